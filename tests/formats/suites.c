@@ -20,5 +20,6 @@ add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     add_reading_tests(tests);
     add_refusing_tests(tests);
+    add_snapshot_tests(tests);
     add_writing_tests(tests);
 }

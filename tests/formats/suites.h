@@ -35,6 +35,7 @@ extern const size_t sample_count;
 
 void add_reading_tests(TCase *tests);
 void add_refusing_tests(TCase *tests);
+void add_snapshot_tests(TCase *tests);
 void add_writing_tests(TCase *tests);
 
 #endif

@@ -9,8 +9,9 @@
  *     start:     group count plus 1, or 0; each with its width, row count, variables, rows, weights
  *     a checksum of all before it
  *
- * Text is a length and bytes, and a double is two words. Reading goes through a builder, so no
- * bytes can make a network that breaks its invariants.
+ * Text is a length and bytes, and a double is two words. Targets and rates are taken as they stand,
+ * since a saved screen knows its model by their shape. A builder derives the rules from the
+ * targets, so no bytes can make one that leads out of the admissible states.
  */
 #include "base/memory.h"
 #include "formats/reader.h"
@@ -251,7 +252,9 @@ get_dynamics(struct unpacker *in, uint32_t species)
     for (unsigned leaving = 0; leaving < 2; leaving++) {
         for (uint32_t count = get_count(in); count > 0 && !in->damaged; count--) {
             ab_literal when = get_literal(in);
-            BASE_TRY(ab_draft_add_rate(in->builder, species, leaving, when, get_number(in)));
+            double rate = get_number(in);
+            in->damaged |= rate == 0 || (count == 1 && when != AB_TRUE);
+            BASE_TRY(ab_draft_add_rate(in->builder, species, leaving, when, rate));
         }
     }
     return in->builder->circuit.status;
@@ -308,6 +311,7 @@ static ab_status
 get_network(struct unpacker *in, ab_network **out)
 {
     BASE_TRY(ab_builder_new(in->ctx, &in->builder));
+    in->builder->settled = true;
     BASE_TRY(get_species(in));
     BASE_TRY(get_gates(in));
 

@@ -23,6 +23,7 @@ struct ab_draft_species {
 
 struct ab_draft_rate {
     uint32_t species, leaving, order;
+    uint32_t position; /* of its species, set on finishing */
     struct ab_rate_case rate;
 };
 
@@ -41,6 +42,9 @@ struct ab_builder {
     struct ab_mention *mentions;
     size_t mention_count, mention_capacity;
     uint32_t reader; /* the species whose rule is being read, or BASE_NO_NAME */
+
+    /* The targets and rates are those of a finished network, and keep their shape. */
+    bool settled;
 };
 
 /* A name's species. If it is new it is added, undeclared, with these levels. */

@@ -143,8 +143,8 @@ ab_draft_add_rate(ab_builder *builder, uint32_t species, unsigned leaving, ab_li
                          "a rate of '%s' is %g, but rates must be finite and not negative",
                          builder->names.names[species], rate);
     BASE_TRY(BASE_RESERVE(ctx, builder->rates, builder->rate_capacity, builder->rate_count + 1));
-    builder->rates[builder->rate_count] =
-        (struct ab_draft_rate){species, leaving, (uint32_t)builder->rate_count, {when, rate}};
+    builder->rates[builder->rate_count] = (struct ab_draft_rate){
+        species, leaving, (uint32_t)builder->rate_count, .rate = {when, rate}};
     builder->rate_count++;
     return AB_OK;
 }

@@ -36,8 +36,8 @@ compare_rates(const void *left, const void *right)
 {
     const struct ab_draft_rate *a = left, *b = right;
 
-    if (a->species != b->species)
-        return a->species < b->species ? -1 : 1;
+    if (a->position != b->position)
+        return a->position < b->position ? -1 : 1;
     if (a->leaving != b->leaving)
         return a->leaving < b->leaving ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);
@@ -172,10 +172,17 @@ list_rates(struct finish *finish, const struct ab_draft_rate *rates, size_t coun
     return forbidden;
 }
 
-/*
- * `above | own`. A snapshot's targets include those above already, and must keep their shape, by
- * which a saved screen knows its model.
- */
+static struct ab_rate
+copy_rates(ab_network *network, const struct ab_draft_rate *rates, size_t count)
+{
+    struct ab_rate list = {(uint32_t)network->rate_case_count, (uint32_t)count};
+
+    for (size_t i = 0; i < count; i++)
+        network->rate_cases[network->rate_case_count++] = rates[i].rate;
+    return list;
+}
+
+/* `above | own`, with no new gate if `own` says so already. Saved screens hash this shape. */
 static ab_literal
 join_targets(struct ab_circuit *circuit, ab_literal above, ab_literal own)
 {
@@ -208,7 +215,8 @@ set_rules(struct finish *finish, uint32_t species, const struct ab_rate *rates,
         variable->rates[1] = rates[1];
         if (!draft->has_rule)
             continue;
-        wanted = join_targets(circuit, wanted, finish->builder->targets[span.first + level - 1]);
+        ab_literal own = finish->builder->targets[span.first + level - 1];
+        wanted = finish->builder->settled ? own : join_targets(circuit, wanted, own);
         ab_literal stays = ab_or(circuit, wanted, forbidden[1]);
         variable->target =
             ab_choose(circuit, self, stays, ab_and(circuit, wanted, ab_not(forbidden[0])));
@@ -226,9 +234,12 @@ set_dynamics(struct finish *finish)
     ab_builder *builder = finish->builder;
     size_t next = 0;
 
+    for (size_t i = 0; i < builder->rate_count; i++)
+        builder->rates[i].position = finish->positions[builder->rates[i].species];
     if (builder->rate_count > 0)
         qsort(builder->rates, builder->rate_count, sizeof *builder->rates, compare_rates);
-    for (uint32_t species = 0; species < builder->names.count; species++) {
+    for (uint32_t position = 0; position < builder->names.count; position++) {
+        uint32_t species = finish->order[position].species;
         struct ab_rate rates[2] = {{0, 0}, {0, 0}};
         ab_literal forbidden[2] = {AB_FALSE, AB_FALSE};
 
@@ -237,7 +248,9 @@ set_dynamics(struct finish *finish)
             while (next < builder->rate_count && builder->rates[next].species == species &&
                    builder->rates[next].leaving == leaving)
                 next++;
-            if (next > first)
+            if (next > first && builder->settled)
+                rates[leaving] = copy_rates(finish->network, builder->rates + first, next - first);
+            else if (next > first)
                 forbidden[leaving] =
                     list_rates(finish, builder->rates + first, next - first, &rates[leaving]);
         }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "network/settings.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -65,6 +66,9 @@ sum_weights(ab_context *ctx, const struct ab_start_group *group, double *sum)
     }
     if (*sum == 0 || isinf(*sum))
         return base_fail(ctx, AB_ERR_ARGUMENT, "a start's weights cannot add up to %g", *sum);
+    /* Weights that are probabilities already keep their bits, so that a copy is exact. */
+    if (fabs(*sum - 1) <= (group->row_count - 1) * DBL_EPSILON)
+        *sum = 1;
     return AB_OK;
 }
 

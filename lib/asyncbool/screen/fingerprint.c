@@ -78,7 +78,7 @@ hash_model(const ab_network *network, const uint64_t *gates)
     return hash;
 }
 
-/* Each copy of a start normalises its probabilities again, which may move their last bits. */
+/* The last bits of the probabilities do not count: they depend on the scale of the weights. */
 static void
 absorb_start(uint64_t *hash, const ab_start *start)
 {
