@@ -8,6 +8,12 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#ifdef __APPLE__
+#include <stdlib.h>
+#include <xlocale.h>
+#define strerror_l(error, locale) strerror(error) /* macOS translates none */
+#endif
+
 enum {
     BASE_MESSAGE_SIZE = 1024
 };

@@ -2,6 +2,7 @@
 #include "suites.h"
 
 #include "base/memory.h"
+#include "input/data.h"
 #include "support/files.h"
 
 #include <math.h>
@@ -96,10 +97,26 @@ START_TEST(bad_arguments_are_refused)
 }
 END_TEST
 
+START_TEST(series_are_sorted_by_the_numbers_in_their_names)
+{
+    const char *series[] = {"m10", "m9b", "wt", "m", "m9", "m09", "m9a10", "m9a2", "m-1"};
+    const uint32_t expected[] = {3, 8, 4, 7, 6, 1, 5, 0, 2};
+    ns_context *ctx = ns_context_new();
+    ns_data *data;
+
+    MUST(ctx, ns_data_new(ctx, 9, 1, (double[9]){0}, (const char *[]){"A"}, series, NULL, &data));
+    ck_assert_uint_eq(ns_data_series_count(data), 9);
+    ck_assert_mem_eq(data->order, expected, sizeof expected);
+    ns_data_free(data);
+    ns_context_free(ctx);
+}
+END_TEST
+
 void
 add_library_tests(TCase *tests)
 {
     tcase_add_test(tests, a_job_past_the_memory_limit_says_what_it_needs);
     tcase_add_test(tests, frames_are_read_as_files_are);
     tcase_add_test(tests, bad_arguments_are_refused);
+    tcase_add_test(tests, series_are_sorted_by_the_numbers_in_their_names);
 }

@@ -18,6 +18,17 @@ take_bytes(void *cookie, const char *bytes, size_t length)
     return text->status == AB_OK ? (ssize_t)length : 0;
 }
 
+#ifdef __APPLE__
+static int
+take_few_bytes(void *cookie, const char *bytes, int length)
+{
+    return take_bytes(cookie, bytes, (size_t)length) == length ? length : -1;
+}
+#define OPEN_STREAM(text) fwopen(text, take_few_bytes)
+#else
+#define OPEN_STREAM(text) fopencookie(text, "w", (cookie_io_functions_t){.write = take_bytes})
+#endif
+
 /* On 32-bit systems, the indices of SuiteSparse 5 are narrower than ours, and need a copy. */
 static void *
 as_indices(ab_context *ctx, int64_t *wide, size_t count, void **copy)
@@ -69,7 +80,7 @@ ab_csr_save(ab_context *ctx, const ab_csr *csr, const char *path)
     void *copies[2] = {NULL, NULL};
     void *offsets = as_indices(ctx, csr->offsets, csr->row_count + 1, &copies[0]);
     void *columns = as_indices(ctx, csr->columns, (size_t)csr->offsets[csr->row_count], &copies[1]);
-    FILE *stream = fopencookie(&text, "w", (cookie_io_functions_t){.write = take_bytes});
+    FILE *stream = OPEN_STREAM(&text);
     locale_t before = uselocale(ctx->c_locale);
     bool written = offsets && columns && stream && write_matrix(csr, offsets, columns, stream);
     written &= stream != NULL && fclose(stream) == 0;

@@ -201,7 +201,7 @@ static ab_status
 set_item(ab_context *ctx, ab_weights *weights, struct piece item, struct ab_weight weight)
 {
     uint32_t number = base_names_find(&weights->classes, item.text, item.length);
-    const char *slash = memrchr(item.text, '/', item.length);
+    const char *slash = NULL;
     bool up = false, down = false;
     struct ab_span span;
 
@@ -209,6 +209,8 @@ set_item(ab_context *ctx, ab_weights *weights, struct piece item, struct ab_weig
         set_class(weights, number, weight);
         return AB_OK;
     }
+    for (const char *at = item.text; at < end_of(item); at++)
+        slash = *at == '/' ? at : slash;
     if (slash != NULL) {
         struct piece word = trim(between(slash + 1, end_of(item)), spaces);
         up = ab_is_word(word.text, word.length, "up");

@@ -110,12 +110,29 @@ make_keys(ns_context *ctx, struct sorting *sorting)
     return NS_OK;
 }
 
+/* As strcmp(), but that a longer number comes later: "mouse 9" is before "mouse 10". */
+static int
+compare_names(const char *a, const char *b)
+{
+    for (;;) {
+        size_t first = strspn(a, "0123456789"), second = strspn(b, "0123456789");
+        if (first != second && first > 0 && second > 0)
+            return first < second ? -1 : 1;
+        size_t length = BASE_MAX(first, 1);
+        int order = strncmp(a, b, length);
+        if (order != 0 || *a == '\0')
+            return order;
+        a += length;
+        b += length;
+    }
+}
+
 /* Series are sorted too, so that a result does not depend on the order of the rows. */
 static int
 compare_keys(const void *left, const void *right)
 {
     const struct key *a = left, *b = right;
-    int by_series = strverscmp(a->series, b->series);
+    int by_series = compare_names(a->series, b->series);
 
     if (by_series != 0)
         return by_series;
