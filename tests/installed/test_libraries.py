@@ -36,6 +36,19 @@ def test_exports_are_the_declared_functions_and_have_versions(name):
     assert all(function.startswith(f"{PREFIXES[name]}_") for function in declared)
 
 
+def test_each_function_that_can_fail_is_in_a_scenario(name):
+    """Only a function with a context can allocate or poll, and then it returns a status."""
+    text = "".join(path.read_text() for path in (PREFIX / "include" / name).iterdir())
+    fallible = re.findall(r"\w+_status\s+(\w+)\(\s*\w+_context \*", text)
+    # These only prepare the scenarios, or run undisturbed.
+    sources = set((ROOT / "tests" / "trust").glob("*.c"))
+    sources -= {ROOT / "tests" / "trust" / file for file in ("given.c", "unloading.c")}
+    scenarios = "".join(path.read_text() for path in sources)
+    disturbed = re.findall(r"(?<!MUST\(ctx, )\b(\w+)\(", scenarios)
+    assert len(fallible) > 10
+    assert set(fallible) - set(disturbed) == set()
+
+
 def test_imports_leave_the_host_alone(name):
     imported = {symbol.split("@")[0] for symbol in symbols(f"lib{name}.so", "-D", "-u")}
     assert "free" in imported

@@ -15,6 +15,13 @@ struct stack {
     ab_chain *chain, *lumped;
 };
 
+/* A phenotype, and its probability under every perturbation of up to two targets. */
+struct question {
+    ab_network *network;
+    ab_options *options;
+    ab_screen *answers;
+};
+
 struct given {
     struct stack small;  /* a switch beside a cycle that is too large for elimination */
     struct stack levels; /* with a multi-level variable, and rates that depend on the state */
@@ -26,6 +33,7 @@ struct given {
     ab_map *map;
     ab_switch *change;
     ab_options *sampling;
+    struct question questions[2]; /* of `levels`; and from a start that misses an attractor */
 };
 
 OWNER(ab_analysis)
@@ -68,8 +76,8 @@ scenario_fn query_graphs, ask_state_chain, ask_component_chain, ask_level_chains
     use_large_graph;
 
 /* engines.c */
-scenario_fn analyze_explicit, analyze_reached, analyze_sampled, analyze_automatically,
-    follow_courses, find_attractors, walk_attractors, keep_partial_results, run_screen,
-    find_interventions, sample_on_threads;
+scenario_fn size_up_networks, analyze_explicit, analyze_reached, analyze_sampled,
+    analyze_automatically, follow_courses, find_attractors, walk_attractors, keep_partial_results,
+    run_screen, find_interventions, sample_on_threads;
 
 #endif

@@ -1,6 +1,7 @@
 /* Scenarios of the calls that take a whole network. */
 #include "asyncbool.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static const char *const phenotypes[] = {"f0 | east"};
@@ -85,6 +86,22 @@ analyze_sampled(ab_context *ctx, struct trial *trial)
     BASE_TRY(new_options(ctx, AB_ENGINE_SAMPLING, &options));
     ab_options_set_effort(options, 0.01); /* so that the attractors are sampled too */
     return analyze(ctx, trial, race, options);
+}
+
+ab_status
+size_up_networks(ab_context *ctx, struct trial *trial)
+{
+    const ab_network *networks[] = {trial->given->levels.network, trial->given->wide};
+
+    for (size_t i = 0; i < BASE_LENGTH(networks); i++) {
+        char digits[32];
+        ab_engine engine;
+        BASE_TRY(ab_count_states(ctx, networks[i], digits, sizeof digits));
+        note_text(trial, digits);
+        BASE_TRY(ab_default_engine(ctx, networks[i], &engine));
+        note_number(trial, engine);
+    }
+    return AB_OK;
 }
 
 ab_status
@@ -222,21 +239,48 @@ run_screen(ab_context *ctx, struct trial *trial)
     return AB_OK;
 }
 
+static double
+known_probability(const struct question *question, const char *perturbation)
+{
+    double probabilities[64];
+    size_t count = ab_screen_row_count(question->answers);
+
+    if (count > BASE_LENGTH(probabilities))
+        ck_abort_msg("there are %zu answers", count);
+    ab_screen_column(question->answers, 0, AB_COLUMN_PROBABILITY, probabilities);
+    for (size_t row = 0; row < count; row++)
+        if (strcmp(ab_screen_perturbation(question->answers, row), perturbation) == 0)
+            return probabilities[row];
+    return 0;
+}
+
+/* A lack of memory may leave a perturbation undecided, but never proves a wrong one. */
+static ab_status
+intervene(ab_context *ctx, struct trial *trial, const struct question *question)
+{
+    OWNED(ab_interventions, found);
+
+    BASE_TRY(ab_interventions_find(ctx, question->network, question->options, NULL, 0,
+                                   AB_PERTURB_EVERY_LEVEL, 2, &found));
+    note_number(trial, ab_interventions_status(found));
+    if (ab_interventions_count(found) == 0)
+        ck_abort_msg("the interventions were lost");
+    for (size_t i = 0; i < ab_interventions_count(found); i++) {
+        const char *perturbation = ab_interventions_perturbation(found, i);
+        note_text(trial, perturbation);
+        note_number(trial, ab_interventions_is_proved(found, i));
+        if (ab_interventions_is_proved(found, i) &&
+            !(known_probability(question, perturbation) > 1 - 1e-9))
+            ck_abort_msg("'%s' was proved, but is not certain", perturbation);
+    }
+    return AB_OK;
+}
+
 ab_status
 find_interventions(ab_context *ctx, struct trial *trial)
 {
-    OWNED(ab_options, options);
-    OWNED(ab_interventions, found);
-
-    BASE_TRY(new_options(ctx, AB_ENGINE_AUTO, &options));
-    BASE_TRY(ab_interventions_find(ctx, trial->given->levels.network, options, NULL, 0,
-                                   AB_PERTURB_EVERY_LEVEL, 2, &found));
-    note_number(trial, ab_interventions_status(found));
-    for (size_t i = 0; i < ab_interventions_count(found); i++) {
-        note_text(trial, ab_interventions_perturbation(found, i));
-        note_number(trial, ab_interventions_is_proved(found, i));
-    }
-    return AB_OK;
+    BASE_TRY(intervene(ctx, trial, &trial->given->questions[0]));
+    return intervene(ctx, trial, &trial->given->questions[1]);
 }
 
 ab_status

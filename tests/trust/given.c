@@ -72,6 +72,34 @@ build_stack(ab_context *ctx, struct stack *stack)
     MUST(ctx, ab_chain_lump(ctx, stack->chain, &stack->lumped));
 }
 
+static struct question
+pose(ab_context *ctx, ab_network *network, const char *phenotype, const char *from)
+{
+    struct question question = {.network = network};
+    OWNED(ab_start, start);
+
+    MUST(ctx, ab_options_new(ctx, &question.options));
+    MUST(ctx, ab_options_set_phenotypes(ctx, question.options, &phenotype, 1));
+    if (from != NULL)
+        MUST(ctx, ab_start_parse(ctx, network, from, &start));
+    ab_options_set_start(question.options, start);
+    MUST(ctx, ab_screen_new(ctx, network, question.options, &question.answers));
+    MUST(ctx, ab_screen_add_all(ctx, question.answers, NULL, 0, AB_PERTURB_EVERY_LEVEL, 2));
+    MUST(ctx, ab_screen_run(ctx, question.answers, NULL, 0));
+    return question;
+}
+
+static void
+pose_questions(ab_context *ctx, struct question *questions)
+{
+    static const char text[] = "a, a | b & c\nb, !c & !b | d\nc, c & !b\nd, !c & !a & !d\n";
+    ab_network *network;
+
+    questions[0] = pose(ctx, with_levels(ctx), "f0 | east", NULL);
+    MUST(ctx, ab_network_parse(ctx, text, strlen(text), AB_FORMAT_BNET, &network));
+    questions[1] = pose(ctx, network, "!a", "00*0");
+}
+
 struct given *
 given_new(ab_context *ctx)
 {
@@ -101,6 +129,7 @@ given_new(ab_context *ctx)
     MUST(ctx, ab_options_set_grouping(ctx, given->sampling, "west"));
     ab_options_set_engine(given->sampling, AB_ENGINE_SAMPLING);
     ab_options_set_tolerance(given->sampling, 0.3);
+    pose_questions(ctx, given->questions);
     return given;
 }
 
@@ -129,5 +158,10 @@ given_free(struct given *given)
     ab_map_free(given->map);
     ab_switch_free(given->change);
     ab_options_free(given->sampling);
+    for (size_t i = 0; i < BASE_LENGTH(given->questions); i++) {
+        ab_network_free(given->questions[i].network);
+        ab_options_free(given->questions[i].options);
+        ab_screen_free(given->questions[i].answers);
+    }
     free(given);
 }

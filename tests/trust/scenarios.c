@@ -24,6 +24,7 @@ const struct scenario scenarios[] = {
     SCENARIO(draw_diagrams, 0),
     SCENARIO(solve_stiff_chains, LARGE),
     SCENARIO(use_large_graph, LARGE),
+    SCENARIO(size_up_networks, FLEXIBLE),
     SCENARIO(analyze_explicit, 0),
     SCENARIO(analyze_reached, 0),
     SCENARIO(analyze_sampled, FLEXIBLE),
