@@ -1,6 +1,7 @@
 """Screens, their resume files, and interventions."""
 
 import csv
+import json
 import signal
 import subprocess
 import time
@@ -144,6 +145,29 @@ def test_a_condition_may_hold_throughout_an_oscillation(tmp_path):
     model = write_model(tmp_path, {"a": "!c", "b": "!a", "c": "!b"})
     assert interventions(model, "--phenotype", "p=!(a & b & c)") == [""]
     assert interventions(model, "--phenotype", "p=a | b") == ["c=0", "c=1"]
+
+
+def test_what_too_little_effort_leaves_open_is_listed_as_undecided(tmp_path):
+    """In the end, no three neighbours in a ring of repressors are on, whether it is cut or not."""
+    model = write_model(tmp_path, {f"x{i}": f"!x{(i - 1) % 45}" for i in range(45)})
+    arguments = (model, "--phenotype", "p=!(x0 & x1 & x2)", "--targets", "x9")
+    assert interventions(*arguments) == [""]
+    done = asyncbool.run("screen", *arguments, "--certain", "--effort", 1e-7, "--json")
+    result = json.loads(done.stdout)
+    verdicts = [(row["perturbation"], row["verdict"]) for row in result["interventions"]]
+    assert verdicts == [("", "undecided"), ("x9=0", "certain"), ("x9=1", "certain")]
+    assert result["partial"]
+    assert "1 perturbation was left undecided" in done.stderr
+
+
+def test_a_search_past_its_time_limit_is_partial_and_fails(tmp_path):
+    """Only all the cues together suffice, so there are millions of perturbations to try."""
+    model = write_model(tmp_path, {"safe": " & ".join(f"cue{i}" for i in range(60))})
+    arguments = ("--phenotype", "safe", "--certain", "--size", 4, "--time-limit", 1, "--json")
+    done = asyncbool.run("screen", model, *arguments, status=1)
+    result = json.loads(done.stdout)
+    assert (result["partial"], result["interventions"]) == (True, [])
+    assert "raise --time-limit" in done.stderr
 
 
 def test_attractors_out_of_reach_do_not_count(tmp_path):

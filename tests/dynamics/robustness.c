@@ -127,10 +127,37 @@ START_TEST(weights_nine_orders_apart_stay_within_their_bounds)
 }
 END_TEST
 
+/* After three flips, any 3 of the 14 are on. A bound from all 114,688 edges would be 2.5e-11. */
+START_TEST(a_component_chain_of_many_edges_keeps_its_bound)
+{
+    static double values[1 << 14];
+    double bound, error = 0;
+    unsigned reached = 0;
+    ab_chain *lumped;
+    ab_start *start;
+
+    load("a,1\nb,1\nc,1\nd,1\ne,1\nf,1\ng,1\nh,1\ni,1\nj,1\nk,1\nl,1\nm,1\nn,1");
+    ab_chain *chain = make_chain();
+    CHECK_OK(ctx, ab_chain_lump(ctx, chain, &lumped));
+    CHECK_OK(ctx, ab_start_parse(ctx, network, "00000000000000", &start));
+    CHECK_OK(ctx, ab_chain_distribution(ctx, lumped, start, 3, values, &bound));
+    for (size_t i = 0; i < ab_chain_size(lumped); i++) {
+        reached += values[i] != 0;
+        error += values[i] != 0 ? fabs(values[i] - 1.0 / 364) : 0;
+    }
+    ck_assert(reached == 364 && error <= bound && bound < 1e-11);
+    ab_start_free(start);
+    ab_chain_free(lumped);
+    ab_chain_free(chain);
+    unload();
+}
+END_TEST
+
 void
 add_tests(TCase *tests)
 {
     tcase_add_test(tests, weights_go_by_variable_direction_and_class);
     tcase_add_test(tests, bad_arguments_are_named);
     tcase_add_test(tests, weights_nine_orders_apart_stay_within_their_bounds);
+    tcase_add_test(tests, a_component_chain_of_many_edges_keeps_its_bound);
 }

@@ -268,6 +268,23 @@ START_TEST(depth_is_no_obstacle_up_to_the_limit)
 }
 END_TEST
 
+#define WHERE(math)                                                                                \
+    SBML(SPECIES("p", "q:maxLevel='2'") SPECIES("a", "") SPECIES("x", ""),                         \
+         TRANSITION("x", "", DEFAULT(0) TERM(1, math)))
+
+START_TEST(levels_take_part_in_arithmetic)
+{
+    ab_network *sum = network_from(
+        ctx, WHERE(APPLY(gt, APPLY(plus, APPLY(times, CI(p) CN(10)) CI(a)) "<cn>10.5</cn>")));
+    ab_network *plain = network_from(
+        ctx, WHERE(APPLY(or, APPLY(eq, CI(p) CN(2)) APPLY(and, APPLY(eq, CI(p) CN(1)) CI(a)))));
+
+    check_same_flips(plain, sum, true);
+    ab_network_free(plain);
+    ab_network_free(sum);
+}
+END_TEST
+
 void
 add_reading_tests(TCase *tests)
 {
@@ -281,4 +298,5 @@ add_reading_tests(TCase *tests)
     tcase_add_test(tests, display_names_may_repeat);
     tcase_add_test(tests, doubtful_models_load_with_a_warning);
     tcase_add_test(tests, depth_is_no_obstacle_up_to_the_limit);
+    tcase_add_test(tests, levels_take_part_in_arithmetic);
 }

@@ -56,6 +56,12 @@ static const struct {
     {AB_FORMAT_SBML, AB_ERR_SYNTAX, SBML(SPECIES("x", "q:maxLevel='1'"), TRANSITION("x", "", DEFAULT(2))), "above its maxLevel"},
     {AB_FORMAT_SBML, AB_ERR_SYNTAX, SBML(SPECIES("x", ""), TRANSITION("x", "", DEFAULT(0)) TRANSITION("x", "", DEFAULT(1))), "line 5, column 1: 'x' has a second rule; its first is on line 4"},
     {AB_FORMAT_SBML, AB_ERR_UNSUPPORTED, SBML(SPECIES("x", ""), TRANSITION("x", "<q:input q:qualitativeSpecies='x'/>", "")), "regulator but no rule"},
+    {AB_FORMAT_SBML, AB_ERR_SYNTAX, SBML(SPECIES("x", "") SPECIES("x", ""), ""), "'x' is declared again; it first is on line 3"},
+    {AB_FORMAT_SBML, AB_ERR_UNSUPPORTED, SBML(SPECIES("x", ""), TRANSITION("x", "<q:input q:qualitativeSpecies='x' q:transitionEffect='consumption'/>", "")), "Petri net"},
+    {AB_FORMAT_SBML, AB_ERR_SYNTAX, RULE(CI(x) CI(x)), "only one expression"},
+    {AB_FORMAT_SBML, AB_ERR_SYNTAX, RULE("<apply/>"), "<apply> is empty"},
+    {AB_FORMAT_SBML, AB_ERR_SYNTAX, RULE(APPLY(eq, CI(x) CN(1x))), "'1x' is not a number"},
+    {AB_FORMAT_SBML, AB_ERR_SYNTAX, RULE(""), "has no expression"},
     {AB_FORMAT_SBML, AB_ERR_TOO_LARGE, SBML(SPECIES("x", "q:maxLevel='99999999999'"), ""), "limit of 255"},
     {AB_FORMAT_GINML, AB_ERR_SYNTAX, GINML("", "<node id='a'/>\n<node id='a'/>"), "it first is on line 3"},
     {AB_FORMAT_GINML, AB_ERR_SYNTAX, GINML("", "<node id='a'><value val='1'><exp str='b'/></value></node>"), "'b' is not an edge"},
@@ -86,6 +92,11 @@ START_TEST(bad_configurations_name_their_cause)
         {"a.istate = 1; [a, b].istate = 1 [0, 0];", "already has a start value"},
         {"[a].istate = 0 [0], 0 [1];", "add up to 0"},
         {"a.schedule = 1;", "timed flips"},
+        {"$k = $j;", "$j has no value yet"},
+        {"[a, ].istate = 1 [0];", "a node's name"},
+        {"a.state = 1;", "but found 'state'"},
+        {"= 1;", "a parameter, a node or a setting"},
+        {"a 1;", "'=' or '.istate'"},
     };
     ab_network *network;
 

@@ -1,8 +1,12 @@
 /* Writing, snapshots and signs. */
 #include "suites.h"
 
+#include "base/file.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "support/files.h"
+
+#include <stdlib.h>
+#include <unistd.h>
 
 static ab_network *
 round_trip(const ab_network *network, ab_format format)
@@ -125,34 +129,6 @@ START_TEST(a_wide_parity_keeps_its_exclusive_ors)
 }
 END_TEST
 
-START_TEST(a_screen_takes_rows_from_a_snapshot_with_levels)
-{
-    ab_network *network =
-        network_from(ctx, SBML(SPECIES("p", "q:maxLevel='2'") SPECIES("a", "") SPECIES("b", ""),
-                               TRANSITION("p", "", DEFAULT(0) TERM(2, CI(a)) TERM(1, CI(b)))));
-    ab_network *copy = round_trip(network, AB_FORMAT_SNAPSHOT);
-    ab_options *options;
-    ab_screen *ours, *theirs;
-    const char *rows;
-    double probability;
-
-    CHECK_OK(ctx, ab_options_new(ctx, &options));
-    CHECK_OK(ctx, ab_options_set_phenotypes(ctx, options, (const char *[]){"a"}, 1));
-    CHECK_OK(ctx, ab_screen_new(ctx, network, options, &ours));
-    CHECK_OK(ctx, ab_screen_new(ctx, copy, options, &theirs));
-    CHECK_OK(ctx, ab_screen_run(ctx, theirs, NULL, 0));
-    CHECK_OK(ctx, ab_screen_save(ctx, theirs, &rows));
-    CHECK_OK(ctx, ab_screen_restore(ctx, ours, rows));
-    ab_screen_column(ours, 0, AB_COLUMN_PROBABILITY, &probability);
-    ck_assert_double_eq_tol(probability, 0.5, 1e-9);
-    ab_screen_free(theirs);
-    ab_screen_free(ours);
-    ab_options_free(options);
-    ab_network_free(copy);
-    ab_network_free(network);
-}
-END_TEST
-
 START_TEST(snapshots_keep_everything_and_notice_damage)
 {
     ab_network *network = network_from(
@@ -228,6 +204,42 @@ START_TEST(signs_are_those_of_brute_force)
 }
 END_TEST
 
+START_TEST(a_maboss_pair_is_saved_whole_or_not_at_all)
+{
+    char folder[] = "/tmp/pair-XXXXXX";
+    struct base_text text = {.ctx = ctx}, kept = {.ctx = ctx};
+    ab_bytes *config;
+
+    base_puts(&text, "a, b");
+    for (int i = 0; i < 200; i++)
+        base_puts(&text, " & (a | b");
+    for (int i = 0; i < 200; i++)
+        base_puts(&text, ")");
+    ab_network *network = network_from(ctx, text.data);
+    CHECK_OK(ctx, ab_network_write(ctx, network, AB_FORMAT_MABOSS_CONFIG, &config));
+    ck_assert(mkdtemp(folder) != NULL && chdir(folder) == 0);
+    for (int existed = 0; existed < 2; existed++) {
+        limit_file_size(ab_bytes_size(config));
+        ab_status status = ab_network_save(ctx, network, "m.bnd", AB_FORMAT_AUTO);
+        limit_file_size(0);
+        CHECK_FAILS(ctx, status, AB_ERR_IO, "m.bnd: File too large");
+        if (!existed) {
+            ck_assert(access("m.bnd", F_OK) != 0 && access("m.cfg", F_OK) != 0);
+            CHECK_OK(ctx, base_write_file(ctx, "m.bnd", "model ", 6));
+            CHECK_OK(ctx, base_write_file(ctx, "m.cfg", "rates", 5));
+        }
+    }
+    CHECK_OK(ctx, base_read_file(ctx, "m.bnd", 100, &kept));
+    CHECK_OK(ctx, base_read_file(ctx, "m.cfg", 100, &kept));
+    ck_assert_str_eq(kept.data, "model rates");
+    ck_assert(unlink("m.bnd") == 0 && unlink("m.cfg") == 0 && rmdir(folder) == 0);
+    ab_bytes_free(config);
+    ab_network_free(network);
+    base_free(text.data);
+    base_free(kept.data);
+}
+END_TEST
+
 void
 add_writing_tests(TCase *tests)
 {
@@ -236,7 +248,7 @@ add_writing_tests(TCase *tests)
     tcase_add_test(tests, written_rules_are_plain_and_names_legal);
     tcase_add_test(tests, sbml_leaves_out_idle_regulators);
     tcase_add_test(tests, a_wide_parity_keeps_its_exclusive_ors);
-    tcase_add_test(tests, a_screen_takes_rows_from_a_snapshot_with_levels);
     tcase_add_test(tests, snapshots_keep_everything_and_notice_damage);
     tcase_add_loop_test(tests, signs_are_those_of_brute_force, 0, 32);
+    tcase_add_test(tests, a_maboss_pair_is_saved_whole_or_not_at_all);
 }

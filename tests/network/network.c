@@ -246,6 +246,49 @@ START_TEST(equal_gates_are_shared_and_regulators_ascend)
 }
 END_TEST
 
+START_TEST(quoted_names_are_fixed_and_overrule_a_start)
+{
+    ab_network *fixed;
+    ab_start *start;
+
+    CHECK_OK(ctx, ab_network_fix(ctx, levelled, "'K+ gate, open' = off, \"z\"=ON", &fixed));
+    ck_assert(ab_network_fixed_value(fixed, 0) == 0 && ab_network_fixed_value(fixed, 3) == 1);
+    CHECK_OK(ctx, ab_start_parse(ctx, fixed, "1100", &start));
+    ck_assert(warned_of(ctx, "a is fixed, so it starts at its fixed value"));
+    ck_assert_double_eq(start_probability(ctx, fixed, start, 0xA), 1);
+    ab_start_free(start);
+    ab_network_free(fixed);
+}
+END_TEST
+
+START_TEST(a_builder_refuses_what_cannot_be_and_goes_on)
+{
+    ab_expression operands[25] = {0}, made;
+    ab_builder *builder;
+    ab_network *network;
+
+    CHECK_OK(ctx, ab_builder_new(ctx, &builder));
+    CHECK_OK(ctx, ab_builder_set_rule(ctx, builder, "gene", "!gene"));
+    CHECK_FAILS(ctx, ab_builder_add_variable(ctx, builder, "p", 0, NULL), AB_ERR_ARGUMENT,
+                "at least 1");
+    CHECK_FAILS(ctx, ab_builder_add_variable(ctx, builder, "p", 256, NULL), AB_ERR_TOO_LARGE,
+                "limit of 255");
+    CHECK_FAILS(ctx, ab_builder_add_variable(ctx, builder, "p\n", 1, NULL), AB_ERR_SYNTAX, "0x0A");
+    CHECK_FAILS(ctx, ab_builder_combine(ctx, builder, (ab_connective)4, operands, 2, &made),
+                AB_ERR_ARGUMENT, "not a connective");
+    CHECK_FAILS(ctx, ab_builder_table(ctx, builder, operands, 25, (uint8_t[]){0}, &made),
+                AB_ERR_TOO_LARGE, "at most 24 operands");
+    CHECK_FAILS(ctx, ab_builder_set_target(ctx, builder, "gene", 2, 1), AB_ERR_ARGUMENT, "level 2");
+    CHECK_FAILS(ctx, ab_builder_add_rate(ctx, builder, "gen", AB_FLIP_UP, 1, 2), AB_ERR_ARGUMENT,
+                "did you mean gene?");
+    CHECK_OK(ctx, ab_builder_finish(ctx, builder, &network));
+    ck_assert_uint_eq(ab_network_variable_count(network), 1);
+    ck_assert(flip_rate(network, 0, 0) == 1 && flip_rate(network, 0, 1) == 1);
+    ab_network_free(network);
+    ab_builder_free(builder);
+}
+END_TEST
+
 void
 add_tests(TCase *tests)
 {
@@ -259,4 +302,6 @@ add_tests(TCase *tests)
     tcase_add_test(tests, a_start_follows_its_network_through_fixing);
     tcase_add_test(tests, comparisons_of_levels_agree_with_integers);
     tcase_add_test(tests, equal_gates_are_shared_and_regulators_ascend);
+    tcase_add_test(tests, quoted_names_are_fixed_and_overrule_a_start);
+    tcase_add_test(tests, a_builder_refuses_what_cannot_be_and_goes_on);
 }

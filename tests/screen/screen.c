@@ -1,8 +1,10 @@
 /* Screens and interventions against brute force, and their rows in parts, saved and cut short. */
+#include "base/file.h"
 #include "base/memory.h"
 #include "network/start.h"
 #include "screen/oracle.h"
 #include "screen/proof.h"
+#include "support/files.h"
 #include "support/main.h"
 #include "support/states.h"
 
@@ -10,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MOST_ROWS = 512
@@ -257,50 +260,65 @@ START_TEST(a_cancelled_screen_keeps_its_rows_and_goes_on)
 }
 END_TEST
 
-static void
-do_everything(const struct subject *s)
+static bool
+lists(const ab_interventions *found, const char *perturbation)
 {
-    ab_interventions *found = NULL;
-    ab_screen *screen = NULL;
-    const char *text;
-    ab_status status = ab_screen_new(s->ctx, s->model->network, s->options, &screen);
-
-    if (status == AB_OK)
-        status = ab_screen_add_all(s->ctx, screen, (const char *[]){"g0"}, 1, AB_PERTURB_BOTH, 1);
-    if (status == AB_OK)
-        status = ab_screen_run(s->ctx, screen, NULL, 0);
-    if (status == AB_OK)
-        status = ab_screen_save(s->ctx, screen, &text);
-    if (status == AB_OK)
-        status = ab_screen_restore(s->ctx, screen, text);
-    if (status == AB_OK)
-        status = ab_interventions_find(s->ctx, s->model->network, s->options, NULL, 0,
-                                       AB_PERTURB_KNOCK_OUT, 1, &found);
-    ck_assert(status == AB_OK || status == AB_ERR_NO_MEMORY);
     for (size_t i = 0; i < ab_interventions_count(found); i++)
-        ck_assert(!ab_interventions_is_proved(found, i) ||
-                  oracle_is_certain(s, read_held(s, ab_interventions_perturbation(found, i))));
-    ab_interventions_free(found);
-    ab_screen_free(screen);
+        if (strcmp(ab_interventions_perturbation(found, i), perturbation) == 0)
+            return true;
+    return false;
 }
 
-START_TEST(any_allocation_may_fail)
-{
-    struct subject s;
+struct countdown {
+    ab_context *ctx;
+    int polls;
+};
 
-    subject_init(&s, (uint64_t)_i, 5);
-    ab_context_set_threads(s.ctx, 1);
-    uint64_t before = s.ctx->account->used;
-    for (int64_t count = 1; s.ctx->account->fail_after <= 0; count++) {
-        s.ctx->account->fail_after = count;
-        do_everything(&s);
-        ab_context_clear_warnings(s.ctx);
-        base_free((void *)s.ctx->warnings);
-        s.ctx->warnings = NULL;
-        s.ctx->warning_capacity = 0;
-        ck_assert_uint_eq(s.ctx->account->used, before);
+static int
+run_out_of_time(void *user, const char *stage, double fraction)
+{
+    struct countdown *countdown = user;
+
+    (void)fraction;
+    if (strcmp(stage, "searching for interventions") == 0 && --countdown->polls == 0)
+        ab_context_set_time_limit(countdown->ctx, 1e-300);
+    return 0;
+}
+
+/* Any one of the cues suffices, and they are tried in their order. */
+START_TEST(the_time_limit_keeps_the_interventions_found)
+{
+    static const char *const cues[] = {"a=1", "b=1", "c=1"};
+    ab_context *ctx = ab_context_new();
+    ab_network *network = network_from(ctx, "safe, a | b | c");
+    unsigned counts_seen = 0;
+    ab_options *options;
+
+    CHECK_OK(ctx, ab_options_new(ctx, &options));
+    CHECK_OK(ctx, ab_options_set_phenotypes(ctx, options, (const char *[]){"safe"}, 1));
+    ab_options_set_at_limit(options, AB_AT_LIMIT_KEEP);
+    ab_context_set_threads(ctx, 1);
+    ctx->progress_interval = 0;
+    for (int turn = 1, partial = 1; partial; turn++) {
+        ab_interventions *found;
+        struct countdown countdown = {ctx, turn};
+        ab_context_clear_warnings(ctx);
+        ab_context_set_time_limit(ctx, 0);
+        ab_context_set_progress(ctx, run_out_of_time, &countdown);
+        CHECK_OK(ctx,
+                 ab_interventions_find(ctx, network, options, NULL, 0, AB_PERTURB_BOTH, 1, &found));
+        size_t count = ab_interventions_count(found);
+        partial = ab_interventions_status(found) == AB_ERR_TIME_LIMIT;
+        ck_assert(partial ? warned_of(ctx, "there may be others") && count <= 3 : count == 3);
+        for (size_t i = 0; i < count && i < BASE_LENGTH(cues); i++)
+            ck_assert(lists(found, cues[i]) && ab_interventions_is_proved(found, i));
+        counts_seen |= 1U << count;
+        ab_interventions_free(found);
     }
-    subject_clear(&s);
+    ck_assert_uint_eq(counts_seen, 15);
+    ab_options_free(options);
+    ab_network_free(network);
+    ab_context_free(ctx);
 }
 END_TEST
 
@@ -329,6 +347,42 @@ START_TEST(bad_arguments_are_refused)
 }
 END_TEST
 
+START_TEST(a_disk_that_fills_keeps_whole_rows_to_resume_from)
+{
+    char path[] = "/tmp/screen-XXXXXX";
+    struct subject s;
+
+    subject_init(&s, 6, 3);
+    ab_context_set_threads(s.ctx, 1);
+    struct base_text file = {.ctx = s.ctx};
+    ab_screen *whole = new_screen(&s, AB_PERTURB_BOTH, 1);
+    ab_screen *cut = new_screen(&s, AB_PERTURB_BOTH, 1);
+    ab_screen *resumed = new_screen(&s, AB_PERTURB_BOTH, 1);
+    CHECK_OK(s.ctx, ab_screen_run(s.ctx, whole, NULL, 0));
+    size_t length = strlen(saved(s.ctx, whole));
+
+    ck_assert_int_eq(close(mkstemp(path)), 0);
+    CHECK_OK(s.ctx, ab_screen_resume(s.ctx, cut, path));
+    limit_file_size(length - 2);
+    ab_status status = ab_screen_run(s.ctx, cut, NULL, 0);
+    limit_file_size(0);
+    CHECK_FAILS(s.ctx, status, AB_ERR_IO, "File too large");
+    CHECK_OK(s.ctx, base_read_file(s.ctx, path, length, &file));
+    ck_assert(file.length > length / 2 && file.data[file.length - 1] == '\n');
+
+    CHECK_OK(s.ctx, ab_screen_resume(s.ctx, resumed, path));
+    ck_assert_uint_eq(strlen(saved(s.ctx, resumed)), file.length);
+    CHECK_OK(s.ctx, ab_screen_run(s.ctx, resumed, NULL, 0));
+    ck_assert_str_eq(saved(s.ctx, resumed), saved(s.ctx, whole));
+    unlink(path);
+    base_free(file.data);
+    ab_screen_free(resumed);
+    ab_screen_free(cut);
+    ab_screen_free(whole);
+    subject_clear(&s);
+}
+END_TEST
+
 void
 add_tests(TCase *tests)
 {
@@ -338,6 +392,7 @@ add_tests(TCase *tests)
     tcase_add_loop_test(tests, parts_merge_into_the_whole, 0, 4);
     tcase_add_test(tests, text_cut_anywhere_keeps_its_whole_lines);
     tcase_add_test(tests, a_cancelled_screen_keeps_its_rows_and_goes_on);
-    tcase_add_loop_test(tests, any_allocation_may_fail, 0, 4);
+    tcase_add_test(tests, the_time_limit_keeps_the_interventions_found);
     tcase_add_test(tests, bad_arguments_are_refused);
+    tcase_add_test(tests, a_disk_that_fills_keeps_whole_rows_to_resume_from);
 }

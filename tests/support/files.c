@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 __attribute__((format(printf, 2, 0))) static struct test_path
@@ -49,4 +50,14 @@ shared_present(void)
     puts("SKIPPED: ../shared is absent");
     fflush(stdout);
     return false;
+}
+
+void
+limit_file_size(unsigned long bytes)
+{
+    struct rlimit limit;
+
+    getrlimit(RLIMIT_FSIZE, &limit);
+    limit.rlim_cur = bytes > 0 ? bytes : limit.rlim_max;
+    setrlimit(RLIMIT_FSIZE, &limit);
 }

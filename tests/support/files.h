@@ -17,6 +17,10 @@ struct test_path shared_path(const char *format, ...) __attribute__((format(prin
 /* False, after saying that the test is skipped, if ../shared is absent. */
 bool shared_present(void);
 
+/* Stands in for a disk that fills up; 0 ends it. Check writes a file, so assert nothing till then.
+ */
+void limit_file_size(unsigned long bytes);
+
 #define REQUIRE_SHARED()                                                                           \
     do {                                                                                           \
         if (!shared_present())                                                                     \

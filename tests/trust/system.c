@@ -53,16 +53,12 @@ START_TEST(a_full_device_or_closed_pipe_is_an_error)
 }
 END_TEST
 
-/* A limit on the size of files stands in for a disk that fills up half-way. */
 static base_status
 write_to_small_disk(size_t way)
 {
-    struct rlimit before;
-
-    getrlimit(RLIMIT_FSIZE, &before);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){20, before.rlim_max});
+    limit_file_size(20);
     base_status status = write_file(ctx, given, way, "file");
-    setrlimit(RLIMIT_FSIZE, &before);
+    limit_file_size(0);
     return status;
 }
 

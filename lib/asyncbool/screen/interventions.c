@@ -171,10 +171,9 @@ search(ab_context *ctx, struct search *s, unsigned most, ab_at_limit at_limit)
     if (status != AB_OK || result->undecided == 0)
         return status;
     result->status = AB_ERR_TOO_LARGE;
-    return base_warn(ctx,
-                     "%zu perturbations were left undecided; raise the effort or the memory limit, "
-                     "or fix some inputs",
-                     result->undecided);
+    return base_warn(
+        ctx, "%zu %s left undecided; raise the effort or the memory limit, or fix some inputs",
+        result->undecided, result->undecided == 1 ? "perturbation was" : "perturbations were");
 }
 
 ab_status
