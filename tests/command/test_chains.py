@@ -135,7 +135,7 @@ def test_a_faulty_file_of_weights_names_the_line(race, tmp_path, text, words):
         (["response", "--switch=TNF=0", "--fix=TNF=1"], "TNF is fixed"),
         (["response", "--switch=TNF=0", "--start=TNF=0"], "changes nothing"),
         (["course", "--phenotype=x=C3a &"], "phenotype 'C3a &'"),
-        (["course", "--phenotype=IAP=1"], "IAP is taken"),
+        (["course", "--phenotype=IAP=C3a"], "IAP is taken"),
         (["course", "--at=1,-2"], "not -2"),
         (["distribution", "--steps=1000000000"], "take at most"),
         (["fundamental", "--row=1472"], "no component 1472"),

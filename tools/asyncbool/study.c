@@ -24,13 +24,17 @@ column_name(const ab_network *network, const struct phenotypes *phenotypes, size
                               : phenotypes->names[column - variables];
 }
 
-/* The '=' after a name, as against one in a comparison. NULL if the condition has no name. */
+/* The '=' after a name, as against one in a comparison such as A=1. NULL if there is no name. */
 static const char *
 find_naming(const char *text)
 {
     const char *equals = text + strcspn(text, "=<>!&|()");
 
-    return *equals == '=' && equals[1] != '=' && equals > text ? equals : NULL;
+    if (*equals != '=' || equals == text || equals[1] == '=' || equals[1] == '>')
+        return NULL;
+    const char *value = equals + 1 + strspn(equals + 1, " ");
+    size_t digits = strspn(value, "0123456789");
+    return digits > 0 && strchr(" &|,", value[digits]) != NULL ? NULL : equals;
 }
 
 ab_status
@@ -57,7 +61,8 @@ study_phenotypes_of(struct cli_call *call, const struct cli_option *option,
             length--;
         phenotypes->names[i] = memcpy(cli_alloc(call, length + 1, 1), text, length);
         phenotypes->conditions[i] = equals != NULL ? equals + 1 : text;
-        for (size_t column = 0; column < variables + i; column++)
+        /* A variable may stand for itself, but may not lend its name to another condition. */
+        for (size_t column = equals != NULL ? 0 : variables; column < variables + i; column++)
             if (!strcmp(column_name(network, phenotypes, column), phenotypes->names[i]))
                 return cli_fail(call,
                                 "--phenotype: the name %s is taken; write NAME=CONDITION with a "

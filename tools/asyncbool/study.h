@@ -61,7 +61,7 @@ struct phenotypes {
 ab_status study_phenotypes(struct cli_call *call, const ab_network *network,
                            struct phenotypes *phenotypes);
 
-/* The same from another option. Without a network, a phenotype may have a variable's name. */
+/* The same from another option. */
 ab_status study_phenotypes_of(struct cli_call *call, const struct cli_option *option,
                               const ab_network *network, struct phenotypes *phenotypes);
 
