@@ -178,3 +178,13 @@ def test_published_models_get_a_whole_answer(row):
     assert result["attractor_count"] == int(row["attractor_count"])
     assert not result["partial"]
     assert result["error_bound"] <= 0.005
+
+
+def test_unknown_steps_beside_exact_probabilities_are_explained(tmp_path):
+    """The one fixed point waits for 40 blinkers to be on together."""
+    blinkers = {f"x{i}": f"done | !x{i}" for i in range(40)}
+    model = write_model(tmp_path, blinkers | {"done": f"done | {' & '.join(blinkers)}"})
+    done = asyncbool.run("analyze", model, "--effort", 0.01, "--json")
+    result = json.loads(done.stdout)
+    assert (result["method"], result["expected_steps"]) == ("symbolic", None)
+    assert "the expected flips are unknown" in done.stderr

@@ -275,16 +275,24 @@ warn_of_shortfall(ab_context *ctx, const struct sampler *s)
 {
     ab_analysis *result = s->request->result;
     double bound = result->figures[AB_FIGURE_ERROR_BOUND];
+    const char *advice =
+        result->status == AB_ERR_TIME_LIMIT ? "allow more time" : "raise the effort";
 
+    if (s->determined && s->census.unfinished > 0)
+        return base_warn(ctx,
+                         "the probabilities are exact, but the expected flips are unknown: %" PRIu64
+                         " of %" PRIu64 " trajectories had not reached an attractor; %s",
+                         s->census.unfinished, s->census.trajectories, advice);
     if (s->determined || (bound <= s->terms.tolerance && (s->brief || s->census.unfinished == 0)))
         return AB_OK;
     if (result->status == AB_OK)
         result->status = AB_ERR_TOO_LARGE;
-    return base_warn(ctx,
-                     "the sample has %" PRIu64 " trajectories, of which %" PRIu64
-                     " are unfinished, so a probability may be off by %.2g; %s",
-                     s->census.trajectories, s->census.unfinished, bound,
-                     result->status == AB_ERR_TIME_LIMIT ? "allow more time" : "raise the effort");
+    return base_warn(
+        ctx,
+        "the sample has %" PRIu64 " trajectories, of which %" PRIu64
+        " are unfinished, so a probability may be off by %.2g%s; %s",
+        s->census.trajectories, s->census.unfinished, bound,
+        s->census.unfinished > 0 && !s->brief ? " and the expected flips are unknown" : "", advice);
 }
 
 static ab_status
