@@ -4,6 +4,7 @@ cli_dep = declare_dependency(
     'common/arguments.c',
     'common/cli.c',
     'common/completion.c',
+    'common/files.c',
     'common/grid.c',
     'common/help.c',
     'common/manual.c',

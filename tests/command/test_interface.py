@@ -55,7 +55,11 @@ def test_the_examples_in_the_help_run(command, tmp_path, monkeypatch):
         ("", "a command is missing"),
         ("analyse m", "did you mean 'analyze'?"),
         ("--json analyze m", "the command comes before"),
+        ("m.bnet", "comes before the file 'm.bnet'"),
         ("analyze", "MODEL is missing"),
+        ("analyze m --fix A=1 B=0", "with commas"),
+        ("matrix m -o - --csv", "cannot both have standard output"),
+        ("screen m --phenotype A --resume -", "not '-'"),
         ("analyze m n", "unexpected argument 'n'"),
         ("analyze m --jsno", "did you mean '--json'?"),
         ("analyze m -json", "did you mean '--json'?"),
@@ -120,6 +124,32 @@ def test_csv_tables_are_chosen_by_name():
     assert '"levels",38\n' in asyncbool.text("components", APOPTOSIS, "--csv")
     message = asyncbool.error("analyze", APOPTOSIS, "--csv", "--table", "basins", status=2)
     assert "attractors, summary" in message
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("convert", "out.bnet"),
+        ("export", "out.dot"),
+        ("matrix --chain components", "out.mtx"),
+        ("operational --attractor TNF=1", "out.bnet"),
+    ],
+)
+def test_a_dash_is_a_standard_stream(command, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    asyncbool.run(*command.split(), APOPTOSIS, "-o", name)
+    piped = asyncbool.command(*command.split(), "-", "-o", "-")
+    printed = subprocess.check_output(piped, input=APOPTOSIS.read_bytes())
+    assert printed == (tmp_path / name).read_bytes()
+    assert os.listdir() == [name]
+
+
+@pytest.mark.parametrize("command", ["analyze", "screen"])
+@pytest.mark.parametrize("phenotype", ["C3a", "C3a=1", "C3a = 1 & IAP = 0", "IAP=0", "dying=C3a=1"])
+def test_a_phenotype_may_be_a_variable_or_its_value(command, phenotype):
+    result = asyncbool.json(command, APOPTOSIS, "--phenotype", phenotype)
+    row = result["phenotypes" if command == "analyze" else "rows"][0]
+    assert row["probability"] == pytest.approx(0.576822, abs=1e-6)
 
 
 def test_a_full_disk_is_an_error():

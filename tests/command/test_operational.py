@@ -139,6 +139,8 @@ def test_successor():
         ("operational --component 4294967296", "no component 4294967296"),
         ("operational --attractor TNF=0", "2 attractors fit 'TNF=0'"),
         ("operational --attractor IKKa=1", "no attractor fits 'IKKa=1'"),
+        ("operational --attractor T2=1", "no attractor fits 'T2=1'"),
+        ("operational --attractor T2=1 --within TNF=1", "no attractor fits 'T2=1'"),
         (f"decision {DEATH} TNF=0,C3a=1", f"both are {DEATH}"),
         ("successor TNF=1", "a value for T2"),
     ],

@@ -232,3 +232,20 @@ def test_misuse(files, options):
     assert options.split()[-1].split("=")[0] in noisystate.error(
         *files(), *options.split(), status=2
     )
+
+
+def test_a_dash_is_standard_output(files, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    arguments = files()
+    assert noisystate.text(*arguments, "-o", "-") == noisystate.text(*arguments)
+    noisystate.run(*arguments, "--bnet", "saved")
+    printed = noisystate.text(*arguments, "--bnet", "-", "-o", "states.csv")
+    assert printed == (tmp_path / "saved").read_text()
+    assert "cannot both" in noisystate.error(*arguments, "-o", "-", "--genes", "-", status=2)
+    assert not (tmp_path / "-").exists()
+
+
+def test_the_wrong_files_are_named_as_such(files):
+    command, wiring, data = files()
+    assert "before the data" in noisystate.error(command, data, wiring, status=2)
+    assert "is a model" in noisystate.error(*files(wiring=join(EDGES), name="rules.bnet"))

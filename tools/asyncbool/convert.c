@@ -1,10 +1,5 @@
 #include "commands.h"
-#include "common/output.h"
 #include "model.h"
-
-#include <string.h>
-
-CLI_OWNER(ab_bytes)
 
 static const struct cli_option option_to = {
     .name = "to",
@@ -16,24 +11,10 @@ static const struct cli_option option_to = {
 static const struct cli_option option_output = {
     .name = "output",
     .letter = 'o',
-    .kind = CLI_PATH,
+    .kind = CLI_OUTPUT,
     .value = "FILE",
     .help = "Another way to give OUTPUT",
 };
-
-static ab_status
-print_model(struct cli_call *call, const ab_network *network, ab_format format)
-{
-    ab_bytes *bytes;
-
-    CLI_TRY(ab_network_write(call->ctx, network, format != AB_FORMAT_AUTO ? format : AB_FORMAT_BNET,
-                             &bytes));
-    own_ab_bytes(call, bytes);
-    if (format == AB_FORMAT_MABOSS)
-        cli_note(call, "this is the .bnd file alone; --to cfg prints its start values");
-    out_document(call->out, ab_bytes_data(bytes), ab_bytes_size(bytes));
-    return AB_OK;
-}
 
 static ab_status
 run(struct cli_call *call)
@@ -45,13 +26,12 @@ run(struct cli_call *call)
     if (path != NULL && call->operands[1] != NULL)
         return cli_misuse(call, "give OUTPUT or --output, not both");
     if (path == NULL)
-        path = call->operands[1];
+        path = call->operands[1] != NULL ? call->operands[1] : "-";
+    if (!cli_is_dash(path))
+        CLI_TRY(cli_check_output(call, path));
     CLI_TRY(model_format(call, &option_to, &format));
     CLI_TRY(model_load(call, &network));
-    if (path == NULL || strcmp(path, "-") == 0)
-        return print_model(call, network, format);
-    CLI_TRY(cli_keep_input(call, call->operands[0], path));
-    return ab_network_save(call->ctx, network, path, format);
+    return model_save(call, network, path, format);
 }
 
 const struct cli_command command_convert = {

@@ -58,15 +58,16 @@ static ab_status
 read_times(struct cli_call *call, struct times *times)
 {
     uint64_t points = cli_count(call, &option_points, 20);
+    double until = cli_number(call, &option_until, 10);
 
     if (cli_has(call, &option_at))
         return read_listed_times(call, cli_joined(call, &option_at), times);
     if (points < 1 || points > MOST_POINTS)
         return cli_misuse(call, "--points must be from 1 to %d", MOST_POINTS);
-    times->count = points + 1;
+    times->count = until > 0 ? points + 1 : 1;
     times->values = cli_alloc(call, times->count, sizeof(double));
     for (size_t i = 0; i < times->count; i++)
-        times->values[i] = cli_number(call, &option_until, 10) * (double)i / (double)points;
+        times->values[i] = until * (double)i / (double)points;
     return AB_OK;
 }
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    MOST_IN_A_GRAPH = 22, /* variables; past them, decision diagrams find an attractor faster */
     LISTED_FOR_PEOPLE = 40,
     LISTED_FOR_PROGRAMS = 10000,
     READABLE_RULE = 400
@@ -119,10 +118,10 @@ explain_region(struct cli_call *call, const ab_network *network, ab_operational 
         return cli_misuse(call, "choose one of --from and --within");
     if (from != NULL)
         CLI_TRY(ab_operational_from_states(call->ctx, network, from, explain_limit(call), result));
-    else if (which != NULL && !cli_has(call, &option_within) &&
-             ab_network_variable_count(network) > MOST_IN_A_GRAPH)
-        CLI_TRY(ab_operational_from_named_attractor(call->ctx, network, which, explain_limit(call),
-                                                    result));
+    else if (which != NULL && !cli_has(call, &option_within))
+        CLI_TRY(cli_blame(call, &option_attractor,
+                          ab_operational_from_named_attractor(call->ctx, network, which,
+                                                              explain_limit(call), result)));
     else if (explain_region_count(call) > 0)
         CLI_TRY(explain_in_dag(call, network, result));
     own_ab_operational(call, *result);
@@ -297,7 +296,9 @@ explain_report(struct cli_call *call, const ab_operational *result)
     char *rules;
 
     if (path != NULL)
-        CLI_TRY(ab_network_save(call->ctx, reduced, path, AB_FORMAT_AUTO));
+        CLI_TRY(model_save(call, reduced, path, AB_FORMAT_AUTO));
+    if (cli_is_dash(path))
+        return AB_OK;
     CLI_TRY(spell_rules(call, reduced, &rules));
     report_variables(out, reduced);
     out_field(out, "from", "From");

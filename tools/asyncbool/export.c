@@ -100,7 +100,7 @@ run(struct cli_call *call)
     own_ab_diagram(call, diagram);
     if (ab_diagram_is_summary(diagram))
         cli_note(call, "the graph is too large to read, so this is a summary; see --max-nodes");
-    if (path != NULL)
+    if (path != NULL && !cli_is_dash(path))
         return ab_diagram_save(call->ctx, diagram, path);
     out_document(call->out, ab_diagram_text(diagram), strlen(ab_diagram_text(diagram)));
     return AB_OK;

@@ -14,6 +14,7 @@ static ab_status
 run(struct cli_call *call)
 {
     static const struct out_column columns[] = {{"row", "Row", 0}, {"pattern", "Pattern", 0}};
+    const char *path = cli_text(call, &option_output);
     struct out *out = call->out;
     uint64_t count = 0, limit = report_limit(call);
     struct study study;
@@ -22,7 +23,9 @@ run(struct cli_call *call)
     CLI_TRY(study_begin(call, SCOPE_EXACTLY, &study));
     CLI_TRY(ab_chain_matrix(call->ctx, study.chain, &matrix));
     own_ab_csr(call, matrix);
-    CLI_TRY(ab_csr_save(call->ctx, matrix, cli_text(call, &option_output)));
+    if (cli_is_dash(path))
+        return ab_csr_save(call->ctx, matrix, "/dev/stdout");
+    CLI_TRY(ab_csr_save(call->ctx, matrix, path));
 
     const int64_t *offsets = ab_csr_offsets(matrix);
     report_variables(out, study.network);

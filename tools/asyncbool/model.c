@@ -1,5 +1,7 @@
 #include "model.h"
 
+#include "common/output.h"
+
 #include <string.h>
 
 const struct cli_option option_fix = {
@@ -127,6 +129,22 @@ model_load(struct cli_call *call, ab_network **network)
         return AB_OK;
     CLI_TRY(cli_blame(call, &option_fix, ab_network_fix(call->ctx, whole, fixes, network)));
     own_ab_network(call, *network);
+    return AB_OK;
+}
+
+ab_status
+model_save(struct cli_call *call, const ab_network *network, const char *path, ab_format format)
+{
+    ab_bytes *bytes;
+
+    if (!cli_is_dash(path))
+        return ab_network_save(call->ctx, network, path, format);
+    CLI_TRY(ab_network_write(call->ctx, network, format != AB_FORMAT_AUTO ? format : AB_FORMAT_BNET,
+                             &bytes));
+    own_ab_bytes(call, bytes);
+    if (format == AB_FORMAT_MABOSS)
+        cli_note(call, "this is the .bnd file alone; --to cfg prints its start values");
+    out_document(call->out, ab_bytes_data(bytes), ab_bytes_size(bytes));
     return AB_OK;
 }
 

@@ -7,6 +7,7 @@
 #include <asyncbool/asyncbool.h>
 
 CLI_OWNER(ab_analysis)
+CLI_OWNER(ab_bytes)
 CLI_OWNER(ab_chain)
 CLI_OWNER(ab_csr)
 CLI_OWNER(ab_dag)
@@ -31,6 +32,10 @@ extern const struct cli_option option_engine, option_tolerance, option_seed, opt
 
 /* Reads the file that the first operand names, and fixes variables. */
 ab_status model_load(struct cli_call *call, ab_network **network);
+
+/* Writes a model to a file or, for "-", to standard output, where the default is .bnet. */
+ab_status model_save(struct cli_call *call, const ab_network *network, const char *path,
+                     ab_format format);
 
 /* An option that names a format; AB_FORMAT_AUTO without it. */
 ab_status model_format(struct cli_call *call, const struct cli_option *option, ab_format *format);

@@ -129,6 +129,8 @@ check_usage(struct cli_call *call)
     const struct cli_option *const *choosing =
         CLI_OPTIONS(&option_targets, &option_kind, &option_size, &option_certain);
 
+    if (cli_is_dash(cli_text(call, &option_resume)))
+        return cli_misuse(call, "--resume needs a file that it can read again, not '-'");
     CLI_TRY(exclude(call, &option_perturb, choosing));
     CLI_TRY(exclude(call, &option_list, choosing));
     return exclude(call, &option_certain, CLI_OPTIONS(&option_rank, &option_resume));
@@ -342,7 +344,7 @@ run(struct cli_call *call)
 
     CLI_TRY(check_usage(call));
     CLI_TRY(model_load(call, &network));
-    CLI_TRY(study_phenotypes_of(call, &option_outcome, NULL, &phenotypes));
+    CLI_TRY(study_phenotypes_of(call, &option_outcome, network, &phenotypes));
     CLI_TRY(model_options(call, network, &options));
     CLI_TRY(ab_options_set_phenotypes(call->ctx, options, phenotypes.conditions, phenotypes.count));
     if (cli_has(call, &option_certain))

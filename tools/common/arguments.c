@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     FIRST_OPTION = 256, /* getopt_long() returns this plus the option's position */
@@ -68,6 +67,9 @@ cli_find_command(struct cli_call *call, const char *name)
         }
         consider(&guess, (*each)->name);
     }
+    if (guess.best == NULL && strpbrk(name, "./") != NULL)
+        return cli_misuse(call, "a command, such as '%s', comes before the file '%s'",
+                          call->program->commands[0]->name, name);
     return refuse_word(call, "command", "", &guess);
 }
 
@@ -241,39 +243,15 @@ check_operands(struct cli_call *call)
             operand++;
         else if (*word != '[')
             return cli_misuse(call, "%.*s is missing", (int)length, word);
+        call->input_count += *word != '[';
         word += length + (word[length] == ' ');
     }
-    return *operand != NULL ? cli_misuse(call, "unexpected argument '%s'", *operand)
-                            : CLI_STATUS(OK);
-}
-
-static bool
-is_same_file(const struct stat *file, const char *path)
-{
-    struct stat other;
-
-    return stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
-
-cli_status
-cli_keep_input(struct cli_call *call, const char *input, const char *output)
-{
-    struct stat file;
-
-    if (stat(output, &file) == 0 && S_ISREG(file.st_mode) && is_same_file(&file, input))
-        return cli_fail(call, "the output would overwrite %s, which is an input", output);
-    return CLI_STATUS(OK);
-}
-
-static cli_status
-check_output(struct cli_call *call, const struct cli_given *output)
-{
-    for (char **operand = call->operands; *operand != NULL; operand++)
-        CLI_TRY(cli_keep_input(call, *operand, output->text));
-    for (const struct cli_given *given = call->given; given->option != NULL; given++)
-        if (given->option->kind == CLI_PATH)
-            CLI_TRY(cli_keep_input(call, given->text, output->text));
-    return CLI_STATUS(OK);
+    if (*operand == NULL)
+        return CLI_STATUS(OK);
+    return cli_misuse(call, "unexpected argument '%s'%s", *operand,
+                      strchr(*operand, '=') != NULL
+                          ? "; join an option's values with commas, and no spaces"
+                          : "");
 }
 
 static cli_status
@@ -282,14 +260,11 @@ check_options(struct cli_call *call, const struct option_set *set)
     for (size_t i = 0; i < set->count; i++)
         if (set->all[i]->required && !cli_has(call, set->all[i]))
             return cli_misuse(call, "--%s %s is missing", set->all[i]->name, set->all[i]->value);
-    for (size_t i = 0; i < call->given_count; i++)
-        if (call->given[i].option->kind == CLI_OUTPUT)
-            CLI_TRY(check_output(call, &call->given[i]));
     if (cli_has(call, &cli_json) && cli_has(call, &cli_csv))
         return cli_misuse(call, "choose one of --json and --csv");
     if (cli_has(call, &cli_table) && !cli_has(call, &cli_csv))
         return cli_misuse(call, "--table needs --csv");
-    return CLI_STATUS(OK);
+    return cli_check_files(call);
 }
 
 cli_status

@@ -16,8 +16,8 @@
 enum cli_kind {
     CLI_FLAG,
     CLI_TEXT,
-    CLI_PATH,
-    CLI_OUTPUT, /* a path to write, which must not be a file that another argument names */
+    CLI_PATH,   /* a file to read */
+    CLI_OUTPUT, /* a file to write, which no other argument names, or "-": see cli_is_dash() */
     CLI_CHOICE, /* one of the words of `value`, which is like "states|components" */
     CLI_COUNT,  /* a whole number from 0 */
     CLI_NUMBER, /* a finite number from 0 */
@@ -41,7 +41,7 @@ struct cli_call;
 
 struct cli_command {
     const char *name;
-    const char *operands; /* such as "STRUCTURE DATA"; one in brackets is optional */
+    const char *operands; /* such as "MODEL [OUTPUT]"; all but an optional one are inputs */
     const char *summary, *description;
     const struct cli_option *const *options;
     const struct cli_example *examples;
@@ -84,7 +84,7 @@ struct cli_call {
     char **operands; /* ends with NULL */
 
     struct cli_given *given;
-    size_t given_count;
+    size_t given_count, input_count; /* the inputs are the first operands */
     struct cli_owned *owned;
     char message[1024];
     bool misused;
@@ -134,7 +134,10 @@ void cli_own(struct cli_call *call, void *object, void (*release)(void *));
         cli_own(call, handle, release_##type);                                                     \
     }
 
-/* Fails if writing `output` would replace the file `input`. */
-cli_status cli_keep_input(struct cli_call *call, const char *input, const char *output);
+/* Whether an output, which may be NULL, goes to standard output in place of the usual result. */
+bool cli_is_dash(const char *path);
+
+/* Checks a path as that of a CLI_OUTPUT option is checked. */
+cli_status cli_check_output(struct cli_call *call, const char *path);
 
 #endif

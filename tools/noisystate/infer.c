@@ -1,13 +1,10 @@
 #include "commands.h"
 #include "common/output.h"
 
-#include <libgen.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 CLI_OWNER(ns_structure)
 CLI_OWNER(ns_data)
@@ -17,26 +14,26 @@ CLI_OWNER(ns_result)
 static const struct cli_option states = {
     .name = "output",
     .letter = 'o',
-    .kind = CLI_PATH,
+    .kind = CLI_OUTPUT,
     .value = "FILE",
     .help =
         "Write the states to FILE; with no file to write, they are printed in place of the report",
 };
 static const struct cli_option probabilities = {
     .name = "probabilities",
-    .kind = CLI_PATH,
+    .kind = CLI_OUTPUT,
     .value = "FILE",
     .help = "Write the probability that each gene is on, in the layout of DATA",
 };
 static const struct cli_option genes = {
     .name = "genes",
-    .kind = CLI_PATH,
+    .kind = CLI_OUTPUT,
     .value = "FILE",
     .help = "Write each gene's levels, fit and rule",
 };
 static const struct cli_option bnet = {
     .name = "bnet",
-    .kind = CLI_PATH,
+    .kind = CLI_OUTPUT,
     .value = "FILE",
     .help = "Write the learned network, for asyncbool and other tools",
 };
@@ -143,69 +140,45 @@ read_options(struct cli_call *call, ns_options *options)
     return set_levels(call, options);
 }
 
-/* A file that exists, or else its folder and its name there. */
-struct destination {
+/* Unlike a pipe, it can be read twice. */
+static bool
+is_file(const char *path)
+{
     struct stat info;
-    const char *name;
-};
 
-static bool
-find_destination(const char *path, struct destination *destination)
-{
-    char folder[PATH_MAX];
-    const char *slash = strrchr(path, '/');
-
-    destination->name = "";
-    if (stat(path, &destination->info) == 0)
-        return !S_ISDIR(destination->info.st_mode) && access(path, W_OK) == 0;
-    destination->name = slash != NULL ? slash + 1 : path;
-    snprintf(folder, sizeof folder, "%s", path);
-    const char *parent = dirname(folder);
-    return destination->name[0] != '\0' && stat(parent, &destination->info) == 0 &&
-           access(parent, W_OK) == 0;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
 }
 
-static bool
-is_same(const struct destination *a, const struct destination *b)
-{
-    return a->info.st_dev == b->info.st_dev && a->info.st_ino == b->info.st_ino &&
-           strcmp(a->name, b->name) == 0 && (S_ISREG(a->info.st_mode) || S_ISDIR(a->info.st_mode));
-}
-
-/* Refuses before the work, rather than after it with some of the files written. */
+/* Says so if the files are only in the wrong order. */
 static ns_status
-check_outputs(struct cli_call *call)
+load_inputs(struct cli_call *call, ns_structure **structure, ns_data **data)
 {
-    struct destination taken[2 + CLI_LENGTH(outputs)] = {{.name = ""}, {.name = ""}};
-    size_t count = 2;
+    const char *first = call->operands[0], *second = call->operands[1];
+    ns_status status = ns_structure_load(call->ctx, first, structure);
 
-    for (size_t i = 0; i < 2; i++)
-        stat(call->operands[i], &taken[i].info);
-    for (size_t o = 0; o < CLI_LENGTH(outputs); o++) {
-        const char *path = cli_text(call, outputs[o]);
-        if (path == NULL)
-            continue;
-        if (!find_destination(path, &taken[count]))
-            return cli_fail(
-                call, "cannot write %s: it is a folder or read-only, or its folder is missing",
-                path);
-        for (size_t i = 0; i < count; i++)
-            if (is_same(&taken[i], &taken[count]))
-                return cli_fail(call,
-                                i < 2 ? "%s is an input, and will not be overwritten"
-                                      : "%s is named for two outputs",
-                                path);
-        count++;
-    }
-    return NS_OK;
+    own_ns_structure(call, *structure);
+    if (status == NS_OK)
+        status = ns_data_load(call->ctx, second, *structure, data);
+    own_ns_data(call, *data);
+    if (status == NS_OK)
+        return NS_OK;
+    cli_fail(call, "%s", ns_context_error(call->ctx));
+    if (!is_file(first) || !is_file(second) ||
+        ns_structure_load(call->ctx, second, structure) != NS_OK)
+        return status;
+    own_ns_structure(call, *structure);
+    if (ns_data_load(call->ctx, first, *structure, data) != NS_OK)
+        return status;
+    own_ns_data(call, *data);
+    return cli_misuse(call, "give the structure, %s, before the data", second);
 }
 
 static ns_status
-print_states(struct cli_call *call, const ns_result *result)
+print_output(struct cli_call *call, const ns_result *result, ns_output output)
 {
     char *text;
 
-    CLI_TRY(ns_result_text(call->ctx, result, NS_OUTPUT_STATES, &text));
+    CLI_TRY(ns_result_text(call->ctx, result, output, &text));
     out_document(call->out, text, strlen(text));
     ns_text_free(text);
     cli_note(call, "levels: %s%s; noise: %s", ns_levels_name(ns_result_levels(result)),
@@ -218,31 +191,32 @@ static ns_status
 run(struct cli_call *call)
 {
     ns_options *options;
-    ns_structure *structure;
-    ns_data *data;
+    ns_structure *structure = NULL;
+    ns_data *data = NULL;
     ns_result *result;
-    bool has_file = false;
+    ns_output printed = NS_OUTPUT_STATES;
+    bool has_file = false, has_dash = false;
 
     CLI_TRY(ns_options_new(call->ctx, &options));
     own_ns_options(call, options);
     CLI_TRY(read_options(call, options));
-    CLI_TRY(check_outputs(call));
-    CLI_TRY(ns_structure_load(call->ctx, call->operands[0], &structure));
-    own_ns_structure(call, structure);
-    CLI_TRY(ns_data_load(call->ctx, call->operands[1], structure, &data));
-    own_ns_data(call, data);
+    CLI_TRY(load_inputs(call, &structure, &data));
     CLI_TRY(ns_infer(call->ctx, structure, data, options, &result));
     own_ns_result(call, result);
 
     for (size_t o = 0; o < CLI_LENGTH(outputs); o++) {
         const char *path = cli_text(call, outputs[o]);
-        if (path != NULL)
+        if (cli_is_dash(path)) {
+            printed = (ns_output)o;
+            has_dash = true;
+        } else if (path != NULL) {
             CLI_TRY(ns_result_save(call->ctx, result, (ns_output)o, path));
-        has_file |= path != NULL;
+            has_file = true;
+        }
     }
     report_notes(call, result);
-    if (!has_file && out_format(call->out) == OUT_PLAIN)
-        return print_states(call, result);
+    if (has_dash || (!has_file && out_format(call->out) == OUT_PLAIN))
+        return print_output(call, result, printed);
     report_result(call, result, cli_has(call, &steady));
     return NS_OK;
 }

@@ -26,9 +26,10 @@ fit_attractor(ab_context *ctx, const ab_dag *dag, size_t attractor, const char *
     *fit = strcmp(wanted, pattern) == 0           ? FIT_SAME_PATTERN
            : ab_pattern_encloses(wanted, pattern) ? FIT_ALL_STATES
                                                   : FIT_NONE;
-    for (uint32_t i = 0; i < size && size > 1 && *fit == FIT_NONE; i++) {
+    bool is_state = strchr(wanted, '*') == NULL;
+    for (uint32_t i = 0; is_state && i < size && *fit == FIT_NONE; i++) {
         ab_graph_pattern(dag->graph, entry + i, 1, pattern);
-        *fit = ab_pattern_encloses(wanted, pattern) ? FIT_SOME_STATE : FIT_NONE;
+        *fit = strcmp(wanted, pattern) == 0 ? FIT_SOME_STATE : FIT_NONE;
         BASE_TRY(base_poll_loop(ctx, i));
     }
     return base_poll(ctx, 1);
@@ -52,13 +53,9 @@ find_best_fit(ab_context *ctx, const ab_dag *dag, const char *text, const char *
         }
     }
     if (best == FIT_NONE)
-        return base_fail(ctx, AB_ERR_ARGUMENT, "no attractor fits '%.200s'", text);
-    if (ties == 1)
-        return AB_OK;
+        return ab_check_fit(ctx, text, 0, NULL);
     ab_graph_pattern(dag->graph, dag->order + dag->attractors[*attractor].first, 1, pattern);
-    return base_fail(ctx, AB_ERR_ARGUMENT,
-                     "%zu attractors fit '%.200s'; give more values, or a state such as %.400s",
-                     ties, text, pattern);
+    return ab_check_fit(ctx, text, ties, pattern);
 }
 
 ab_status

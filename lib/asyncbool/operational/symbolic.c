@@ -262,11 +262,7 @@ find_fit(ab_context *ctx, ab_cursor *cursor, const char *which, const char *want
             memcpy(state, cursor->state, strlen(wanted));
     }
     size_t count = ties[1] > 0 ? ties[1] : ties[0];
-    if (count > 1)
-        return base_fail(ctx, AB_ERR_ARGUMENT,
-                         "%zu attractors fit '%.200s'; give more values, or a state such as %.400s",
-                         count, which, state);
-    return AB_OK;
+    return ab_check_fit(ctx, which, count, state);
 }
 
 static ab_status
@@ -278,12 +274,10 @@ choose(ab_context *ctx, ab_cursor *cursor, const char *which, const char *wanted
 
     if (status == AB_OK && strchr(state, '*') != NULL)
         status = find_fit(ctx, cursor, which, wanted, state);
-    if (status == AB_OK && strchr(state, '*') == NULL)
+    if (status == AB_OK)
         status = ab_cursor_locate(ctx, cursor, state, &found);
     base_free(state);
-    if (status == AB_OK && !found)
-        return base_fail(ctx, AB_ERR_ARGUMENT, "no attractor keeps the values of '%.200s'", which);
-    return status;
+    return status == AB_OK && !found ? ab_check_fit(ctx, which, 0, NULL) : status;
 }
 
 ab_status

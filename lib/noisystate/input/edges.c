@@ -81,11 +81,11 @@ is_relation(const char *text)
 }
 
 static bool
-has_sif_name(const struct ns_sheet *sheet)
+has_extension(const struct ns_sheet *sheet, const char *tokens)
 {
     const char *dot = sheet->path != NULL ? strrchr(sheet->path, '.') : NULL;
 
-    return dot != NULL && ns_cell_is_token(dot, " .sif ");
+    return dot != NULL && ns_cell_is_token(dot, tokens);
 }
 
 /* What the cells of one column look like. */
@@ -138,7 +138,7 @@ guess_columns(ns_context *ctx, const struct ns_sheet *sheet, struct edge_layout 
 
     if (counts[1].signs != counts[2].signs)
         layout->is_sif = counts[1].signs > counts[2].signs;
-    else if (has_sif_name(sheet))
+    else if (has_extension(sheet, " .sif "))
         layout->is_sif = true;
     else if (counts[1].regulators != counts[2].regulators)
         layout->is_sif = counts[2].regulators > counts[1].regulators;
@@ -159,8 +159,8 @@ find_layout(ns_context *ctx, const struct ns_sheet *sheet, struct edge_layout *l
     for (size_t r = 0; r < searched; r++) {
         bool is_remark = ns_sheet_is_comment(sheet, r) && sheet->separator == ' ';
         if (!is_remark && read_header(sheet, r, layout)) {
-            layout->is_sif = has_sif_name(sheet) && layout->regulator == 0 && layout->target == 2 &&
-                             ns_sheet_filled(sheet, r) == 3;
+            layout->is_sif = has_extension(sheet, " .sif ") && layout->regulator == 0 &&
+                             layout->target == 2 && ns_sheet_filled(sheet, r) == 3;
             return NS_OK;
         }
     }
@@ -185,7 +185,7 @@ read_row(ns_context *ctx, const struct ns_sheet *sheet, size_t row,
 
     if (width == 0 || ns_sheet_is_comment(sheet, row))
         return NS_OK;
-    if (width == 1 && (layout->is_sif || has_sif_name(sheet)))
+    if (width == 1 && (layout->is_sif || has_extension(sheet, " .sif ")))
         return ns_structure_add(ctx, structure, regulator, NULL);
     size_t last = layout->is_sif ? BASE_MAX(width - 1, layout->target) : layout->target;
     for (size_t c = layout->target; c <= last; c++)
@@ -198,6 +198,12 @@ ns_structure_read(ns_context *ctx, const struct ns_sheet *sheet, ns_structure *s
 {
     struct edge_layout layout = {0};
 
+    /* A rule such as "A, B" would pass for an edge, in the wrong direction. */
+    if (has_extension(sheet, " .bnet "))
+        return base_fail(ctx, NS_ERR_SYNTAX,
+                         "%s is a model, not a list of edges; 'asyncbool info MODEL --csv' writes "
+                         "its edges",
+                         sheet->path);
     BASE_TRY(find_layout(ctx, sheet, &layout));
     base_stage(ctx, "reading", 0);
     for (size_t r = layout.first_row; r < sheet->row_count; r++) {
