@@ -188,3 +188,12 @@ def test_unknown_steps_beside_exact_probabilities_are_explained(tmp_path):
     result = json.loads(done.stdout)
     assert (result["method"], result["expected_steps"]) == ("symbolic", None)
     assert "the expected flips are unknown" in done.stderr
+
+
+def test_equally_probable_attractors_are_in_the_order_of_their_patterns(tmp_path):
+    """Forty variables tell only two kinds of attractor apart, and the last ones all the rest."""
+    rules = {f"g{i}": "g0" for i in range(40)} | {"blink": "!blink & g0 & cue0"}
+    model = write_model(tmp_path, rules | {f"cue{i}": f"cue{i}" for i in range(9)})
+    rows = asyncbool.json("analyze", model, "--start", "cue8=0.25,cue3=0.125")["attractors"]
+    assert len(rows) == 1024
+    assert rows == sorted(rows, key=lambda row: (-row["probability"], row["pattern"]))

@@ -6,9 +6,6 @@
 #include "network/draw.h"
 #include "network/weights.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* The most that an effort of 1 enumerates: all states, or those in reach and their edges. */
 #define WHOLE_STATES 0x1p28
 #define REACHED_SIZE 0x1p24
@@ -156,28 +153,6 @@ run_engine(ab_context *ctx, struct ab_request *request)
     return ab_analyze_by_sample(ctx, request);
 }
 
-/* Probabilities that differ by rounding alone count as equal. */
-static int
-compare_listed(const void *left, const void *right)
-{
-    const struct ab_listed *a = left, *b = right;
-    double p = a->probability.value, q = b->probability.value;
-
-    if (p > 1e-30 || q > 1e-30) {
-        p = (float)p;
-        q = (float)q;
-    }
-    int order = p > q ? -1 : p < q ? 1 : strcmp(a->pattern, b->pattern);
-    return order != 0 ? order : (a->pattern > b->pattern) - (a->pattern < b->pattern);
-}
-
-static void
-sort_rows(struct ab_listed *rows, size_t count)
-{
-    if (count > 1)
-        qsort(rows, count, sizeof *rows, compare_listed);
-}
-
 static ab_status
 analyze(ab_context *ctx, struct ab_request *request, const ab_options *options)
 {
@@ -191,9 +166,10 @@ analyze(ab_context *ctx, struct ab_request *request, const ab_options *options)
                                      (const char *const *)request->options.phenotypes,
                                      request->options.phenotype_count, &request->phenotypes));
     BASE_TRY(run_engine(ctx, request));
-    sort_rows(request->result->listed, request->result->listed_count);
-    sort_rows(request->result->groups, request->result->group_patterns.count);
-    return AB_OK;
+    /* What remains is too little to lose the result for. */
+    ctx->deadline = 0;
+    BASE_TRY(ab_rank_rows(ctx, request->result->listed, request->result->listed_count));
+    return ab_rank_rows(ctx, request->result->groups, request->result->group_patterns.count);
 }
 
 ab_status

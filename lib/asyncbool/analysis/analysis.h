@@ -97,6 +97,10 @@ ab_status ab_analyze_by_sample(ab_context *ctx, struct ab_request *request);
 ab_status ab_analysis_make_rows(ab_context *ctx, ab_analysis *analysis, size_t count,
                                 size_t variables);
 
+/* Puts the most probable rows first, and rows that are equally so in the order of their patterns.
+ */
+ab_status ab_rank_rows(ab_context *ctx, struct ab_listed *rows, size_t count);
+
 /* Sets a count from its value and, from 2^53, its digits. */
 ab_status ab_analysis_set_count(ab_context *ctx, ab_analysis *analysis, ab_figure figure,
                                 double value, const char *digits);

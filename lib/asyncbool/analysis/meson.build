@@ -5,6 +5,7 @@ sources += files(
   'groups.c',
   'options.c',
   'outcomes.c',
+  'ranking.c',
   'reach.c',
   'result.c',
   'sampled.c',
