@@ -322,3 +322,18 @@ def test_reveal_gives_up_sooner_after_hopeless_searches(tmp_path):
     (tmp_path / "noise.csv").write_text("".join(rows))
     done = asyncbool.run("reveal", tmp_path / "noise.csv", "--time-limit", 100)
     assert "given up for 999 of the variables" in done.stderr
+
+
+def test_reveal_finds_three_regulators_among_many(tmp_path):
+    """Parity hides each regulator until all three are known. Every seventh column is constant."""
+    draw, width = random.Random(2), 150
+    varying = [v for v in range(width) if v % 7]
+    planted = [sorted(draw.sample(varying, 3)) for _ in range(width)]
+    with (tmp_path / "table.csv").open("w") as table:
+        for _ in range(120):
+            state = [draw.getrandbits(1) if v % 7 else 1 for v in range(width)]
+            successor = [sum(state[v] for v in regulators) % 2 for regulators in planted]
+            print("".join(map(str, state)), "".join(map(str, successor)), sep=",", file=table)
+    found = asyncbool.json("reveal", tmp_path / "table.csv")["smallest_sets"]
+    assert [row["sets"] for row in found] == [[[f"x{v + 1}" for v in each]] for each in planted]
+    assert {row["search"] for row in found} == {"complete"}

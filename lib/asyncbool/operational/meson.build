@@ -9,6 +9,7 @@ sources += files(
   'map_query.c',
   'reach.c',
   'result.c',
+  'signs.c',
   'states.c',
   'sufficient.c',
   'symbolic.c',

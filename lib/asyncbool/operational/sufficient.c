@@ -18,46 +18,10 @@ enum {
     POLL_EFFORT = 1 << 15
 };
 
-/* Compares a row with each of its neighbours. `row` is a copy, which comes back unchanged. */
-static void
-note_signs(const struct ab_rows *rows, uint64_t *row, ab_sign *signs)
-{
-    uint64_t hash = ab_hash_state(row, rows->words);
-
-    for (uint32_t column = 0; column < rows->width; column++) {
-        bool on = ab_bit(row, column), value = row[rows->words];
-        ab_sign sign = on == value ? AB_SIGN_POSITIVE : AB_SIGN_NEGATIVE;
-        if (signs[column] & sign)
-            continue;
-        uint64_t others = hash - ab_hash_word(row[column / 64], column / 64);
-        ab_put_bit(row, column, !on);
-        uint32_t other = ab_table_find_hashed(&rows->table, row,
-                                              others + ab_hash_word(row[column / 64], column / 64));
-        ab_put_bit(row, column, on);
-        if (other != AB_NO_ROW && *ab_row_note(rows, other) != value)
-            signs[column] |= sign;
-    }
-}
-
-ab_status
-ab_find_signs(ab_context *ctx, const struct ab_rows *rows, ab_sign *signs)
-{
-    uint64_t *row = BASE_NEW(ctx, uint64_t, rows->words + 1), ones = 0;
-    ab_status status = row != NULL ? AB_OK : AB_ERR_NO_MEMORY;
-
-    memset(signs, 0, rows->width * sizeof *signs);
-    for (uint32_t number = 0; number < rows->table.count; number++)
-        ones += *ab_row_note(rows, number);
-    /* Each pair that matters has a row of the rarer value. */
-    for (uint32_t number = 0; number < rows->table.count && status == AB_OK; number++) {
-        if (*ab_row_note(rows, number) != (2 * ones < rows->table.count))
-            continue;
-        note_signs(rows, memcpy(row, ab_row(rows, number), (rows->words + 1) * sizeof *row), signs);
-        status = base_poll(ctx, 0);
-    }
-    base_free(row);
-    return status;
-}
+/* Conflicts to intersect at once, since a test after each would cost more than it saves. */
+enum {
+    BATCH = 6
+};
 
 struct search {
     ab_context *ctx;
@@ -65,6 +29,8 @@ struct search {
     uint32_t words;
     struct ab_rows groups;    /* rows that the chosen columns cannot tell apart */
     struct ab_rows conflicts; /* each as the columns in which its rows differ */
+    uint64_t *hits;           /* for each 64 conflicts and each column: those that it hits */
+    size_t hits_capacity;
     uint64_t *chosen, *conflict, *scratch;
     uint64_t *frames;      /* for each depth: the columns still to try, and those ruled out */
     uint32_t *path, depth; /* the chosen columns but the necessary ones, which no conflict has */
@@ -127,8 +93,9 @@ test_chosen(struct search *search, bool *suffices)
             continue;
         for (uint32_t i = 0; i < words; i++)
             key[i] = row[i] ^ other[i];
-        if (count_bits(key, words) < narrowest) {
-            narrowest = count_bits(key, words);
+        uint32_t width = count_bits(key, words);
+        if (width < narrowest) {
+            narrowest = width;
             memcpy(search->conflict, key, words * sizeof *key);
         }
     }
@@ -174,37 +141,82 @@ record_chosen(struct search *search)
     return spend(search, 10);
 }
 
-/* The next known conflict, from `*number` on, that the chosen columns miss; or NULL. */
-static const uint64_t *
-next_missed(struct search *search, uint32_t *number)
+static ab_status
+learn_conflict(struct search *search)
 {
-    while (*number < search->conflicts.table.count) {
-        const uint64_t *conflict = ab_row(&search->conflicts, (*number)++);
-        bool hit = false;
-        for (uint32_t i = 0; i < search->depth; i++)
-            hit |= ab_bit(conflict, search->path[i]);
-        search->effort++;
-        if (!hit)
-            return conflict;
+    uint32_t number = search->conflicts.table.count, width = search->rows->width;
+    uint64_t block = (uint64_t)(number / 64) * width;
+
+    BASE_TRY(BASE_RESERVE(search->ctx, search->hits, search->hits_capacity, block + width));
+    for (uint32_t column = 0; column < width; column++) {
+        uint64_t *hits = &search->hits[block + column];
+        *hits = (number % 64 > 0 ? *hits : 0) | (uint64_t)ab_bit(search->conflict, column)
+                                                    << number % 64;
     }
-    return NULL;
+    return ab_rows_mark(search->ctx, &search->conflicts, search->conflict, 0);
 }
 
-/* The last column must hit all the conflicts that are left. */
-static void
+/* A pass over the known conflicts that the chosen columns miss. Start from zeros. */
+struct missed {
+    uint32_t end;  /* of the 64 conflicts at hand */
+    uint64_t left; /* those of them that are still to come */
+};
+
+/* NULL after the last. */
+static inline const uint64_t *
+next_missed(struct search *search, struct missed *missed)
+{
+    uint32_t count = search->conflicts.table.count;
+
+    for (; missed->left == 0; missed->end += 64) {
+        if (missed->end >= count)
+            return NULL;
+        const uint64_t *hits = search->hits + (size_t)(missed->end / 64) * search->rows->width;
+        missed->left = UINT64_MAX >> (64 - BASE_MIN(count - missed->end, 64));
+        for (uint32_t i = 0; i < search->depth; i++)
+            missed->left &= ~hits[search->path[i]];
+        search->effort += search->depth;
+    }
+    uint32_t number = missed->end - 64 + (uint32_t)__builtin_ctzll(missed->left);
+    missed->left &= missed->left - 1;
+    search->effort += 2;
+    return ab_row(&search->conflicts, number);
+}
+
+/* Keeps the options that hit a whole batch of conflicts, and says whether there are any. */
+static bool
+intersect(uint64_t *restrict options, const uint64_t *const *batch, size_t words)
+{
+    uint64_t any = 0;
+
+    for (size_t i = 0; i < words; i++) {
+        uint64_t word = options[i];
+        for (int k = 0; k < BATCH; k++)
+            word &= batch[k][i];
+        any |= options[i] = word;
+    }
+    return any != 0;
+}
+
+/* The last column must hit all the conflicts that are left. False if none can. */
+static bool
 find_last_options(struct search *search, const uint64_t *ruled_out, uint64_t *options)
 {
-    const uint64_t *conflict;
-    uint64_t any = 1;
+    struct missed missed = {0};
+    const uint64_t *batch[BATCH];
     size_t words = search->words;
 
     for (size_t i = 0; i < words; i++)
         options[i] = ~ruled_out[i];
-    for (uint32_t number = 0; any != 0 && (conflict = next_missed(search, &number)) != NULL;) {
-        any = 0;
-        for (size_t i = 0; i < words; i++)
-            any |= options[i] &= conflict[i];
+    while ((batch[0] = next_missed(search, &missed)) != NULL) {
+        for (int k = 1; k < BATCH; k++) {
+            const uint64_t *conflict = next_missed(search, &missed);
+            batch[k] = conflict != NULL ? conflict : batch[0];
+        }
+        if (!intersect(options, batch, words))
+            return false;
     }
+    return true;
 }
 
 /* Some column of the narrowest conflict must be chosen, and one for each of any disjoint ones. */
@@ -216,7 +228,8 @@ find_options(struct search *search, uint32_t room, const uint64_t *ruled_out, ui
              *open = search->conflict;
     const uint64_t *conflict;
 
-    for (uint32_t number = 0; disjoint <= room && (conflict = next_missed(search, &number));) {
+    for (struct missed missed = {0};
+         disjoint <= room && (conflict = next_missed(search, &missed));) {
         uint64_t shared = 0;
         for (uint32_t i = 0; i < words; i++) {
             open[i] = conflict[i] & ~ruled_out[i];
@@ -252,13 +265,13 @@ open_frame(struct search *search, uint32_t depth, uint32_t room)
     bool suffices;
 
     search->depth = depth;
-    if (next_missed(search, &(uint32_t){0}) == NULL) {
+    if (next_missed(search, &(struct missed){0}) == NULL) {
         BASE_TRY(test_chosen(search, &suffices));
         if (suffices) {
             memset(options, 0, search->words * sizeof *options);
             return record_chosen(search);
         }
-        BASE_TRY(ab_rows_mark(search->ctx, &search->conflicts, search->conflict, 0));
+        BASE_TRY(learn_conflict(search));
     }
     if (room == 1)
         find_last_options(search, ruled_out, options);
@@ -291,8 +304,15 @@ try_size(struct search *search, uint32_t extra)
         /* Every set with this column is found below it, so its later siblings rule it out. */
         ab_put_bit(options, column, false);
         ab_put_bit(ruled_out, column, true);
+        search->path[depth] = column;
+        search->depth = depth + 1;
+        /* Nearly every last but one column is a dead end, which needs no frame. */
+        if (depth + 2 == extra && !find_last_options(search, ruled_out, search->scratch)) {
+            BASE_TRY(spend(search, 4));
+            continue;
+        }
         ab_put_bit(search->chosen, column, true);
-        search->path[depth++] = column;
+        depth++;
         memcpy(frame(search, depth) + words, ruled_out, words * sizeof *ruled_out);
         BASE_TRY(open_frame(search, depth, extra - depth));
     }
@@ -396,6 +416,7 @@ ab_find_sets(ab_context *ctx, const struct ab_rows *rows, const ab_sign *signs, 
     }
     ab_table_clear(&search.groups.table);
     ab_table_clear(&search.conflicts.table);
+    base_free(search.hits);
     base_free(search.found);
     base_free(search.path);
     base_free(bits);

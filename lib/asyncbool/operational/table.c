@@ -5,15 +5,13 @@
 
 #include <asyncbool/builder.h>
 
-#include <string.h>
-
 struct table {
     const char *const *names;
     size_t width, row_count;
     const uint8_t *states, *successors;
     const size_t *row_numbers;
 
-    struct ab_rows distinct; /* each state, noting its first row plus 1 */
+    struct ab_rows distinct; /* each state's varying columns, noting its first row plus 1 */
     uint64_t *row;
     char *pattern;
 };
@@ -24,6 +22,23 @@ row_number(const struct table *table, size_t row)
     return table->row_numbers != NULL ? table->row_numbers[row] : row + 1;
 }
 
+/* Checks a row's values, and widens the pattern to enclose its state. */
+static ab_status
+read_row(ab_context *ctx, struct table *table, size_t row)
+{
+    const uint8_t *state = table->states + row * table->width;
+    const uint8_t *successor = table->successors + row * table->width;
+
+    for (size_t v = 0; v < table->width; v++) {
+        if (state[v] > 1 || successor[v] > 1)
+            return base_fail(ctx, AB_ERR_ARGUMENT, "row %zu gives %s a value other than 0 or 1",
+                             row_number(table, row), table->names[v]);
+        table->pattern[v] =
+            (char)(row == 0 || table->pattern[v] == '0' + state[v] ? '0' + state[v] : '*');
+    }
+    return base_poll(ctx, 1);
+}
+
 static ab_status
 add_row(ab_context *ctx, struct table *table, size_t row)
 {
@@ -31,14 +46,9 @@ add_row(ab_context *ctx, struct table *table, size_t row)
     const uint8_t *successor = table->successors + row * table->width;
     uint32_t number;
 
-    for (size_t v = 0; v < table->width; v++) {
-        if (state[v] > 1 || successor[v] > 1)
-            return base_fail(ctx, AB_ERR_ARGUMENT, "row %zu gives %s a value other than 0 or 1",
-                             row_number(table, row), table->names[v]);
-        ab_put_bit(table->row, v, state[v]);
-        table->pattern[v] =
-            (char)(row == 0 || table->pattern[v] == '0' + state[v] ? '0' + state[v] : '*');
-    }
+    for (size_t v = 0, column = 0; v < table->width; v++)
+        if (table->pattern[v] == '*')
+            ab_put_bit(table->row, column++, state[v]);
     BASE_TRY(ab_rows_add(ctx, &table->distinct, table->row, &number));
     uint64_t *note = ab_row_note(&table->distinct, number);
     if (*note == 0)
@@ -54,18 +64,18 @@ add_row(ab_context *ctx, struct table *table, size_t row)
     return base_poll(ctx, 1);
 }
 
+/* The regulators are always the varying columns, so each variable gets the same patterns. */
 static ab_status
 project_table(ab_context *ctx, void *data, uint32_t variable, const uint32_t *regulators,
               struct ab_rows *rows)
 {
     const struct table *table = data;
 
-    memset(table->row, 0, rows->words * sizeof *table->row);
+    (void)regulators;
     for (uint32_t number = 0; number < table->distinct.table.count; number++) {
         size_t at = ((size_t)*ab_row_note(&table->distinct, number) - 1) * table->width;
-        for (uint32_t i = 0; i < rows->width; i++)
-            ab_put_bit(table->row, i, table->states[at + regulators[i]]);
-        BASE_TRY(ab_rows_mark(ctx, rows, table->row, table->successors[at + variable]));
+        BASE_TRY(ab_rows_mark(ctx, rows, ab_row(&table->distinct, number),
+                              table->successors[at + variable]));
         if (number % 1024 == 0)
             BASE_TRY(base_poll(ctx, 0));
     }
@@ -92,7 +102,9 @@ explain_table(ab_context *ctx, struct table *table, const ab_network *network, s
 {
     char states[16];
 
-    base_stage(ctx, "comparing rows", table->row_count);
+    base_stage(ctx, "comparing rows", 2 * (uint64_t)table->row_count);
+    for (size_t row = 0; row < table->row_count; row++)
+        BASE_TRY(read_row(ctx, table, row));
     for (size_t row = 0; row < table->row_count; row++)
         BASE_TRY(add_row(ctx, table, row));
     base_format(ctx, states, sizeof states, "%u", table->distinct.table.count);
