@@ -74,7 +74,7 @@ reduce_rule(struct explanation *job, const struct ab_sets *sets, ab_literal *rul
     memset(job->row, 0, job->chosen_rows.words * sizeof *job->row);
     for (uint32_t number = 0; number < job->rows.table.count; number++) {
         for (uint32_t i = 0; i < sets->size; i++)
-            ab_put_bit(job->row, i, ab_bit(ab_row(&job->rows, number), sets->members[i]));
+            ab_put_bit(job->row, i, ab_state_bit(ab_row(&job->rows, number), sets->members[i]));
         BASE_TRY(
             ab_rows_mark(job->ctx, &job->chosen_rows, job->row, *ab_row_note(&job->rows, number)));
         if (number % 4096 == 0)

@@ -70,7 +70,7 @@ partition(const struct fitting *fitting, struct branch *branch)
     branch->middle = branch->begin;
     for (uint32_t at = branch->begin; at < branch->end; at++) {
         uint32_t number = order[at];
-        if (ab_bit(ab_row(fitting->rows, number), branch->column)) {
+        if (ab_state_bit(ab_row(fitting->rows, number), branch->column)) {
             order[at] = order[branch->middle];
             order[branch->middle++] = number;
         }

@@ -57,7 +57,7 @@ spread_from(ab_context *ctx, struct reach *reach, uint32_t node)
                               depth + graph->network->variable_count + 1));
         for (struct ab_edge edge = ab_edges(graph, node); ab_next_edge(&edge);) {
             reach->stack[depth] = edge.target;
-            depth += !ab_bit(reach->members, edge.target);
+            depth += !ab_state_bit(reach->members, edge.target);
             reach->members[edge.target / 64] |= UINT64_C(1) << edge.target % 64;
         }
         BASE_TRY(base_poll_loop(ctx, reach->state_count++));

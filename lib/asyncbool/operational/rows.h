@@ -3,6 +3,7 @@
 #define OPERATIONAL_ROWS_H
 
 #include "graph/table.h"
+#include "network/draw.h"
 
 #define AB_NO_ROW AB_NO_STATE
 
@@ -60,12 +61,6 @@ ab_rows_mark(ab_context *ctx, struct ab_rows *rows, const uint64_t *row, uint64_
     BASE_TRY(ab_rows_add(ctx, rows, row, &number));
     *ab_row_note(rows, number) |= note;
     return AB_OK;
-}
-
-static inline bool
-ab_bit(const uint64_t *bits, size_t at)
-{
-    return bits[at / 64] >> at % 64 & 1;
 }
 
 static inline void

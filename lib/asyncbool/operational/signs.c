@@ -11,7 +11,7 @@ note_signs(const struct ab_rows *rows, uint64_t *row, ab_sign *signs)
     uint64_t hash = ab_hash_state(row, rows->words);
 
     for (uint32_t column = 0; column < rows->width; column++) {
-        bool on = ab_bit(row, column), value = row[rows->words];
+        bool on = ab_state_bit(row, column), value = row[rows->words];
         ab_sign sign = on == value ? AB_SIGN_POSITIVE : AB_SIGN_NEGATIVE;
         if (signs[column] & sign)
             continue;
@@ -42,7 +42,7 @@ note_signs_of_few(const struct ab_rows *rows, const uint64_t *row, ab_sign *sign
         }
         if (differences == 1 && row[rows->words] != other[rows->words])
             signs[column] |=
-                ab_bit(row, column) == row[rows->words] ? AB_SIGN_POSITIVE : AB_SIGN_NEGATIVE;
+                ab_state_bit(row, column) == row[rows->words] ? AB_SIGN_POSITIVE : AB_SIGN_NEGATIVE;
     }
 }
 

@@ -150,7 +150,7 @@ learn_conflict(struct search *search)
     BASE_TRY(BASE_RESERVE(search->ctx, search->hits, search->hits_capacity, block + width));
     for (uint32_t column = 0; column < width; column++) {
         uint64_t *hits = &search->hits[block + column];
-        *hits = (number % 64 > 0 ? *hits : 0) | (uint64_t)ab_bit(search->conflict, column)
+        *hits = (number % 64 > 0 ? *hits : 0) | (uint64_t)ab_state_bit(search->conflict, column)
                                                     << number % 64;
     }
     return ab_rows_mark(search->ctx, &search->conflicts, search->conflict, 0);
@@ -354,7 +354,7 @@ list_members(struct search *search)
         return AB_ERR_NO_MEMORY;
     for (size_t set = 0; set < sets->listed; set++)
         for (uint32_t column = 0; column < search->rows->width; column++)
-            if (ab_bit(search->found + set * (search->words + 1) + 1, column))
+            if (ab_state_bit(search->found + set * (search->words + 1) + 1, column))
                 *member++ = column;
     return AB_OK;
 }

@@ -6,15 +6,16 @@
 #include <math.h>
 #include <string.h>
 
-void
-ab_perturbation_begin(struct base_text *text)
+/* Empties the text, and leaves its data a string. */
+static void
+begin_text(struct base_text *text)
 {
     text->length = 0;
     base_puts(text, "");
 }
 
-void
-ab_perturbation_append(struct base_text *text, const ab_network *network, struct ab_hold hold)
+static void
+append_hold(struct base_text *text, const ab_network *network, struct ab_hold hold)
 {
     const char *name = network->species_names.names[hold.species];
     const char *quote = strpbrk(name, " =,;#'") != NULL ? "\"" : "";
@@ -38,7 +39,7 @@ append_species(const ab_network *network, uint32_t number, const double *values,
                          network->species_names.names[number], network->species_names.names[number],
                          level);
     if (given > 0 && (matters == NULL || matters[first] || network->variables[first].fixed >= 0))
-        ab_perturbation_append(out, network, (struct ab_hold){number, level});
+        append_hold(out, network, (struct ab_hold){number, level});
     return out->status;
 }
 
@@ -49,7 +50,7 @@ ab_perturbation_normalise(const ab_network *network, const char *perturbation, c
     double *values;
 
     BASE_TRY(ab_settings_parse(out->ctx, network, perturbation, false, &values));
-    ab_perturbation_begin(out);
+    begin_text(out);
     ab_status status = out->status;
     for (uint32_t s = 0; s < network->species_names.count && status == AB_OK; s++)
         status = append_species(network, s, values, matters, out);
@@ -152,9 +153,9 @@ ab_status
 ab_choice_write(const ab_network *network, const struct ab_menu *menu,
                 const struct ab_choice *choice, uint32_t part, struct base_text *out)
 {
-    ab_perturbation_begin(out);
+    begin_text(out);
     for (unsigned i = 0; i < choice->size; i++)
         if (part >> i & 1)
-            ab_perturbation_append(out, network, menu->holds[choice->places[i]]);
+            append_hold(out, network, menu->holds[choice->places[i]]);
     return out->status;
 }

@@ -17,10 +17,6 @@ struct ab_hold {
     uint32_t species, level;
 };
 
-/* Empties the text, and leaves its data a string. */
-void ab_perturbation_begin(struct base_text *text);
-void ab_perturbation_append(struct base_text *text, const ab_network *network, struct ab_hold hold);
-
 /*
  * Replaces `out` with the one way to write a perturbation. If there are flags for the variables
  * that matter, it leaves out the other free ones.

@@ -1,5 +1,6 @@
 /* Reading attractors out of their diagrams, one module's label at a time. */
 #include "base/memory.h"
+#include "network/draw.h"
 #include "symbolic/attractors.h"
 
 #include <string.h>
@@ -219,12 +220,6 @@ ab_cursor_read(ab_context *ctx, ab_cursor *cursor, size_t most, char *patterns, 
     return AB_OK;
 }
 
-static inline bool
-bit(const uint64_t *state, uint32_t variable)
-{
-    return state[variable / 64] >> variable % 64 & 1;
-}
-
 static bool
 in_space(const struct ab_part *part, const uint64_t *state, size_t variable_count)
 {
@@ -241,7 +236,8 @@ load_module(const struct ab_plan *plan, uint32_t module, const uint64_t *state, 
 {
     for (uint32_t i = plan->first_member[module]; i < plan->first_member[module + 1]; i++) {
         values[ab_oscillation_level(plan->members[i])] = 0;
-        values[ab_value_level(plan->members[i])] = bit(state, plan->variables[plan->members[i]]);
+        values[ab_value_level(plan->members[i])] =
+            ab_state_bit(state, plan->variables[plan->members[i]]);
     }
 }
 
