@@ -13,7 +13,8 @@ cli_dep = declare_dependency(
     'common/output.c',
     'common/process.c',
   ),
-  include_directories: include_directories('.'),
+  # With -I, a header in asyncbool/ here would hide a public one of the same name.
+  compile_args: ['-iquote', meson.current_source_dir()],
   dependencies: [
     dependency('libcjson'),
     cc.find_library('csv', has_headers: 'csv.h'),
