@@ -60,6 +60,9 @@ cli_find_command(struct cli_call *call, const char *name)
 
     if (name[0] == '-')
         return cli_misuse(call, "the command comes before options such as '%s'", name);
+    if (strpbrk(name, "./") != NULL)
+        return cli_misuse(call, "a command, such as '%s', comes before the file '%s'",
+                          call->program->commands[0]->name, name);
     for (const struct cli_command *const *each = call->program->commands; *each != NULL; each++) {
         if (strcmp(name, (*each)->name) == 0) {
             call->command = *each;
@@ -67,9 +70,6 @@ cli_find_command(struct cli_call *call, const char *name)
         }
         consider(&guess, (*each)->name);
     }
-    if (guess.best == NULL && strpbrk(name, "./") != NULL)
-        return cli_misuse(call, "a command, such as '%s', comes before the file '%s'",
-                          call->program->commands[0]->name, name);
     return refuse_word(call, "command", "", &guess);
 }
 
