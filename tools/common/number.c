@@ -38,14 +38,14 @@ write_decimal(char *text, uint64_t digits, int places)
     if (exponent > 0)
         whole = 1;
     if (whole <= 0)
-        end = mempcpy(end, "0.000", (size_t)(2 - whole));
+        end = (char *)memcpy(end, "0.000", (size_t)(2 - whole)) + (2 - whole);
     for (int i = 0; i < count; i++) {
         if (i == whole && i > 0)
             *end++ = '.';
         *end++ = figures[i];
     }
     if (exponent > 0) {
-        end = mempcpy(end, "e-0", exponent < 10 ? 3 : 2);
+        end = stpcpy(end, exponent < 10 ? "e-0" : "e-");
         end += number_write_count(end, (uint64_t)exponent);
     }
     return (size_t)(end - text);
