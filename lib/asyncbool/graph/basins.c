@@ -57,9 +57,11 @@ count_block(ab_context *ctx, void *job, const struct ab_block *block)
         if (batch->fates == NULL || batch->live == NULL)
             return AB_ERR_NO_MEMORY;
     }
+    uint32_t others = end - first > AB_BASIN_BATCH ? AB_OTHER_FATE : 0;
     for (; first < end; first += batch->count) {
         batch->attractors = dag->attractors + first;
         batch->count = BASE_MIN(end - first, AB_BASIN_BATCH);
+        batch->all_fates = ((1U << batch->count) - 1) | others;
         BASE_TRY(ab_each_slab(ctx, block, AB_BACKWARD, count_slab, job));
         collect(census, &census->spaces[block->worker], ctx->threads, first);
     }

@@ -18,6 +18,7 @@ struct ab_basin_batch {
     const uint32_t *order; /* the DAG's */
     const struct ab_range *attractors;
     unsigned count;
+    uint32_t all_fates;
     uint32_t *fates; /* of each node: the attractors that it can reach */
     bool *live;      /* of each fibre; where false, `fates` is unwritten and means AB_OTHER_FATE */
 };

@@ -81,13 +81,19 @@ spread_fates(ab_context *ctx, const struct ab_basin_batch *batch, const struct a
 {
     const struct ab_block block = *slab->block;
     uint32_t *fates = batch->fates, turn = counts->unpolled;
+    const struct ab_prospect prospect = ab_slab_prospect(slab, fates, sizeof *fates);
 
     for (const uint32_t *entry = slab->order + slab->state_count; entry > slab->order;) {
         const uint32_t *end = entry;
         uint32_t reached = 0;
         do {
-            reached |= reached_from(&block, fates, *--entry & block.node_mask, list);
-            ab_look_ahead(&block, slab, entry, AB_BACKWARD);
+            entry--;
+            /* A large component soon reaches all that there is. */
+            if (reached != batch->all_fates) {
+                ab_look_ahead(&prospect, entry, AB_BACKWARD);
+                reached |= reached_from(&block, fates, *entry & block.node_mask, list);
+            }
+
             BASE_TRY(base_poll_loop(ctx, turn++));
         } while (*entry & AB_CONTINUES);
 

@@ -53,11 +53,8 @@ varying_bits(const ab_graph *graph, const uint32_t *nodes, size_t count, size_t 
 {
     uint64_t varying = 0;
 
-    if (!ab_graph_is_list(graph)) {
-        for (size_t i = 1; i < count; i++)
-            varying |= nodes[i] ^ nodes[0];
-        return varying & AB_NODE_MASK;
-    }
+    if (!ab_graph_is_list(graph))
+        return ab_varying_bits(nodes, count);
     const uint64_t *words = graph->states + word;
     for (size_t i = 1; i < count; i++)
         varying |= words[(nodes[i] & AB_NODE_MASK) * graph->state_words] ^

@@ -141,6 +141,17 @@ ab_edge_variable(const ab_graph *graph, const struct ab_edge *edge)
     return graph->layout.variable[__builtin_ctz(edge->source ^ edge->target)];
 }
 
+/* The bits that are not the same in all of some nodes, or entries of a DAG's order. */
+static inline uint32_t
+ab_varying_bits(const uint32_t *nodes, size_t count)
+{
+    uint32_t varying = 0;
+
+    for (size_t i = 1; i < count; i++)
+        varying |= nodes[i] ^ nodes[0];
+    return varying & AB_NODE_MASK;
+}
+
 /* Writes the pattern, terminated, that encloses some nodes. Bits above AB_NODE_MASK are ignored. */
 void ab_graph_pattern(const ab_graph *graph, const uint32_t *nodes, size_t count, char *pattern);
 

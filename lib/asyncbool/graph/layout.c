@@ -2,10 +2,17 @@
 
 #include "base/memory.h"
 
+#include <math.h>
+#include <string.h>
+
 /* Shorter fibres would not repay the work done once for each. */
 enum {
     MIN_FIBRE_BITS = 5
 };
+
+/* How far sway is followed along the wiring, and what a target counts for beside its own sway. */
+#define SWAY_DEPTH 3
+#define TARGET_WORTH 0.3
 
 /* Sets of unfixed variables are masks in the order of a public state index. */
 struct wiring {
@@ -14,6 +21,7 @@ struct wiring {
     uint32_t upstream[AB_NODE_BITS]; /* those that can affect each, itself included */
     uint32_t regulators[AB_NODE_BITS];
     uint32_t inputs;
+    uint32_t upper_levels; /* those that stand for a further level of the one before */
 };
 
 uint32_t
@@ -51,6 +59,7 @@ find_regulators(ab_context *ctx, const ab_network *network, struct wiring *wirin
         if (i > 0 && network->variables[v].threshold > 1) {
             wiring->upstream[i] |= 1U << (i - 1);
             wiring->upstream[i - 1] |= 1U << i;
+            wiring->upper_levels |= 1U << i;
         }
         wiring->inputs |= (uint32_t)(ab_network_is_input(network, v) != 0) << i;
     }
@@ -83,17 +92,60 @@ next_module(const struct wiring *wiring, uint32_t left)
     return best;
 }
 
+/* Estimates how much each of `among` moves the others, if a rule's regulators share it equally. */
+static void
+measure_sway(const struct wiring *wiring, uint32_t among, double *sway)
+{
+    for (unsigned i = 0; i < wiring->count; i++)
+        sway[i] = 1;
+    for (int depth = 0; depth < SWAY_DEPTH; depth++) {
+        double next[AB_NODE_BITS] = {0};
+        for (uint32_t targets = among; targets != 0; targets &= targets - 1) {
+            int target = __builtin_ctz(targets);
+            uint32_t others = wiring->regulators[target] & ~(1U << target);
+            double share = (TARGET_WORTH + sway[target]) / BASE_MAX(__builtin_popcount(others), 1);
+            for (; others != 0; others &= others - 1)
+                next[__builtin_ctz(others)] += share;
+        }
+        memcpy(sway, next, sizeof next);
+    }
+}
+
+/* The variable of `among` with the least sway, and its further levels. */
+static uint32_t
+next_variable(const struct wiring *wiring, uint32_t among)
+{
+    double sway[AB_NODE_BITS], least = INFINITY;
+    uint32_t best = 0;
+
+    measure_sway(wiring, among, sway);
+    while (among != 0) {
+        uint32_t levels = 0;
+        double sum = 0;
+        do {
+            sum += sway[__builtin_ctz(among)];
+            levels |= among & -among;
+            among &= among - 1;
+        } while (among & -among & wiring->upper_levels);
+        best = sum < least ? levels : best;
+        least = BASE_MIN(sum, least);
+    }
+    return best;
+}
+
 static void
 place_module(const ab_network *network, const struct wiring *wiring, uint32_t module,
              struct ab_layout *layout)
 {
     bool low = layout->bits < MIN_FIBRE_BITS;
 
-    for (uint32_t rest = module; rest != 0; rest &= rest - 1) {
-        uint32_t variable = wiring->variable[__builtin_ctz(rest)];
+    for (uint32_t left = module, levels = 0; left != 0; levels &= levels - 1) {
+        levels = levels != 0 ? levels : next_variable(wiring, left);
+        uint32_t variable = wiring->variable[__builtin_ctz(levels)];
         layout->stacked |= (uint32_t)(network->variables[variable].threshold > 1) << layout->bits;
-        layout->index_bit[layout->bits] = rest & -rest;
+        layout->index_bit[layout->bits] = levels & -levels;
         layout->variable[layout->bits++] = variable;
+        left ^= levels & -levels;
     }
     if (low)
         layout->fibre_bits = layout->bits;

@@ -56,12 +56,14 @@ replay(ab_context *ctx, struct ab_search *search, const struct ab_slab *slab, co
     const uint32_t *flips = block->flips + first;
     struct ab_tally tally = search->tally;
     words += first;
+    const struct ab_prospect prospect = {
+        model, flips, slab->state_count, inner, (const char *)words, sizeof *words};
     for (size_t at = slab->state_count; at > 0;) {
         size_t end = at;
         uint32_t word = 0;
         do {
             uint32_t node = model[--at] & inner;
-            __builtin_prefetch(&flips[model[at < AB_LOOKAHEAD ? 0 : at - AB_LOOKAHEAD] & inner]);
+            ab_look_ahead(&prospect, model + at, AB_BACKWARD);
             word = ab_fold_successors(words, node, flips[node] & inner, word, true);
             BASE_TRY(base_poll_loop(ctx, turn++));
         } while (model[at] & AB_CONTINUES);

@@ -111,27 +111,62 @@ ab_poll_states(ab_context *ctx, uint32_t *turn, uint32_t count)
     return done < BASE_POLL_STRIDE ? AB_OK : base_poll(ctx, done - done % BASE_POLL_STRIDE);
 }
 
-/* How far ahead in the order a pass fetches flips, so that its branches on them resolve early. */
+/*
+ * Runs a statement for each `bit` of `flips`, which it uses up. Taking four at a time mispredicts
+ * less, so up to four spare turns have a `bit` of 0. AB_TURN counts from 0 to 3 in each round.
+ */
+#define AB_EACH_FLIP(bit, flips, ...)                                                              \
+    do {                                                                                           \
+        _Pragma("GCC unroll 4") for (int AB_TURN = 0; AB_TURN < 4; AB_TURN++)                      \
+        {                                                                                          \
+            uint32_t bit = (flips) & -(flips);                                                     \
+            (flips) &= (flips)-1;                                                                  \
+            __VA_ARGS__;                                                                           \
+        }                                                                                          \
+    } while ((flips) != 0)
+
 enum {
-    AB_LOOKAHEAD = 12
+    AB_LOOKAHEAD = 12,         /* entries of the order */
+    AB_CACHED_STATES = 1 << 19 /* in a larger slab, a walk along the order waits for memory */
 };
 
+/* What a walk along some entries of the order will read. `flips` is NULL for a list. */
+struct ab_prospect {
+    const uint32_t *entries, *flips;
+    uint32_t count, node_mask;
+    const char *values; /* for each node */
+    size_t value_size;
+};
+
+/* Fetches flips far enough ahead that branches on them resolve early, and successors' values. */
 BASE_INLINE void
-ab_look_ahead(const struct ab_block *block, const struct ab_slab *slab, const uint32_t *entry,
+ab_look_ahead(const struct ab_prospect *prospect, const uint32_t *entry,
               enum ab_direction direction)
 {
-    uint32_t at =
-        (uint32_t)(entry - slab->order) + (direction == AB_FORWARD ? AB_LOOKAHEAD : -AB_LOOKAHEAD);
+    uint32_t step = direction == AB_FORWARD ? AB_LOOKAHEAD : -AB_LOOKAHEAD;
+    uint32_t near = (uint32_t)(entry - prospect->entries) + step, far = near + step;
 
-    if (block->flips != NULL)
-        __builtin_prefetch(
-            &block->flips[slab->order[at < slab->state_count ? at : 0] & block->node_mask]);
+    if (prospect->flips == NULL || far >= prospect->count)
+        return;
+    __builtin_prefetch(&prospect->flips[prospect->entries[far] & prospect->node_mask]);
+    if (prospect->count < AB_CACHED_STATES)
+        return;
+    uint32_t node = prospect->entries[near] & prospect->node_mask;
+    uint32_t flips = prospect->flips[node] & prospect->node_mask & ~7U;
+    __builtin_prefetch(prospect->values + node * prospect->value_size);
+    AB_EACH_FLIP(bit, flips,
+                 __builtin_prefetch(prospect->values + (node ^ bit) * prospect->value_size));
 }
 
-/*
- * The greatest, or the union, of `folded`, a node's word and those across its flips. Taking four
- * at a time mispredicts less; with no flip left the node looks at itself, harmlessly.
- */
+BASE_INLINE struct ab_prospect
+ab_slab_prospect(const struct ab_slab *slab, const void *values, size_t value_size)
+{
+    return (struct ab_prospect){
+        slab->order, slab->block->flips, slab->state_count, slab->block->node_mask,
+        values,      value_size};
+}
+
+/* The greatest, or the union, of `folded`, a node's word and those across its flips. */
 BASE_INLINE uint32_t
 ab_fold_successors(const uint32_t *words, uint32_t node, uint32_t flips, uint32_t folded,
                    bool greatest)
@@ -139,14 +174,10 @@ ab_fold_successors(const uint32_t *words, uint32_t node, uint32_t flips, uint32_
     uint32_t word = words[node];
 
     folded = greatest ? BASE_MAX(folded, word) : folded | word;
-    do {
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            word = words[node ^ (flips & -flips)];
-            folded = greatest ? BASE_MAX(folded, word) : folded | word;
-            flips &= flips - 1;
-        }
-    } while (flips != 0);
+    AB_EACH_FLIP(bit, flips, {
+        word = words[node ^ bit];
+        folded = greatest ? BASE_MAX(folded, word) : folded | word;
+    });
     return folded;
 }
 

@@ -21,7 +21,15 @@ enum {
     LEAP_FROM = 1 << 14, /* states in the slab */
     GIANT_SHARE = 64,    /* a component of less than this part of its slab is not worth a leap */
     SLAB_SHARE = 256,    /* nor a slab of less than this part of its block */
-    MOST_MISSES = 2
+    MOST_MISSES = 2,
+    NEAR_BITS = 7
+};
+
+/* A constant, for specialised loops. */
+enum shape {
+    LIST,
+    CUBE,
+    LARGE_CUBE /* beyond the cache */
 };
 
 struct walk {
@@ -30,12 +38,19 @@ struct walk {
     uint32_t base, *words;
     const uint32_t *seeds; /* the greatest word that each node reaches outside the slab */
     uint32_t seed_mask, stamp;
+
     /* Nodes wait for their root at the start of the slab's order; components fill it from its end.
      */
     uint32_t *first, *waiting, *end;
     struct ab_tally tally;
     uint32_t giant, misses; /* the least size worth a leap, and the leaps that found less */
 };
+
+BASE_INLINE uint32_t
+distant_flips(uint32_t flips, enum shape shape)
+{
+    return shape == LARGE_CUBE ? flips >> NEAR_BITS << NEAR_BITS : 0;
+}
 
 BASE_INLINE void
 look_at(struct ab_frame *frame, uint32_t word)
@@ -44,49 +59,60 @@ look_at(struct ab_frame *frame, uint32_t word)
     frame->oldest = BASE_MAX(frame->oldest, word);
 }
 
+/* Returns the flips that lead to unseen nodes. */
+BASE_INLINE uint32_t
+scan_flips(const struct walk *walk, struct ab_frame *frame, uint32_t flips)
+{
+    uint32_t unseen = 0;
+
+    AB_EACH_FLIP(bit, flips, {
+        uint32_t word = walk->words[frame->node ^ bit];
+        unseen |= bit & -(uint32_t)(word < AB_FINISHED);
+        look_at(frame, word);
+    });
+    return unseen;
+}
+
 /* Looks at the successors that were still unseen last time. */
 BASE_INLINE void
-scan(const struct walk *walk, struct ab_frame *frame, bool list)
+scan(const struct walk *walk, struct ab_frame *frame, enum shape shape)
 {
     uint32_t left = frame->unseen;
 
-    if (list) {
+    if (shape == LIST) {
         const uint32_t *targets = walk->graph->edge_target + walk->graph->first_edge[frame->node];
         for (; left > 0 && walk->words[targets[left - 1]] >= AB_FINISHED; left--)
             look_at(frame, walk->words[targets[left - 1]]);
         frame->unseen = left;
         return;
     }
-    /* Four at a time, as in ab_fold_successors(). */
-    frame->unseen = 0;
-    do {
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            uint32_t bit = left & -left, word = walk->words[frame->node ^ bit];
-            frame->unseen |= bit & -(uint32_t)(word < AB_FINISHED);
-            look_at(frame, word);
-            left &= left - 1;
-        }
-    } while (left != 0);
+    /* Distant successors are still on their way from memory; a near one gives work meanwhile. */
+    uint32_t distant = distant_flips(left, shape);
+    frame->unseen = scan_flips(walk, frame, left ^ distant);
+    if (distant != 0)
+        frame->unseen |= frame->unseen != 0 ? distant : scan_flips(walk, frame, distant);
 }
 
 BASE_INLINE struct ab_frame
-open_node(struct walk *walk, uint32_t node)
+open_node(struct walk *walk, uint32_t node, enum shape shape)
 {
     struct ab_frame frame = {node, walk->words[node], (int32_t)walk->seeds[node & walk->seed_mask],
                              0};
 
     walk->words[node] = --walk->stamp;
+    uint32_t distant = distant_flips(frame.unseen, shape);
+    if (distant != 0)
+        AB_EACH_FLIP(bit, distant, __builtin_prefetch(&walk->words[node ^ bit]));
     return frame;
 }
 
 /* The lowest flip comes first, which keeps the search, and so the order, within the cache. */
 BASE_INLINE uint32_t
-take_unseen(const struct walk *walk, struct ab_frame *frame, bool list)
+take_unseen(const struct walk *walk, struct ab_frame *frame, enum shape shape)
 {
     uint32_t bit = frame->unseen & -frame->unseen;
 
-    if (list)
+    if (shape == LIST)
         return walk->graph->edge_target[walk->graph->first_edge[frame->node] + --frame->unseen];
     frame->unseen ^= bit;
     return frame->node ^ bit;
@@ -125,13 +151,13 @@ count_open(const struct walk *walk, size_t depth)
 /* Finishes the components that `root` reaches. The frames below `floor` are others'. */
 BASE_INLINE ab_status
 explore(ab_context *ctx, struct ab_search *search, struct walk *walk, uint32_t root, size_t floor,
-        bool list)
+        enum shape shape)
 {
     size_t depth = floor, leap_at = count_open(walk, floor) + walk->giant;
-    struct ab_frame frame = open_node(walk, root);
+    struct ab_frame frame = open_node(walk, root, shape);
 
     for (;;) {
-        scan(walk, &frame, list);
+        scan(walk, &frame, shape);
         if (__builtin_expect(walk->stamp % LOOK_EVERY == 0, 0)) {
             BASE_TRY(walk->stamp % BASE_POLL_STRIDE == 0 && frame.unseen != 0 ? base_poll(ctx, 0)
                                                                               : AB_OK);
@@ -148,10 +174,10 @@ explore(ab_context *ctx, struct ab_search *search, struct walk *walk, uint32_t r
             }
         }
         if (frame.unseen != 0) {
-            uint32_t next = take_unseen(walk, &frame, list);
+            uint32_t next = take_unseen(walk, &frame, shape);
             BASE_TRY(BASE_RESERVE(ctx, search->frames, search->frame_capacity, depth + 1));
             search->frames[depth++] = frame;
-            frame = open_node(walk, next);
+            frame = open_node(walk, next, shape);
             continue;
         }
 
@@ -222,7 +248,7 @@ take_closure(ab_context *ctx, struct ab_search *search, struct walk *walk,
              closure->touched[at.first / AB_BATCH] && node < at.first + at.count; node++) {
             uint32_t reached = -(uint32_t)ab_bitmap_has(closure->reached, node);
             if ((walk->words[node] | ~reached) < AB_FINISHED)
-                BASE_TRY(explore(ctx, search, walk, node, depth, false));
+                BASE_TRY(explore(ctx, search, walk, node, depth, LARGE_CUBE));
             frame->height = BASE_MAX(frame->height, (int32_t)(walk->words[node] & reached));
         }
         BASE_TRY(ab_poll_stretch(ctx, &at));
@@ -250,12 +276,12 @@ leap(ab_context *ctx, struct ab_search *search, struct walk *walk, struct ab_fra
 /* NOLINTEND(misc-no-recursion) */
 
 BASE_INLINE ab_status
-explore_all(ab_context *ctx, struct ab_search *search, struct walk walk, bool list)
+explore_all(ab_context *ctx, struct ab_search *search, struct walk walk, enum shape shape)
 {
     for (struct ab_stretch at = {0}; ab_next_stretch(walk.slab, &at);) {
         for (uint32_t node = at.first; node < at.first + at.count; node++)
             if (walk.words[node] < AB_FINISHED)
-                BASE_TRY(explore(ctx, search, &walk, node, 0, list));
+                BASE_TRY(explore(ctx, search, &walk, node, 0, shape));
         BASE_TRY(ab_poll_stretch(ctx, &at));
     }
     search->tally = walk.tally;
@@ -294,6 +320,7 @@ BASE_SIMD_NAME(ab_tarjan)(ab_context *ctx, struct ab_search *search, const struc
                         .seeds = seeds != NULL ? seeds : &no_seed,
                         .seed_mask = seeds != NULL ? block->fibre_nodes - 1 : 0,
                         .first = slab->order,
+
                         .waiting = slab->order,
                         .end = slab->order + slab->state_count,
                         .tally = search->tally,
@@ -301,6 +328,8 @@ BASE_SIMD_NAME(ab_tarjan)(ab_context *ctx, struct ab_search *search, const struc
                         .misses = leaps ? 0 : MOST_MISSES};
 
     BASE_TRY(mark_unseen(ctx, slab, seeds != NULL ? walk.seed_mask : AB_NODE_MASK, words));
-    return block->flips == NULL ? explore_all(ctx, search, walk, true)
-                                : explore_all(ctx, search, walk, false);
+    if (block->flips == NULL)
+        return explore_all(ctx, search, walk, LIST);
+    return slab->state_count < AB_CACHED_STATES ? explore_all(ctx, search, walk, CUBE)
+                                                : explore_all(ctx, search, walk, LARGE_CUBE);
 }

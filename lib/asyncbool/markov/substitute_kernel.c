@@ -38,10 +38,17 @@ add_other_slabs(ab_context *ctx, const struct ab_pass *pass, const struct ab_sla
     return AB_OK;
 }
 
-/*
- * `plain`, a constant, selects the loops for unit rates on a graph of all states. They take four
- * flips at a time to mispredict less. A spare turn lands on the node itself, and adds nothing.
- */
+/* Written plainly, the choice would become a branch. */
+BASE_INLINE double *
+choose(bool first, double *a, double *b)
+{
+    uintptr_t mask = -(uintptr_t)first;
+
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return (double *)(((uintptr_t)a & mask) | ((uintptr_t)b & ~mask));
+}
+
+/* `plain`, a constant, selects the loops for unit rates on a graph of all states. */
 BASE_INLINE void
 push_state(const ab_chain *chain, const struct ab_block *block, double *values, uint32_t node,
            bool plain)
@@ -53,16 +60,9 @@ push_state(const ab_chain *chain, const struct ab_block *block, double *values, 
 
     while (!plain && ab_next_edge(&edge))
         values[edge.target] += (chain->unit ? 1 : ab_inner_rate(chain, block, &edge)) * time;
-    while (edge.left != 0) {
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            uintptr_t none = -(uintptr_t)(edge.left == 0);
-            /* NOLINTNEXTLINE(performance-no-int-to-ptr): a choice of pointers would be a branch */
-            *(double *)(((uintptr_t)&values[node ^ (edge.left & -edge.left)] & ~none) |
-                        ((uintptr_t)&spare[i] & none)) += time;
-            edge.left &= edge.left - 1;
-        }
-    }
+    if (edge.left != 0)
+        AB_EACH_FLIP(bit, edge.left,
+                     *choose(bit != 0, &values[node ^ bit], &spare[AB_TURN]) += time);
     values[node] = time;
 }
 
@@ -80,16 +80,9 @@ pull_state(const ab_chain *chain, const struct ab_block *block, double *values, 
     }
     double share = 1.0 / __builtin_popcount(block->flips[node]);
     values[node] = 0;
-    do {
-        double terms[4];
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            terms[i] = values[node ^ (edge.left & -edge.left)];
-            edge.left &= edge.left - 1;
-        }
-        sum += (terms[0] + terms[1]) + (terms[2] + terms[3]);
-    } while (edge.left != 0);
-    return sum * share;
+    double sums[2] = {sum, 0};
+    AB_EACH_FLIP(bit, edge.left, sums[AB_TURN % 2] += values[node ^ bit]);
+    return (sums[0] + sums[1]) * share;
 }
 
 BASE_INLINE ab_status
@@ -97,17 +90,20 @@ go_forward(ab_context *ctx, const struct ab_pass *pass, const struct ab_slab *sl
            struct ab_solver *solver, struct ab_sum *total, bool plain)
 {
     const struct ab_block block = *slab->block;
+    const struct ab_prospect prospect = ab_slab_prospect(slab, pass->values, sizeof(double));
     const uint32_t *end = slab->order + slab->state_count;
     double *values = pass->values;
     struct ab_sum visits = {0, 0};
 
     for (const uint32_t *entry = slab->order; entry < end; entry++) {
-        ab_look_ahead(&block, slab, entry, AB_FORWARD);
+        ab_look_ahead(&prospect, entry, AB_FORWARD);
         BASE_TRY(base_poll_loop(ctx, solver->unpolled++));
         if (*entry & AB_TERMINAL)
             continue;
         if (entry[1] & AB_CONTINUES) {
             uint32_t size = ab_component_size(entry);
+            for (uint32_t i = 1; i < size && size <= pass->chain->dense_limit; i++)
+                ab_look_ahead(&prospect, entry + i, AB_FORWARD);
             BASE_TRY(ab_solve_component(ctx, pass, slab->block, solver, entry, size, total));
             entry += size - 1;
         } else {
@@ -124,17 +120,19 @@ go_backward(ab_context *ctx, const struct ab_pass *pass, const struct ab_slab *s
             struct ab_solver *solver, bool plain)
 {
     const struct ab_block block = *slab->block;
+    const struct ab_prospect prospect = ab_slab_prospect(slab, pass->values, sizeof(double));
     double *values = pass->values, per_step = pass->per_step;
 
     for (const uint32_t *entry = slab->order + slab->state_count; entry > slab->order;) {
         const uint32_t *end = entry--;
-        ab_look_ahead(&block, slab, entry, AB_BACKWARD);
+        ab_look_ahead(&prospect, entry, AB_BACKWARD);
         BASE_TRY(base_poll_loop(ctx, solver->unpolled++));
         if (*entry & AB_TERMINAL)
             continue;
         if (*entry & AB_CONTINUES) {
             while (*entry & AB_CONTINUES)
-                entry--;
+                if (end - --entry <= pass->chain->dense_limit)
+                    ab_look_ahead(&prospect, entry, AB_BACKWARD);
             BASE_TRY(ab_solve_component(ctx, pass, slab->block, solver, entry,
                                         (uint32_t)(end - entry), NULL));
         } else {

@@ -26,13 +26,7 @@ reached_from(const struct ab_block *block, const ab_evidence *reach, uint32_t no
 
     while (list && ab_next_edge(&edge))
         reached |= reach[edge.target];
-    do { /* four at a time mispredicts less; with no flip left, the node looks at itself */
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            reached |= reach[node ^ (edge.left & -edge.left)];
-            edge.left &= edge.left - 1;
-        }
-    } while (edge.left != 0);
+    AB_EACH_FLIP(bit, edge.left, reached |= reach[node ^ bit]);
     return reached;
 }
 
@@ -40,12 +34,14 @@ BASE_INLINE ab_status
 spread(ab_context *ctx, const struct ab_slab *slab, ab_evidence *reach, bool list)
 {
     const struct ab_block block = *slab->block;
+    const struct ab_prospect prospect = ab_slab_prospect(slab, reach, sizeof *reach);
 
     for (const uint32_t *entry = slab->order + slab->state_count; entry > slab->order;) {
         const uint32_t *end = entry;
         ab_evidence reached = {0};
         do {
             reached |= reached_from(&block, reach, *--entry & block.node_mask, list);
+            ab_look_ahead(&prospect, entry, AB_BACKWARD);
             BASE_TRY(base_poll_loop(ctx, (uint64_t)(entry - block.order)));
         } while (*entry & AB_CONTINUES);
         while (end > entry)
