@@ -121,11 +121,12 @@ START_TEST(random_networks_match_brute_force)
 END_TEST
 
 /*
- * Some variables flip without end until `west` or `east` comes on, at rates `slow` and 3 `slow`.
- * So east wins three times in four, after 1 + flickers / (4 slow) steps.
+ * Some variables flip without end, each `ratio` times as fast as the last, until `west` or `east`
+ * comes on, at rates `slow` and 3 `slow`. So east wins three times in four, after
+ * 1 + (the flickers' rates) / (4 slow) steps.
  */
 static ab_network *
-flickering_race(ab_context *ctx, int flickers, double slow)
+flickering_race(ab_context *ctx, int flickers, double ratio, double slow)
 {
     ab_builder *builder;
     ab_network *network;
@@ -140,24 +141,29 @@ flickering_race(ab_context *ctx, int flickers, double slow)
         snprintf(name, sizeof name, "f%d", i);
         snprintf(rule, sizeof rule, "!f%d", i);
         CHECK_OK(ctx, ab_builder_set_rule(ctx, builder, name, rule));
+        CHECK_OK(ctx, ab_builder_add_rate(ctx, builder, name, AB_FLIP_UP, 1, pow(ratio, i)));
+        CHECK_OK(ctx, ab_builder_add_rate(ctx, builder, name, AB_FLIP_DOWN, 1, pow(ratio, i)));
     }
     CHECK_OK(ctx, ab_builder_finish(ctx, builder, &network));
     ab_builder_free(builder);
     return network;
 }
 
-START_TEST(rare_escapes_keep_their_digits)
+static void
+check_race(int flickers, double ratio, double slow)
 {
-    static const int flickers[] = {1, 4, 7, 11, 17};
     ab_context *ctx = ab_context_new();
-    ab_network *network = flickering_race(ctx, flickers[_i], 1e-9);
+    ab_network *network = flickering_race(ctx, flickers, ratio, slow);
     char text[64] = "west=0,east=0,f0=0.25", pattern[32];
     struct answer answer;
     ab_start *start;
+    double steps = 1;
 
+    for (int i = 0; i < flickers; i++)
+        steps += pow(ratio, i) / (4 * slow);
     CHECK_OK(ctx, ab_start_parse(ctx, network, text, &start));
     CHECK_OK(ctx, absorb(ctx, network, start, &answer));
-    ck_assert_double_le(fabs(answer.steps / (1 + flickers[_i] / 4e-9) - 1), answer.bound);
+    ck_assert_double_le(fabs(answer.steps / steps - 1), answer.bound);
     for (size_t a = 0; a < 3; a++) {
         CHECK_OK(ctx, ab_dag_attractor_pattern(ctx, answer.dag, a, pattern));
         double expected = pattern[0] == pattern[1] ? 0 : pattern[0] == '1' ? 0.25 : 0.75;
@@ -168,12 +174,26 @@ START_TEST(rare_escapes_keep_their_digits)
     ab_network_free(network);
     ab_context_free(ctx);
 }
+
+START_TEST(rare_escapes_keep_their_digits)
+{
+    static const int flickers[] = {1, 4, 7, 11, 17};
+
+    check_race(flickers[_i], 1, 1e-9);
+}
+END_TEST
+
+/* The cycles are too large to factorise, and plain iteration stalls on them. */
+START_TEST(many_time_scales_are_solved)
+{
+    check_race(15, 3 + _i, 0.01);
+}
 END_TEST
 
 START_TEST(an_escape_too_rare_to_resolve_is_an_error)
 {
     ab_context *ctx = ab_context_new();
-    ab_network *network = flickering_race(ctx, 7, 1e-40);
+    ab_network *network = flickering_race(ctx, 7, 1, 1e-40);
     struct answer answer;
 
     ck_assert_int_eq(absorb(ctx, network, NULL, &answer), AB_ERR_NUMERIC);
@@ -189,5 +209,6 @@ add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, random_networks_match_brute_force, 0, 12);
     tcase_add_loop_test(tests, rare_escapes_keep_their_digits, 0, 5);
+    tcase_add_loop_test(tests, many_time_scales_are_solved, 0, 2);
     tcase_add_test(tests, an_escape_too_rare_to_resolve_is_an_error);
 }

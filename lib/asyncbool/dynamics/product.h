@@ -16,12 +16,11 @@
 #include "graph/sweep.h"
 #include "markov/chain.h"
 #include "markov/sum.h"
+#include "markov/tile.h"
 
 #include <stdalign.h>
 
 enum {
-    AB_TILE_BITS = 6,
-    AB_TILE = 1 << AB_TILE_BITS,
     /* Threads take whole pieces, and sums go piece by piece, so the thread count changes none. */
     AB_PIECE_BITS = 2 * AB_TILE_BITS,
     AB_PIECE_TILES = AB_TILE

@@ -2,61 +2,28 @@
 
 #include <string.h>
 
-#ifdef __AVX512F__
-#include <immintrin.h>
-#endif
-
-enum {
-    LANES = BASE_VECTOR_BYTES / sizeof(double),
-    VECTORS = AB_TILE / LANES
-};
-
-typedef double vector __attribute__((vector_size(BASE_VECTOR_BYTES), may_alias));
 typedef int64_t lanes __attribute__((vector_size(BASE_VECTOR_BYTES)));
-typedef int32_t half_lanes __attribute__((vector_size(BASE_VECTOR_BYTES)));
 
-/* Unrolled, these loops over j and i keep a tile in registers. */
-#define EACH_VECTOR _Pragma("GCC unroll 32") for (unsigned j = 0; j < VECTORS; j++)
-#define EACH_LANE _Pragma("GCC unroll 8") for (unsigned i = 0; i < LANES; i++)
-
-BASE_INLINE vector *
+BASE_INLINE ab_doubles *
 tile_of(double *values, size_t tile)
 {
-    return (vector *)(values + tile * AB_TILE);
-}
-
-/* Adds the lanes of `term` that the plane picks for vector j of a tile. */
-BASE_INLINE vector
-add_picked(vector sum, vector term, uint64_t plane, unsigned j)
-{
-#ifdef __AVX512F__
-    return _mm512_mask_add_pd(sum, (__mmask8)(plane >> j * LANES), sum, term);
-#else
-    /* In halves, since the baseline cannot compare wider integers. */
-    half_lanes bits = {0};
-    EACH_LANE
-    {
-        bits[2 * i] = bits[2 * i + 1] = (int32_t)(1U << (j * LANES + i) % 32);
-    }
-    half_lanes picked = (bits & (int32_t)(plane >> j * LANES / 32 * 32)) == bits;
-    return sum + (vector)((half_lanes)term & picked);
-#endif
+    return (ab_doubles *)(values + tile * AB_TILE);
 }
 
 /* Adds halves together, which groups the terms alike at every width. Uses them up. */
 BASE_INLINE double
-fold(vector *terms)
+fold(ab_doubles *terms)
 {
 #pragma GCC unroll 5
-    for (unsigned half = VECTORS / 2; half > 0; half /= 2)
+    for (unsigned half = AB_TILE_VECTORS / 2; half > 0; half /= 2)
 #pragma GCC unroll 16
         for (unsigned j = 0; j < half; j++)
             terms[j] += terms[j + half];
-    vector last = terms[0];
+    ab_doubles last = terms[0];
 #pragma GCC unroll 3
-    for (unsigned half = LANES / 2; half > 0; half /= 2) {
-        vector other = last;
-        EACH_LANE
+    for (unsigned half = AB_DOUBLES / 2; half > 0; half /= 2) {
+        ab_doubles other = last;
+        AB_EACH_DOUBLE
         {
             other[i] = last[i ^ half];
         }
@@ -66,53 +33,50 @@ fold(vector *terms)
 }
 
 BASE_INLINE void
-add_within_tile(const struct ab_product *product, size_t tile, unsigned bit, vector *sum)
+add_within_tile(const struct ab_product *product, size_t tile, unsigned bit, ab_doubles *sum)
 {
-    const vector *in = tile_of(product->now.values, tile);
-    const vector *rates = product->varying[bit] != NULL ? tile_of(product->varying[bit], tile)
-                                                        : (const vector *)product->low_rates[bit];
+    const ab_doubles *in = tile_of(product->now.values, tile);
+    const ab_doubles *rates = product->varying[bit] != NULL
+                                  ? tile_of(product->varying[bit], tile)
+                                  : (const ab_doubles *)product->low_rates[bit];
     uint64_t plane = product->planes[tile * product->bits + bit];
 
-    EACH_VECTOR
+    AB_EACH_VECTOR
     {
-        vector other = in[j ^ (1U << bit) / LANES], turned = other;
-        EACH_LANE
-        {
-            turned[i] = other[i ^ (1U << bit) % LANES];
-        }
-        sum[j] = add_picked(sum[j], rates[j] * turned, plane, j);
+        sum[j] = ab_add_picked(sum[j], rates[j] * ab_flip_tile(in, j, 1U << bit), plane, j);
     }
 }
 
 BASE_INLINE void
-add_other_tile(const struct ab_product *product, size_t tile, unsigned bit, vector *sum)
+add_other_tile(const struct ab_product *product, size_t tile, unsigned bit, ab_doubles *sum)
 {
     size_t across = (size_t)1 << (bit - AB_TILE_BITS);
-    const vector *in = tile_of(product->now.values, tile ^ across);
+    const ab_doubles *in = tile_of(product->now.values, tile ^ across);
     uint64_t plane = product->planes[tile * product->bits + bit];
     double rate = product->rates[bit][(tile & across) != 0];
 
     if (product->varying[bit] != NULL) {
-        EACH_VECTOR
+        AB_EACH_VECTOR
         {
-            sum[j] = add_picked(sum[j], tile_of(product->varying[bit], tile)[j] * in[j], plane, j);
+            sum[j] =
+                ab_add_picked(sum[j], tile_of(product->varying[bit], tile)[j] * in[j], plane, j);
         }
     } else if (plane == UINT64_MAX) {
-        EACH_VECTOR
+        AB_EACH_VECTOR
         {
             sum[j] += rate * in[j];
         }
     } else {
-        EACH_VECTOR
+        AB_EACH_VECTOR
         {
-            sum[j] = add_picked(sum[j], rate * in[j], plane, j);
+            sum[j] = ab_add_picked(sum[j], rate * in[j], plane, j);
         }
     }
 }
 
 /* False if the tile and all its neighbours are empty. */
 BASE_INLINE bool
-add_planes(const struct ab_product *product, size_t tile, vector *sum)
+add_planes(const struct ab_product *product, size_t tile, ab_doubles *sum)
 {
     const double *masses = product->now.masses;
     uint32_t used = product->used[tile];
@@ -132,7 +96,7 @@ add_planes(const struct ab_product *product, size_t tile, vector *sum)
 }
 
 BASE_INLINE bool
-add_rows(const struct ab_product *product, size_t tile, vector *sum)
+add_rows(const struct ab_product *product, size_t tile, ab_doubles *sum)
 {
     const uint64_t *first = product->first + tile * AB_TILE;
     const double *in = product->now.values;
@@ -151,17 +115,17 @@ add_rows(const struct ab_product *product, size_t tile, vector *sum)
 BASE_INLINE double
 multiply_tile(const struct ab_product *product, size_t tile, double negligible, bool planes)
 {
-    const vector *in = tile_of(product->now.values, tile), *own = tile_of(product->own, tile);
-    vector *out = tile_of(product->next.values, tile), sum[VECTORS];
+    const ab_doubles *in = tile_of(product->now.values, tile), *own = tile_of(product->own, tile);
+    ab_doubles *out = tile_of(product->next.values, tile), sum[AB_TILE_VECTORS];
     double mass = 0;
 
-    EACH_VECTOR
+    AB_EACH_VECTOR
     {
-        sum[j] = (vector){0};
+        sum[j] = (ab_doubles){0};
     }
     bool live = planes ? add_planes(product, tile, sum) : add_rows(product, tile, sum);
     if (live) {
-        EACH_VECTOR
+        AB_EACH_VECTOR
         {
             if (product->scale != NULL)
                 sum[j] *= tile_of(product->scale, tile)[j];
@@ -201,17 +165,17 @@ BASE_SIMD_NAME(ab_multiply)(const struct ab_product *product, uint32_t piece, do
 double
 BASE_SIMD_NAME(ab_distance)(const struct ab_product *product, uint32_t piece)
 {
-    vector sum[VECTORS] = {0};
+    ab_doubles sum[AB_TILE_VECTORS] = {0};
 
     for (size_t tile = (size_t)piece * AB_PIECE_TILES; tile < end_of_piece(product, piece);
          tile++) {
-        const vector *now = tile_of(product->now.values, tile);
-        const vector *next = tile_of(product->next.values, tile);
+        const ab_doubles *now = tile_of(product->now.values, tile);
+        const ab_doubles *next = tile_of(product->next.values, tile);
         if (product->now.masses[tile] == 0 && product->next.masses[tile] == 0)
             continue;
-        EACH_VECTOR
+        AB_EACH_VECTOR
         {
-            sum[j] += (vector)((lanes)(now[j] - next[j]) & INT64_MAX);
+            sum[j] += (ab_doubles)((lanes)(now[j] - next[j]) & INT64_MAX);
         }
     }
     return fold(sum);
@@ -236,7 +200,7 @@ sum_by_bit(double *terms, double *sums)
 static double
 sum_set(struct ab_tiles tiles, size_t first, size_t end, const uint64_t *set, size_t stride)
 {
-    vector sum[VECTORS] = {0};
+    ab_doubles sum[AB_TILE_VECTORS] = {0};
     double whole = 0;
 
     for (size_t tile = first; tile < end; tile++) {
@@ -244,9 +208,9 @@ sum_set(struct ab_tiles tiles, size_t first, size_t end, const uint64_t *set, si
         if (plane == UINT64_MAX) {
             whole += tiles.masses[tile];
         } else if (plane != 0 && tiles.masses[tile] != 0) {
-            EACH_VECTOR
+            AB_EACH_VECTOR
             {
-                sum[j] = add_picked(sum[j], tile_of(tiles.values, tile)[j], plane, j);
+                sum[j] = ab_add_picked(sum[j], tile_of(tiles.values, tile)[j], plane, j);
             }
         }
     }
@@ -259,7 +223,7 @@ BASE_SIMD_NAME(ab_observe)(const struct ab_product *product, struct ab_tiles til
 {
     size_t first = (size_t)piece * AB_PIECE_TILES, end = end_of_piece(product, piece);
     double terms[AB_TILE] = {0};
-    vector sum[VECTORS] = {0};
+    ab_doubles sum[AB_TILE_VECTORS] = {0};
 
     memcpy(terms, tiles.masses + first, (end - first) * sizeof *terms);
     sums[0] = sum_by_bit(terms, sums + 1 + AB_TILE_BITS);
@@ -270,7 +234,7 @@ BASE_SIMD_NAME(ab_observe)(const struct ab_product *product, struct ab_tiles til
     for (size_t tile = first; tile < end; tile++) {
         if (tiles.masses[tile] == 0)
             continue;
-        EACH_VECTOR
+        AB_EACH_VECTOR
         {
             sum[j] += tile_of(tiles.values, tile)[j];
         }
@@ -284,12 +248,6 @@ BASE_SIMD_NAME(ab_observe)(const struct ab_product *product, struct ab_tiles til
 void
 BASE_SIMD_NAME(ab_slice_tile)(const uint32_t *words, unsigned count, uint64_t *planes)
 {
-    for (unsigned bit = 0; bit < count; bit++) {
-        uint32_t low = 0, high = 0;
-        for (unsigned i = 0; i < AB_TILE / 2; i++) {
-            low |= (words[i] >> bit & 1) << i;
-            high |= (words[AB_TILE / 2 + i] >> bit & 1) << i;
-        }
-        planes[bit] = (uint64_t)high << 32 | low;
-    }
+    for (unsigned bit = 0; bit < count; bit++)
+        planes[bit] = ab_plane_of(words, bit);
 }

@@ -1,8 +1,8 @@
 #include "markov/component.h"
 
-#include "markov/cube.h"
 #include "markov/elimination.h"
 #include "markov/refine.h"
+#include "markov/tiling.h"
 
 enum {
     SORT_FROM = 512, /* smaller components fit the first cache in any order */
@@ -13,10 +13,8 @@ enum {
 static ab_status
 sort_nodes(ab_context *ctx, uint32_t **nodes, uint32_t *spare, uint32_t count)
 {
-    uint32_t varying = 0;
+    uint32_t varying = ab_varying_bits(*nodes, count);
 
-    for (uint32_t i = 1; i < count; i++)
-        varying |= (*nodes)[i] ^ (*nodes)[0];
     while (varying != 0) {
         uint32_t next[(1 << DIGIT_BITS) + 1] = {0}, *from = *nodes, digits = (1 << DIGIT_BITS) - 1;
         int shift = __builtin_ctz(varying);
@@ -68,6 +66,32 @@ split_by_parity(ab_context *ctx, struct ab_component *component, uint32_t size)
     return AB_OK;
 }
 
+static void
+take_values(const ab_context *ctx, void *job, uint32_t first, uint32_t end)
+{
+    const struct ab_component *component = job;
+    double *values = component->pass->values;
+
+    (void)ctx;
+    for (uint32_t row = first; row < end; row++) {
+        uint32_t node = component->nodes[row];
+        component->known[row] = node != AB_NO_NODE ? values[node] : 0;
+        if (node != AB_NO_NODE)
+            values[node] = ab_row_value(row);
+    }
+}
+
+static void
+return_values(const ab_context *ctx, void *job, uint32_t first, uint32_t end)
+{
+    const struct ab_component *component = job;
+
+    (void)ctx;
+    for (uint32_t row = first; row < end; row++)
+        if (component->nodes[row] != AB_NO_NODE)
+            component->pass->values[component->nodes[row]] = component->solution[row];
+}
+
 static ab_status
 open_component(ab_context *ctx, struct ab_component *component, const uint32_t *entries,
                uint32_t size)
@@ -77,7 +101,7 @@ open_component(ab_context *ctx, struct ab_component *component, const uint32_t *
 
     component->rows = size;
     if (large)
-        ab_consider_cube(component, entries, size);
+        BASE_TRY(ab_choose_tiling(ctx, component, entries, size));
     uint64_t rows = padded(component->rows) + AB_SLICE;
     uint64_t edges = AB_SLICE * ((uint64_t)component->pass->chain->max_degree + 1);
 
@@ -92,25 +116,18 @@ open_component(ab_context *ctx, struct ab_component *component, const uint32_t *
     component->solution = component->outflow + rows;
     component->nodes = (uint32_t *)(component->solution + rows);
 
-    for (uint32_t i = 0; i < size && component->varying == 0; i++)
+    for (uint32_t i = 0; i < size && component->tiling == NULL; i++)
         component->nodes[i] = entries[i] & component->block->node_mask;
     if (large)
-        BASE_TRY(component->varying != 0 ? ab_place_in_cube(ctx, component, entries, size)
-                                         : split_by_parity(ctx, component, size));
+        BASE_TRY(component->tiling != NULL ? ab_place_in_tiles(ctx, component, entries, size)
+                                           : split_by_parity(ctx, component, size));
 
-    for (uint32_t row = 0; row < component->rows; row++) {
-        uint32_t node = component->nodes[row];
-        component->known[row] = node != AB_NO_NODE ? component->pass->values[node] : 0;
-        if (node != AB_NO_NODE)
-            component->pass->values[node] = ab_row_value(row);
-        BASE_TRY(ab_poll_rows(ctx, row));
-    }
-    return AB_OK;
+    return ab_each_rows(ctx, component->rows, 3, take_values, component);
 }
 
 /* Members get their share too, which costs less than telling them apart; it is overwritten. */
 static ab_status
-push_on(ab_context *ctx, const struct ab_component *component, struct ab_sum *visits)
+push_on(ab_context *ctx, struct ab_component *component, struct ab_sum *visits)
 {
     const struct ab_block *block = component->block;
     const ab_chain *chain = component->pass->chain;
@@ -122,11 +139,12 @@ push_on(ab_context *ctx, const struct ab_component *component, struct ab_sum *vi
             continue;
         ab_sum_add(visits, component->outflow[row] * time);
         for (struct ab_edge edge = ab_inner_edges(block, component->nodes[row], !block->flips);
-             ab_next_edge(&edge);)
+             component->tiling == NULL && ab_next_edge(&edge);)
             values[edge.target] += chain->unit ? time : ab_inner_rate(chain, block, &edge) * time;
         BASE_TRY(ab_poll_rows(ctx, row));
     }
-    return AB_OK;
+    return component->tiling != NULL ? BASE_SIMD_PICK(ctx, ab_push_from_tiles)(ctx, component)
+                                     : AB_OK;
 }
 
 /* Nothing to solve where a start does not reach. */
@@ -165,11 +183,7 @@ ab_solve_component(ab_context *ctx, const struct ab_pass *pass, const struct ab_
                                                   : ab_refine(ctx, &component));
         if (pass->direction == AB_FORWARD)
             BASE_TRY(push_on(ctx, &component, visits));
-        for (uint32_t row = 0; row < component.rows; row++) {
-            if (component.nodes[row] != AB_NO_NODE)
-                pass->values[component.nodes[row]] = component.solution[row];
-            BASE_TRY(ab_poll_rows(ctx, row));
-        }
+        BASE_TRY(ab_each_rows(ctx, component.rows, 2, return_values, &component));
     }
     return ab_poll_states(ctx, &solver->unpolled, size - 1);
 }

@@ -3,6 +3,7 @@
 #define MARKOV_COMPONENT_H
 
 #include "markov/pass.h"
+#include "markov/rows.h"
 
 #include <string.h>
 
@@ -22,7 +23,7 @@ struct ab_component {
     uint32_t rows;
     /* In a large component, the even nodes come first and then, from this row, the odd ones. */
     uint32_t odd_start;
-    uint32_t varying; /* the bits of its cube (markov/cube.h); 0 if it is not solved as one */
+    struct ab_tiling *tiling; /* NULL unless it is solved without a matrix (markov/tiling.h) */
     uint32_t *nodes;
     double *known;    /* b, with all that comes from outside the component */
     double *outflow;  /* d */
@@ -33,7 +34,7 @@ struct ab_component {
     double *rates;
 };
 
-/* Solves a component, whose entries in the DAG's order are given. Forward, adds to `visits`. */
+/* Solves a component, or part of one, from its entries in the order. Forward, adds to `visits`. */
 ab_status ab_solve_component(ab_context *ctx, const struct ab_pass *pass,
                              const struct ab_block *block, struct ab_solver *solver,
                              const uint32_t *entries, uint32_t size, struct ab_sum *visits);
@@ -64,13 +65,6 @@ ab_outside_value(double value)
     bits &= (uint64_t)(bits >> 32 == AB_ROW_TAG) - 1;
     memcpy(&value, &bits, sizeof value);
     return value;
-}
-
-/* For loops over a component's rows, which count as progress only once it is solved. */
-static inline ab_status
-ab_poll_rows(ab_context *ctx, uint32_t row)
-{
-    return (row + 1) % BASE_POLL_STRIDE != 0 ? AB_OK : base_poll(ctx, 0);
 }
 
 struct ab_row {

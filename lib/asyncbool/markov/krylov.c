@@ -1,43 +1,36 @@
 #include "markov/krylov.h"
 
-#include "base/parallel.h"
-
-/* Sums are taken piece by piece, the same pieces for any number of threads. */
-#define ROWS_PER_PIECE (1U << 13)
-
 /* Past this the iteration's own residual no longer follows the true one. */
 #define BEST_REDUCTION 1e-15
+
+/* The same with levels, whose long stays cancel in each product. */
+#define LEVELS_REDUCTION 1e-5
 
 struct sweep {
     const struct ab_krylov *krylov;
     const struct ab_step *step;
-    uint32_t rows;
 };
 
-static ab_status
-run_piece(ab_context *ctx, void *argument, size_t piece, unsigned worker)
+static void
+run_piece(const ab_context *ctx, void *job, uint32_t first, uint32_t end)
 {
-    const struct sweep *sweep = argument;
+    const struct sweep *sweep = job;
     const struct ab_krylov *krylov = sweep->krylov;
-    uint32_t first = (uint32_t)piece * ROWS_PER_PIECE;
 
-    (void)worker;
-    krylov->partial[piece] =
-        BASE_SIMD_PICK(ctx, ab_run_step)(krylov->component, &krylov->slices, sweep->step, first,
-                                         BASE_MIN(first + ROWS_PER_PIECE, sweep->rows));
-    return sweep->rows > ROWS_PER_PIECE / 8 ? base_poll(ctx, 0) : AB_OK;
+    krylov->partial[first / AB_PIECE_ROWS] = BASE_SIMD_PICK(ctx, ab_run_step)(
+        krylov->component, &krylov->slices, sweep->step, first, end);
 }
 
 /* Adds the step's sums to `sums`, if given. */
 static ab_status
 run(ab_context *ctx, const struct ab_krylov *krylov, struct ab_step step, struct ab_step_sums *sums)
 {
-    struct sweep sweep = {krylov, &step, ab_half(krylov->component, step.odd).count};
-    size_t pieces = (sweep.rows - 1) / ROWS_PER_PIECE + 1;
-    double cost = sweep.rows * (step.kind < AB_STEP_ADVANCE ? 4.0 : 1.0);
+    uint32_t rows = ab_half(krylov->component, step.odd).count;
+    size_t pieces = (rows - 1) / AB_PIECE_ROWS + 1;
+    double cost = step.kind >= AB_STEP_ADVANCE ? 0.5 : krylov->component->tiling != NULL ? 1.5 : 4;
     bool add = ab_sums_residuals(krylov->component->pass) || step.kind == AB_STEP_APPLY;
 
-    BASE_TRY(base_parallel(ctx, base_workers(ctx, pieces, cost), pieces, run_piece, &sweep));
+    BASE_TRY(ab_each_rows(ctx, rows, cost, run_piece, &(struct sweep){krylov, &step}));
     for (size_t piece = 0; sums != NULL && piece < pieces; piece++)
         ab_merge_sums(sums, krylov->partial[piece], add);
     return AB_OK;
@@ -47,11 +40,11 @@ ab_status
 ab_krylov_prepare(ab_context *ctx, struct ab_component *component, struct ab_krylov *krylov)
 {
     uint64_t rows = component->rows, odd = ab_half(component, true).count;
-    uint64_t doubles = 2 * rows + 4 * odd + 3 * (rows / ROWS_PER_PIECE + 1);
+    uint64_t doubles = 2 * rows + 4 * odd + 3 * (rows / AB_PIECE_ROWS + 1);
 
     krylov->component = component;
-    BASE_TRY(component->varying != 0
-                 ? ab_link_cube(ctx, component, &krylov->slices.links)
+    BASE_TRY(component->tiling != NULL
+                 ? BASE_SIMD_PICK(ctx, ab_link_tiles)(ctx, component)
                  : BASE_SIMD_PICK(ctx, ab_build_slices)(ctx, component, &krylov->slices));
     krylov->residual =
         ab_room_take(ctx, &component->solver->rooms[AB_ROOM_WORK], doubles * sizeof(double));
@@ -93,12 +86,30 @@ relax(ab_context *ctx, const struct ab_krylov *krylov, bool odd, double *out, co
                NULL);
 }
 
+/* Points `odd` at the preconditioner's image of it, which lasts until the next call. */
+static ab_status
+precondition(ab_context *ctx, const struct ab_krylov *krylov, const double **odd)
+{
+    const struct ab_component *component = krylov->component;
+    struct ab_level *levels = krylov->levels;
+    struct ab_range half = ab_half(component, true);
+
+    if (levels == NULL)
+        return AB_OK;
+    BASE_TRY(ab_copy_rows(ctx, levels->right, NULL, half.first));
+    for (size_t row = 0; row < half.count; row++)
+        levels->right[half.first + row] = component->outflow[half.first + row] * (*odd)[row];
+    *odd = levels->solution + half.first;
+    return ab_levels_solve(ctx, levels, component->pass->direction);
+}
+
 /* `out` becomes the reduced matrix times `in`. */
 static ab_status
 apply(ab_context *ctx, const struct ab_krylov *krylov, double *out, const double *in,
       const double *dot_with, struct ab_step_sums *sums)
 {
     *sums = (struct ab_step_sums){0, 0, 0};
+    BASE_TRY(precondition(ctx, krylov, &in));
     BASE_TRY(relax(ctx, krylov, false, krylov->even, NULL, in));
     return run(ctx, krylov,
                (struct ab_step){AB_STEP_APPLY, true, .out = out, .in = krylov->even, .own = in,
@@ -136,7 +147,7 @@ iterate(ab_context *ctx, const struct ab_krylov *krylov, double *r, double targe
     struct ab_step_sums now, product;
 
     BASE_TRY(update(ctx, krylov, r, 0, 0, &now));
-    double floor = BEST_REDUCTION * now.norm;
+    double floor = (krylov->levels != NULL ? LEVELS_REDUCTION : BEST_REDUCTION) * now.norm;
     for (unsigned turn = 0;; turn++) {
         *reached = now.norm <= BASE_MAX(floor, target * ab_residual_scale(pass, flow + now.size));
         if (*reached || turn == iterations)
@@ -158,18 +169,14 @@ iterate(ab_context *ctx, const struct ab_krylov *krylov, double *r, double targe
     }
 }
 
-ab_status
-ab_copy_rows(ab_context *ctx, double *to, const double *from, uint32_t rows)
+static void
+divide_even_rows(const ab_context *ctx, void *job, uint32_t first, uint32_t end)
 {
-    for (uint32_t first = 0; first < rows; first += BASE_POLL_STRIDE) {
-        size_t bytes = BASE_MIN(rows - first, BASE_POLL_STRIDE) * sizeof *to;
-        if (from != NULL)
-            memcpy(to + first, from + first, bytes);
-        else
-            memset(to + first, 0, bytes);
-        BASE_TRY(first > 0 ? base_poll(ctx, 0) : AB_OK);
-    }
-    return AB_OK;
+    const struct ab_krylov *krylov = job;
+
+    (void)ctx;
+    for (size_t row = first; row < end; row++)
+        krylov->even[row] = krylov->residual[row] / krylov->component->outflow[row];
 }
 
 ab_status
@@ -180,10 +187,7 @@ ab_krylov_correct(ab_context *ctx, struct ab_krylov *krylov, double target, doub
     uint32_t rows = ab_half(component, true).count;
     double *even = krylov->residual, *odd = even + component->odd_start;
 
-    for (uint32_t row = 0; row < component->odd_start; row++) {
-        krylov->even[row] = even[row] / component->outflow[row];
-        BASE_TRY(ab_poll_rows(ctx, row));
-    }
+    BASE_TRY(ab_each_rows(ctx, component->odd_start, 1, divide_even_rows, krylov));
     BASE_TRY(relax(ctx, krylov, true, odd, odd, krylov->even));
     BASE_TRY(ab_copy_rows(ctx, krylov->x, NULL, rows));
     BASE_TRY(ab_copy_rows(ctx, krylov->shadow, odd, rows));
@@ -191,6 +195,8 @@ ab_krylov_correct(ab_context *ctx, struct ab_krylov *krylov, double target, doub
     BASE_TRY(ab_copy_rows(ctx, krylov->t, NULL, rows));
 
     BASE_TRY(iterate(ctx, krylov, odd, target, flow, iterations, reached));
-    BASE_TRY(ab_copy_rows(ctx, odd, krylov->x, rows));
+    const double *x = krylov->x;
+    BASE_TRY(precondition(ctx, krylov, &x));
+    BASE_TRY(ab_copy_rows(ctx, odd, x, rows));
     return relax(ctx, krylov, false, even, even, odd);
 }

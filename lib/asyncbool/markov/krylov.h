@@ -5,6 +5,7 @@
 #ifndef MARKOV_KRYLOV_H
 #define MARKOV_KRYLOV_H
 
+#include "markov/levels.h"
 #include "markov/slices.h"
 
 /* What one sweep over the rows of a half does. A is the rates, and D the outflows. */
@@ -50,9 +51,10 @@ struct ab_krylov {
     double *residual; /* for all rows */
     double *x, *shadow, *p, *v, *t, *even;
     struct ab_step_sums *partial;
+    struct ab_level *levels; /* if not NULL, they precondition it further */
 };
 
-/* Builds the slices and makes room for the vectors. */
+/* Builds the slices or the links, and makes room for the vectors. */
 ab_status ab_krylov_prepare(ab_context *ctx, struct ab_component *component,
                             struct ab_krylov *krylov);
 
@@ -66,8 +68,5 @@ ab_status ab_krylov_residual(ab_context *ctx, struct ab_krylov *krylov, struct a
  */
 ab_status ab_krylov_correct(ab_context *ctx, struct ab_krylov *krylov, double target, double flow,
                             unsigned iterations, bool *reached);
-
-/* Copies, or clears if `from` is NULL. It polls, since first touching large arrays takes long. */
-ab_status ab_copy_rows(ab_context *ctx, double *to, const double *from, uint32_t rows);
 
 #endif

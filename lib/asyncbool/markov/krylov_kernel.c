@@ -2,6 +2,12 @@
 
 #include "markov/lanes.h"
 
+enum {
+    CACHED_PATCHES = 1 << 11,
+    DISTANT_BIT = 17, /* packed */
+    TILES_AHEAD = 2
+};
+
 struct totals {
     ab_lanes dot, norm, size;
 };
@@ -21,38 +27,69 @@ product(const struct ab_slices *slices, size_t slice, const double *in)
     return sum;
 }
 
-/* Row m has all bits set in the lanes that the bits of m name. */
-#define MASK(m)                                                                                    \
-    {                                                                                              \
-        -((m)&1), -((m) >> 1 & 1), -((m) >> 2 & 1), -((m) >> 3 & 1), -((m) >> 4 & 1),              \
-            -((m) >> 5 & 1), -((m) >> 6 & 1), -((m) >> 7 & 1)                                      \
-    }
-#define MASKS_4(m) MASK(m), MASK((m) + 1), MASK((m) + 2), MASK((m) + 3)
-#define MASKS_16(m) MASKS_4(m), MASKS_4((m) + 4), MASKS_4((m) + 8), MASKS_4((m) + 12)
-#define MASKS_64(m) MASKS_16(m), MASKS_16((m) + 16), MASKS_16((m) + 32), MASKS_16((m) + 48)
-static const ab_lane_bits masks[256] = {MASKS_64(0), MASKS_64(64), MASKS_64(128), MASKS_64(192)};
-
-BASE_INLINE ab_lanes
-in_lanes(uint8_t lanes, ab_lanes values)
+BASE_INLINE void
+add_near(const struct ab_tiling *tiling, const struct ab_links *links, unsigned bit,
+         const ab_doubles *in, bool unit, ab_doubles *sum)
 {
-    return (ab_lanes)((ab_lane_bits)values & masks[lanes]);
+    uint64_t places = links->near[bit], on = ab_near_on(links, bit);
+
+    AB_EACH_VECTOR
+    {
+        ab_doubles term = ab_flip_tile(in, j, ab_place_flip(bit));
+        if (unit) {
+            sum[j] = ab_add_picked(sum[j], term, places, j);
+        } else {
+            sum[j] = ab_add_picked(sum[j], tiling->rates[bit][0] * term, places & ~on, j);
+            sum[j] = ab_add_picked(sum[j], tiling->rates[bit][1] * term, places & on, j);
+        }
+    }
 }
 
-BASE_INLINE ab_lanes
-cube_product(const struct ab_links *links, size_t rows, size_t row, const double *in)
+/* Distant tiles come from memory, in more streams than the processor follows by itself. */
+BASE_INLINE void
+fetch_ahead(const struct ab_links *links, const double *in)
 {
-    const uint8_t *lanes = links->lanes;
-    const double *v = in + row;
-    ab_lanes sum = in_lanes(lanes[0], AB_AT(in, row)) +
-                   in_lanes(lanes[1], (ab_lanes){v[1], v[0], v[3], v[2], v[5], v[4], v[7], v[6]});
-    ab_lanes more = in_lanes(lanes[2], (ab_lanes){v[2], v[3], v[0], v[1], v[6], v[7], v[4], v[5]}) +
-                    in_lanes(lanes[3], (ab_lanes){v[4], v[5], v[6], v[7], v[0], v[1], v[2], v[3]});
+    for (uint32_t i = links->far_count; i-- > 0 && links->far[i].bit >= DISTANT_BIT;)
+#pragma GCC unroll 8
+        for (size_t place = 0; place < AB_TILE; place += AB_SLICE)
+            __builtin_prefetch(in + (size_t)links->far[i].patch * AB_TILE + place, 0, 2);
+}
 
-    lanes += 4;
-    /* Far slices come from memory, so one without an edge is not fetched. */
-    for (size_t bit = AB_SLICE; bit < rows; bit *= 2, lanes++)
-        sum += in_lanes(*lanes, AB_AT(in, row ^ (bit & -(size_t)(*lanes != 0))));
-    return sum + more;
+BASE_INLINE void
+multiply_tile(const struct ab_tiling *tiling, bool odd, size_t patch, const double *in, bool unit,
+              double *out)
+{
+    size_t tile = patch + (odd ? tiling->patches : 0);
+    const struct ab_links *links = ab_tile_links(tiling, tile);
+    ab_doubles sum[AB_TILE_VECTORS] = {0};
+
+    if (tiling->patches > CACHED_PATCHES && patch + TILES_AHEAD < tiling->patches)
+        fetch_ahead(ab_tile_links(tiling, tile + TILES_AHEAD), in);
+#pragma GCC unroll 7
+    for (unsigned bit = 0; bit < AB_NEAR_BITS; bit++)
+        add_near(tiling, links, bit, (const ab_doubles *)(in + patch * AB_TILE), unit, sum);
+    for (const struct ab_far_link *far = links->far; far < links->far + links->far_count; far++) {
+        const ab_doubles *other = (const ab_doubles *)(in + (size_t)far->patch * AB_TILE);
+        double rate = unit ? 1 : tiling->rates[far->bit][far->value];
+        AB_EACH_VECTOR
+        {
+            sum[j] = ab_add_picked(sum[j], rate * other[j], far->places, j);
+        }
+    }
+    AB_EACH_VECTOR
+    {
+        ((ab_doubles *)out)[j] = sum[j];
+    }
+}
+
+static void
+tile_product(const struct ab_component *component, bool odd, size_t patch, const double *in,
+             double *out)
+{
+    if (component->pass->chain->unit)
+        multiply_tile(component->tiling, odd, patch, in, true, out);
+    else
+        multiply_tile(component->tiling, odd, patch, in, false, out);
 }
 
 /* A NaN is not lost: its bits compare above any number's. */
@@ -107,17 +144,18 @@ run_rows(const struct ab_component *component, struct ab_slices slices, struct a
     size_t start = ab_half(component, step.odd).first;
     const double *outflow = component->outflow + start;
     bool forward = component->pass->direction == AB_FORWARD,
-         add = ab_sums_residuals(component->pass);
+         add = ab_sums_residuals(component->pass), tiled = component->tiling != NULL;
+    alignas(64) double flows[AB_TILE];
     struct totals totals = {{0}, {0}, {0}};
     struct ab_step_sums sums = {0, 0, 0};
 
     for (size_t row = first; row < end; row += AB_SLICE) {
-        size_t slice = (start + row) / AB_SLICE;
         ab_lanes flow = {0};
-        if (kind < AB_STEP_ADVANCE && slices.links != NULL)
-            flow = cube_product(slices.links + slice, component->odd_start, row, step.in);
-        else if (kind < AB_STEP_ADVANCE)
-            flow = product(&slices, slice, step.in);
+        if (kind < AB_STEP_ADVANCE && tiled && row % AB_TILE == 0)
+            tile_product(component, step.odd, row / AB_TILE, step.in, flows);
+        if (kind < AB_STEP_ADVANCE)
+            flow = tiled ? AB_AT(flows, row % AB_TILE)
+                         : product(&slices, (start + row) / AB_SLICE, step.in);
         run_slice(&step, kind, row, flow, AB_AT(outflow, row), forward, add, &totals);
     }
     for (int lane = 0; lane < AB_SLICE && kind != AB_STEP_RELAX && kind != AB_STEP_ADVANCE; lane++)

@@ -2,14 +2,17 @@ sources += files(
   'absorb.c',
   'chain.c',
   'component.c',
-  'cube.c',
   'factors.c',
   'krylov.c',
+  'levels.c',
+  'levels_solve.c',
   'lumping.c',
   'market.c',
   'pass.c',
   'refine.c',
+  'rows.c',
   'spread.c',
+  'tiling.c',
 )
 kernels += files(
   'elimination_kernel.c',
@@ -17,6 +20,7 @@ kernels += files(
   'relax_kernel.c',
   'slices_kernel.c',
   'substitute_kernel.c',
+  'tiling_kernel.c',
 )
 
 # SuiteSparse has pkg-config files from version 7.2 on; before that, its headers have a folder.

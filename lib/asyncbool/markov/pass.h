@@ -30,6 +30,7 @@ struct ab_room {
 enum ab_room_use {
     AB_ROOM_EDGES,
     AB_ROOM_ROWS,
+    AB_ROOM_TILING,
     AB_ROOM_MATRIX,
     AB_ROOM_WORK,
     AB_ROOM_COUNT

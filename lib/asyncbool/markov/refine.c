@@ -14,7 +14,9 @@
 
 enum method {
     SHORT_ITERATION,
+    LEVELS,
     SPARSE_FACTORS,
+    SETTLED_LEVELS,
     LONG_ITERATION,
     ELIMINATION,
     METHOD_COUNT
@@ -22,7 +24,10 @@ enum method {
 
 enum {
     SHORT_TURNS = 150,
+    LEVELS_TURNS = 100,
     LONG_TURNS = 5000,
+    SETTLING = 64,
+    LONG_SETTLING = 512,
     ELIMINATION_ROWS = 16384,
     /* With FACTOR_FLOPS, keeps UMFPACK's uninterruptible calls to about a tenth of a second. */
     FACTOR_ENTRIES = 500000
@@ -88,21 +93,23 @@ correct_by_elimination(ab_context *ctx, struct refinement *work)
                                                    work->krylov.residual);
 }
 
-static ab_status
-add_correction(ab_context *ctx, struct refinement *work)
+/* The true solution is nowhere negative, and the allowance for rounding relies on that. */
+static void
+add_correction(const ab_context *ctx, void *job, uint32_t first, uint32_t end)
 {
+    const struct refinement *work = job;
     double *solution = work->component->solution;
     const double *correction = work->krylov.residual;
 
-    for (uint32_t row = 0; row < work->component->rows; row++) {
+    (void)ctx;
+    for (uint32_t row = first; row < end; row++) {
         struct ab_sum sum = {solution[row], work->low != NULL ? work->low[row] : 0};
         ab_sum_add(&sum, correction[row]);
-        solution[row] = ab_sum_total(sum);
+        double total = ab_sum_total(sum);
+        solution[row] = total < 0 ? 0 : total;
         if (work->low != NULL)
-            work->low[row] = sum.low - (solution[row] - sum.high);
-        BASE_TRY(ab_poll_rows(ctx, row));
+            work->low[row] = total < 0 ? 0 : sum.low - (total - sum.high);
     }
-    return AB_OK;
 }
 
 /* `promising` is cleared if the method should not be tried again. */
@@ -115,12 +122,14 @@ correct(ab_context *ctx, struct refinement *work, enum method method, bool *prom
     *promising = true;
     if (method == SHORT_ITERATION)
         BASE_TRY(ab_krylov_correct(ctx, &work->krylov, target, work->flow, SHORT_TURNS, promising));
-    else if (method == LONG_ITERATION)
-        BASE_TRY(ab_krylov_correct(ctx, &work->krylov, target, work->flow, LONG_TURNS, &reached));
+    else if (method == SPARSE_FACTORS)
+        BASE_TRY(correct_by_factors(ctx, work));
+    else if (method == ELIMINATION)
+        BASE_TRY(correct_by_elimination(ctx, work));
     else
-        BASE_TRY(method == SPARSE_FACTORS ? correct_by_factors(ctx, work)
-                                          : correct_by_elimination(ctx, work));
-    return add_correction(ctx, work);
+        BASE_TRY(ab_krylov_correct(ctx, &work->krylov, target, work->flow,
+                                   method == LONG_ITERATION ? LONG_TURNS : LEVELS_TURNS, &reached));
+    return ab_each_rows(ctx, work->component->rows, 1, add_correction, work);
 }
 
 /* The outflow is summed afresh: its rounding alone would open or close a rare escape. */
@@ -148,21 +157,26 @@ precise_residual(const struct refinement *work, uint32_t row)
     return ab_sum_total(sum);
 }
 
+/* Rows up to `plain_size` keep the residual they have, with its allowance for rounding. */
 static ab_status
-measure_precisely(ab_context *ctx, struct refinement *work, struct ab_step_sums *sums)
+measure_precisely(ab_context *ctx, struct refinement *work, double roundoff, double plain_size,
+                  struct ab_step_sums *sums)
 {
     const struct ab_component *component = work->component;
     bool forward = component->pass->direction == AB_FORWARD;
+    double *residual = work->krylov.residual;
 
     if (work->low == NULL && (work->low = BASE_NEW(ctx, double, component->rows)) == NULL)
         return AB_ERR_NO_MEMORY;
     sums->norm = 0;
     for (uint32_t row = 0; row < component->rows; row++) {
-        double residual = work->krylov.residual[row] = precise_residual(work, row);
-        ab_merge_sums(
-            sums,
-            (struct ab_step_sums){.norm = fabs(residual) / (forward ? 1 : component->outflow[row])},
-            ab_sums_residuals(component->pass));
+        double size = component->solution[row] * (forward ? component->outflow[row] : 1);
+        bool plain = size < plain_size;
+        if (!plain)
+            residual[row] = precise_residual(work, row);
+        double norm = fabs(residual[row]) / (forward ? 1 : component->outflow[row]);
+        ab_merge_sums(sums, (struct ab_step_sums){.norm = norm + (plain ? roundoff * size : 0)},
+                      ab_sums_residuals(component->pass));
         BASE_TRY(ab_poll_rows(ctx, row));
     }
     return AB_OK;
@@ -179,8 +193,10 @@ measure(ab_context *ctx, struct refinement *work, double *bound)
     BASE_TRY(ab_krylov_residual(ctx, &work->krylov, &sums));
     work->flow = sums.size;
     double scale = ab_residual_scale(pass, sums.size);
-    if (roundoff * sums.size > pass->tolerance / 4 * scale) {
-        BASE_TRY(measure_precisely(ctx, work, &sums));
+    double plain_size = pass->tolerance / 4 * scale / roundoff;
+    if (sums.size > plain_size) {
+        BASE_TRY(measure_precisely(ctx, work, roundoff, ab_sums_residuals(pass) ? 0 : plain_size,
+                                   &sums));
         roundoff *= roundoff;
     }
     *bound = (sums.norm + roundoff * sums.size) / scale;
@@ -188,10 +204,15 @@ measure(ab_context *ctx, struct refinement *work, double *bound)
 }
 
 static ab_status
-start_afresh(ab_context *ctx, struct refinement *work)
+start_afresh(ab_context *ctx, struct refinement *work, enum method method)
 {
     uint32_t rows = work->component->rows;
 
+    ab_levels_free(work->krylov.levels);
+    work->krylov.levels = NULL;
+    if (method == LEVELS || method == SETTLED_LEVELS)
+        BASE_TRY(ab_levels_new(ctx, work->component, method == LEVELS ? SETTLING : LONG_SETTLING,
+                               &work->krylov.levels));
     work->flow = 0;
     BASE_TRY(ab_copy_rows(ctx, work->component->solution, NULL, rows));
     BASE_TRY(ab_copy_rows(ctx, work->krylov.residual, work->component->known, rows));
@@ -204,7 +225,7 @@ try_method(ab_context *ctx, struct refinement *work, enum method method, double 
 {
     bool promising = true;
 
-    BASE_TRY(start_afresh(ctx, work));
+    BASE_TRY(start_afresh(ctx, work, method));
     *bound = INFINITY;
     while (promising && !(*bound <= work->component->pass->tolerance)) {
         double before = *bound;
@@ -244,6 +265,7 @@ ab_refine(ab_context *ctx, struct ab_component *component)
     struct refinement work = {.component = component};
     ab_status status = try_methods(ctx, &work);
 
+    ab_levels_free(work.krylov.levels);
     base_free(work.low);
     base_free(work.copy);
     base_free(work.eliminated);

@@ -8,16 +8,15 @@
 #ifndef MARKOV_SLICES_H
 #define MARKOV_SLICES_H
 
-#include "markov/cube.h"
+#include "markov/tiling.h"
 
 struct ab_slices {
     uint64_t *first; /* each slice's first entry, and one more */
     uint32_t *columns;
-    double *rates;          /* NULL if all are 1 */
-    struct ab_links *links; /* in place of all those, for a cube */
+    double *rates; /* NULL if all are 1 */
 };
 
-/* The rows of the even (0) or odd (1) half. Unless it is a cube, the last is padding. */
+/* The rows of the even (0) or odd (1) half. Unless they are tiled, the last is padding. */
 static inline struct ab_range
 ab_half(const struct ab_component *component, bool odd)
 {
@@ -39,14 +38,8 @@ ab_list_row(const struct ab_component *component, const struct ab_slices *slices
     struct ab_range other = ab_other_half(component, row);
     uint32_t count = 0, slice = row / AB_SLICE, lane = row % AB_SLICE;
 
-    if (slices->links != NULL) {
-        for (unsigned bit = 0; bit < (unsigned)__builtin_popcount(component->varying); bit++) {
-            component->targets[count] = other.first + ab_row_across(row % other.count, bit);
-            component->rates[count] = 1;
-            count += slices->links[slice].lanes[bit] >> lane & 1;
-        }
-        return count;
-    }
+    if (component->tiling != NULL)
+        return ab_list_links(component, row);
     for (uint64_t at = slices->first[slice] + lane; at < slices->first[slice + 1]; at += AB_SLICE) {
         component->targets[count] = other.first + slices->columns[at];
         component->rates[count] = slices->rates != NULL ? slices->rates[at] : 1;

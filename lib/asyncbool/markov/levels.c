@@ -1,0 +1,232 @@
+/* Builds the levels. */
+#include "markov/levels.h"
+
+#include "base/memory.h"
+
+#define UNSEEN (AB_NO_GROUP - 1)
+#define ON_PATH (AB_NO_GROUP - 2)
+
+/* Keeps every state's time above 0, and far below any that matters. */
+#define TRICKLE 1e-40
+
+enum {
+    JOINING_PATH = 2,
+    WATCHED_SWEEPS = 8
+};
+
+static ab_status
+new_level(ab_context *ctx, uint32_t count, uint64_t edges, struct ab_level **out)
+{
+    uint64_t words = 6 * (uint64_t)count + 1 + edges + (count + edges + 1) / 2;
+    struct ab_level *level = *out = base_alloc(ctx, sizeof *level + words * sizeof(double), 1);
+
+    if (level == NULL)
+        return AB_ERR_NO_MEMORY;
+    level->count = count;
+    level->solution = (double *)(level + 1);
+    level->first = (uint64_t *)(level->solution + count);
+    level->exit_rate = (double *)(level->first + count + 1);
+    level->outflow = level->exit_rate + count;
+    level->share = level->outflow + count;
+    level->right = level->share + count;
+    level->rates = level->right + count;
+    level->group = (uint32_t *)(level->rates + edges);
+    level->targets = level->group + count;
+    return AB_OK;
+}
+
+void
+ab_levels_free(struct ab_level *finest)
+{
+    while (finest != NULL) {
+        struct ab_level *coarser = finest->coarser;
+        base_free(finest);
+        finest = coarser;
+    }
+}
+
+static ab_status
+read_finest(ab_context *ctx, const struct ab_component *component, struct ab_level **out)
+{
+    const struct ab_block *block = component->block;
+    uint64_t edges = 0;
+
+    for (uint32_t row = 0; row < component->rows; row++) {
+        if (component->nodes[row] != AB_NO_NODE)
+            edges += ab_graph_degree(block->graph, block->base + component->nodes[row]);
+        BASE_TRY(ab_poll_rows(ctx, row));
+    }
+    BASE_TRY(new_level(ctx, component->rows, edges, out));
+
+    struct ab_level *level = *out;
+    for (uint32_t row = 0; row < component->rows; row++) {
+        uint64_t first = level->first[row];
+        struct ab_row found =
+            ab_read_row(component, row, level->targets + first, level->rates + first, false);
+        level->first[row + 1] = first + found.count;
+        level->exit_rate[row] = found.exit_rate;
+        level->outflow[row] = found.outflow;
+        BASE_TRY(ab_poll_rows(ctx, row));
+    }
+    return AB_OK;
+}
+
+static uint32_t
+fastest_target(const struct ab_level *level, uint32_t state)
+{
+    uint64_t best = level->first[state];
+
+    for (uint64_t at = best + 1; at < level->first[state + 1]; at++)
+        best = level->rates[at] > level->rates[best] ? at : best;
+    return level->targets[best];
+}
+
+/* Follows fastest edges from each state. A path is a new group unless it soon joins an old one. */
+static ab_status
+form_groups(ab_context *ctx, const struct ab_level *level, uint32_t *count)
+{
+    uint32_t *group = level->group;
+
+    *count = 0;
+    for (uint32_t state = 0; state < level->count; state++)
+        group[state] = level->first[state] < level->first[state + 1] ? UNSEEN : AB_NO_GROUP;
+    for (uint32_t start = 0; start < level->count; start++) {
+        uint32_t state = start, length = 0;
+        for (; group[state] == UNSEEN; state = fastest_target(level, state), length++)
+            group[state] = ON_PATH;
+        uint32_t found =
+            group[state] == ON_PATH || length > JOINING_PATH ? (*count)++ : group[state];
+        for (state = start; group[state] == ON_PATH; state = fastest_target(level, state))
+            group[state] = found;
+        BASE_TRY(ab_poll_rows(ctx, start));
+    }
+    return AB_OK;
+}
+
+/* Lets the process run from all states until the fast flips have settled, then times its stays. */
+static ab_status
+watch_process(ab_context *ctx, const struct ab_level *level, unsigned settling)
+{
+    for (uint32_t state = 0; state < level->count; state++)
+        level->right[state] = 1;
+    for (unsigned sweep = 0; sweep < settling + WATCHED_SWEEPS; sweep++) {
+        for (uint32_t state = 0; state < level->count; state++)
+            level->right[state] += TRICKLE;
+        if (sweep == settling)
+            BASE_TRY(ab_copy_rows(ctx, level->solution, NULL, level->count));
+        BASE_TRY(ab_level_push(ctx, level, sweep % 2 == 0));
+    }
+    return AB_OK;
+}
+
+/* Each group's states, as a list that runs from `head` through `next`. */
+struct grouping {
+    uint32_t count, *head, *next;
+    uint64_t *place; /* of each group: 1 more than where its last edge in was put */
+};
+
+static void
+share_time(const struct ab_level *fine, const struct grouping *groups, uint32_t group)
+{
+    double time = 0;
+
+    for (uint32_t state = groups->head[group]; state != AB_NO_GROUP; state = groups->next[state])
+        time += fine->solution[state];
+    for (uint32_t state = groups->head[group]; state != AB_NO_GROUP; state = groups->next[state])
+        fine->share[state] = fine->solution[state] / time;
+}
+
+/* Adds a state's edges to its group's, from `first` to `end`. Without a coarser level, counts. */
+static uint64_t
+merge_edges(const struct ab_level *fine, uint32_t state, const struct grouping *groups,
+            uint64_t first, uint64_t end)
+{
+    const struct ab_level *coarse = fine->coarser;
+    uint32_t group = fine->group[state];
+    double share = fine->share[state], exit_rate = fine->exit_rate[state];
+
+    for (uint64_t at = fine->first[state]; at < fine->first[state + 1]; at++) {
+        uint32_t target = fine->group[fine->targets[at]];
+        exit_rate += target == AB_NO_GROUP ? fine->rates[at] : 0;
+        if (target == group || target == AB_NO_GROUP)
+            continue;
+        if (groups->place[target] <= first)
+            groups->place[target] = ++end;
+        if (coarse != NULL) {
+            coarse->targets[groups->place[target] - 1] = target;
+            coarse->rates[groups->place[target] - 1] += share * fine->rates[at];
+            coarse->outflow[group] += share * fine->rates[at];
+        }
+    }
+    if (coarse != NULL) {
+        coarse->exit_rate[group] += share * exit_rate;
+        coarse->outflow[group] += share * exit_rate;
+        coarse->first[group + 1] = end;
+    }
+    return end;
+}
+
+static ab_status
+merge_groups(ab_context *ctx, const struct ab_level *fine, const struct grouping *groups,
+             uint64_t *edges)
+{
+    uint32_t turn = 0;
+
+    *edges = 0;
+    memset(groups->place, 0, groups->count * sizeof *groups->place);
+    for (uint32_t group = 0; group < groups->count; group++) {
+        uint64_t first = *edges;
+        share_time(fine, groups, group);
+        for (uint32_t state = groups->head[group]; state != AB_NO_GROUP;
+             state = groups->next[state]) {
+            *edges = merge_edges(fine, state, groups, first, *edges);
+            BASE_TRY(ab_poll_rows(ctx, turn++));
+        }
+    }
+    return AB_OK;
+}
+
+static ab_status
+coarsen(ab_context *ctx, struct ab_level *fine, uint32_t count)
+{
+    struct grouping groups = {
+        .count = count,
+        .place = BASE_NEW(ctx, uint64_t, 2 * (uint64_t)count + fine->count / 2 + 1)};
+    uint64_t edges;
+
+    if (groups.place == NULL)
+        return AB_ERR_NO_MEMORY;
+    groups.head = memset(groups.place + count, 0xFF, count * sizeof *groups.head);
+    groups.next = groups.head + count;
+    for (uint32_t state = fine->count; state-- > 0;) {
+        if (fine->group[state] != AB_NO_GROUP) {
+            groups.next[state] = groups.head[fine->group[state]];
+            groups.head[fine->group[state]] = state;
+        }
+    }
+    ab_status status = merge_groups(ctx, fine, &groups, &edges);
+    if (status == AB_OK)
+        status = new_level(ctx, count, edges, &fine->coarser);
+    if (status == AB_OK) {
+        fine->coarser->finer = fine;
+        status = merge_groups(ctx, fine, &groups, &edges);
+    }
+    base_free(groups.place);
+    return status;
+}
+
+/* A group has two states or more, so each level is at most half the last. */
+ab_status
+ab_levels_new(ab_context *ctx, const struct ab_component *component, unsigned settling,
+              struct ab_level **finest)
+{
+    *finest = NULL;
+    BASE_TRY(read_finest(ctx, component, finest));
+    for (struct ab_level *level = *finest; level->count > 1; level = level->coarser) {
+        uint32_t count;
+        BASE_TRY(form_groups(ctx, level, &count));
+        BASE_TRY(watch_process(ctx, level, settling));
+        BASE_TRY(coarsen(ctx, level, count));
+    }
+    return AB_OK;
+}
