@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from harness import ASYNCBOOL, PROGRAMS, Bench, Model, Ratio, Run, random_model, write_model
 
 COMMANDS = ("components", "analyze")
-SECONDS = 40
+SECONDS = 60
+GROWTH_SEEDS = (301, 302, 303, 304)
 
 
 def once(bench: Bench, command: str, model: Model, *options: str, threads: int = 1) -> Run:
@@ -60,7 +61,7 @@ def transitions(bench: Bench) -> None:
         return
     models = [m for m in bench.published(21, 26) if m.name in ("154", "245", "061", "266")]
     models += [line("chain", size, "x0") for size in (21, 26)]
-    models += [random_model(size, 101) for size in (21, 24, 26)]
+    models += [random_model(24, 101)]
     for model in (m for m in models if bench.wants(m.name)):
         for command in COMMANDS:
             one = once(bench, command, model)
@@ -74,13 +75,32 @@ def transitions(bench: Bench) -> None:
     table.close()
 
 
+def growth(bench: Bench) -> None:
+    """One random network may have ten times the components of the next, so this takes several."""
+    table = bench.table(
+        "Growth from 21 to 26 variables, ns a transition on random networks, 1 thread",
+        *["seed", "command   ", "21", "26", "growth"],
+    )
+    if table is None:
+        return
+    for command in COMMANDS:
+        for seed in GROWTH_SEEDS:
+            runs = [once(bench, command, random_model(size, seed)) for size in (21, 26)]
+            small, large = (
+                1e9 * run.seconds / run.json()["transitions"] if run.finished else run.seconds
+                for run in runs
+            )
+            table.add(seed, command, small, large, Ratio(large, small))
+    table.close()
+
+
 def unusual_jobs() -> Iterator[tuple[str, Model, list[str]]]:
     models = [random_model(22, seed, regulators) for seed, regulators in ((201, 2), (202, 5))]
     models += [line("chain", 22, "x0"), line("switch", 22, "x21"), line("ring", 22, "!x21")]
     models += [parity(22, escape=False), parity(18, escape=True), fixed_points(100_000), wide(300)]
     for model in models:
         yield model.name, model, []
-    for model in (random_model(20, 203), random_model(20, 204), parity(14, escape=True)):
+    for model in (random_model(20, 203), random_model(20, 204), parity(18, escape=True)):
         fast = ",".join(f"x{i}" for i in range(0, model.variables - 1, 2))
         for weight in ("1", "1e3", "1e6"):
             yield f"{model.name} {weight}", model, [f"--weight={fast}={weight}"]
@@ -121,10 +141,10 @@ def tenfold(bench: Bench) -> None:
         before = None
         for size, command, model, option in series[name]:
             run = once(bench, command, model, option)
-            growth: list[Ratio | str] = ["", ""]
+            grew: list[Ratio | str] = ["", ""]
             if before and before.finished and run.finished:
-                growth = [Ratio(run.seconds, before.seconds), Ratio(run.peak, before.peak)]
-            table.add(name, size, run, run.peak >> 20, *growth)
+                grew = [Ratio(run.seconds, before.seconds), Ratio(run.peak, before.peak)]
+            table.add(name, size, run, run.peak >> 20, *grew)
             before = run
 
 
@@ -146,5 +166,5 @@ def bandwidth(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    for part in (transitions, unusual, tenfold, bandwidth):
+    for part in (transitions, growth, unusual, tenfold, bandwidth):
         part(bench)
