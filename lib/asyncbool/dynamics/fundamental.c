@@ -139,9 +139,7 @@ solve_line(ab_context *ctx, const ab_fundamental *fundamental, bool is_row, uint
 {
     uint32_t count = fundamental->chain->lumping->count;
 
-    if (component >= count)
-        return base_fail(ctx, AB_ERR_ARGUMENT, "there is no component %u: they count from 0 to %u",
-                         component, count - 1);
+    BASE_TRY(ab_check_component(ctx, fundamental->chain->dag, component));
     memset(values, 0, count * sizeof *values);
     values[component] = 1;
     return solve(ctx, fundamental, is_row, values, bound);

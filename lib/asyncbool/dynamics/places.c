@@ -100,10 +100,7 @@ ab_attractor_site(ab_context *ctx, const ab_chain *chain, size_t attractor, ab_s
 {
     const ab_dag *dag = chain->dag;
 
-    if (attractor >= dag->attractor_count)
-        return base_fail(ctx, AB_ERR_ARGUMENT,
-                         "there is no attractor %zu: they count from 0 to %zu", attractor,
-                         dag->attractor_count - 1);
+    BASE_TRY(ab_check_attractor(ctx, dag, attractor));
     struct site_pass pass = {chain, ab_solvers_new(ctx), task, job};
     if (pass.solvers == NULL)
         return AB_ERR_NO_MEMORY;

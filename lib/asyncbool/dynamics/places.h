@@ -19,7 +19,7 @@ struct ab_site {
 static inline uint32_t
 ab_place_count(const ab_chain *chain)
 {
-    return chain->lumping != NULL ? chain->lumping->count : chain->dag->graph->node_count;
+    return (uint32_t)ab_chain_size(chain);
 }
 
 static inline uint32_t

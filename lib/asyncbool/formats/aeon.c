@@ -92,7 +92,7 @@ mark_polarities(const struct ab_logic *logic, ab_literal rule, const struct ab_c
         const struct ab_gate *gate = &logic->gates[cone->gates[i]];
         unsigned polarity =
             gate->kind == AB_GATE_XOR ? PLAIN | NEGATED : polarities[cone->gates[i]];
-        if (gate->kind == AB_GATE_AND || gate->kind == AB_GATE_XOR) {
+        if (ab_has_operands(gate)) {
             mark(polarities, gate->left, polarity);
             mark(polarities, gate->right, polarity);
         }

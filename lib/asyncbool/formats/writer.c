@@ -92,7 +92,7 @@ ab_writer_begin(struct ab_writer *writer, const struct ab_style *style,
         return AB_ERR_NO_MEMORY;
     for (size_t i = 0; i < 2 * logic->count; i++) {
         const struct ab_gate *gate = &logic->gates[i / 2];
-        if (gate->kind == AB_GATE_AND || gate->kind == AB_GATE_XOR)
+        if (ab_has_operands(gate))
             sizes[i] = (sizes[(gate->left & ~1U) + i % 2] + sizes[(gate->right & ~1U) + i % 2]) *
                        (gate->kind == AB_GATE_XOR && i % 2 ? 2 : 1);
         else

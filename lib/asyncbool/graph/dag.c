@@ -42,14 +42,32 @@ ab_dag_attractor_size(const ab_dag *dag, size_t attractor)
     return attractor < dag->attractor_count ? dag->attractors[attractor].count : 0;
 }
 
+static ab_status
+check_number(ab_context *ctx, const char *what, size_t number, size_t count)
+{
+    if (number < count)
+        return AB_OK;
+    return base_fail(ctx, AB_ERR_ARGUMENT, "there is no %s %zu: they count from 0 to %zu", what,
+                     number, count - 1);
+}
+
+ab_status
+ab_check_attractor(ab_context *ctx, const ab_dag *dag, size_t attractor)
+{
+    return check_number(ctx, "attractor", attractor, dag->attractor_count);
+}
+
+ab_status
+ab_check_component(ab_context *ctx, const ab_dag *dag, uint32_t component)
+{
+    return check_number(ctx, "component", component, dag->component_count);
+}
+
 ab_status
 ab_dag_attractor_pattern(ab_context *ctx, const ab_dag *dag, size_t attractor, char *pattern)
 {
     BASE_REQUIRE(ctx, dag != NULL && pattern != NULL);
-    if (attractor >= dag->attractor_count)
-        return base_fail(ctx, AB_ERR_ARGUMENT,
-                         "there is no attractor %zu: they count from 0 to %zu", attractor,
-                         dag->attractor_count - 1);
+    BASE_TRY(ab_check_attractor(ctx, dag, attractor));
     struct ab_range span = dag->attractors[attractor];
     ab_graph_pattern(dag->graph, dag->order + span.first, span.count, pattern);
     return AB_OK;

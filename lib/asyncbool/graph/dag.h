@@ -46,6 +46,10 @@ ab_component_size(const uint32_t *entry)
     return size;
 }
 
+/* Refuse a caller's number that is out of range. */
+ab_status ab_check_attractor(ab_context *ctx, const ab_dag *dag, size_t attractor);
+ab_status ab_check_component(ab_context *ctx, const ab_dag *dag, uint32_t component);
+
 /* Numbers for the components. */
 struct ab_numbering {
     uint32_t *component; /* of each node; AB_NO_COMPONENT for a hole */

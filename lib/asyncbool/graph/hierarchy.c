@@ -64,9 +64,7 @@ ab_dag_roots(ab_context *ctx, const ab_dag *dag, uint8_t *flags)
 static ab_status
 flag_one(ab_context *ctx, const ab_dag *dag, uint32_t component, uint8_t *flags)
 {
-    if (component >= dag->component_count)
-        return base_fail(ctx, AB_ERR_ARGUMENT, "there is no component %u: they count from 0 to %u",
-                         component, dag->component_count - 1);
+    BASE_TRY(ab_check_component(ctx, dag, component));
     memset(flags, 0, dag->component_count);
     flags[component] = 1;
     return AB_OK;

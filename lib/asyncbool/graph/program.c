@@ -13,12 +13,6 @@ struct compiler {
     size_t free_count;
 };
 
-static bool
-has_operands(const struct ab_gate *gate)
-{
-    return gate->kind == AB_GATE_AND || gate->kind == AB_GATE_XOR;
-}
-
 static void
 note_use(struct compiler *compiler, ab_literal operand, uint32_t reader)
 {
@@ -37,7 +31,7 @@ find_uses(struct compiler *compiler, const ab_literal *outputs)
         note_use(compiler, outputs[i], KEEP);
     for (uint32_t g = (uint32_t)compiler->logic->count; g-- > 0;) {
         const struct ab_gate *gate = &compiler->logic->gates[g];
-        if (compiler->last_use[g] != 0 && has_operands(gate)) {
+        if (compiler->last_use[g] != 0 && ab_has_operands(gate)) {
             note_use(compiler, gate->left, g);
             note_use(compiler, gate->right, g);
             length++;
@@ -58,7 +52,7 @@ release_after(struct compiler *compiler, ab_literal operand, uint32_t reader)
 {
     uint32_t g = ab_literal_gate(operand);
 
-    if (compiler->last_use[g] == reader && has_operands(&compiler->logic->gates[g])) {
+    if (compiler->last_use[g] == reader && ab_has_operands(&compiler->logic->gates[g])) {
         compiler->free_list[compiler->free_count++] = compiler->place[g] / 2;
         compiler->last_use[g] = 0;
     }
@@ -86,7 +80,7 @@ translate(struct compiler *compiler, const ab_literal *variable_place, const ab_
         const struct ab_gate *gate = &compiler->logic->gates[g];
         if (gate->kind == AB_GATE_VARIABLE)
             compiler->place[g] = variable_place[gate->left];
-        else if (has_operands(gate) && compiler->last_use[g] != 0)
+        else if (ab_has_operands(gate) && compiler->last_use[g] != 0)
             emit(compiler, g);
     }
     for (uint32_t i = 0; i < compiler->program->output_count; i++)

@@ -209,7 +209,7 @@ extend_cone(const struct ab_logic *logic, uint32_t root, struct ab_cone *cone)
     while (top < cone->capacity) {
         uint32_t number = cone->gates[top];
         const struct ab_gate *gate = &logic->gates[number];
-        bool binary = gate->kind == AB_GATE_AND || gate->kind == AB_GATE_XOR;
+        bool binary = ab_has_operands(gate);
 
         if (binary && !cone->marks[ab_literal_gate(gate->left)]) {
             cone->gates[--top] = ab_literal_gate(gate->left);

@@ -26,6 +26,12 @@ struct ab_gate {
     ab_literal left, right;
 };
 
+static inline bool
+ab_has_operands(const struct ab_gate *gate)
+{
+    return gate->kind == AB_GATE_AND || gate->kind == AB_GATE_XOR;
+}
+
 struct ab_logic {
     struct ab_gate *gates;
     size_t count, capacity;

@@ -240,9 +240,7 @@ ab_operational_from_component(ab_context *ctx, const ab_dag *dag, uint32_t compo
                               ab_operational **out)
 {
     BASE_ENTER(ctx, out, dag != NULL);
-    if (component >= dag->component_count)
-        return base_fail(ctx, AB_ERR_ARGUMENT, "there is no component %u: they count from 0 to %u",
-                         component, dag->component_count - 1);
+    BASE_TRY(ab_check_component(ctx, dag, component));
     const uint32_t *entry = dag->order;
     for (uint32_t passed = 0; passed < component; passed++) {
         entry += ab_component_size(entry);
@@ -256,10 +254,7 @@ ab_operational_from_attractor(ab_context *ctx, const ab_dag *dag, size_t attract
                               ab_operational **out)
 {
     BASE_ENTER(ctx, out, dag != NULL);
-    if (attractor >= dag->attractor_count)
-        return base_fail(ctx, AB_ERR_ARGUMENT,
-                         "there is no attractor %zu: they count from 0 to %zu", attractor,
-                         dag->attractor_count - 1);
+    BASE_TRY(ab_check_attractor(ctx, dag, attractor));
     return ab_explain_component(ctx, dag, dag->order + dag->attractors[attractor].first, limit,
                                 out);
 }

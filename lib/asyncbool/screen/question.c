@@ -55,7 +55,7 @@ find_what_matters(ab_context *ctx, const ab_network *network, const ab_options *
         visit(&climb, phenotypes->literals[i]);
     while (climb.depth > 0) {
         const struct ab_gate *gate = &logic->gates[climb.stack[--climb.depth]];
-        if (gate->kind == AB_GATE_AND || gate->kind == AB_GATE_XOR) {
+        if (ab_has_operands(gate)) {
             visit(&climb, gate->left);
             visit(&climb, gate->right);
         } else if (gate->kind == AB_GATE_VARIABLE && !matters[gate->left]) {

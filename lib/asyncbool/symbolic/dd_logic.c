@@ -8,12 +8,6 @@ literal_set(const ab_set *sets, ab_literal literal)
     return sets[ab_literal_gate(literal)] ^ ab_literal_negated(literal);
 }
 
-static bool
-has_operands(const struct ab_gate *gate)
-{
-    return gate->kind == AB_GATE_AND || gate->kind == AB_GATE_XOR;
-}
-
 /* Lets a gate's diagram be collected after its last use. */
 static ab_set
 use(ab_set *sets, uint32_t *uses, ab_literal literal)
@@ -41,7 +35,7 @@ ab_dd_from_logic(struct ab_dd *dd, const struct ab_logic *logic, const ab_set *v
     for (size_t i = 0; i < count; i++)
         uses[ab_literal_gate(literals[i])]++;
     for (uint32_t g = end; g-- > 1;) {
-        if (uses[g] > 0 && has_operands(&logic->gates[g])) {
+        if (uses[g] > 0 && ab_has_operands(&logic->gates[g])) {
             uses[ab_literal_gate(logic->gates[g].left)]++;
             uses[ab_literal_gate(logic->gates[g].right)]++;
         }
@@ -50,7 +44,7 @@ ab_dd_from_logic(struct ab_dd *dd, const struct ab_logic *logic, const ab_set *v
         const struct ab_gate *gate = &logic->gates[g];
         if (uses[g] > 0 && gate->kind == AB_GATE_VARIABLE) {
             sets[g] = variables[gate->left];
-        } else if (uses[g] > 0 && has_operands(gate)) {
+        } else if (uses[g] > 0 && ab_has_operands(gate)) {
             ab_set left = use(sets, uses, gate->left), right = use(sets, uses, gate->right);
             sets[g] = gate->kind == AB_GATE_AND ? ab_dd_and(dd, left, right)
                                                 : ab_dd_equal(dd, left, ab_dd_not(right));
