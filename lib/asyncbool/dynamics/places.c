@@ -163,14 +163,6 @@ ab_site_clear_attractors(const struct ab_site *site, double *values)
         ab_site_mark(site, site->attractors.first + i, 0, values);
 }
 
-/* Iteration may leave a value slightly below 0, which the next solve could not take. */
-static void
-clip(const struct ab_site *site, double *values)
-{
-    for (size_t i = 0; i < site->places.count; i++)
-        values[i] = BASE_MAX(0, values[i]);
-}
-
 ab_status
 ab_site_solve(ab_context *ctx, const struct ab_site *site, enum ab_direction direction,
               double tolerance, double *values, double *error)
@@ -182,8 +174,6 @@ ab_site_solve(ab_context *ctx, const struct ab_site *site, enum ab_direction dir
         return ab_lumping_solve(ctx, site->chain->lumping, site->places, direction, values);
     BASE_TRY(ab_solve_block(ctx, &pass, &site->block));
     *error = pass.residual * (direction == AB_FORWARD ? pass.visits : 1);
-    if (pass.residual > 0)
-        clip(site, values);
     return AB_OK;
 }
 

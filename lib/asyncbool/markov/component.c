@@ -175,7 +175,7 @@ ab_solve_component(ab_context *ctx, const struct ab_pass *pass, const struct ab_
                    struct ab_solver *solver, const uint32_t *entries, uint32_t size,
                    struct ab_sum *visits)
 {
-    struct ab_component component = {.pass = pass, .block = block, .solver = solver};
+    struct ab_component component = {.pass = pass, .block = block, .solver = solver, .size = size};
 
     if (!is_idle(pass, block, entries, size)) {
         BASE_TRY(open_component(ctx, &component, entries, size));

@@ -20,7 +20,7 @@ struct ab_component {
     const struct ab_block *block;
     struct ab_solver *solver;
 
-    uint32_t rows;
+    uint32_t size, rows; /* without and with padding */
     /* In a large component, the even nodes come first and then, from this row, the odd ones. */
     uint32_t odd_start;
     struct ab_tiling *tiling; /* NULL unless it is solved without a matrix (markov/tiling.h) */

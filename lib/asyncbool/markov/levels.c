@@ -115,6 +115,7 @@ watch_process(ab_context *ctx, const struct ab_level *level, unsigned settling)
         if (sweep == settling)
             BASE_TRY(ab_copy_rows(ctx, level->solution, NULL, level->count));
         BASE_TRY(ab_level_push(ctx, level, sweep % 2 == 0));
+        BASE_TRY(sweep % 16 == 15 ? base_poll(ctx, 0) : AB_OK);
     }
     return AB_OK;
 }

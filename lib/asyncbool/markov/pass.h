@@ -9,7 +9,7 @@
  *
  * Forward from a start, v is the time spent in each state and d v the number of visits; a state
  * of an attractor is left holding the probability of entering there. Backward, the states of
- * attractors keep their values. Neither b nor per_step may be negative.
+ * attractors keep their values. Neither b nor per_step may be negative, and v is not.
  */
 #ifndef MARKOV_PASS_H
 #define MARKOV_PASS_H

@@ -18,7 +18,7 @@ enum method {
     SPARSE_FACTORS,
     SETTLED_LEVELS,
     LONG_ITERATION,
-    ELIMINATION,
+    ELIMINATION, /* last, since it renumbers the rows that the values carry */
     METHOD_COUNT
 };
 
@@ -28,7 +28,7 @@ enum {
     LONG_TURNS = 5000,
     SETTLING = 64,
     LONG_SETTLING = 512,
-    ELIMINATION_ROWS = 16384,
+    ELIMINATION_STATES = 16384,
     /* With FACTOR_FLOPS, keeps UMFPACK's uninterruptible calls to about a tenth of a second. */
     FACTOR_ENTRIES = 500000
 };
@@ -42,6 +42,7 @@ struct refinement {
     double *copy; /* of the residual, for `factors` */
     ab_factors *factors;
     double *eliminated;
+    struct ab_component members; /* as they were eliminated */
 };
 
 static ab_status
@@ -76,21 +77,50 @@ correct_by_factors(ab_context *ctx, struct refinement *work)
     return ab_factors_solve(ctx, work->factors, false, work->copy, work->krylov.residual);
 }
 
+/* Padding would cost as much as states, so the members get rows of their own. */
+static ab_status
+eliminate_members(ab_context *ctx, struct refinement *work)
+{
+    const struct ab_component *component = work->component;
+    struct ab_component *members = &work->members;
+    uint64_t bytes = ab_elimination_bytes(component->size);
+
+    if (component->size > ELIMINATION_STATES)
+        return AB_ERR_TOO_LARGE;
+    work->eliminated =
+        base_alloc(ctx, bytes + component->size * (sizeof(double) + sizeof(uint32_t)), 1);
+    if (work->eliminated == NULL)
+        return AB_ERR_NO_MEMORY;
+    *members = *component;
+    members->outflow = work->eliminated + bytes / sizeof(double);
+    members->nodes = (uint32_t *)(members->outflow + component->size);
+    members->rows = 0;
+    for (uint32_t row = 0; row < component->rows; row++) {
+        if (component->nodes[row] != AB_NO_NODE) {
+            component->pass->values[component->nodes[row]] = ab_row_value(members->rows);
+            members->nodes[members->rows++] = component->nodes[row];
+        }
+    }
+    return BASE_SIMD_PICK(ctx, ab_eliminate)(ctx, members, work->eliminated, NULL);
+}
+
 static ab_status
 correct_by_elimination(ab_context *ctx, struct refinement *work)
 {
-    struct ab_component *component = work->component;
+    const struct ab_component *component = work->component;
+    double *vector = work->krylov.residual;
+    uint32_t member = 0;
 
-    if (component->rows > ELIMINATION_ROWS)
-        return AB_ERR_TOO_LARGE;
-    if (work->eliminated == NULL) {
-        work->eliminated = base_alloc(ctx, ab_elimination_bytes(component->rows), 1);
-        if (work->eliminated == NULL)
-            return AB_ERR_NO_MEMORY;
-        BASE_TRY(BASE_SIMD_PICK(ctx, ab_eliminate)(ctx, component, work->eliminated, NULL));
-    }
-    return BASE_SIMD_PICK(ctx, ab_back_substitute)(ctx, component, work->eliminated,
-                                                   work->krylov.residual);
+    if (work->eliminated == NULL)
+        BASE_TRY(eliminate_members(ctx, work));
+    for (uint32_t row = 0; row < component->rows; row++)
+        if (component->nodes[row] != AB_NO_NODE)
+            vector[member++] = vector[row];
+    BASE_TRY(
+        BASE_SIMD_PICK(ctx, ab_back_substitute)(ctx, &work->members, work->eliminated, vector));
+    for (uint32_t row = component->rows; row-- > 0;)
+        vector[row] = component->nodes[row] != AB_NO_NODE ? vector[--member] : 0;
+    return AB_OK;
 }
 
 /* The true solution is nowhere negative, and the allowance for rounding relies on that. */
@@ -256,7 +286,7 @@ try_methods(ab_context *ctx, struct refinement *work)
     return base_fail(ctx, AB_ERR_NUMERIC,
                      "the process leaves a cycle of about %u states too rarely to solve within the "
                      "error bound; bring the weights or rates closer together",
-                     component->rows);
+                     component->size);
 }
 
 ab_status
