@@ -221,7 +221,7 @@ def random_model(variables: int, seed: int, regulators: int = 3) -> Model:
     generator = random.Random(seed)
     rules = {}
     for target in range(variables):
-        sources = generator.sample([v for v in range(variables) if v != target], regulators)
+        sources = [v + (v >= target) for v in generator.sample(range(variables - 1), regulators)]
         rule, *rest = (f"{generator.choice(['', '!'])}x{source}" for source in sources)
         for literal in rest:
             rule = f"{literal} {generator.choice('&|')} ({rule})"
