@@ -1,6 +1,7 @@
 """Results, against the paper's figures and against SciPy and NetworkX."""
 
 import math
+import pickle
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -95,6 +96,8 @@ def test_many_attractors_are_each_listed_once():
     assert sorted(network.dag().attractors()["pattern"]) == expected
     assert sorted(attractor.pattern for attractor in network.attractors()) == expected
     assert len(network.attractors().table(0).to_frame()) == 0
+    unread = pickle.loads(pickle.dumps(network.attractors().table()))
+    assert sorted(state[:14] + "*" for state in unread["state"]) == expected
 
 
 def test_a_state_finds_its_attractor(network):

@@ -45,10 +45,13 @@ NULL = _Null.NULL
 
 
 class Out:
-    """An array for C to fill. Text comes back as str, from a last axis that has the terminator."""
+    """An array for C to fill. Text comes back as str, from a last axis that has the terminator.
 
-    def __init__(self, *shape: int) -> None:
-        self.shape = shape
+    With `raw` it stays as bytes, for `as_patterns` to convert if it is ever read.
+    """
+
+    def __init__(self, *shape: int, raw: bool = False) -> None:
+        self.shape, self.raw = shape, raw
 
 
 class Handle:
@@ -182,7 +185,7 @@ def _from_c(ffi: Any, ctype: Any, value: Any) -> Any:
     return value
 
 
-def _patterns(rows: Array) -> Any:
+def as_patterns(rows: Array) -> Any:
     width = rows.shape[-1] - 1
     texts = rows[..., :width].astype(np.uint32).view(f"U{width}")[..., 0]
     return texts if texts.ndim else str(texts)
@@ -199,7 +202,7 @@ class _Call:
         self.outputs: list[tuple[Any, Any]] = []
         for ctype, value in zip(self.signature.args, arguments, strict=False):
             if isinstance(value, Out):
-                value = self._make_array(ctype, value.shape, room)
+                value = self._make_array(ctype, value, room)
             else:
                 value = _to_c(self.ffi, ctype, value, self.alive)
             self.arguments.append(value)
@@ -207,18 +210,18 @@ class _Call:
             self.arguments.append(self.ffi.new(ctype))
             self.outputs.append((ctype, self.arguments[-1]))
 
-    def _make_array(self, ctype: Any, shape: tuple[int, ...], room: float) -> Pointer:
+    def _make_array(self, ctype: Any, out: Out, room: float) -> Pointer:
         dtype = _dtype(self.ffi, ctype.item)
-        if (size := math.prod(shape) * dtype.itemsize) > room:
+        if (size := math.prod(out.shape) * dtype.itemsize) > room:
             raise errors.OutOfMemoryError(
                 f"the result needs {size:,} bytes, but the memory limit is {room:,}"
             )
-        self.outputs.append((ctype, np.empty(shape, dtype)))
+        self.outputs.append((None if out.raw else ctype, np.empty(out.shape, dtype)))
         return self.ffi.from_buffer(self.ffi.getctype(ctype.item, "[]"), self.outputs[-1][1])
 
     def _output(self, ctype: Any, place: Any) -> Any:
         if isinstance(place, np.ndarray):
-            return _patterns(place) if ctype.cname == "char *" else place
+            return as_patterns(place) if ctype is not None and ctype.cname == "char *" else place
         if ctype.item.kind != "pointer":
             return _from_c(self.ffi, ctype.item, place[0])
         if not place[0]:
@@ -331,9 +334,14 @@ def count(name: str, *arguments: object) -> Any:
     return integer(get(name, *arguments, Out(size), size)) if size > 1 else None
 
 
-def texts(name: str, *arguments: object, count: int) -> list[str]:
+def each(name: str, *arguments: object, count: int) -> list[Any]:
     """What a function returns for each last argument below `count`, converting the rest once."""
     pending = _Call(name, (*arguments, 0))
-    first, string = pending.arguments[:-1], pending.ffi.string
-    found = (string(pending.function(*first, index)) for index in range(count))
-    return [text.decode("utf-8", "surrogateescape") for text in found]
+    ffi, ctype = pending.ffi, pending.signature.result
+    found = map(functools.partial(pending.function, *pending.arguments[:-1]), range(count))
+    if ctype.kind == "enum":
+        names = {number: word for word, number in _words(ctype).items()}
+        return [names[number] for number in found]
+    if ctype.cname == "char *":
+        return [ffi.string(t).decode("utf-8", "surrogateescape") if t else None for t in found]
+    return list(found)

@@ -11,7 +11,7 @@ import numpy as np
 
 from _asyncbool_core.display import Shown, whole
 from _asyncbool_core.lazy import pd
-from _asyncbool_core.native import Array, Out, Pointer, call, count, get, view
+from _asyncbool_core.native import Array, Out, Pointer, call, count, each, get, view
 
 from . import _plots
 from ._arguments import EngineOptions, Options, Phenotypes, named_conditions, options_of, vector
@@ -104,9 +104,9 @@ class Analysis(Shown):
         self.unfinished = counted("unfinished")
         self.partial: bool = get("ab_analysis_status", analysis) != "ok"
 
-        groups = range(get("ab_analysis_group_count", analysis))
-        self._group_patterns = [get("ab_analysis_group_pattern", analysis, i) for i in groups]
-        self._groups = _read_estimates("ab_analysis_group_figure", analysis, len(groups))
+        groups = get("ab_analysis_group_count", analysis)
+        self._group_patterns = each("ab_analysis_group_pattern", analysis, count=groups)
+        self._groups = _read_estimates("ab_analysis_group_figure", analysis, groups)
         self._names = list(named_conditions(options.get("phenotypes")))
         self._phenotypes = _read_estimates(
             "ab_analysis_phenotype_figure", analysis, len(self._names)

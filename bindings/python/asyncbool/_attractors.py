@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
@@ -12,7 +13,19 @@ import numpy as np
 from _asyncbool_core.display import ROWS, Shown
 from _asyncbool_core.errors import ArgumentError, TooLargeError
 from _asyncbool_core.lazy import pd
-from _asyncbool_core.native import NULL, Array, Handle, Out, Pointer, call, count, get, texts, words
+from _asyncbool_core.native import (
+    NULL,
+    Array,
+    Handle,
+    Out,
+    Pointer,
+    as_patterns,
+    call,
+    count,
+    each,
+    get,
+    words,
+)
 
 from . import _plots
 from ._arguments import Phenotypes, Start, name_list, named_conditions, start_of
@@ -196,7 +209,7 @@ class AttractorSet(Shown, Handle):
         return bool(get("ab_attractors_status", self) != "ok")
 
     def _read(self, cursor: Pointer, most: int) -> dict[str, Array]:
-        rows = Out(most, len(self.variables) + 1)
+        rows = Out(most, len(self.variables) + 1, raw=True)
         patterns, states, sizes, read, _ = call(
             "ab_cursor_read", cursor, most, rows, rows, Out(most)
         )
@@ -211,9 +224,13 @@ class AttractorSet(Shown, Handle):
             rows -= len(batch["states"])
             most = min(BATCH, 16 * len(batch["states"]))  # a huge attractor ends its batch
 
+    def _table(self, batch: dict[str, Array], left_out: int | None = 0) -> AttractorTable:
+        texts = {name: partial(as_patterns, batch[name]) for name in ("pattern", "state")}
+        return AttractorTable(self.variables, len(batch["states"]), {**batch, **texts}, left_out)
+
     def __iter__(self) -> Iterator[Attractor]:
         for batch in self._batches(self.count):
-            yield from AttractorTable(self.variables, len(batch["states"]), batch)
+            yield from self._table(batch)
 
     def table(self, limit: int | None = None) -> AttractorTable:
         """List the attractors: all of them, or at most `limit`."""
@@ -226,7 +243,7 @@ class AttractorSet(Shown, Handle):
             raise ArgumentError(f"limit cannot be {limit}")
         batches = list(self._batches(rows)) or [self._read(call("ab_cursor_new", self), 0)]
         columns = {name: np.concatenate([b[name] for b in batches]) for name in batches[0]}
-        return AttractorTable(self.variables, rows, columns, None if self.partial else total - rows)
+        return self._table(columns, None if self.partial else total - rows)
 
     def to_frame(self, limit: int | None = None) -> pd.DataFrame:
         """The `table` as a data frame."""
@@ -262,7 +279,7 @@ class AttractorSet(Shown, Handle):
         """
         conditions, names = named_conditions(phenotypes), NULL if by is None else name_list(by)
         groups = call("ab_groups_find", self, names, list(conditions.values()), len(conditions))
-        patterns = texts("ab_groups_pattern", groups, count=get("ab_groups_count", groups))
+        patterns = each("ab_groups_pattern", groups, count=get("ab_groups_count", groups))
         totals = {
             total: [count("ab_groups_total_digits", groups, k, total) for k in range(len(patterns))]
             for total in words("ab_total")

@@ -17,6 +17,7 @@ from _asyncbool_core.native import (
     Out,
     Pointer,
     call,
+    each,
     get,
     read_bytes,
 )
@@ -121,7 +122,7 @@ class Network(Shown, Handle):
         return parse, (_snapshot(self), "snapshot")
 
     def _each(self, name: str) -> list[Any]:
-        return [get(name, self, v) for v in range(get("ab_network_variable_count", self))]
+        return each(name, self, count=get("ab_network_variable_count", self))
 
     @functools.cached_property
     def _variables(self) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,18 @@ import numpy as np
 from _asyncbool_core.display import Shown, whole
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import nx, pd, sparse
-from _asyncbool_core.native import Array, Handle, Out, call, get, integer, part, view, words
+from _asyncbool_core.native import (
+    Array,
+    Handle,
+    Out,
+    Pointer,
+    call,
+    each,
+    get,
+    integer,
+    part,
+    words,
+)
 
 from . import _plots
 from ._export import interaction_graph, matrix
@@ -48,9 +60,9 @@ class Operational(Shown, Handle):
         self.loop_count: int = get("ab_operational_loop_count", self)
         self.all_loops_counted: bool = get("ab_operational_loop_extent", self) == "all"
 
-    def _names(self, name: str, *arguments: int, length: int) -> tuple[str, ...]:
-        variables = view(name, self, *arguments, shape=length) if length else []
-        return tuple(self.network.variables[v] for v in variables)
+    def _names(self, variables: Pointer, length: int) -> tuple[str, ...]:
+        """The caller holds `_pointer` meanwhile, in case another thread closes this object."""
+        return tuple(map(self.network.variables.__getitem__, variables[0:length])) if length else ()
 
     @property
     def interactions(self) -> pd.DataFrame:
@@ -70,11 +82,11 @@ class Operational(Shown, Handle):
     @property
     def loops(self) -> pd.DataFrame:
         """The `variables` and `sign` of each listed feedback loop, the shortest first."""
-        rows = []
-        for i in range(get("ab_operational_loops_listed", self)):
-            length = get("ab_operational_loop_length", self, i)
-            sign = SIGNS[get("ab_operational_loop_sign", self, i)]
-            rows.append((self._names("ab_operational_loop", i, length=length), sign))
+        graph = self._pointer
+        column = partial(each, count=get("ab_operational_loops_listed", graph))
+        loops = column("ab_operational_loop", graph), column("ab_operational_loop_length", graph)
+        signs = [SIGNS[sign] for sign in column("ab_operational_loop_sign", graph)]
+        rows = list(zip(map(self._names, *loops), signs, strict=True))
         return pd.DataFrame(rows, columns=["variables", "sign"])
 
     @property
@@ -84,11 +96,13 @@ class Operational(Shown, Handle):
         `extent` is "all"; "some" if the count is a lower bound; or "unproven" if the one set
         suffices but a smaller one may exist.
         """
-        rows = []
+        graph, rows = self._pointer, []
         for v in range(len(self.network.variables)):
             size = get("ab_operational_set_size", self, v)
-            listed = range(get("ab_operational_sets_listed", self, v))
-            sets = [self._names("ab_operational_set", v, k, length=size) for k in listed]
+            listed = get("ab_operational_sets_listed", self, v)
+            sets = [
+                self._names(s, size) for s in each("ab_operational_set", graph, v, count=listed)
+            ]
             found = get("ab_operational_set_count", self, v)
             rows.append((size, found, get("ab_operational_set_extent", self, v), sets))
         return pd.DataFrame(rows, self.network._index(), ["size", "count", "extent", "sets"])

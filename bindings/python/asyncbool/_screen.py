@@ -14,7 +14,7 @@ import numpy as np
 from _asyncbool_core.display import Shown, whole
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import pd
-from _asyncbool_core.native import Array, FilePath, Handle, Out, Pointer, call, get, texts, words
+from _asyncbool_core.native import Array, FilePath, Handle, Out, Pointer, call, each, get, words
 
 from . import _executor, _plots
 from ._arguments import (
@@ -143,7 +143,7 @@ class Screen(Shown, Handle):
             _executor.run(task, _executor.split(left), executor, receive)
 
     def _names(self, screen: Pointer) -> list[str]:
-        return texts("ab_screen_perturbation", screen, count=get("ab_screen_row_count", screen))
+        return each("ab_screen_perturbation", screen, count=get("ab_screen_row_count", screen))
 
     def _states(self, screen: Pointer) -> Array:
         numbers = get("ab_screen_states", screen, Out(get("ab_screen_row_count", screen)))
@@ -172,7 +172,7 @@ class Screen(Shown, Handle):
                 c: get("ab_screen_column", screen, number, c, rows) for c in words("ab_column")
             }
             columns["state"] = self._states(screen)
-            columns["message"] = texts("ab_screen_message", screen, count=len(names))
+            columns["message"] = each("ab_screen_message", screen, count=len(names))
             order = call("ab_screen_rank", screen, number, rank, rows)
         return pd.DataFrame(columns, pd.Index(names, name="perturbation")).take(order.astype(int))
 

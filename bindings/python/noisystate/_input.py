@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from _asyncbool_core.display import Shown
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import pd
-from _asyncbool_core.native import NULL, Array, Handle, Pointer, call, get, texts, view
+from _asyncbool_core.native import NULL, Array, Handle, Pointer, call, each, get, view
 
 
 def _cells(column: Any) -> list[object]:
@@ -151,14 +151,14 @@ class Layout:
 
     def __init__(self, data: Pointer, source: Any) -> None:
         self.shape = get("ns_data_sample_count", data), get("ns_data_gene_count", data)
-        self.genes: list[str] = [get("ns_data_gene", data, g) for g in range(self.shape[1])]
+        self.genes: list[str] = each("ns_data_gene", data, count=self.shape[1])
         self.genes_in_rows = bool(get("ns_data_genes_in_rows", data))
         self.series_count: int = get("ns_data_series_count", data)
         self.values: Array = view("ns_data_values", data, shape=self.shape)
         self.labels = [
             (
                 get("ns_data_label_name", data, k),
-                texts("ns_data_label", data, k, count=self.shape[0]),
+                each("ns_data_label", data, k, count=self.shape[0]),
             )
             for k in range(get("ns_data_label_count", data))
         ]

@@ -12,7 +12,7 @@ import numpy as np
 from _asyncbool_core.display import BLUE, Shown, plain, whole
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import mpl, pd, plt
-from _asyncbool_core.native import Array, FilePath, Pointer, call, get, part, view, words
+from _asyncbool_core.native import Array, FilePath, Pointer, call, each, get, part, view, words
 
 from ._input import Layout
 
@@ -74,7 +74,7 @@ class Result(Shown):
         columns = {"call": [kinds[k] for k in view("ns_result_calls", result, shape=len(names))]}
         for figure in words("ns_gene_figure"):
             columns[figure] = view("ns_result_gene_figures", result, figure, shape=len(names))
-        columns["rule"] = [get("ns_result_rule", result, g) for g in range(len(names))]
+        columns["rule"] = each("ns_result_rule", result, count=len(names))
         return pd.DataFrame(columns, pd.Index(names, name="gene"))
 
     @cached_property
