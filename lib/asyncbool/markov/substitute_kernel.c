@@ -130,9 +130,11 @@ go_backward(ab_context *ctx, const struct ab_pass *pass, const struct ab_slab *s
         if (*entry & AB_TERMINAL)
             continue;
         if (*entry & AB_CONTINUES) {
-            while (*entry & AB_CONTINUES)
-                if (end - --entry <= pass->chain->dense_limit)
+            for (uint32_t size = 2; *entry & AB_CONTINUES; size++) {
+                entry--;
+                if (size <= pass->chain->dense_limit)
                     ab_look_ahead(&prospect, entry, AB_BACKWARD);
+            }
             BASE_TRY(ab_solve_component(ctx, pass, slab->block, solver, entry,
                                         (uint32_t)(end - entry), NULL));
         } else {
