@@ -111,7 +111,10 @@ def test_too_little_memory_for_all_states_leaves_a_sample(tmp_path):
 
 def test_too_little_time_for_all_states_leaves_a_sample(tmp_path):
     ring = {f"x{i}": f"x{(i + 1) % 28}" for i in range(28)}
-    job = ["analyze", write_model(tmp_path, ring), "--tolerance=0.1", "--threads=1"]
+    model = write_model(tmp_path, ring)
+    if not asyncbool.json("info", model)["fits"]:
+        pytest.skip("2^28 states do not fit this machine, so time is not what rules them out")
+    job = ["analyze", model, "--tolerance=0.1", "--threads=1"]
     command = asyncbool.command(*job, "--time-limit=2", "--json")
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
     result = json.loads(done.stdout)

@@ -90,7 +90,7 @@ sum_arrivals(const struct absorption *job, const struct ab_block *block, const d
         struct ab_sum sum = {0, 0};
         for (uint32_t i = 0; i < dag->attractors[a].count; i++)
             ab_sum_add(&sum, values[entries[i] & block->node_mask]);
-        job->probabilities[a] = BASE_MAX(ab_sum_total(sum), 0);
+        job->probabilities[a] = ab_sum_total(sum);
     }
 }
 
@@ -177,9 +177,12 @@ absorb_blocks(ab_context *ctx, struct absorption *job, double *expected_steps, d
     double total = ab_sum_total(steps);
     double bound =
         job->chain->rounding + BASE_MAX(probability_error, steps_error / BASE_MAX(total, 1));
-    BASE_TRY(ab_check_bound(ctx, isfinite(total) ? bound : NAN));
-    for (size_t a = 0; a < dag->attractor_count; a++)
-        job->probabilities[a] = fmin(fmax(job->probabilities[a], 0), 1);
+    bool finite = isfinite(total);
+    for (size_t a = 0; a < dag->attractor_count; a++) {
+        finite &= isfinite(job->probabilities[a]) != 0;
+        job->probabilities[a] = BASE_MIN(job->probabilities[a], 1);
+    }
+    BASE_TRY(ab_check_bound(ctx, finite ? bound : NAN));
     *expected_steps = total;
     *error_bound = bound;
     return AB_OK;

@@ -13,9 +13,16 @@ enum {
 };
 
 /* A rate that depends on the state is a list of these: the first that holds counts. */
+/* Whether a number may be a weight or a rate: their products, sums and inverses must all fit. */
+static inline bool
+ab_is_factor(double number)
+{
+    return number >= 1e-100 && number <= 1e100;
+}
+
 struct ab_rate_case {
     ab_literal when; /* AB_TRUE in a list's last case */
-    double rate;     /* positive and finite: where a rate is 0, the rule forbids the flip */
+    double rate;     /* never 0, since there the rule forbids the flip */
 };
 
 struct ab_rate {

@@ -7,10 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Sums and ratios of weights then stay far from overflow. */
-#define LEAST_WEIGHT 1e-100
-#define GREATEST_WEIGHT 1e100
-
 static const char spaces[] = " \t", separators[] = " \t,;";
 
 ab_status
@@ -68,7 +64,7 @@ struct piece {
 static ab_status
 check_weight(ab_context *ctx, struct piece name, struct piece typed, double weight)
 {
-    if (weight >= LEAST_WEIGHT && weight <= GREATEST_WEIGHT)
+    if (ab_is_factor(weight))
         return AB_OK;
     return base_fail(ctx, AB_ERR_ARGUMENT, "the weight of %.*s must be %s, not '%.*s'",
                      ab_shown(name.length), name.text,
