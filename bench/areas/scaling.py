@@ -1,9 +1,21 @@
 """How the explicit engine grows, and how it fares on networks unlike the published ones."""
 
 import random
+import tempfile
 from collections.abc import Iterator
 
-from harness import ASYNCBOOL, PROGRAMS, Bench, Model, Ratio, Run, random_model, write_model
+from harness import (
+    ASYNCBOOL,
+    PROGRAMS,
+    Bench,
+    BenchError,
+    Model,
+    Ratio,
+    Run,
+    random_model,
+    run_once,
+    write_model,
+)
 
 COMMANDS = ("components", "analyze")
 SECONDS = 60
@@ -148,21 +160,43 @@ def tenfold(bench: Bench) -> None:
             before = run
 
 
+def missed_bytes(command: str, model: Model) -> float:
+    """The lines that miss a simulated last cache of 32 MiB, as bytes."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=yes", f"--LL={32 << 20},16,64"]
+        ours = [str(ASYNCBOOL), command, str(model.path), "--threads=1"]
+        run = run_once([*valgrind, f"--cachegrind-out-file={report.name}", *ours], 20 * SECONDS)
+        lines = dict(line.split(":", 1) for line in report if ":" in line)
+    if not run.finished:
+        raise BenchError(f"cachegrind did not finish {command} on {model.name}")
+    counts = dict(zip(lines["events"].split(), map(int, lines["summary"].split()), strict=True))
+    return 64 * (counts["DLmr"] + counts["DLmw"])
+
+
 def bandwidth(bench: Bench) -> None:
-    """A job writes its peak memory and reads it back, which bounds its traffic from below."""
+    """Virtual machines have no counters of memory traffic, so Cachegrind stands in for them."""
     table = bench.table(
-        "Bytes moved, at the least, 1 thread",
-        *["model", "command   ", "GB", "GB/s", "copying GB/s", "fresh pages GB/s"],
+        "Bytes read from memory, 1 thread",
+        *[
+            "model       ",
+            "command   ",
+            "GB",
+            "seconds",
+            "GB/s",
+            "copying GB/s",
+            "fresh pages GB/s",
+        ],
     )
     if table is None:
         return
     limits = bench.once(PROGRAMS / "bandwidth").json()
-    for model in (m for m in bench.published(26, 26) if m.name in ("061", "266")):
+    models = [m for m in bench.published(26, 26) if m.name == "266"] + [random_model(24, 101)]
+    for model in (m for m in models if bench.wants(m.name)):
         for command in COMMANDS:
-            run = once(bench, command, model)
-            moved = 2 * run.peak / 1e9
+            run = bench.time(ASYNCBOOL, command, model.path, "--threads=1")
+            moved = missed_bytes(command, model) / 1e9
             speeds = moved / run.seconds, limits["copy"] / 1e9, limits["fresh"] / 1e9
-            table.add(model.name, command, moved, *speeds)
+            table.add(model.name, command, moved, run, *speeds)
 
 
 def run(bench: Bench) -> None:
