@@ -159,7 +159,7 @@ average_cycle(ab_context *ctx, const struct activity *job, struct cycle *cycle,
     BASE_TRY(find_times(ctx, cycle, &error));
     for (uint32_t i = 0; i <= cycle->count; i++) {
         uint32_t node = entries[i] & block->node_mask;
-        double time = BASE_MAX(0, cycle->values[node]);
+        double time = cycle->values[node];
         add_state(job, block->graph, block->base + node, time, row);
         total += time;
         BASE_TRY(base_poll_loop(ctx, i));

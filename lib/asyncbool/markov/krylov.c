@@ -1,5 +1,7 @@
 #include "markov/krylov.h"
 
+#include "base/random.h"
+
 /* Past this the iteration's own residual no longer follows the true one. */
 #define BEST_REDUCTION 1e-15
 
@@ -179,6 +181,18 @@ divide_even_rows(const ab_context *ctx, void *job, uint32_t first, uint32_t end)
         krylov->even[row] = krylov->residual[row] / krylov->component->outflow[row];
 }
 
+/* The usual shadow is the first residual. If that is sparse, later ones miss it and break down. */
+static void
+draw_shadow(const ab_context *ctx, void *job, uint32_t first, uint32_t end)
+{
+    double *shadow = job;
+    uint64_t seed = first;
+
+    (void)ctx;
+    for (uint32_t row = first; row < end; row++)
+        shadow[row] = base_random_unit(&seed);
+}
+
 ab_status
 ab_krylov_correct(ab_context *ctx, struct ab_krylov *krylov, double target, double flow,
                   unsigned iterations, bool *reached)
@@ -190,7 +204,7 @@ ab_krylov_correct(ab_context *ctx, struct ab_krylov *krylov, double target, doub
     BASE_TRY(ab_each_rows(ctx, component->odd_start, 1, divide_even_rows, krylov));
     BASE_TRY(relax(ctx, krylov, true, odd, odd, krylov->even));
     BASE_TRY(ab_copy_rows(ctx, krylov->x, NULL, rows));
-    BASE_TRY(ab_copy_rows(ctx, krylov->shadow, odd, rows));
+    BASE_TRY(ab_each_rows(ctx, rows, 1, draw_shadow, krylov->shadow));
     BASE_TRY(ab_copy_rows(ctx, krylov->p, odd, rows));
     BASE_TRY(ab_copy_rows(ctx, krylov->t, NULL, rows));
 
