@@ -45,15 +45,16 @@ def test_an_interrupted_screen_keeps_its_rows_and_resumes(threads, tmp_path):
     network, path = random_network(40, 2, inputs=4), tmp_path / "rows.txt"
 
     def run(**more):
-        return network.screen("x20", perturb="knock-out", tolerance=0.01, **more)
+        return network.screen("x20", perturb="knock-out", tolerance=0.003, **more)
 
     def interrupt(_stage, _fraction):
         if path.exists() and len(path.read_text().splitlines()) > 8:
             raise KeyboardInterrupt
 
+    # Progress is reported every 50 ms, so the screen must take many times that.
     with (
         ThreadPoolExecutor(1) as pool,
-        asyncbool.settings(progress=interrupt),
+        asyncbool.settings(progress=interrupt, threads=1),
         pytest.raises(KeyboardInterrupt) as caught,
     ):
         run(checkpoint=path, executor=pool if threads else None)
