@@ -1,6 +1,5 @@
 /*
- * A rough solver for a stiff component, by multilevel aggregation (after Horton and Leutenegger
- * 1994), to precondition the iteration.
+ * A rough solver for a stiff component, by multilevel aggregation, to precondition the iteration.
  *
  * Fast flips can hold the process in a set of states for a million steps, which iteration would
  * have to take one by one. So states are grouped along their fastest edges, and the groups again,
