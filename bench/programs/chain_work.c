@@ -1,4 +1,5 @@
 /* Times work on chains through the API, and prints the fastest seconds of each as JSON. */
+#include "build_dag.h"
 #include "stopwatch.h"
 
 #include <asyncbool/asyncbool.h>
@@ -16,18 +17,6 @@ struct work {
     size_t attractor;
     double *values, *bounds;
 };
-
-static ab_dag *
-build_dag(const struct work *work)
-{
-    ab_graph *graph;
-    ab_dag *dag;
-
-    MUST(work->ctx, ab_graph_build(work->ctx, work->network, &graph));
-    MUST(work->ctx, ab_dag_build(work->ctx, graph, &dag));
-    ab_graph_free(graph);
-    return dag;
-}
 
 static void
 analyze(const struct work *work)
@@ -75,7 +64,7 @@ table_4(const struct work *work)
     static const int rows[][3] = {{1, 1, 1}, {1, 1, 5}, {1, 5, 1}, {1, 5, 5}, {5, 1, 1},
                                   {5, 1, 5}, {5, 5, 1}, {3, 1, 1}, {10, 1, 1}};
     ab_context *ctx = work->ctx;
-    ab_dag *dag = build_dag(work);
+    ab_dag *dag = build_dag(work->ctx, work->network);
     ab_switch *change;
 
     MUST(ctx, ab_switch_new(ctx, dag, "TNF=0", 0, &change));
@@ -137,7 +126,7 @@ main(int argc, char **argv)
     ab_context_set_threads(work.ctx, 1);
     MUST(work.ctx, ab_network_load(work.ctx, argv[2], AB_FORMAT_AUTO, &work.network));
     MUST(work.ctx, ab_weights_new(work.ctx, work.network, &work.weights));
-    work.dag = build_dag(&work);
+    work.dag = build_dag(work.ctx, work.network);
     MUST(work.ctx, ab_chain_new(work.ctx, work.dag, NULL, &work.chain));
     size_t room = ab_dag_attractor_count(work.dag) * ab_dag_level_count(work.dag) + 64;
     if ((work.values = calloc(2 * room, sizeof(double))) == NULL)

@@ -6,6 +6,7 @@
  * Prints JSON: the figure, and the mean CPU seconds of at least that many rounds.
  * feature.py and feature.R do the same.
  */
+#include "build_dag.h"
 #include "stopwatch.h"
 
 #include <asyncbool/asyncbool.h>
@@ -61,18 +62,6 @@ analysis_figure(const struct job *job, ab_figure figure)
 
     ab_analysis_free(analysis);
     return value;
-}
-
-static ab_dag *
-dag_of(const struct job *job)
-{
-    ab_graph *graph;
-    ab_dag *dag;
-
-    MUST(job->ctx, ab_graph_build(job->ctx, job->network, &graph));
-    MUST(job->ctx, ab_dag_build(job->ctx, graph, &dag));
-    ab_graph_free(graph);
-    return dag;
 }
 
 static double
@@ -201,7 +190,7 @@ operational(const struct job *job)
 static double
 map(const struct job *job)
 {
-    ab_dag *dag = dag_of(job);
+    ab_dag *dag = build_dag(job->ctx, job->network);
     ab_map *result;
     uint64_t total = 0;
 
@@ -216,7 +205,7 @@ map(const struct job *job)
 static double
 expected_times(const struct job *job)
 {
-    ab_dag *dag = dag_of(job);
+    ab_dag *dag = build_dag(job->ctx, job->network);
     ab_chain *chain;
     double total = 0, bound;
 
