@@ -17,7 +17,7 @@
 
 /** The version of these headers. ab_version() gives that of the running library. */
 #define AB_VERSION_MAJOR 0
-#define AB_VERSION_MINOR 1
+#define AB_VERSION_MINOR 2
 #define AB_VERSION_PATCH 0
 
 #if defined(__GNUC__)

@@ -17,7 +17,7 @@
 
 /** The version of these headers. ns_version() gives that of the running library. */
 #define NS_VERSION_MAJOR 0
-#define NS_VERSION_MINOR 1
+#define NS_VERSION_MINOR 2
 #define NS_VERSION_PATCH 0
 
 #if defined(__GNUC__)
