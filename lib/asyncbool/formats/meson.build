@@ -14,6 +14,7 @@ sources += files(
   'sbml.c',
   'sbml_xml.c',
   'snapshot.c',
+  'write_maboss.c',
   'write_sbml.c',
   'write_text.c',
   'writer.c',

@@ -1,10 +1,8 @@
-/* Writing .bnet, .aeon and MaBoSS. */
+/* Writing .bnet and .aeon. */
 #include "formats/writer.h"
 
-#include "network/start.h"
 #include "wiring/wiring.h"
 
-#include <float.h>
 #include <string.h>
 
 static const struct ab_style bnet_style = {
@@ -18,19 +16,8 @@ static const struct ab_style aeon_style = {{"(", "(", "("},
                                            true,
                                            false};
 
-static const struct ab_style maboss_style = {{"(", "(", "("},
-                                             {" & ", " | ", " XOR "},
-                                             {")", ")", ")"},
-                                             {"0", "1"},
-                                             ab_print_name,
-                                             true,
-                                             false};
-
-static const char maboss_words[] = " node and or not xor log exp death division ";
-
-/* These formats have no place for a display name but a comment. */
-static void
-comment_display_names(struct ab_writer *writer, const char *mark)
+void
+ab_comment_display_names(struct ab_writer *writer, const char *mark)
 {
     const ab_network *network = writer->network;
 
@@ -58,7 +45,7 @@ ab_write_bnet(struct ab_writer *writer)
     BASE_TRY(ab_writer_begin(writer, &bnet_style, &writer->network->names,
                              " all any maj sumgt sumlt sumis timeis timelt timegt targets "));
     base_puts(&writer->text, "targets, factors\n");
-    comment_display_names(writer, "#");
+    ab_comment_display_names(writer, "#");
     print_rules(writer, "", ", ");
     return ab_warn_of_renaming(writer);
 }
@@ -102,126 +89,11 @@ ab_write_aeon(struct ab_writer *writer)
 
     BASE_TRY(ab_writer_begin(writer, &aeon_style, &writer->network->names, ""));
     BASE_TRY(ab_wiring_derive(writer->ctx, writer->network, AB_WIRING_BOOLEAN, &wiring));
-    comment_display_names(writer, "#");
+    ab_comment_display_names(writer, "#");
     for (size_t i = 0; i < wiring->count; i++)
         base_printf(&writer->text, "%s %s %s\n", writer->names.names[wiring->wires[i].source],
                     arrows[wiring->wires[i].effect], writer->names.names[wiring->wires[i].target]);
     ab_wiring_free(wiring);
     print_rules(writer, "$", ": ");
     return ab_warn_of_renaming(writer);
-}
-
-/* The fewest digits that read back as the same number. */
-static void
-print_number(struct ab_writer *writer, double number)
-{
-    char text[32];
-
-    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        base_format(writer->ctx, text, sizeof text, "%.*g", digits, number);
-        if (base_parse_number(writer->ctx, text, NULL) == number)
-            break;
-    }
-    base_puts(&writer->text, text);
-}
-
-static void
-print_rate(struct ab_writer *writer, uint32_t variable, unsigned leaving)
-{
-    struct ab_rate rate = writer->network->variables[variable].rates[leaving];
-    const struct ab_rate_case *cases = writer->network->rate_cases + rate.first;
-
-    for (uint32_t i = 0; i + 1 < rate.count; i++) {
-        base_puts(&writer->text, "((");
-        ab_print(writer, cases[i].when, variable);
-        base_puts(&writer->text, ") ? ");
-        print_number(writer, cases[i].rate);
-        base_puts(&writer->text, " : ");
-    }
-    print_number(writer, rate.count > 0 ? cases[rate.count - 1].rate : 1);
-    for (uint32_t i = 0; i + 1 < rate.count; i++)
-        base_puts(&writer->text, ")");
-}
-
-ab_status
-ab_write_maboss(struct ab_writer *writer)
-{
-    const ab_network *network = writer->network;
-
-    BASE_TRY(ab_writer_begin(writer, &maboss_style, &network->names, maboss_words));
-    comment_display_names(writer, "//");
-    for (uint32_t v = 0; v < network->variable_count; v++) {
-        base_printf(&writer->text, "%snode %s {\n  logic = ", writer->text.length > 0 ? "\n" : "",
-                    writer->names.names[v]);
-        ab_print(writer, network->variables[v].rule, v);
-        base_puts(&writer->text, ";\n  rate_up = @logic ? ");
-        print_rate(writer, v, 0);
-        base_puts(&writer->text, " : 0;\n  rate_down = @logic ? 0 : ");
-        print_rate(writer, v, 1);
-        base_puts(&writer->text, ";\n}\n");
-    }
-    return ab_warn_of_renaming(writer);
-}
-
-/* A declared start has no '*' in it. */
-static void
-print_group(struct ab_writer *writer, const struct ab_start_group *group)
-{
-    struct base_text *text = &writer->text;
-
-    for (uint32_t i = 0; i < group->width; i++)
-        base_printf(text, "%s%s", i == 0 ? "[" : ", ", writer->names.names[group->variables[i]]);
-    base_puts(text, "].istate =");
-    for (uint32_t row = 0; row < group->row_count; row++) {
-        base_puts(text, row == 0 ? " " : ", ");
-        print_number(writer, group->probabilities[row]);
-        for (uint32_t i = 0; i < group->width; i++)
-            base_printf(text, "%s%c", i == 0 ? " [" : ", ",
-                        group->rows[(size_t)row * group->width + i]);
-        base_puts(text, "]");
-    }
-    base_puts(text, ";\n");
-}
-
-/* MaBoSS knows no levels, so it must be told to start in admissible states only. */
-static void
-print_levels(struct ab_writer *writer, const struct ab_species *species)
-{
-    struct base_text *text = &writer->text;
-
-    for (uint32_t k = 0; k < species->max_level; k++)
-        base_printf(text, "%s%s", k == 0 ? "[" : ", ", writer->names.names[species->first + k]);
-    base_puts(text, "].istate =");
-    for (uint32_t level = 0; level <= species->max_level; level++) {
-        base_puts(text, level == 0 ? " 1" : ", 1");
-        for (uint32_t k = 0; k < species->max_level; k++)
-            base_printf(text, "%s%d", k == 0 ? " [" : ", ", k < level);
-        base_puts(text, "]");
-    }
-    base_puts(text, ";\n");
-}
-
-ab_status
-ab_write_maboss_config(struct ab_writer *writer)
-{
-    const ab_network *network = writer->network;
-    ab_start *start;
-
-    BASE_TRY(ab_writer_begin(writer, &maboss_style, &network->names, maboss_words));
-    BASE_TRY(ab_start_resolve(writer->ctx, network, NULL, &start));
-    /* MaBoSS refuses a file without a statement, so one restates its default. */
-    base_puts(&writer->text, "max_time = 1000;\n// A node that is not listed starts at random.\n");
-    for (size_t i = 0; i < start->group_count; i++)
-        print_group(writer, &start->groups[i]);
-    ab_start_free(start);
-
-    /* Only Boolean models declare a start, so no species is listed twice. */
-    for (uint32_t v = 0; v < network->variable_count; v++) {
-        if (network->variables[v].fixed >= 0)
-            base_printf(&writer->text, "%s.istate = %d;\n", writer->names.names[v],
-                        network->variables[v].fixed);
-        else if (network->variables[v].threshold == 1)
-            print_levels(writer, &network->species[network->species_of[v]]);
-    }
-    return AB_OK;
 }

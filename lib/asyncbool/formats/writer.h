@@ -46,6 +46,9 @@ void ab_print(struct ab_writer *writer, ab_literal literal, uint32_t owner);
 /* The leaf of the infix formats: a name, perhaps after '!'. */
 void ab_print_name(struct ab_writer *writer, uint32_t variable, bool negated);
 
+/* For a format that has no place for a display name but a comment, which begins with `mark`. */
+void ab_comment_display_names(struct ab_writer *writer, const char *mark);
+
 /* Warns of the names that had to change, for a format that has no other place for them. */
 ab_status ab_warn_of_renaming(const struct ab_writer *writer);
 
