@@ -4,6 +4,7 @@ dependencies = []
 
 # A folder uses only those before it.
 subdir('network')
+subdir('subspace')
 subdir('symbolic')
 subdir('wiring')
 subdir('formats')

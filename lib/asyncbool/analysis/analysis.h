@@ -3,7 +3,7 @@
 #define ANALYSIS_ANALYSIS_H
 
 #include "base/names.h"
-#include "dynamics/phenotypes.h"
+#include "network/phenotypes.h"
 #include "sampling/interval.h"
 
 #include <asyncbool/analysis.h>

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "markov/chain.h"
-#include "sampling/cubes.h"
 #include "sampling/dwell.h"
+#include "subspace/cubes.h"
 
 #include <asyncbool/dynamics.h>
 

@@ -47,11 +47,12 @@ count_in_scene(struct ab_scene *scene, void *data)
     struct extent *extent = data;
     struct ab_dd *dd = &scene->dd;
     ab_set states = ab_dd_closure(dd, ab_scene_pattern(scene, extent->pattern), scene->flips,
-                                  scene->plan.count);
+                                  scene->encoding.count);
 
     extent->states = extent->edges = 0;
     BASE_TRY(add_count(scene, states, &extent->states));
-    for (uint32_t place = 0; place < scene->plan.count && extent->states <= AB_NODE_MASK; place++)
+    for (uint32_t place = 0; place < scene->encoding.count && extent->states <= AB_NODE_MASK;
+         place++)
         BASE_TRY(
             add_count(scene, ab_dd_and(dd, states, scene->flips[place].guard), &extent->edges));
     return AB_OK;
@@ -69,7 +70,7 @@ count_in_rounds(struct ab_scene *scene, void *data)
         double count = 0;
 
         before = states;
-        for (uint32_t place = scene->plan.count; place-- > 0;)
+        for (uint32_t place = scene->encoding.count; place-- > 0;)
             states = ab_dd_or(dd, states, ab_dd_move(dd, states, scene->flips[place]));
         BASE_TRY(add_count(scene, states, &count));
         extent->states = BASE_MAX(extent->states, count);
@@ -115,7 +116,7 @@ measure(ab_context *ctx, const ab_network *network, const ab_start *start, struc
     if (status == AB_OK)
         status = draw_pattern(ctx, network, resolved, pattern);
     if (status == AB_OK)
-        status = ab_space_enclose(ctx, network, memcpy(pattern + size, pattern, size));
+        status = ab_subspace_enclose(ctx, network, memcpy(pattern + size, pattern, size));
     if (status == AB_OK)
         status = ab_scene_run(ctx, network, pattern + size, COUNTING_STEPS, count_in_scene, extent);
     if (status == AB_ERR_TOO_LARGE)

@@ -1,8 +1,8 @@
 /* An analysis from the symbolic engine's attractors and a sample of trajectories. */
 #include "analysis/outcomes.h"
 #include "base/memory.h"
-#include "sampling/cubes.h"
 #include "sampling/survey.h"
+#include "subspace/cubes.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -202,7 +202,7 @@ fill_rows(ab_context *ctx, const struct sampler *s, double *hits)
         if (ab_ending_is_trap(ending) || (ending->hits == 0 && !s->whole))
             continue;
         struct ab_listed *row = &result->listed[count];
-        ab_cube_write(ab_table_state(&census->cubes, e), census->words, n,
+        ab_cube_write(ab_state_set_state(&census->cubes, e), census->words, n,
                       result->patterns + count * (n + 1));
         BASE_TRY(ab_listed_set_count(ctx, row, AB_ATTRACTOR_STATES, ending->size, ending->digits));
         row->probability = ab_strata_estimate(&s->strata, census, e, s->whole);

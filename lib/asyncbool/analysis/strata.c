@@ -5,7 +5,7 @@
 void
 ab_strata_clear(struct ab_strata *strata)
 {
-    ab_table_clear(&strata->inputs);
+    ab_state_set_clear(&strata->inputs);
     base_free(strata->strata);
     base_free(strata->of);
     *strata = (struct ab_strata){0};
@@ -22,8 +22,8 @@ sort_endings(ab_context *ctx, const struct ab_dice *dice, const struct ab_census
         const struct ab_ending *ending = &census->endings[e];
         uint32_t known = strata->inputs.count;
         for (size_t w = 0; w < census->words; w++)
-            inputs[w] = ab_table_state(&census->cubes, e)[w] & mask[w];
-        BASE_TRY(ab_table_add(ctx, &strata->inputs, inputs, &strata->of[e]));
+            inputs[w] = ab_state_set_state(&census->cubes, e)[w] & mask[w];
+        BASE_TRY(ab_state_set_add(ctx, &strata->inputs, inputs, &strata->of[e]));
 
         struct ab_stratum *stratum = &strata->strata[strata->of[e]];
         if (strata->of[e] == known)

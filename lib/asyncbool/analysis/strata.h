@@ -16,7 +16,7 @@ struct ab_stratum {
 };
 
 struct ab_strata {
-    struct ab_table inputs;
+    struct ab_state_set inputs;
     struct ab_stratum *strata;
     uint32_t *of; /* for each ending of the census */
 };

@@ -7,9 +7,9 @@
  */
 #include "base/memory.h"
 #include "base/random.h"
-#include "dynamics/phenotypes.h"
 #include "dynamics/places.h"
 #include "markov/component.h"
+#include "network/phenotypes.h"
 
 #include <asyncbool/dynamics.h>
 

@@ -2,8 +2,8 @@
 #ifndef DYNAMICS_COURSE_H
 #define DYNAMICS_COURSE_H
 
-#include "dynamics/phenotypes.h"
 #include "markov/chain.h"
+#include "network/phenotypes.h"
 
 #include <asyncbool/course.h>
 

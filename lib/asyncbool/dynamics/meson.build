@@ -3,7 +3,6 @@ sources += files(
   'fundamental.c',
   'matrix.c',
   'passage.c',
-  'phenotypes.c',
   'places.c',
   'product.c',
   'response.c',

@@ -3,9 +3,9 @@
 
 #include "base/memory.h"
 #include "graph/reached.h"
-#include "graph/table.h"
 #include "network/settings.h"
 #include "network/start.h"
+#include "network/state_set.h"
 
 #include <math.h>
 
@@ -177,8 +177,8 @@ land(const struct preparation *work, const ab_graph *after, uint32_t node)
         work->state[v / 64] &= ~((uint64_t)1 << v % 64);
         work->state[v / 64] |= (uint64_t)(work->pattern[v] == '1') << v % 64;
     }
-    struct ab_table table = ab_list_table(after);
-    return ab_table_find(&table, work->state);
+    struct ab_state_set table = ab_list_state_set(after);
+    return ab_state_set_find(&table, work->state);
 }
 
 /* A stable sort, which keeps each block's landings in the order of their rows. */

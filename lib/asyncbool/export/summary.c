@@ -81,7 +81,7 @@ merge_fates(struct summary *job, unsigned kept)
 {
     uint32_t merged = (REACHES_OTHERS - 1) >> kept << kept, part;
 
-    ab_table_reset(&job->parts.table);
+    ab_state_set_reset(&job->parts.table);
     for (uint32_t i = 0; i < job->found.table.count; i++) {
         uint64_t fate = *ab_row(&job->found, i);
         fate = fate & merged ? (fate & ~merged) | REACHES_OTHERS : fate;
@@ -189,9 +189,9 @@ ab_draw_summary(struct ab_pen *pen, const ab_dag *dag, size_t max_nodes)
     };
     ab_status status = job.fates && job.pattern ? summarise(&job, max_nodes) : AB_ERR_NO_MEMORY;
 
-    ab_table_clear(&job.found.table);
-    ab_table_clear(&job.parts.table);
-    ab_table_clear(&job.links.table);
+    ab_state_set_clear(&job.found.table);
+    ab_state_set_clear(&job.parts.table);
+    ab_state_set_clear(&job.links.table);
     base_free(job.fates);
     base_free(job.pattern);
     return status;

@@ -33,7 +33,7 @@ struct ab_graph {
     uint64_t *states;     /* `state_words` for each node; variable v is bit v % 64 of word v / 64 */
     uint64_t *first_edge; /* one more entry than there are nodes */
     uint32_t *edge_target, *edge_variable;
-    uint64_t *slots; /* finds a state's node, as in graph/table.h */
+    uint64_t *slots; /* finds a state's node, as in network/state_set.h */
     unsigned slot_bits;
 };
 

@@ -10,7 +10,6 @@ sources += files(
   'program.c',
   'reached.c',
   'sweep.c',
-  'table.c',
   'whole.c',
 )
 kernels += files('basins_kernel.c', 'closure_kernel.c', 'batch_kernel.c', 'program_kernel.c', 'search_kernel.c', 'tarjan_kernel.c')

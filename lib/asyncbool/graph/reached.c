@@ -3,8 +3,8 @@
 
 #include "base/memory.h"
 #include "graph/batch.h"
-#include "graph/table.h"
 #include "network/draw.h"
+#include "network/state_set.h"
 
 #include <string.h>
 
@@ -15,7 +15,7 @@ enum {
 struct explorer {
     ab_graph *graph;
     double most;
-    struct ab_table table;
+    struct ab_state_set table;
     struct ab_batch rules;
     size_t first_capacity, target_capacity, variable_capacity;
     uint64_t *hashes; /* of the targets of a batch's edges */
@@ -45,7 +45,7 @@ add_seed(ab_context *ctx, void *job, const uint64_t *state, double probability)
     uint32_t node;
 
     (void)probability;
-    return ab_table_add(ctx, job, state, &node);
+    return ab_state_set_add(ctx, job, state, &node);
 }
 
 static ab_status
@@ -71,7 +71,7 @@ static ab_status
 find_flips(ab_context *ctx, struct explorer *explorer, uint32_t first, uint32_t count)
 {
     ab_graph *graph = explorer->graph;
-    const uint64_t *states = ab_table_state(&explorer->table, first);
+    const uint64_t *states = ab_state_set_state(&explorer->table, first);
     uint64_t *flips = explorer->rules.results, edges = 0;
 
     ab_batch_evaluate(&explorer->rules, states, count);
@@ -88,7 +88,7 @@ find_flips(ab_context *ctx, struct explorer *explorer, uint32_t first, uint32_t 
     BASE_TRY(BASE_RESERVE(ctx, graph->edge_variable, explorer->variable_capacity,
                           graph->transition_count + 1));
     BASE_TRY(BASE_RESERVE(ctx, explorer->hashes, explorer->hash_capacity, edges + LOOK_AHEAD));
-    return ab_table_reserve(ctx, &explorer->table, edges);
+    return ab_state_set_reserve(ctx, &explorer->table, edges);
 }
 
 static void
@@ -100,7 +100,7 @@ list_edges(struct explorer *explorer, uint32_t first, uint32_t count)
 
     graph->first_edge[first] = edge;
     for (uint32_t node = first; node < first + count; node++) {
-        const uint64_t *state = ab_table_state(&explorer->table, node);
+        const uint64_t *state = ab_state_set_state(&explorer->table, node);
         uint64_t hash = ab_hash_state(state, graph->state_words);
         for (size_t w = 0; w < graph->state_words; w++) {
             uint64_t others = hash - ab_hash_word(state[w], w);
@@ -122,12 +122,13 @@ find_targets(struct explorer *explorer, uint32_t first, uint32_t count)
     uint64_t *state = explorer->state;
 
     for (uint32_t node = first; node < first + count; node++) {
-        memcpy(state, ab_table_state(&explorer->table, node), graph->state_words * sizeof *state);
+        memcpy(state, ab_state_set_state(&explorer->table, node),
+               graph->state_words * sizeof *state);
         for (uint64_t edge = graph->first_edge[node]; edge < graph->first_edge[node + 1]; edge++) {
             uint32_t v = graph->edge_variable[edge];
-            __builtin_prefetch(ab_table_home(&explorer->table, hashes[LOOK_AHEAD]));
+            __builtin_prefetch(ab_state_set_home(&explorer->table, hashes[LOOK_AHEAD]));
             state[v / 64] ^= (uint64_t)1 << v % 64;
-            graph->edge_target[edge] = ab_table_put(&explorer->table, state, *hashes++);
+            graph->edge_target[edge] = ab_state_set_put(&explorer->table, state, *hashes++);
             state[v / 64] ^= (uint64_t)1 << v % 64;
         }
     }
@@ -207,7 +208,7 @@ ab_list_evaluate(ab_context *ctx, const ab_graph *graph, const struct ab_logic *
 }
 
 struct spreading {
-    struct ab_table table;
+    struct ab_state_set table;
     double *values;
 };
 
@@ -215,7 +216,7 @@ static ab_status
 add_share(ab_context *ctx, void *job, const uint64_t *state, double probability)
 {
     const struct spreading *spreading = job;
-    uint32_t node = ab_table_find(&spreading->table, state);
+    uint32_t node = ab_state_set_find(&spreading->table, state);
 
     if (node == AB_NO_STATE)
         return base_fail(ctx, AB_ERR_ARGUMENT,
@@ -228,7 +229,7 @@ add_share(ab_context *ctx, void *job, const uint64_t *state, double probability)
 ab_status
 ab_list_spread(ab_context *ctx, const ab_graph *graph, const ab_start *start, double *values)
 {
-    struct spreading spreading = {ab_list_table(graph), values};
+    struct spreading spreading = {ab_list_state_set(graph), values};
     struct ab_dice dice;
 
     BASE_TRY(ab_dice_init(ctx, graph->network, start, &dice));

@@ -3,13 +3,13 @@
 #define GRAPH_REACHED_H
 
 #include "graph/graph.h"
-#include "graph/table.h"
+#include "network/state_set.h"
 
 /* A list's states as a table, to look nodes up in. */
-static inline struct ab_table
-ab_list_table(const ab_graph *graph)
+static inline struct ab_state_set
+ab_list_state_set(const ab_graph *graph)
 {
-    return (struct ab_table){
+    return (struct ab_state_set){
         graph->state_words, graph->node_count, graph->states, 0, graph->slots, graph->slot_bits, 0};
 }
 

@@ -8,8 +8,10 @@ sources += files(
   'logic.c',
   'network.c',
   'parser.c',
+  'phenotypes.c',
   'settings.c',
   'source.c',
   'start.c',
+  'state_set.c',
   'weights.c',
 )

@@ -69,7 +69,7 @@ list_columns(const struct explanation *job, uint32_t variable)
 static ab_status
 reduce_rule(struct explanation *job, const struct ab_sets *sets, ab_literal *rule)
 {
-    ab_table_clear(&job->chosen_rows.table);
+    ab_state_set_clear(&job->chosen_rows.table);
     job->chosen_rows = ab_rows_empty(sets->size);
     memset(job->row, 0, job->chosen_rows.words * sizeof *job->row);
     for (uint32_t number = 0; number < job->rows.table.count; number++) {
@@ -93,7 +93,7 @@ explain_variable(struct explanation *job, uint32_t variable)
     ab_operational *result = job->result;
     struct ab_sets *sets = &result->sets[variable];
 
-    ab_table_clear(&job->rows.table);
+    ab_state_set_clear(&job->rows.table);
     job->rows = ab_rows_empty(list_columns(job, variable));
     BASE_TRY(region->project(job->ctx, region->data, variable, job->columns, &job->rows));
     BASE_TRY(ab_find_signs(job->ctx, &job->rows, job->signs));
@@ -188,8 +188,8 @@ ab_region_explain(ab_context *ctx, const struct ab_region *region, size_t limit,
     }
     ab_regulators_clear(&job.regulators);
     ab_builder_free(job.builder);
-    ab_table_clear(&job.rows.table);
-    ab_table_clear(&job.chosen_rows.table);
+    ab_state_set_clear(&job.rows.table);
+    ab_state_set_clear(&job.chosen_rows.table);
     base_free(job.reads);
     base_free(job.columns);
     base_free(job.signs);

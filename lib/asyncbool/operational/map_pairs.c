@@ -135,7 +135,7 @@ list_members(struct settling *job, unsigned bit)
     const struct ab_map_entry *interaction = &job->batch->entries[bit];
     const size_t *first = job->batch->regulators->first + interaction->target;
 
-    ab_table_clear(&job->contexts.table);
+    ab_state_set_clear(&job->contexts.table);
     job->contexts = ab_rows_empty((uint32_t)(first[1] - first[0]));
     memset(job->row, 0, job->contexts.words * sizeof *job->row);
     job->member_count = 0;
@@ -235,7 +235,7 @@ ab_map_settle(ab_context *ctx, const struct ab_map_batch *batch, const struct ab
     };
     ab_status status = job.row != NULL ? settle(&job, doubts) : AB_ERR_NO_MEMORY;
 
-    ab_table_clear(&job.contexts.table);
+    ab_state_set_clear(&job.contexts.table);
     base_free(job.row);
     base_free(job.below);
     base_free(job.members);

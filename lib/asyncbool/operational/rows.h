@@ -2,15 +2,15 @@
 #ifndef OPERATIONAL_ROWS_H
 #define OPERATIONAL_ROWS_H
 
-#include "graph/table.h"
 #include "network/draw.h"
+#include "network/state_set.h"
 
 #define AB_NO_ROW AB_NO_STATE
 
 /* Start from ab_rows_empty(), and end by clearing the table. */
 struct ab_rows {
-    uint32_t width, words; /* `words` hold a row of `width` bits */
-    struct ab_table table; /* each row, and then its note */
+    uint32_t width, words;     /* `words` hold a row of `width` bits */
+    struct ab_state_set table; /* each row, and then its note */
 };
 
 static inline struct ab_rows
@@ -25,13 +25,13 @@ ab_rows_empty(uint32_t width)
 static inline uint32_t
 ab_rows_find(const struct ab_rows *rows, const uint64_t *row)
 {
-    return ab_table_find(&rows->table, row);
+    return ab_state_set_find(&rows->table, row);
 }
 
 static inline uint64_t *
 ab_row(const struct ab_rows *rows, uint32_t number)
 {
-    return ab_table_state(&rows->table, number);
+    return ab_state_set_state(&rows->table, number);
 }
 
 static inline uint64_t *
@@ -46,7 +46,7 @@ ab_rows_add(ab_context *ctx, struct ab_rows *rows, const uint64_t *row, uint32_t
 {
     uint32_t next = rows->table.count;
 
-    BASE_TRY(ab_table_add(ctx, &rows->table, row, number));
+    BASE_TRY(ab_state_set_add(ctx, &rows->table, row, number));
     if (*number == next)
         *ab_row_note(rows, next) = 0;
     return AB_OK;

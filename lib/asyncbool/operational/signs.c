@@ -17,8 +17,8 @@ note_signs(const struct ab_rows *rows, uint64_t *row, ab_sign *signs)
             continue;
         uint64_t others = hash - ab_hash_word(row[column / 64], column / 64);
         ab_put_bit(row, column, !on);
-        uint32_t other = ab_table_find_hashed(&rows->table, row,
-                                              others + ab_hash_word(row[column / 64], column / 64));
+        uint32_t other = ab_state_set_find_hashed(
+            &rows->table, row, others + ab_hash_word(row[column / 64], column / 64));
         ab_put_bit(row, column, on);
         if (other != AB_NO_ROW && *ab_row_note(rows, other) != value)
             signs[column] |= sign;

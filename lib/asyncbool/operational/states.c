@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "network/settings.h"
 #include "operational/region.h"
+#include "subspace/subspace.h"
 
 #include <math.h>
 #include <string.h>
@@ -54,28 +55,11 @@ static ab_status
 step_all(ab_context *ctx, const ab_network *network, const char *state, char *successor)
 {
     const char *open = strchr(state, '*');
-
     if (open != NULL)
         return base_fail(ctx, AB_ERR_ARGUMENT, "a state needs a value for %s too",
                          ab_network_species_name(network, (size_t)(open - state)));
-    ab_literal *values = BASE_NEW(ctx, ab_literal, network->logic.count);
-    if (values == NULL)
-        return AB_ERR_NO_MEMORY;
-    for (size_t i = 1; i < network->logic.count; i++) {
-        const struct ab_gate *gate = &network->logic.gates[i];
-        if (gate->kind == AB_GATE_VARIABLE) {
-            values[i] = state[gate->left] == '1';
-            continue;
-        }
-        ab_literal left = ab_literal_image(values, gate->left);
-        ab_literal right = ab_literal_image(values, gate->right);
-        values[i] = gate->kind == AB_GATE_AND ? left & right : left ^ right;
-    }
-    for (uint32_t v = 0; v < network->variable_count; v++)
-        successor[v] = (char)('0' + ab_literal_image(values, network->variables[v].rule));
-    successor[network->variable_count] = '\0';
-    base_free(values);
-    return AB_OK;
+    memcpy(successor, state, (size_t)network->variable_count + 1);
+    return ab_subspace_apply_rules(ctx, network, successor);
 }
 
 ab_status

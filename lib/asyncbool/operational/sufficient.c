@@ -79,7 +79,7 @@ test_chosen(struct search *search, bool *suffices)
     uint64_t *key = search->scratch;
     uint32_t words = search->words, narrowest = UINT32_MAX, group;
 
-    ab_table_reset(&search->groups.table);
+    ab_state_set_reset(&search->groups.table);
     for (uint32_t number = 0; number < rows->table.count && narrowest > 2; number++) {
         const uint64_t *row = ab_row(rows, number);
         for (uint32_t i = 0; i < words; i++)
@@ -414,8 +414,8 @@ ab_find_sets(ab_context *ctx, const struct ab_rows *rows, const ab_sign *signs, 
         search.frames = bits + 3 * words;
         status = run_search(&search, signs);
     }
-    ab_table_clear(&search.groups.table);
-    ab_table_clear(&search.conflicts.table);
+    ab_state_set_clear(&search.groups.table);
+    ab_state_set_clear(&search.conflicts.table);
     base_free(search.hits);
     base_free(search.found);
     base_free(search.path);

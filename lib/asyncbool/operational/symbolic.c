@@ -39,7 +39,7 @@ struct projection {
 static uint32_t
 column_level(const struct projection *p, uint32_t column)
 {
-    return ab_value_level(p->scene->plan.places[p->regulators[column]]);
+    return ab_value_level(p->scene->encoding.places[p->regulators[column]]);
 }
 
 /* Adds the first `most` patterns of a set. */
@@ -132,26 +132,27 @@ project(ab_context *ctx, void *data, uint32_t variable, const uint32_t *regulato
         struct ab_rows *rows)
 {
     struct explanation *e = data;
-    const struct ab_plan *plan = &e->scene->plan;
+    const struct ab_encoding *encoding = &e->scene->encoding;
     struct ab_dd *dd = &e->scene->dd;
-    uint32_t mark = ab_dd_mark(dd), count = 0, own = plan->places[variable];
-    ab_set others = AB_DD_TRUE,
-           rule = own != AB_NO_VERTEX ? e->scene->rules[own] : ab_plan_variable(dd, plan, variable);
+    uint32_t mark = ab_dd_mark(dd), count = 0, own = encoding->places[variable];
+    ab_set others = AB_DD_TRUE, rule = own != AB_NO_VERTEX
+                                           ? e->scene->rules[own]
+                                           : ab_encoding_variable(dd, encoding, variable);
 
     for (uint32_t i = 0; i < rows->width; i++)
-        e->kept[plan->places[regulators[i]]] = true;
-    for (uint32_t place = plan->count; place-- > 0;) {
-        if (!e->kept[place] && e->pattern[plan->variables[place]] == '*')
+        e->kept[encoding->places[regulators[i]]] = true;
+    for (uint32_t place = encoding->count; place-- > 0;) {
+        if (!e->kept[place] && e->pattern[encoding->variables[place]] == '*')
             others = ab_dd_branch(dd, ab_value_level(place), AB_DD_FALSE, others);
         else
-            e->levels[plan->count - ++count] = ab_value_level(place);
+            e->levels[encoding->count - ++count] = ab_value_level(place);
         e->kept[place] = false;
     }
     struct projection p = {
         .scene = e->scene,
         .patterns = ab_dd_exists(dd, e->states, others),
         .rule = rule,
-        .levels = e->levels + plan->count - count,
+        .levels = e->levels + encoding->count - count,
         .regulators = regulators,
         .level_count = count,
         .rows = rows,
@@ -166,18 +167,18 @@ project(ab_context *ctx, void *data, uint32_t variable, const uint32_t *regulato
 static void
 find_pattern(struct explanation *e)
 {
-    const struct ab_plan *plan = &e->scene->plan;
+    const struct ab_encoding *encoding = &e->scene->encoding;
     struct ab_dd *dd = &e->scene->dd;
     uint32_t mark = ab_dd_mark(dd);
 
-    memcpy(e->pattern, plan->space, plan->width);
-    for (uint32_t place = 0; place < plan->count; place++) {
+    memcpy(e->pattern, encoding->space, encoding->width);
+    for (uint32_t place = 0; place < encoding->count; place++) {
         ab_set on = ab_dd_variable(dd, ab_value_level(place));
         bool some_on = ab_dd_and_exists(dd, e->states, on, e->scene->cube) != AB_DD_FALSE;
         bool some_off =
             ab_dd_and_exists(dd, e->states, ab_dd_not(on), e->scene->cube) != AB_DD_FALSE;
 
-        e->pattern[plan->variables[place]] = "01*"[some_on + (some_on && some_off)];
+        e->pattern[encoding->variables[place]] = "01*"[some_on + (some_on && some_off)];
         ab_dd_collect(dd, mark, NULL, 0);
     }
 }
@@ -193,7 +194,7 @@ explain_in_scene(struct ab_scene *scene, void *data)
     e->scene = scene;
     e->states = e->cursor != NULL ? ab_scene_attractor(scene, e->cursor)
                                   : ab_dd_closure(dd, ab_scene_pattern(scene, e->origin),
-                                                  scene->flips, scene->plan.count);
+                                                  scene->flips, scene->encoding.count);
     BASE_TRY(dd->status);
     dd->budget = UINT64_MAX; /* what remains is linear in the diagram for each variable */
     find_pattern(e);
@@ -226,7 +227,7 @@ explain(ab_context *ctx, const ab_network *network, const char *origin, ab_curso
 
     char *space = memcpy(e.pattern + n + 1, origin, n);
     base_stage(ctx, "finding the region", 0);
-    ab_status status = ab_space_enclose(ctx, network, space);
+    ab_status status = ab_subspace_enclose(ctx, network, space);
     if (status == AB_OK)
         status = ab_scene_run(ctx, network, space, INFINITY, explain_in_scene, &e);
     base_free(e.levels);

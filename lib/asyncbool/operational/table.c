@@ -139,7 +139,7 @@ ab_operational_from_table(ab_context *ctx, const char *const *names, size_t vari
     ab_status status = AB_ERR_NO_MEMORY;
     if (table.row != NULL && table.pattern != NULL)
         status = explain_table(ctx, &table, network, limit, out);
-    ab_table_clear(&table.distinct.table);
+    ab_state_set_clear(&table.distinct.table);
     base_free(table.row);
     base_free(table.pattern);
     ab_network_free(network);

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "sampling/cubes.h"
+#include "subspace/cubes.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,7 +24,7 @@ ab_census_clear(struct ab_census *census)
 {
     for (uint32_t i = 0; i < census->cubes.count; i++)
         base_free(census->endings[i].digits);
-    ab_table_clear(&census->cubes);
+    ab_state_set_clear(&census->cubes);
     base_free(census->endings);
     base_free(census->members);
     base_free(census->key);
@@ -63,7 +63,7 @@ add(ab_context *ctx, struct ab_census *census, const uint64_t *member, struct ab
 
     BASE_TRY(BASE_RESERVE(ctx, census->endings, census->ending_capacity, count + 1));
     BASE_TRY(BASE_RESERVE(ctx, census->members, census->member_capacity, (count + 1) * words));
-    BASE_TRY(ab_table_reserve(ctx, &census->cubes, 1));
+    BASE_TRY(ab_state_set_reserve(ctx, &census->cubes, 1));
     if (cursor != NULL)
         ending.size = ab_cursor_size(cursor);
     if (cursor != NULL && ending.size >= 0x1p53) {
@@ -73,8 +73,8 @@ add(ab_context *ctx, struct ab_census *census, const uint64_t *member, struct ab
     }
     census->endings[count] = ending;
     memcpy(census->members + count * words, member, words * sizeof *member);
-    *number =
-        ab_table_put(&census->cubes, census->key, ab_hash_state(census->key, census->cubes.words));
+    *number = ab_state_set_put(&census->cubes, census->key,
+                               ab_hash_state(census->key, census->cubes.words));
     return AB_OK;
 }
 
@@ -107,7 +107,7 @@ ab_census_attractor(ab_context *ctx, struct ab_census *census, const uint64_t *c
 {
     if (!set_key(census, cube, 0))
         cursor = NULL;
-    for (; (*number = ab_table_find(&census->cubes, census->key)) != AB_NO_STATE;
+    for (; (*number = ab_state_set_find(&census->cubes, census->key)) != AB_NO_STATE;
          census->key[2 * census->words]++)
         if (is_same(census, *number, cube, cursor, search))
             return AB_OK;
@@ -120,7 +120,7 @@ ab_status
 ab_census_trap(ab_context *ctx, struct ab_census *census, const uint64_t *cube, uint32_t *number)
 {
     set_key(census, cube, TRAP);
-    *number = ab_table_find(&census->cubes, census->key);
+    *number = ab_state_set_find(&census->cubes, census->key);
     if (*number != AB_NO_STATE)
         return AB_OK;
     return add(ctx, census, cube, (struct ab_ending){.size = NAN}, NULL, number);
@@ -136,7 +136,7 @@ list(ab_context *ctx, struct ab_census *census, ab_cursor *cursor)
             return AB_OK;
         ab_cursor_cube(cursor, census->words, spare_cube(census));
         set_key(census, spare_cube(census), 0);
-        while (ab_table_find(&census->cubes, census->key) != AB_NO_STATE)
+        while (ab_state_set_find(&census->cubes, census->key) != AB_NO_STATE)
             census->key[2 * census->words]++;
         BASE_TRY(add(ctx, census, spare_cube(census), (struct ab_ending){0}, cursor, &number));
         BASE_TRY(base_poll(ctx, 1));

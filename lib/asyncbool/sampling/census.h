@@ -2,7 +2,7 @@
 #ifndef SAMPLING_CENSUS_H
 #define SAMPLING_CENSUS_H
 
-#include "graph/table.h"
+#include "network/state_set.h"
 #include "symbolic/attractors.h"
 
 struct ab_ending {
@@ -14,8 +14,8 @@ struct ab_ending {
 
 struct ab_census {
     size_t words;
-    /* For each ending, its cube (sampling/cubes.h) and a word that tells equal cubes apart. */
-    struct ab_table cubes;
+    /* For each ending, its cube (subspace/cubes.h) and a word that tells equal cubes apart. */
+    struct ab_state_set cubes;
     struct ab_ending *endings;
     uint64_t *members; /* a state of each attractor */
     size_t ending_capacity, member_capacity;

@@ -67,7 +67,7 @@ measure(struct dweller *d)
         if (!needs_runs(d, e))
             continue;
         for (uint32_t v = 0; v < d->fleet.process.network->variable_count; v++) {
-            if (!ab_state_bit(ab_table_state(&census->cubes, e) + census->words, v))
+            if (!ab_state_bit(ab_state_set_state(&census->cubes, e) + census->words, v))
                 continue;
             cover_rates(&d->fleet, 2 * v, range);
             cover_rates(&d->fleet, 2 * v + 1, range);

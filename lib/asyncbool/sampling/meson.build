@@ -1,6 +1,5 @@
 sources += files(
   'census.c',
-  'cubes.c',
   'dwell.c',
   'settle.c',
   'survey.c',

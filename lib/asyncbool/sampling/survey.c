@@ -8,8 +8,8 @@
 #include "sampling/survey.h"
 
 #include "base/memory.h"
-#include "sampling/cubes.h"
 #include "sampling/interval.h"
+#include "subspace/cubes.h"
 
 #include <string.h>
 
@@ -33,7 +33,7 @@ struct surveyor {
     uint32_t *chosen;
     double step_cost, budget, search_budget;
     uint32_t searches;
-    struct ab_table too_hard; /* trap spaces whose search did not finish */
+    struct ab_state_set too_hard; /* trap spaces whose search did not finish */
 };
 
 /* A sample's size, and the steps that each of its trajectories may take at first. */
@@ -128,12 +128,12 @@ retrace(ab_context *ctx, struct surveyor *s, const uint64_t *trap, const uint32_
     ab_attractors *attractors = NULL;
     uint32_t number;
 
-    if (ab_table_find(&s->too_hard, trap) != AB_NO_STATE)
+    if (ab_state_set_find(&s->too_hard, trap) != AB_NO_STATE)
         return AB_OK;
     BASE_TRY(search_trap(ctx, s, trap, &attractors));
     ab_status status = AB_OK;
     if (attractors->status != AB_OK)
-        status = ab_table_add(ctx, &s->too_hard, trap, &number);
+        status = ab_state_set_add(ctx, &s->too_hard, trap, &number);
     if (status == AB_OK && attractors->part_count > 0) {
         for (uint32_t i = 0; i < count; i++)
             s->cohort.trajectories[chosen[i]].steps = 0;
@@ -155,20 +155,20 @@ static ab_status
 retrace_by_trap(ab_context *ctx, struct surveyor *s, const uint64_t *traps, uint32_t count,
                 uint64_t steps)
 {
-    struct ab_table distinct = {.words = s->cube_words};
+    struct ab_state_set distinct = {.words = s->cube_words};
     uint32_t *trap_of = BASE_NEW(ctx, uint32_t, 2 * (uint64_t)count);
     ab_status status = trap_of != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
     for (uint32_t i = 0; i < count && status == AB_OK; i++)
-        status = ab_table_add(ctx, &distinct, traps + i * s->cube_words, &trap_of[i]);
+        status = ab_state_set_add(ctx, &distinct, traps + i * s->cube_words, &trap_of[i]);
     for (uint32_t t = 0; t < distinct.count && may_search(s) && status == AB_OK; t++) {
         uint32_t *inside = trap_of + count, found = 0;
         for (uint32_t i = t; i < count; i++)
             if (trap_of[i] == t)
                 inside[found++] = s->chosen[i];
-        status = retrace(ctx, s, ab_table_state(&distinct, t), inside, found, steps);
+        status = retrace(ctx, s, ab_state_set_state(&distinct, t), inside, found, steps);
     }
-    ab_table_clear(&distinct);
+    ab_state_set_clear(&distinct);
     base_free(trap_of);
     return status;
 }
@@ -340,7 +340,7 @@ ab_survey_run(ab_context *ctx, const struct ab_survey *survey, struct ab_census 
         status = run_cohorts(ctx, &s);
     if (status == AB_ERR_TIME_LIMIT)
         status = tally_at_limit(ctx, &s);
-    ab_table_clear(&s.too_hard);
+    ab_state_set_clear(&s.too_hard);
     base_free(s.cohort.trajectories);
     base_free(s.cohort.cubes);
     base_free(s.chosen);

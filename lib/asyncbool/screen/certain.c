@@ -2,9 +2,8 @@
 #include "screen/certain.h"
 
 #include "base/memory.h"
-#include "sampling/cubes.h"
 #include "screen/proof.h"
-#include "symbolic/plan.h"
+#include "subspace/subspace.h"
 
 #include <string.h>
 
@@ -29,46 +28,24 @@ state_claim(ab_context *ctx, const ab_options *options, struct ab_claim *claim)
                                &claim->phenotype);
 }
 
-/* The least pattern that all the start's states fit. */
-static void
-enclose_start(const struct ab_claim *claim, char *space)
-{
-    ab_space_whole(claim->network, space);
-    for (size_t g = 0; g < claim->start->group_count; g++) {
-        const struct ab_start_group *group = &claim->start->groups[g];
-        for (size_t cell = 0; cell < (size_t)group->row_count * group->width; cell++) {
-            char *value = &space[group->variables[cell % group->width]];
-            *value = (char)(cell < group->width || *value == group->rows[cell] ? group->rows[cell]
-                                                                               : '*');
-        }
-    }
-}
-
 /*
  * Finds the trap space around the start, and decides if the constants that it forces settle the
  * phenotype. Otherwise the variables that never leave their start value are fixed in `inside`.
  */
 static ab_status
-decide_by_constants(ab_context *ctx, const struct ab_claim *claim, char *space, uint64_t *cube,
+decide_by_constants(ab_context *ctx, const struct ab_claim *claim, char *trap, char *forced,
                     ab_network **inside, enum ab_answer *answer)
 {
     const ab_network *network = claim->network;
-    size_t words = ab_state_words(network), count = network->variable_count;
-    char *forced = space + count + 1;
-    uint8_t verdict;
+    enum ab_verdict verdict;
 
-    enclose_start(claim, space);
-    ab_cube_read(cube, words, space);
-    BASE_TRY(ab_cubes_close(ctx, network, cube, 1));
-    ab_cube_write(cube, words, count, space);
-    memcpy(forced, space, count);
-    BASE_TRY(ab_space_percolate(ctx, network, forced));
-    memset(cube, 0, 2 * words * sizeof *cube);
-    ab_cube_read(cube, words, forced);
-    BASE_TRY(ab_cubes_judge(ctx, network, &claim->phenotype.circuit.logic,
-                            claim->phenotype.literals, 1, cube, 2 * words, 1, &verdict));
+    ab_subspace_of_start(network, claim->start, trap);
+    BASE_TRY(ab_subspace_enclose(ctx, network, trap));
+    BASE_TRY(ab_subspace_percolate(ctx, network, memcpy(forced, trap, network->variable_count)));
+    BASE_TRY(ab_subspace_judge(ctx, network, &claim->phenotype.circuit.logic,
+                               claim->phenotype.literals[0], forced, &verdict));
     if (verdict == AB_PERHAPS)
-        return ab_network_fix_pattern(ctx, network, space, inside);
+        return ab_network_fix_pattern(ctx, network, trap, inside);
     *answer = verdict == AB_ALWAYS ? AB_ANSWER_YES : AB_ANSWER_NO;
     return AB_OK;
 }
@@ -92,22 +69,22 @@ ab_is_certain(ab_context *ctx, const struct ab_question *question, const char *p
 {
     struct ab_claim whole = {0}, inside = {0};
     enum ab_answer answer = AB_ANSWER_OPEN;
-    char *spaces = BASE_NEW(ctx, char, 2 * ((uint64_t)question->network->variable_count + 1));
-    uint64_t *cube = BASE_NEW(ctx, uint64_t, 2 * ab_state_words(question->network));
-    ab_status status = spaces != NULL && cube != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+    char *trap = BASE_NEW(ctx, char, question->network->variable_count);
+    char *forced = BASE_NEW(ctx, char, question->network->variable_count);
+    ab_status status = trap != NULL && forced != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
     if (status == AB_OK)
         status = ab_question_network(ctx, question, perturbation, &whole.network);
     if (status == AB_OK)
         status = state_claim(ctx, question->options, &whole);
     if (status == AB_OK)
-        status = decide_by_constants(ctx, &whole, spaces, cube, &inside.network, &answer);
+        status = decide_by_constants(ctx, &whole, trap, forced, &inside.network, &answer);
     if (status == AB_OK && answer == AB_ANSWER_OPEN)
         status = decide_inside(ctx, question->options, &inside, &answer);
     *certain = answer == AB_ANSWER_YES;
     clear_claim(&whole);
     clear_claim(&inside);
-    base_free(spaces);
-    base_free(cube);
+    base_free(trap);
+    base_free(forced);
     return status;
 }

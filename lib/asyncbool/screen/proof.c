@@ -6,62 +6,64 @@
 #include "symbolic/guards.h"
 
 static ab_set
-phenotype_set(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_plan *plan)
+phenotype_set(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_encoding *encoding)
 {
     ab_set holds = AB_DD_TRUE;
 
-    ab_plan_literals(dd, plan, &claim->phenotype.circuit.logic, claim->phenotype.literals, 1,
-                     &holds);
+    ab_encoding_literals(dd, encoding, &claim->phenotype.circuit.logic, claim->phenotype.literals,
+                         1, &holds);
     return holds;
 }
 
 static ab_set
-start_set(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_plan *plan)
+start_set(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_encoding *encoding)
 {
     ab_set states = AB_DD_TRUE;
 
-    for (uint32_t place = plan->count; place-- > 0;)
-        states = ab_dd_and(dd, states,
-                           ab_plan_admissible(dd, claim->network, plan, plan->variables[place]));
+    for (uint32_t place = encoding->count; place-- > 0;)
+        states = ab_dd_and(
+            dd, states,
+            ab_encoding_admissible(dd, claim->network, encoding, encoding->variables[place]));
     for (size_t g = 0; g < claim->start->group_count; g++)
-        states = ab_dd_and(dd, states,
-                           ab_plan_rows(dd, claim->network, plan, &claim->start->groups[g], false));
+        states = ab_dd_and(
+            dd, states,
+            ab_encoding_rows(dd, claim->network, encoding, &claim->start->groups[g], false));
     return states;
 }
 
 /* Whether every state in reach can go on to one from which no violation is in reach. */
 static bool
-always_escapes(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_plan *plan,
+always_escapes(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_encoding *encoding,
                const ab_set *rules, struct ab_dd_flip *flips)
 {
-    for (uint32_t place = 0; place < plan->count; place++) {
+    for (uint32_t place = 0; place < encoding->count; place++) {
         uint32_t level = ab_value_level(place);
         flips[place] = (struct ab_dd_flip){
             level, ab_dd_not(ab_dd_equal(dd, rules[place], ab_dd_variable(dd, level)))};
     }
-    ab_set reach = ab_dd_closure(dd, start_set(dd, claim, plan), flips, plan->count);
-    ab_set violations = ab_dd_minus(dd, reach, phenotype_set(dd, claim, plan));
+    ab_set reach = ab_dd_closure(dd, start_set(dd, claim, encoding), flips, encoding->count);
+    ab_set violations = ab_dd_minus(dd, reach, phenotype_set(dd, claim, encoding));
     if (violations == AB_DD_FALSE)
         return true;
-    for (uint32_t place = 0; place < plan->count; place++)
+    for (uint32_t place = 0; place < encoding->count; place++)
         flips[place] = ab_dd_reverse(dd, flips[place]);
-    ab_set safe = ab_dd_minus(dd, reach, ab_dd_closure(dd, violations, flips, plan->count));
-    return ab_dd_minus(dd, reach, ab_dd_closure(dd, safe, flips, plan->count)) == AB_DD_FALSE;
+    ab_set safe = ab_dd_minus(dd, reach, ab_dd_closure(dd, violations, flips, encoding->count));
+    return ab_dd_minus(dd, reach, ab_dd_closure(dd, safe, flips, encoding->count)) == AB_DD_FALSE;
 }
 
 static ab_status
-explore(ab_context *ctx, const struct ab_claim *claim, const struct ab_plan *plan,
+explore(ab_context *ctx, const struct ab_claim *claim, const struct ab_encoding *encoding,
         enum ab_answer *answer)
 {
     struct ab_dd dd;
 
-    ab_dd_open(ctx, 2 * plan->count, &dd);
+    ab_dd_open(ctx, 2 * encoding->count, &dd);
     dd.budget = (uint64_t)claim->budget;
-    ab_set *rules = AB_DD_NEW(&dd, ab_set, plan->count);
-    struct ab_dd_flip *flips = AB_DD_NEW(&dd, struct ab_dd_flip, plan->count);
+    ab_set *rules = AB_DD_NEW(&dd, ab_set, encoding->count);
+    struct ab_dd_flip *flips = AB_DD_NEW(&dd, struct ab_dd_flip, encoding->count);
     bool holds = rules != NULL && flips != NULL && ab_dd_ok(&dd) &&
-                 ab_plan_rules(&dd, claim->network, plan, rules) == AB_OK &&
-                 always_escapes(&dd, claim, plan, rules, flips);
+                 ab_encoding_rules(&dd, claim->network, encoding, rules) == AB_OK &&
+                 always_escapes(&dd, claim, encoding, rules, flips);
     ab_status status = dd.status;
     if (status == AB_OK)
         *answer = holds ? AB_ANSWER_YES : AB_ANSWER_NO;
@@ -75,16 +77,16 @@ ab_status
 ab_decide_by_reach(ab_context *ctx, const struct ab_claim *claim, enum ab_answer *answer)
 {
     char *space = BASE_NEW(ctx, char, claim->network->variable_count);
-    struct ab_plan plan;
+    struct ab_encoding encoding;
 
     if (space == NULL)
         return AB_ERR_NO_MEMORY;
-    ab_space_whole(claim->network, space);
+    ab_subspace_whole(claim->network, space);
     ab_status status =
-        ab_plan_make(ctx, claim->network, NULL, space, (struct ab_ordering){0}, &plan);
+        ab_encoding_make(ctx, claim->network, NULL, space, (struct ab_ordering){0}, &encoding);
     if (status == AB_OK)
-        status = explore(ctx, claim, &plan, answer);
-    ab_plan_clear(&plan);
+        status = explore(ctx, claim, &encoding, answer);
+    ab_encoding_clear(&encoding);
     base_free(space);
     return status;
 }
@@ -98,8 +100,8 @@ has_violation(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_pa
 
     ab_translator_open(dd, part, &translator);
     if (ab_dd_ok(dd))
-        labels =
-            ab_translate(&translator, AB_NO_VERTEX, phenotype_set(dd, claim, &part->plan)).falls;
+        labels = ab_translate(&translator, AB_NO_VERTEX, phenotype_set(dd, claim, &part->encoding))
+                     .falls;
     ab_translator_close(&translator);
     if (labels == AB_DD_FALSE)
         return false;
@@ -118,7 +120,7 @@ judge_part(ab_context *ctx, const struct ab_claim *claim, const struct ab_part *
     part.sets = base_copy(ctx, solved->sets, part.set_count, sizeof *part.sets);
     if (part.sets == NULL)
         return AB_ERR_NO_MEMORY;
-    if (ab_dd_open(ctx, 2 * part.plan.count, &dd) == AB_OK) {
+    if (ab_dd_open(ctx, 2 * part.encoding.count, &dd) == AB_OK) {
         ab_dd_import(&dd, part.nodes, part.node_count, part.sets, part.set_count);
         dd.budget = dd.steps + (uint64_t)claim->budget;
     }

@@ -2,7 +2,7 @@
 #ifndef SCREEN_PROOF_H
 #define SCREEN_PROOF_H
 
-#include "dynamics/phenotypes.h"
+#include "network/phenotypes.h"
 
 enum ab_answer {
     AB_ANSWER_OPEN,

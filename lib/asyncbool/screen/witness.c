@@ -1,8 +1,8 @@
 /* Most perturbations fail, and a few trajectories usually prove it at a fraction of a search. */
 #include "base/memory.h"
-#include "sampling/cubes.h"
 #include "sampling/walker.h"
 #include "screen/proof.h"
+#include "subspace/cubes.h"
 
 #include <string.h>
 

@@ -38,20 +38,20 @@ pack_constants(ab_context *ctx, struct ab_part *part, size_t n)
     if (part->constants == NULL)
         return AB_ERR_NO_MEMORY;
     for (size_t v = 0; v < n; v++) {
-        part->constants[2 * (v / 64)] |= (uint64_t)(part->plan.space[v] != '*') << v % 64;
-        part->constants[2 * (v / 64) + 1] |= (uint64_t)(part->plan.space[v] == '1') << v % 64;
+        part->constants[2 * (v / 64)] |= (uint64_t)(part->encoding.space[v] != '*') << v % 64;
+        part->constants[2 * (v / 64) + 1] |= (uint64_t)(part->encoding.space[v] == '1') << v % 64;
     }
     return AB_OK;
 }
 
-/* Solves a part that has its plan. Its totals become its first sets, unless they are 0. */
+/* Solves a part that has its encoding. Its totals become its first sets, unless they are 0. */
 static ab_status
 solve(struct search *s, struct ab_part *part)
 {
     struct ab_dd dd;
     ab_set totals[AB_TOTAL_COUNT] = {AB_DD_FALSE};
 
-    ab_schedule_open(s->ctx, &s->schedule, &part->plan, &dd);
+    ab_schedule_open(s->ctx, &s->schedule, &part->encoding, &dd);
     if (ab_part_solve(&dd, s->network, s->start, part) == AB_OK)
         ab_part_count(&dd, part, NULL, 0, totals);
     if (totals[AB_TOTAL_ATTRACTORS] != AB_DD_FALSE && ab_dd_ok(&dd)) {
@@ -69,8 +69,8 @@ keep(struct search *s, struct ab_part *part)
 {
     if (part->nodes == NULL)
         return;
-    for (uint32_t place = 0; place < part->plan.count; place++)
-        s->result->may_oscillate[part->plan.variables[place]] |= part->oscillates[place];
+    for (uint32_t place = 0; place < part->encoding.count; place++)
+        s->result->may_oscillate[part->encoding.variables[place]] |= part->oscillates[place];
     s->result->parts[s->result->part_count++] = *part;
     *part = (struct ab_part){0};
 }
@@ -84,7 +84,7 @@ attempt(struct search *s, const char *space)
 
     BASE_TRY(BASE_RESERVE(s->ctx, result->parts, result->part_capacity, result->part_count + 1));
     ab_status status =
-        ab_plan_make(s->ctx, s->network, s->start, space, s->schedule.ordering, &part.plan);
+        ab_encoding_make(s->ctx, s->network, s->start, space, s->schedule.ordering, &part.encoding);
     if (status == AB_OK)
         status = solve(s, &part);
     if (status == AB_OK) {
@@ -99,12 +99,12 @@ attempt(struct search *s, const char *space)
 static ab_status
 prepare_spare(struct search *s, const char *space)
 {
-    ab_status status =
-        ab_plan_make(s->ctx, s->network, s->start, space, s->schedule.ordering, &s->spare.plan);
+    ab_status status = ab_encoding_make(s->ctx, s->network, s->start, space, s->schedule.ordering,
+                                        &s->spare.encoding);
 
     if (status == AB_OK) {
         s->spare.fixed_only = true;
-        ab_plan_merge_modules(&s->spare.plan);
+        ab_encoding_merge_modules(&s->spare.encoding);
         status = solve(s, &s->spare);
     }
     if (status != AB_OK)
@@ -118,23 +118,23 @@ set_input(struct search *s, const char *space, uint32_t input, char value, char 
 {
     memmove(half, space, s->width);
     half[input] = value;
-    return ab_space_percolate(s->ctx, s->network, half);
+    return ab_subspace_percolate(s->ctx, s->network, half);
 }
 
 /* A guess at how hard a space is. */
 static ab_status
 weigh(struct search *s, const char *space, double *weight)
 {
-    struct ab_plan plan;
+    struct ab_encoding encoding;
     ab_status status =
-        ab_plan_make(s->ctx, s->network, s->start, space, (struct ab_ordering){0}, &plan);
+        ab_encoding_make(s->ctx, s->network, s->start, space, (struct ab_ordering){0}, &encoding);
 
     *weight = 0;
-    for (uint32_t m = 0; status == AB_OK && m < plan.module_count; m++) {
-        double size = plan.first_member[m + 1] - plan.first_member[m];
+    for (uint32_t m = 0; status == AB_OK && m < encoding.module_count; m++) {
+        double size = encoding.first_member[m + 1] - encoding.first_member[m];
         *weight += size * size;
     }
-    ab_plan_clear(&plan);
+    ab_encoding_clear(&encoding);
     return status;
 }
 
@@ -223,9 +223,9 @@ static ab_status
 search(struct search *s, ab_at_limit at_limit)
 {
     BASE_TRY(BASE_RESERVE(s->ctx, s->spaces, s->space_capacity, s->width + 1));
-    ab_space_whole(s->network, s->spaces);
+    ab_subspace_whole(s->network, s->spaces);
     apply_start(s->network, s->start, s->spaces);
-    BASE_TRY(ab_space_percolate(s->ctx, s->network, s->spaces));
+    BASE_TRY(ab_subspace_percolate(s->ctx, s->network, s->spaces));
 
     for (s->space_count = 1; s->space_count > 0;) {
         const char *space = s->spaces + (s->space_count - 1) * s->width;
@@ -239,7 +239,7 @@ search(struct search *s, ab_at_limit at_limit)
             return status;
         if (s->schedule.left <= 0)
             return AB_ERR_TOO_LARGE;
-        if (at_limit == AB_AT_LIMIT_KEEP && s->spare.plan.space == NULL &&
+        if (at_limit == AB_AT_LIMIT_KEEP && s->spare.encoding.space == NULL &&
             isinf(s->schedule.left) &&
             (status == AB_ERR_NO_MEMORY || (s->ctx->deadline > 0 && s->schedule.ordering.seed > 0)))
             BASE_TRY(prepare_spare(s, space));

@@ -36,14 +36,14 @@ free_variable(struct ancestry *a, uint32_t variable)
 static ab_status
 free_ancestors(ab_context *ctx, ab_cursor *cursor, struct ancestry *a)
 {
-    const struct ab_plan *plan = &cursor->part->plan;
+    const struct ab_encoding *encoding = &cursor->part->encoding;
     struct ab_regulators regulators;
 
-    for (uint32_t m = 0; m < plan->module_count; m++) {
+    for (uint32_t m = 0; m < encoding->module_count; m++) {
         if (cursor->part->modules[m].determined || !ab_cursor_has_rivals(cursor, m))
             continue;
-        for (uint32_t i = plan->first_member[m]; i < plan->first_member[m + 1]; i++)
-            free_variable(a, plan->variables[plan->members[i]]);
+        for (uint32_t i = encoding->first_member[m]; i < encoding->first_member[m + 1]; i++)
+            free_variable(a, encoding->variables[encoding->members[i]]);
     }
     /* A level that keeps its value still limits the others of its variable. */
     for (uint32_t v = 0; v < a->network->variable_count; v++) {
@@ -101,7 +101,7 @@ find_in_scene(struct ab_scene *scene, void *data)
 {
     struct basin_job *job = data;
     struct ab_dd *dd = &scene->dd;
-    uint32_t count = scene->plan.count;
+    uint32_t count = scene->encoding.count;
 
     for (uint32_t place = 0; place < count; place++)
         scene->flips[place] = ab_dd_reverse(dd, scene->flips[place]);

@@ -58,7 +58,7 @@ skip_upstream(const ab_cursor *cursor, uint32_t module, ab_set set)
 
     while (set > AB_DD_TRUE) {
         uint32_t level = ab_dd_level(part->nodes, set);
-        if (part->plan.module_of[level / 2] == module)
+        if (part->encoding.module_of[level / 2] == module)
             break;
         set = ab_dd_child(part->nodes, set, cursor->values[level]);
     }
@@ -115,12 +115,12 @@ static uint32_t
 complete(ab_cursor *cursor, uint32_t module, ab_set set, uint32_t from, uint8_t *values)
 {
     const struct ab_part *part = cursor->part;
-    const uint32_t *first = part->plan.first_member + module;
+    const uint32_t *first = part->encoding.first_member + module;
     uint32_t fork = AB_NO_VERTEX;
 
     set = skip_upstream(cursor, module, set);
     for (uint32_t i = first[0]; i < first[1]; i++) {
-        uint32_t place = part->plan.members[i], last = ab_value_level(place);
+        uint32_t place = part->encoding.members[i], last = ab_value_level(place);
 
         values[ab_oscillation_level(place)] &= part->oscillates[place];
         for (uint32_t level = last - part->oscillates[place]; level <= last; level++) {
@@ -148,7 +148,7 @@ complete_label(ab_cursor *cursor, uint32_t module, uint32_t from)
 static void
 restart_modules(ab_cursor *cursor, uint32_t first)
 {
-    for (uint32_t m = first; m < cursor->part->plan.module_count; m++) {
+    for (uint32_t m = first; m < cursor->part->encoding.module_count; m++) {
         cursor->epochs[m] = ++cursor->clock;
         complete_label(cursor, m, 0);
     }
@@ -167,7 +167,7 @@ ab_cursor_has_rivals(ab_cursor *cursor, uint32_t module)
 static bool
 advance_in_part(ab_cursor *cursor)
 {
-    for (uint32_t m = cursor->part->plan.module_count; m-- > 0;) {
+    for (uint32_t m = cursor->part->encoding.module_count; m-- > 0;) {
         uint32_t fork = cursor->part->modules[m].determined ? AB_NO_VERTEX
                                                             : complete_label(cursor, m, UINT32_MAX);
         if (fork != AB_NO_VERTEX) {
@@ -232,12 +232,13 @@ in_space(const struct ab_part *part, const uint64_t *state, size_t variable_coun
 
 /* Writes the state's values at a module's levels, as the label of a fixed point. */
 static void
-load_module(const struct ab_plan *plan, uint32_t module, const uint64_t *state, uint8_t *values)
+load_module(const struct ab_encoding *encoding, uint32_t module, const uint64_t *state,
+            uint8_t *values)
 {
-    for (uint32_t i = plan->first_member[module]; i < plan->first_member[module + 1]; i++) {
-        values[ab_oscillation_level(plan->members[i])] = 0;
-        values[ab_value_level(plan->members[i])] =
-            ab_state_bit(state, plan->variables[plan->members[i]]);
+    for (uint32_t i = encoding->first_member[module]; i < encoding->first_member[module + 1]; i++) {
+        values[ab_oscillation_level(encoding->members[i])] = 0;
+        values[ab_value_level(encoding->members[i])] =
+            ab_state_bit(state, encoding->variables[encoding->members[i]]);
     }
 }
 
@@ -264,9 +265,9 @@ seek_in_part(ab_cursor *cursor, const uint64_t *state)
 {
     const struct ab_part *part = cursor->part;
 
-    for (uint32_t m = 0; m < part->plan.module_count; m++) {
+    for (uint32_t m = 0; m < part->encoding.module_count; m++) {
         cursor->epochs[m] = ++cursor->clock;
-        load_module(&part->plan, m, state, cursor->values);
+        load_module(&part->encoding, m, state, cursor->values);
         if (ab_dd_evaluate(part->nodes, ab_module_sets(part, m)[AB_MODULE_FIXED], cursor->values))
             continue;
 
@@ -296,19 +297,19 @@ ab_cursor_seek(ab_cursor *cursor, const uint64_t *state)
 void
 ab_cursor_identify(ab_cursor *cursor)
 {
-    const struct ab_plan *plan = &cursor->part->plan;
+    const struct ab_encoding *encoding = &cursor->part->encoding;
     size_t n = cursor->attractors->network->variable_count;
 
-    memcpy(cursor->pattern, plan->space, n);
-    memcpy(cursor->state, plan->space, n);
-    for (uint32_t m = 0; m < plan->module_count; m++) {
+    memcpy(cursor->pattern, encoding->space, n);
+    memcpy(cursor->state, encoding->space, n);
+    for (uint32_t m = 0; m < encoding->module_count; m++) {
         const ab_set *layer = ab_cursor_layer(cursor, m);
         const uint8_t *member = layer != NULL ? cursor->probe : cursor->values;
 
         if (layer != NULL)
             complete(cursor, m, layer[AB_LAYER_STATES], 0, cursor->probe);
-        for (uint32_t i = plan->first_member[m]; i < plan->first_member[m + 1]; i++) {
-            uint32_t place = plan->members[i], v = plan->variables[place];
+        for (uint32_t i = encoding->first_member[m]; i < encoding->first_member[m + 1]; i++) {
+            uint32_t place = encoding->members[i], v = encoding->variables[place];
             cursor->state[v] = (char)('0' + member[ab_value_level(place)]);
             if (!cursor->values[ab_oscillation_level(place)])
                 cursor->pattern[v] = cursor->state[v];
@@ -325,7 +326,7 @@ ab_cursor_describe(ab_context *ctx, ab_cursor *cursor)
     cursor->basin_known[0] = cursor->basin_known[1] = false;
     cursor->part = NULL; /* until nothing can fail */
     BASE_TRY(ab_number_set(ctx, &cursor->product, 1));
-    for (uint32_t m = 0; m < part->plan.module_count; m++) {
+    for (uint32_t m = 0; m < part->encoding.module_count; m++) {
         if (part->modules[m].layer_count == 0)
             continue;
         ab_set size = ab_module_sets(part, m)[AB_MODULE_SIZE];
@@ -376,14 +377,15 @@ ab_cursor_contains(ab_context *ctx, ab_cursor *cursor, const char *state, int *c
     if (part == NULL || !in_space(part, cursor->bits, cursor->attractors->network->variable_count))
         return AB_OK;
 
-    for (uint32_t m = 0; m < part->plan.module_count; m++) {
+    for (uint32_t m = 0; m < part->encoding.module_count; m++) {
         const ab_set *layer = ab_cursor_layer(cursor, m);
 
-        load_module(&part->plan, m, cursor->bits, cursor->probe);
+        load_module(&part->encoding, m, cursor->bits, cursor->probe);
         if (layer != NULL && !ab_dd_evaluate(part->nodes, layer[AB_LAYER_STATES], cursor->probe))
             return AB_OK;
-        for (uint32_t i = part->plan.first_member[m]; i < part->plan.first_member[m + 1]; i++) {
-            uint32_t level = ab_oscillation_level(part->plan.members[i]);
+        for (uint32_t i = part->encoding.first_member[m]; i < part->encoding.first_member[m + 1];
+             i++) {
+            uint32_t level = ab_oscillation_level(part->encoding.members[i]);
             if (layer == NULL && cursor->probe[level + 1] != cursor->values[level + 1])
                 return AB_OK;
             memcpy(cursor->probe + level, cursor->values + level, 2);

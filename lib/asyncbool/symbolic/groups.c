@@ -83,7 +83,7 @@ add_part(struct grouping *g, const struct ab_part *solved)
 
     memcpy(part.sets, solved->sets, part.set_count * sizeof *part.sets);
     ab_dd_import(dd, part.nodes, part.node_count, part.sets, part.set_count);
-    ab_plan_literals(dd, &part.plan, &g->circuit.logic, g->conditions, g->count, ties);
+    ab_encoding_literals(dd, &part.encoding, &g->circuit.logic, g->conditions, g->count, ties);
     ab_translator_open(dd, &part, &translator);
     for (size_t i = 0; i < g->count && ab_dd_ok(dd); i++) {
         struct ab_guards guards = ab_translate(&translator, AB_NO_VERTEX, ties[i]);

@@ -6,8 +6,8 @@ void
 ab_translator_open(struct ab_dd *dd, const struct ab_part *part, struct ab_translator *t)
 {
     *t = (struct ab_translator){.dd = dd, .part = part};
-    t->stamps = AB_DD_NEW(dd, uint32_t, 2 * (uint64_t)part->plan.count);
-    t->drivers = t->stamps != NULL ? t->stamps + part->plan.count : NULL;
+    t->stamps = AB_DD_NEW(dd, uint32_t, 2 * (uint64_t)part->encoding.count);
+    t->drivers = t->stamps != NULL ? t->stamps + part->encoding.count : NULL;
 }
 
 void
@@ -20,7 +20,7 @@ ab_translator_close(struct ab_translator *t)
 static uint32_t
 find_drivers(struct ab_translator *t, uint32_t module, ab_set rule, bool *reads_own)
 {
-    const uint32_t *module_of = t->part->plan.module_of;
+    const uint32_t *module_of = t->part->encoding.module_of;
     uint32_t size = ab_dd_size(t->dd, rule), count = 0;
 
     t->stamp++;
@@ -46,7 +46,7 @@ static ab_set
 tighten(struct ab_translator *t, uint32_t module, ab_set condition, ab_set loose)
 {
     struct ab_dd *dd = t->dd;
-    ab_set cube = ab_plan_cube(dd, &t->part->plan, module), wrong = AB_DD_FALSE;
+    ab_set cube = ab_encoding_cube(dd, &t->part->encoding, module), wrong = AB_DD_FALSE;
 
     for (uint32_t l = 0; l < t->part->modules[module].layer_count; l++) {
         const ab_set *layer = ab_layer_sets(t->part, module, l);
@@ -68,10 +68,11 @@ possibly(struct ab_translator *t, ab_set condition, uint32_t driver_count)
     struct ab_dd *dd = t->dd;
 
     for (uint32_t first = 0, end = 0; first < driver_count; first = end) {
-        uint32_t module = t->part->plan.module_of[t->drivers[first]];
+        uint32_t module = t->part->encoding.module_of[t->drivers[first]];
         ab_set loose = condition;
 
-        for (; end < driver_count && t->part->plan.module_of[t->drivers[end]] == module; end++) {
+        for (; end < driver_count && t->part->encoding.module_of[t->drivers[end]] == module;
+             end++) {
             ab_set either =
                 ab_dd_exists(dd, loose, ab_dd_variable(dd, ab_value_level(t->drivers[end])));
             loose = ab_dd_if(dd, ab_dd_variable(dd, ab_oscillation_level(t->drivers[end])), either,

@@ -15,7 +15,7 @@ struct solver {
     struct ab_dd *dd;
     const ab_network *network;
     struct ab_part *part; /* its first sets are each place's rule, and then its constraint */
-    const struct ab_plan *plan;
+    const struct ab_encoding *encoding;
     struct ab_dynamics dynamics;
     struct ab_translator translator;
     uint32_t *stamps, stamp; /* for each module */
@@ -27,7 +27,7 @@ struct solver {
 void
 ab_part_clear(struct ab_part *part)
 {
-    ab_plan_clear(&part->plan);
+    ab_encoding_clear(&part->encoding);
     base_free(part->modules);
     base_free(part->oscillates);
     base_free(part->sets);
@@ -72,7 +72,7 @@ queue_regulators(struct solver *s, ab_set set, uint32_t count, bool keep)
 
     for (uint32_t i = 0; i < size; i++) {
         uint32_t level = s->dd->nodes[s->dd->visited[i]].level;
-        uint32_t module = s->plan->module_of[level / 2];
+        uint32_t module = s->encoding->module_of[level / 2];
 
         s->flags[level] &= !keep;
         if (s->stamps[module] != s->stamp && count < MOST_ANCESTORS) {
@@ -107,17 +107,17 @@ solve_module(struct solver *s, uint32_t module)
 {
     struct ab_dd *dd = s->dd;
     struct ab_dynamics *d = &s->dynamics;
-    const uint32_t *members = s->plan->members + s->plan->first_member[module];
+    const uint32_t *members = s->encoding->members + s->encoding->first_member[module];
     bool moves = false;
 
     s->part->modules[module].first_set = s->part->set_count;
-    d->count = s->plan->first_member[module + 1] - s->plan->first_member[module];
+    d->count = s->encoding->first_member[module + 1] - s->encoding->first_member[module];
     d->care = AB_DD_TRUE;
     d->driven = false;
     for (uint32_t i = 0; i < d->count; i++) {
         struct ab_guards guards = ab_translate(&s->translator, module, s->part->sets[members[i]]);
 
-        d->care = ab_dd_and(dd, d->care, s->part->sets[s->plan->count + members[i]]);
+        d->care = ab_dd_and(dd, d->care, s->part->sets[s->encoding->count + members[i]]);
         if (d->count == 1 && !guards.reads_own && d->care == AB_DD_TRUE) {
             solve_follower(s, module, members[i], guards.rises, guards.falls);
             return;
@@ -136,7 +136,7 @@ solve_module(struct solver *s, uint32_t module)
     }
     if (d->count >= FEWEST_NARROWED)
         d->care = ab_dd_and(dd, d->care, possible_parameters(s, module));
-    d->cube = ab_plan_cube(dd, s->plan, module);
+    d->cube = ab_encoding_cube(dd, s->encoding, module);
     ab_solve_module(d, s->part, module);
 }
 
@@ -147,11 +147,12 @@ find_constraints(struct solver *s, const ab_start *start, ab_set *constraints)
     struct ab_dd *dd = s->dd;
     size_t n = s->network->variable_count, group_count = start != NULL ? start->group_count : 0;
 
-    for (uint32_t place = 0; place < s->plan->count; place++)
+    for (uint32_t place = 0; place < s->encoding->count; place++)
         constraints[place] = AB_DD_TRUE;
     for (size_t i = 0; i < n + group_count; i++) {
-        ab_set set = i < n ? ab_plan_admissible(dd, s->network, s->plan, (uint32_t)i)
-                           : ab_plan_rows(dd, s->network, s->plan, &start->groups[i - n], true);
+        ab_set set =
+            i < n ? ab_encoding_admissible(dd, s->network, s->encoding, (uint32_t)i)
+                  : ab_encoding_rows(dd, s->network, s->encoding, &start->groups[i - n], true);
         if (set == AB_DD_FALSE)
             return false;
         if (set != AB_DD_TRUE) {
@@ -169,27 +170,27 @@ solve_modules(struct solver *s, const ab_start *start)
     struct ab_part *part = s->part;
     uint32_t mark = ab_dd_mark(dd);
 
-    part->set_count = 2 * (size_t)s->plan->count + AB_TOTAL_COUNT;
-    if (ab_plan_rules(dd, s->network, s->plan, part->sets) != AB_OK)
+    part->set_count = 2 * (size_t)s->encoding->count + AB_TOTAL_COUNT;
+    if (ab_encoding_rules(dd, s->network, s->encoding, part->sets) != AB_OK)
         return;
-    part->empty = !find_constraints(s, start, part->sets + s->plan->count);
-    for (uint32_t m = 0; m < s->plan->module_count && !part->empty && ab_dd_ok(dd); m++) {
+    part->empty = !find_constraints(s, start, part->sets + s->encoding->count);
+    for (uint32_t m = 0; m < s->encoding->module_count && !part->empty && ab_dd_ok(dd); m++) {
         solve_module(s, m);
         ab_dd_collect(dd, mark, part->sets, part->set_count);
     }
-    memset(part->sets, 0, 2 * (size_t)s->plan->count * sizeof *part->sets);
+    memset(part->sets, 0, 2 * (size_t)s->encoding->count * sizeof *part->sets);
 }
 
 ab_status
 ab_part_solve(struct ab_dd *dd, const ab_network *network, const ab_start *start,
               struct ab_part *part)
 {
-    size_t count = part->plan.count;
-    struct solver s = {.dd = dd, .network = network, .part = part, .plan = &part->plan};
+    size_t count = part->encoding.count;
+    struct solver s = {.dd = dd, .network = network, .part = part, .encoding = &part->encoding};
 
-    part->modules = AB_DD_NEW(dd, struct ab_module, part->plan.module_count);
+    part->modules = AB_DD_NEW(dd, struct ab_module, part->encoding.module_count);
     part->oscillates = AB_DD_NEW(dd, bool, count);
-    part->set_capacity = 2 * count + (size_t)AB_MODULE_SETS * part->plan.module_count + 16;
+    part->set_capacity = 2 * count + (size_t)AB_MODULE_SETS * part->encoding.module_count + 16;
     part->sets = AB_DD_NEW(dd, ab_set, part->set_capacity);
     s.dynamics = (struct ab_dynamics){.dd = dd, .flips = AB_DD_NEW(dd, struct ab_dd_flip, count)};
     s.stamps = AB_DD_NEW(dd, uint32_t, 6 * (uint64_t)count);

@@ -11,7 +11,7 @@
 #ifndef SYMBOLIC_PART_H
 #define SYMBOLIC_PART_H
 
-#include "symbolic/plan.h"
+#include "symbolic/encoding.h"
 
 /* A module has these diagrams, and then those of each layer. */
 enum {
@@ -40,9 +40,9 @@ struct ab_module {
 };
 
 struct ab_part {
-    struct ab_plan plan;
+    struct ab_encoding encoding;
     bool empty;      /* the space has no state that is admissible, and allowed by the start */
-    bool fixed_only; /* the other attractors are left out, and the plan has one module */
+    bool fixed_only; /* the other attractors are left out, and the encoding has one module */
     struct ab_module *modules;
     bool *oscillates; /* for each place: if not, no diagram reads its oscillation level */
     ab_set *sets;     /* once it is solved, the first are its totals */
@@ -67,7 +67,7 @@ ab_layer_sets(const struct ab_part *part, uint32_t module, uint32_t layer)
 
 void ab_part_clear(struct ab_part *part);
 
-/* Fills a part that has only its plan and `fixed_only`, with diagrams of `dd`. */
+/* Fills a part that has only its encoding and `fixed_only`, with diagrams of `dd`. */
 ab_status ab_part_solve(struct ab_dd *dd, const ab_network *network, const ab_start *start,
                         struct ab_part *part);
 

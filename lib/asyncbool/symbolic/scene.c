@@ -8,23 +8,23 @@ static void
 set_up(struct ab_scene *scene)
 {
     struct ab_dd *dd = &scene->dd;
-    const struct ab_plan *plan = &scene->plan;
+    const struct ab_encoding *encoding = &scene->encoding;
 
-    scene->rules = AB_DD_NEW(dd, ab_set, plan->count);
-    scene->flips = AB_DD_NEW(dd, struct ab_dd_flip, plan->count);
+    scene->rules = AB_DD_NEW(dd, ab_set, encoding->count);
+    scene->flips = AB_DD_NEW(dd, struct ab_dd_flip, encoding->count);
     if (scene->rules == NULL || scene->flips == NULL ||
-        ab_plan_rules(dd, scene->network, plan, scene->rules) != AB_OK)
+        ab_encoding_rules(dd, scene->network, encoding, scene->rules) != AB_OK)
         return;
     scene->cube = scene->admissible = AB_DD_TRUE;
-    for (uint32_t place = plan->count; place-- > 0;) {
+    for (uint32_t place = encoding->count; place-- > 0;) {
         uint32_t level = ab_value_level(place);
         ab_set guard = ab_dd_equal(dd, ab_dd_not(ab_dd_variable(dd, level)), scene->rules[place]);
 
         scene->flips[place] = (struct ab_dd_flip){level, guard};
         scene->cube = ab_dd_branch(dd, level, AB_DD_FALSE, scene->cube);
-        scene->admissible =
-            ab_dd_and(dd, scene->admissible,
-                      ab_plan_admissible(dd, scene->network, plan, plan->variables[place]));
+        scene->admissible = ab_dd_and(
+            dd, scene->admissible,
+            ab_encoding_admissible(dd, scene->network, encoding, encoding->variables[place]));
     }
 }
 
@@ -39,15 +39,15 @@ ab_scene_run(ab_context *ctx, const ab_network *network, const char *space, doub
     for (; overran && schedule.left > 0; ab_schedule_advance(&schedule)) {
         struct ab_scene scene = {.network = network};
 
-        status = ab_plan_make(ctx, network, NULL, space, schedule.ordering, &scene.plan);
+        status = ab_encoding_make(ctx, network, NULL, space, schedule.ordering, &scene.encoding);
         if (status == AB_OK) {
-            ab_schedule_open(ctx, &schedule, &scene.plan, &scene.dd);
+            ab_schedule_open(ctx, &schedule, &scene.encoding, &scene.dd);
             set_up(&scene);
             status = ab_dd_ok(&scene.dd) ? job(&scene, data) : scene.dd.status;
         }
         overran = scene.dd.status == AB_ERR_TOO_LARGE;
         ab_schedule_close(&schedule, &scene.dd);
-        ab_plan_clear(&scene.plan);
+        ab_encoding_clear(&scene.encoding);
         base_free(scene.rules);
         base_free(scene.flips);
     }
@@ -59,8 +59,8 @@ ab_scene_pattern(struct ab_scene *scene, const char *pattern)
 {
     ab_set states = AB_DD_TRUE;
 
-    for (uint32_t place = scene->plan.count; place-- > 0;) {
-        char value = pattern[scene->plan.variables[place]];
+    for (uint32_t place = scene->encoding.count; place-- > 0;) {
+        char value = pattern[scene->encoding.variables[place]];
         states =
             ab_dd_branch(&scene->dd, ab_value_level(place), value == '1' ? AB_DD_FALSE : states,
                          value == '0' ? AB_DD_FALSE : states);
@@ -72,11 +72,11 @@ ab_scene_pattern(struct ab_scene *scene, const char *pattern)
 static ab_set
 level_image(struct ab_scene *scene, const ab_cursor *cursor, uint32_t module, uint32_t level)
 {
-    const struct ab_plan *plan = &cursor->part->plan;
+    const struct ab_encoding *encoding = &cursor->part->encoding;
 
-    if (plan->module_of[level / 2] != module)
+    if (encoding->module_of[level / 2] != module)
         return cursor->values[level] ? AB_DD_TRUE : AB_DD_FALSE;
-    return ab_plan_variable(&scene->dd, &scene->plan, plan->variables[level / 2]);
+    return ab_encoding_variable(&scene->dd, &scene->encoding, encoding->variables[level / 2]);
 }
 
 /* Rebuilds a module's states in the scene's order. `images` has a zero for each node, and keeps it.
@@ -113,12 +113,12 @@ import_states(struct ab_scene *scene, const ab_cursor *cursor, uint32_t module, 
 static bool
 oscillates_in_scene(const struct ab_scene *scene, const ab_cursor *cursor, uint32_t module)
 {
-    const struct ab_plan *plan = &cursor->part->plan;
+    const struct ab_encoding *encoding = &cursor->part->encoding;
 
-    for (uint32_t i = plan->first_member[module]; i < plan->first_member[module + 1]; i++) {
-        uint32_t v = plan->variables[plan->members[i]];
+    for (uint32_t i = encoding->first_member[module]; i < encoding->first_member[module + 1]; i++) {
+        uint32_t v = encoding->variables[encoding->members[i]];
         if (cursor->pattern[v] == '*')
-            return scene->plan.space[v] == '*';
+            return scene->encoding.space[v] == '*';
     }
     return false;
 }
@@ -127,10 +127,10 @@ ab_set
 ab_scene_attractor(struct ab_scene *scene, ab_cursor *cursor)
 {
     const struct ab_part *part = cursor->part;
-    const uint32_t *first = part->plan.first_member;
+    const uint32_t *first = part->encoding.first_member;
     ab_set states = ab_scene_pattern(scene, cursor->pattern), *images = NULL;
 
-    for (uint32_t m = 0; m < part->plan.module_count && ab_dd_ok(&scene->dd); m++) {
+    for (uint32_t m = 0; m < part->encoding.module_count && ab_dd_ok(&scene->dd); m++) {
         if (first[m + 1] - first[m] == 1 || !oscillates_in_scene(scene, cursor, m))
             continue;
         if (images == NULL && (images = AB_DD_NEW(&scene->dd, ab_set, part->node_count)) == NULL)

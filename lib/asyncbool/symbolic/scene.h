@@ -7,7 +7,7 @@
 
 struct ab_scene {
     const ab_network *network;
-    struct ab_plan plan;
+    struct ab_encoding encoding;
     struct ab_dd dd;
     ab_set *rules;            /* for each place */
     struct ab_dd_flip *flips; /* the same */

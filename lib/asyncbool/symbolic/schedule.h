@@ -5,7 +5,7 @@
 #ifndef SYMBOLIC_SCHEDULE_H
 #define SYMBOLIC_SCHEDULE_H
 
-#include "symbolic/plan.h"
+#include "symbolic/encoding.h"
 
 struct ab_schedule {
     struct ab_ordering ordering;
@@ -35,10 +35,10 @@ ab_schedule_advance(struct ab_schedule *schedule)
 
 /* Opens the diagrams of one attempt. Close them even after a failure. */
 static inline void
-ab_schedule_open(ab_context *ctx, const struct ab_schedule *schedule, const struct ab_plan *plan,
-                 struct ab_dd *dd)
+ab_schedule_open(ab_context *ctx, const struct ab_schedule *schedule,
+                 const struct ab_encoding *encoding, struct ab_dd *dd)
 {
-    ab_dd_open(ctx, 2 * plan->count, dd);
+    ab_dd_open(ctx, 2 * encoding->count, dd);
     dd->budget = (uint64_t)BASE_MIN((double)schedule->budget, BASE_MAX(schedule->left, 0));
 }
 

@@ -17,13 +17,13 @@ struct tally {
 static void
 add_factor(struct tally *t, ab_set factor)
 {
-    const struct ab_plan *plan = &t->part->plan;
+    const struct ab_encoding *encoding = &t->part->encoding;
 
     t->factors[t->count++] = factor;
     for (uint32_t i = ab_dd_size(t->dd, factor); i-- > 0;) {
         uint32_t place = t->dd->nodes[t->dd->visited[i]].level / 2;
-        if (place < plan->count)
-            t->needed[plan->module_of[place]] = true;
+        if (place < encoding->count)
+            t->needed[encoding->module_of[place]] = true;
     }
 }
 
@@ -35,20 +35,20 @@ static ab_set
 count_total(struct tally *t, int which, const ab_set *extra, size_t extra_count)
 {
     const struct ab_part *part = t->part;
-    const struct ab_plan *plan = &part->plan;
+    const struct ab_encoding *encoding = &part->encoding;
 
     t->count = 0;
-    memset(t->needed, 0, plan->module_count + (size_t)t->dd->level_count);
+    memset(t->needed, 0, encoding->module_count + (size_t)t->dd->level_count);
     for (size_t i = 0; i < extra_count; i++)
         add_factor(t, extra[i]);
-    for (uint32_t m = plan->module_count; m-- > 0;) {
+    for (uint32_t m = encoding->module_count; m-- > 0;) {
         bool sized = which == AB_MODULE_SIZE && part->modules[m].layer_count > 0;
 
         if (part->modules[m].determined && !t->needed[m] && !sized)
             continue;
         add_factor(t, ab_module_sets(part, m)[which]);
-        for (uint32_t i = plan->first_member[m]; i < plan->first_member[m + 1]; i++) {
-            uint32_t place = plan->members[i];
+        for (uint32_t i = encoding->first_member[m]; i < encoding->first_member[m + 1]; i++) {
+            uint32_t place = encoding->members[i];
             t->summed[ab_value_level(place)] = true;
             t->summed[ab_oscillation_level(place)] = part->oscillates[place];
         }
@@ -60,7 +60,7 @@ void
 ab_part_count(struct ab_dd *dd, const struct ab_part *part, const ab_set *extra, size_t extra_count,
               ab_set totals[AB_TOTAL_COUNT])
 {
-    uint32_t count = part->plan.module_count;
+    uint32_t count = part->encoding.module_count;
     struct tally t = {.dd = dd, .part = part};
     bool oscillates = false;
 

@@ -1,6 +1,6 @@
 /* The conditions that a caller wants followed, beside the variables. */
-#ifndef DYNAMICS_PHENOTYPES_H
-#define DYNAMICS_PHENOTYPES_H
+#ifndef NETWORK_PHENOTYPES_H
+#define NETWORK_PHENOTYPES_H
 
 #include "network/network.h"
 

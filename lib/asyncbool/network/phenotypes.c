@@ -1,4 +1,4 @@
-#include "dynamics/phenotypes.h"
+#include "network/phenotypes.h"
 
 #include "base/memory.h"
 

@@ -1,4 +1,4 @@
-#include "graph/table.h"
+#include "network/state_set.h"
 
 #include "base/memory.h"
 
@@ -6,7 +6,7 @@
 
 /* A slot has enough of its hash to find its new home, and the slots move in order. */
 static ab_status
-move_slots(ab_context *ctx, const struct ab_table *from, const struct ab_table *to)
+move_slots(ab_context *ctx, const struct ab_state_set *from, const struct ab_state_set *to)
 {
     size_t mask = ((size_t)1 << to->slot_bits) - 1;
 
@@ -21,7 +21,7 @@ move_slots(ab_context *ctx, const struct ab_table *from, const struct ab_table *
 }
 
 ab_status
-ab_table_reserve(ab_context *ctx, struct ab_table *table, size_t more)
+ab_state_set_reserve(ab_context *ctx, struct ab_state_set *table, size_t more)
 {
     uint64_t needed = (uint64_t)table->count + more;
 
@@ -32,7 +32,7 @@ ab_table_reserve(ab_context *ctx, struct ab_table *table, size_t more)
     if (table->slots != NULL && 2 * needed <= (uint64_t)1 << table->slot_bits)
         return AB_OK;
 
-    struct ab_table larger = *table;
+    struct ab_state_set larger = *table;
     for (larger.slot_bits = 4; (uint64_t)1 << larger.slot_bits < 2 * needed;)
         larger.slot_bits++;
     larger.slots = BASE_NEW(ctx, uint64_t, (uint64_t)1 << larger.slot_bits);
@@ -44,15 +44,16 @@ ab_table_reserve(ab_context *ctx, struct ab_table *table, size_t more)
 }
 
 ab_status
-ab_table_add(ab_context *ctx, struct ab_table *table, const uint64_t *state, uint32_t *number)
+ab_state_set_add(ab_context *ctx, struct ab_state_set *table, const uint64_t *state,
+                 uint32_t *number)
 {
-    BASE_TRY(ab_table_reserve(ctx, table, 1));
-    *number = ab_table_put(table, state, ab_hash_state(state, table->words));
+    BASE_TRY(ab_state_set_reserve(ctx, table, 1));
+    *number = ab_state_set_put(table, state, ab_hash_state(state, table->words));
     return AB_OK;
 }
 
 void
-ab_table_reset(struct ab_table *table)
+ab_state_set_reset(struct ab_state_set *table)
 {
     if (table->count > 0)
         memset(table->slots, 0, sizeof *table->slots << table->slot_bits);
@@ -60,9 +61,9 @@ ab_table_reset(struct ab_table *table)
 }
 
 void
-ab_table_clear(struct ab_table *table)
+ab_state_set_clear(struct ab_state_set *table)
 {
     base_free(table->states);
     base_free(table->slots);
-    *table = (struct ab_table){.words = table->words, .spare_words = table->spare_words};
+    *table = (struct ab_state_set){.words = table->words, .spare_words = table->spare_words};
 }

@@ -1,17 +1,12 @@
 /*
- * Three-valued logic on cubes. A cube is a state, followed by as many words again that flag the
+ * Many subspaces, packed as cubes. A cube is a state, followed by as many words again that flag the
  * variables that take both values.
  */
-#ifndef SAMPLING_CUBES_H
-#define SAMPLING_CUBES_H
+#ifndef SUBSPACE_CUBES_H
+#define SUBSPACE_CUBES_H
 
 #include "network/draw.h"
-
-enum ab_verdict {
-    AB_NEVER,
-    AB_ALWAYS,
-    AB_PERHAPS /* or the literal is constant for a reason that its gates do not show one by one */
-};
+#include "subspace/ternary.h"
 
 void ab_cube_write(const uint64_t *cube, size_t words, size_t variables, char *pattern);
 

@@ -1,0 +1,5 @@
+sources += files(
+  'cubes.c',
+  'subspace.c',
+  'ternary.c',
+)

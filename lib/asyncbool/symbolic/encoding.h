@@ -1,0 +1,74 @@
+/*
+ * How the variables of a trap space are laid out in diagrams, and split into modules.
+ *
+ * A trap space is a pattern that no flip leaves. Its free variables are known by their place in
+ * the diagrams' order. Each has two levels: whether it oscillates, and its value.
+ */
+#ifndef SYMBOLIC_ENCODING_H
+#define SYMBOLIC_ENCODING_H
+
+#include "subspace/subspace.h"
+#include "symbolic/dd.h"
+#include "symbolic/digraph.h"
+
+struct ab_encoding {
+    char *space;         /* the trap space, not terminated */
+    uint32_t width;      /* the number of all its variables */
+    uint32_t count;      /* of its free variables */
+    uint32_t *variables; /* the network's variable at each place */
+    uint32_t *places;    /* the reverse; AB_NO_VERTEX for a constant */
+    uint32_t *module_of; /* for each place */
+    uint32_t module_count;
+    uint32_t *first_member, *members; /* each module's places, ascending; regulators come first */
+};
+
+static inline uint32_t
+ab_oscillation_level(uint32_t place)
+{
+    return 2 * place;
+}
+
+static inline uint32_t
+ab_value_level(uint32_t place)
+{
+    return 2 * place + 1;
+}
+
+/*
+ * Lays out a trap space. Inputs that `start` (or NULL) draws together share a module, and so do the
+ * thresholds of a multi-level variable. Clear it after a failure too.
+ */
+ab_status ab_encoding_make(ab_context *ctx, const ab_network *network, const ab_start *start,
+                           const char *space, struct ab_ordering ordering,
+                           struct ab_encoding *encoding);
+void ab_encoding_clear(struct ab_encoding *encoding);
+
+/* Makes one module of them all. */
+void ab_encoding_merge_modules(struct ab_encoding *encoding);
+
+/* A network variable as a diagram: its value level, or its constant. */
+ab_set ab_encoding_variable(struct ab_dd *dd, const struct ab_encoding *encoding,
+                            uint32_t variable);
+
+/* The value levels of a module. */
+ab_set ab_encoding_cube(struct ab_dd *dd, const struct ab_encoding *encoding, uint32_t module);
+
+/* Conditions on the network's variables, as diagrams. `out` may be `literals`. */
+ab_status ab_encoding_literals(struct ab_dd *dd, const struct ab_encoding *encoding,
+                               const struct ab_logic *logic, const ab_literal *literals,
+                               size_t count, ab_set *out);
+
+/* The rule at each place. */
+ab_status ab_encoding_rules(struct ab_dd *dd, const ab_network *network,
+                            const struct ab_encoding *encoding, ab_set *rules);
+
+/* The states in which a variable's level fits the thresholds before and after it. */
+ab_set ab_encoding_admissible(struct ab_dd *dd, const ab_network *network,
+                              const struct ab_encoding *encoding, uint32_t variable);
+
+/* The states that fit one of a start group's rows: on all its variables, or only on its inputs. */
+ab_set ab_encoding_rows(struct ab_dd *dd, const ab_network *network,
+                        const struct ab_encoding *encoding, const struct ab_start_group *group,
+                        bool inputs_only);
+
+#endif
