@@ -11,6 +11,11 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
+
+enum {
+    INFLATED_BYTES = 1 << 20 /* between two polls */
+};
 
 static base_status
 fail_io(base_context *ctx, const char *action, const char *path, int error)
@@ -19,39 +24,88 @@ fail_io(base_context *ctx, const char *action, const char *path, int error)
                      strerror_l(error, ctx->c_locale));
 }
 
+struct input {
+    const char *path;
+    int file;
+    gzFile zlib; /* NULL to take the bytes as they are */
+};
+
+/* Gives 0 bytes at the end of the file. */
 static base_status
-read_all(base_context *ctx, int file, const char *path, size_t limit, struct base_text *text)
+read_some(base_context *ctx, const struct input *input, char *room, size_t size, size_t *length)
+{
+    ssize_t got;
+    int error;
+
+    if (input->zlib == NULL) {
+        while ((got = read(input->file, room, size)) < 0 && errno == EINTR)
+            BASE_TRY(base_poll(ctx, 0));
+        error = got < 0 ? Z_ERRNO : Z_OK;
+    } else {
+        got = gzread(input->zlib, room, (unsigned)BASE_MIN(size, INFLATED_BYTES));
+        gzerror(input->zlib, &error);
+    }
+    *length = got > 0 ? (size_t)got : 0;
+    if (error == Z_ERRNO)
+        return fail_io(ctx, "read", input->path, errno);
+    if (error == Z_MEM_ERROR)
+        return base_fail(ctx, BASE_STATUS(ERR_NO_MEMORY), "no memory to read %s", input->path);
+    if (error != Z_OK)
+        return base_fail(ctx, BASE_STATUS(ERR_SYNTAX),
+                         "%s is gzipped, but damaged or cut short; download it again", input->path);
+    return BASE_OK;
+}
+
+static base_status
+read_all(base_context *ctx, const struct input *input, size_t limit, struct base_text *text)
 {
     struct stat info;
-    uint64_t expected = fstat(file, &info) == 0 && info.st_size > 0 ? (uint64_t)info.st_size : 0;
-    size_t start = text->length;
+    uint64_t expected =
+        fstat(input->file, &info) == 0 && info.st_size > 0 ? (uint64_t)info.st_size : 0;
+    size_t start = text->length, got;
 
+    base_stage(ctx, "reading", 0);
     while (expected <= limit && text->length - start <= limit) {
         uint64_t needed = BASE_MAX(start + expected, text->length) + 4096;
         BASE_TRY(BASE_RESERVE(ctx, text->data, text->capacity, needed));
-        ssize_t got = read(file, text->data + text->length, text->capacity - text->length - 1);
+        BASE_TRY(read_some(ctx, input, text->data + text->length, text->capacity - text->length - 1,
+                           &got));
         if (got == 0)
             return BASE_OK;
-        if (got < 0 && errno != EINTR)
-            return fail_io(ctx, "read", path, errno);
-        text->length += got > 0 ? (size_t)got : 0;
+        text->length += got;
         text->data[text->length] = '\0';
         BASE_TRY(base_poll(ctx, 0));
     }
-    return base_fail(ctx, BASE_STATUS(ERR_TOO_LARGE), "%s is larger than the limit of %s", path,
-                     base_format_bytes(ctx, (double)limit).text);
+    return base_fail(ctx, BASE_STATUS(ERR_TOO_LARGE), "%s is larger than the limit of %s",
+                     input->path, base_format_bytes(ctx, (double)limit).text);
 }
 
 base_status
 base_read_file(base_context *ctx, const char *path, size_t limit, struct base_text *text)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    struct input input = {.path = path, .file = open(path, O_RDONLY | O_CLOEXEC)};
 
-    if (file < 0)
+    if (input.file < 0)
         return fail_io(ctx, "read", path, errno);
-    base_stage(ctx, "reading", 0);
-    base_status status = read_all(ctx, file, path, limit, text);
-    close(file);
+    base_status status = read_all(ctx, &input, limit, text);
+    close(input.file);
+    return status;
+}
+
+base_status
+base_read_inflated(base_context *ctx, const char *path, size_t limit, struct base_text *text)
+{
+    struct input input = {.path = path, .file = open(path, O_RDONLY | O_CLOEXEC)};
+
+    if (input.file < 0)
+        return fail_io(ctx, "read", path, errno);
+    input.zlib = gzdopen(input.file, "rb");
+    if (input.zlib == NULL) {
+        close(input.file);
+        return base_fail(ctx, BASE_STATUS(ERR_NO_MEMORY), "no memory to read %s", path);
+    }
+    base_status status = read_all(ctx, &input, limit, text);
+    gzclose(input.zlib);
     return status;
 }
 

@@ -8,6 +8,10 @@
 base_status base_read_file(base_context *ctx, const char *path, size_t limit,
                            struct base_text *text);
 
+/* The same, but a gzipped file is inflated, and the limit applies to what it then holds. */
+base_status base_read_inflated(base_context *ctx, const char *path, size_t limit,
+                               struct base_text *text);
+
 /*
  * Writes the file whole or not at all, through a temporary one beside it. An existing file keeps
  * its permissions, and a link its target. A device, pipe or /dev/stdout is written directly.

@@ -6,6 +6,12 @@ base_sources = files(
   'names.c',
   'parallel.c',
   'public.c',
+  'sheet.c',
   'text.c',
 )
-base_dependencies = [dependency('threads'), cc.find_library('m', required: false)]
+base_dependencies = [
+  dependency('threads'),
+  dependency('zlib'),
+  cc.find_library('csv', has_headers: 'csv.h'),
+  cc.find_library('m', required: false),
+]

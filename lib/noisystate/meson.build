@@ -23,5 +23,5 @@ libraries += {'noisystate': {
     'output/write.c',
   ),
   'kernels': files('infer/entropy_kernel.c', 'infer/evidence_kernel.c', 'infer/sweep_kernel.c'),
-  'dependencies': [cc.find_library('csv', has_headers: 'csv.h')],
+  'dependencies': [],
 }}

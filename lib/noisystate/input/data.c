@@ -95,8 +95,8 @@ check_size(ns_context *ctx, size_t rows, size_t columns)
 
 /* `status` is that of making the sheet, which this clears. */
 static ns_status
-from_sheet(ns_context *ctx, ns_status status, struct ns_sheet *sheet, const ns_structure *structure,
-           ns_data **out)
+from_sheet(ns_context *ctx, ns_status status, struct base_sheet *sheet,
+           const ns_structure *structure, ns_data **out)
 {
     ns_data *data = NULL;
 
@@ -106,17 +106,17 @@ from_sheet(ns_context *ctx, ns_status status, struct ns_sheet *sheet, const ns_s
     }
     if (status == NS_OK && sheet->path != NULL)
         data->source = ns_source_of(sheet->path);
-    ns_sheet_clear(sheet);
+    base_sheet_clear(sheet);
     return finish(ctx, status, data, out);
 }
 
 ns_status
 ns_data_load(ns_context *ctx, const char *path, const ns_structure *structure, ns_data **out)
 {
-    struct ns_sheet sheet = {0};
+    struct base_sheet sheet = {0};
 
     BASE_ENTER(ctx, out, path != NULL && structure != NULL);
-    return from_sheet(ctx, ns_sheet_load(ctx, path, &sheet), &sheet, structure, out);
+    return from_sheet(ctx, base_sheet_load(ctx, path, &sheet), &sheet, structure, out);
 }
 
 ns_status
@@ -124,11 +124,11 @@ ns_data_from_frame(ns_context *ctx, size_t rows, size_t columns, const char *con
                    const double *const *numbers, const char *const *const *texts,
                    const ns_structure *structure, ns_data **out)
 {
-    struct ns_sheet sheet = {0};
+    struct base_sheet sheet = {0};
 
     BASE_ENTER(ctx, out, headers != NULL && numbers != NULL && structure != NULL);
     BASE_TRY(check_size(ctx, rows, columns));
-    ns_status status = ns_sheet_from_frame(ctx, rows, columns, headers, numbers, texts, &sheet);
+    ns_status status = base_sheet_from_frame(ctx, rows, columns, headers, numbers, texts, &sheet);
     return from_sheet(ctx, status, &sheet, structure, out);
 }
 

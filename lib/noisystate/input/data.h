@@ -53,7 +53,7 @@ ns_status ns_data_add_label(ns_context *ctx, ns_data *data, enum ns_role role, c
 ns_status ns_data_allocate(ns_context *ctx, ns_data *data);
 
 /* Fills in the genes, labels and values. */
-ns_status ns_data_read(ns_context *ctx, struct ns_sheet *sheet, const ns_structure *structure,
+ns_status ns_data_read(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
                        ns_data *data);
 
 /* Fills in the order of the samples, from the labels. */

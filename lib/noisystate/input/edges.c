@@ -16,19 +16,19 @@ struct edge_layout {
 };
 
 static size_t
-find_word(const struct ns_sheet *sheet, size_t row, size_t from, const char *words)
+find_word(const struct base_sheet *sheet, size_t row, size_t from, const char *words)
 {
     for (size_t c = from; c < sheet->rows[row].width; c++)
-        if (ns_cell_is_word(ns_sheet_text(sheet, row, c), words))
+        if (ns_cell_is_word(base_sheet_text(sheet, row, c), words))
             return c;
     return NONE;
 }
 
 /* Genes may well be called Gene1 or TF1, but then the rows below have such names too. */
 static bool
-is_header_cell(const struct ns_sheet *sheet, size_t row, size_t column, const char *words)
+is_header_cell(const struct base_sheet *sheet, size_t row, size_t column, const char *words)
 {
-    const char *text = ns_sheet_text(sheet, row, column);
+    const char *text = base_sheet_text(sheet, row, column);
 
     if (column == NONE)
         return false;
@@ -41,7 +41,7 @@ is_header_cell(const struct ns_sheet *sheet, size_t row, size_t column, const ch
 }
 
 static bool
-read_header(const struct ns_sheet *sheet, size_t row, struct edge_layout *layout)
+read_header(const struct base_sheet *sheet, size_t row, struct edge_layout *layout)
 {
     static const char regulators[] = " regulator regulators source sources src from tf tfs parent"
                                      " transcriptionfactor upstream sourcegene sourcenode"
@@ -81,7 +81,7 @@ is_relation(const char *text)
 }
 
 static bool
-has_extension(const struct ns_sheet *sheet, const char *tokens)
+has_extension(const struct base_sheet *sheet, const char *tokens)
 {
     const char *dot = sheet->path != NULL ? strrchr(sheet->path, '.') : NULL;
 
@@ -95,7 +95,7 @@ struct column_counts {
 };
 
 static ns_status
-count_columns(ns_context *ctx, const struct ns_sheet *sheet, size_t first_row,
+count_columns(ns_context *ctx, const struct base_sheet *sheet, size_t first_row,
               struct column_counts counts[3])
 {
     struct base_names regulators = {0};
@@ -104,12 +104,12 @@ count_columns(ns_context *ctx, const struct ns_sheet *sheet, size_t first_row,
     double weight;
 
     for (size_t r = first_row; r < sheet->row_count && status == NS_OK; r++) {
-        const char *name = ns_sheet_text(sheet, r, 0);
+        const char *name = base_sheet_text(sheet, r, 0);
         status = base_names_add(ctx, &regulators, name, strlen(name), &number);
     }
     for (size_t r = first_row; r < sheet->row_count && status == NS_OK; r++) {
         for (size_t c = 1; c <= 2 && !ns_sheet_is_comment(sheet, r); c++) {
-            const char *text = ns_sheet_text(sheet, r, c);
+            const char *text = base_sheet_text(sheet, r, c);
             counts[c].signs +=
                 is_relation(text) || ns_cell_read(ctx, text, &weight) != NS_CELL_TEXT;
             counts[c].regulators +=
@@ -123,13 +123,13 @@ count_columns(ns_context *ctx, const struct ns_sheet *sheet, size_t first_row,
 
 /* Without a header, three columns are regulator, target and sign, or SIF's order. */
 static ns_status
-guess_columns(ns_context *ctx, const struct ns_sheet *sheet, struct edge_layout *layout)
+guess_columns(ns_context *ctx, const struct base_sheet *sheet, struct edge_layout *layout)
 {
     struct column_counts counts[3] = {{0}};
     size_t wide_row = NONE;
 
     for (size_t r = sheet->row_count; r-- > layout->first_row;)
-        if (ns_sheet_filled(sheet, r) > 2 && !ns_sheet_is_comment(sheet, r))
+        if (base_sheet_filled(sheet, r) > 2 && !ns_sheet_is_comment(sheet, r))
             wide_row = r;
     layout->target = 1;
     if (wide_row == NONE)
@@ -143,16 +143,17 @@ guess_columns(ns_context *ctx, const struct ns_sheet *sheet, struct edge_layout 
     else if (counts[1].regulators != counts[2].regulators)
         layout->is_sif = counts[2].regulators > counts[1].regulators;
     else
-        return ns_sheet_fail(ctx, sheet, wide_row,
-                             "is the target %s or %s? Add a header that names the regulator and "
-                             "target columns",
-                             ns_sheet_text(sheet, wide_row, 1), ns_sheet_text(sheet, wide_row, 2));
+        return base_sheet_fail(ctx, sheet, wide_row,
+                               "is the target %s or %s? Add a header that names the regulator and "
+                               "target columns",
+                               base_sheet_text(sheet, wide_row, 1),
+                               base_sheet_text(sheet, wide_row, 2));
     layout->target = layout->is_sif ? 2 : 1;
     return NS_OK;
 }
 
 static ns_status
-find_layout(ns_context *ctx, const struct ns_sheet *sheet, struct edge_layout *layout)
+find_layout(ns_context *ctx, const struct base_sheet *sheet, struct edge_layout *layout)
 {
     size_t searched = sheet->path != NULL ? BASE_MIN(sheet->row_count, HEADER_ROWS) : 1;
 
@@ -160,7 +161,7 @@ find_layout(ns_context *ctx, const struct ns_sheet *sheet, struct edge_layout *l
         bool is_remark = ns_sheet_is_comment(sheet, r) && sheet->separator == ' ';
         if (!is_remark && read_header(sheet, r, layout)) {
             layout->is_sif = has_extension(sheet, " .sif ") && layout->regulator == 0 &&
-                             layout->target == 2 && ns_sheet_filled(sheet, r) == 3;
+                             layout->target == 2 && base_sheet_filled(sheet, r) == 3;
             return NS_OK;
         }
     }
@@ -168,20 +169,20 @@ find_layout(ns_context *ctx, const struct ns_sheet *sheet, struct edge_layout *l
     for (size_t r = layout->first_row; r < sheet->row_count; layout->first_row = ++r) {
         if (ns_sheet_is_comment(sheet, r))
             continue;
-        if (ns_sheet_filled(sheet, r) > 1 || sheet->path == NULL)
+        if (base_sheet_filled(sheet, r) > 1 || sheet->path == NULL)
             break;
         BASE_TRY(base_warn(ctx, "%s:%zu: \"%s\" is no edge, and was taken for a title", sheet->path,
-                           sheet->rows[r].line, ns_sheet_text(sheet, r, 0)));
+                           sheet->rows[r].line, base_sheet_text(sheet, r, 0)));
     }
     return guess_columns(ctx, sheet, layout);
 }
 
 static ns_status
-read_row(ns_context *ctx, const struct ns_sheet *sheet, size_t row,
+read_row(ns_context *ctx, const struct base_sheet *sheet, size_t row,
          const struct edge_layout *layout, ns_structure *structure)
 {
-    const char *regulator = ns_sheet_text(sheet, row, layout->regulator);
-    size_t width = ns_sheet_filled(sheet, row);
+    const char *regulator = base_sheet_text(sheet, row, layout->regulator);
+    size_t width = base_sheet_filled(sheet, row);
 
     if (width == 0 || ns_sheet_is_comment(sheet, row))
         return NS_OK;
@@ -189,12 +190,12 @@ read_row(ns_context *ctx, const struct ns_sheet *sheet, size_t row,
         return ns_structure_add(ctx, structure, regulator, NULL);
     size_t last = layout->is_sif ? BASE_MAX(width - 1, layout->target) : layout->target;
     for (size_t c = layout->target; c <= last; c++)
-        BASE_TRY(ns_structure_add(ctx, structure, regulator, ns_sheet_text(sheet, row, c)));
+        BASE_TRY(ns_structure_add(ctx, structure, regulator, base_sheet_text(sheet, row, c)));
     return NS_OK;
 }
 
 ns_status
-ns_structure_read(ns_context *ctx, const struct ns_sheet *sheet, ns_structure *structure)
+ns_structure_read(ns_context *ctx, const struct base_sheet *sheet, ns_structure *structure)
 {
     struct edge_layout layout = {0};
 
@@ -209,7 +210,7 @@ ns_structure_read(ns_context *ctx, const struct ns_sheet *sheet, ns_structure *s
     for (size_t r = layout.first_row; r < sheet->row_count; r++) {
         ns_status status = read_row(ctx, sheet, r, &layout, structure);
         if (status == NS_ERR_SYNTAX || status == NS_ERR_TOO_LARGE)
-            ns_sheet_locate(ctx, sheet, r);
+            base_sheet_locate(ctx, sheet, r);
         BASE_TRY(status);
     }
     return NS_OK;

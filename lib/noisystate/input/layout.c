@@ -39,7 +39,7 @@ struct match {
 };
 
 static struct match
-match_line(const ns_context *ctx, const struct ns_sheet *sheet, const ns_structure *structure,
+match_line(const ns_context *ctx, const struct base_sheet *sheet, const ns_structure *structure,
            size_t line, bool is_column)
 {
     struct match match = {0};
@@ -48,7 +48,7 @@ match_line(const ns_context *ctx, const struct ns_sheet *sheet, const ns_structu
 
     for (size_t i = 0; i < length; i++) {
         size_t row = is_column ? i : line, column = is_column ? line : i;
-        const char *text = ns_sheet_text(sheet, row, column);
+        const char *text = base_sheet_text(sheet, row, column);
         if (!ns_structure_knows(structure, text) || (is_column && ns_sheet_is_comment(sheet, row)))
             continue;
         numbers += ns_cell_read(ctx, text, &number) >= NS_CELL_WHOLE;
@@ -63,7 +63,7 @@ match_line(const ns_context *ctx, const struct ns_sheet *sheet, const ns_structu
 }
 
 static ns_status
-match_best(ns_context *ctx, const struct ns_sheet *sheet, const ns_structure *structure,
+match_best(ns_context *ctx, const struct base_sheet *sheet, const ns_structure *structure,
            size_t lines, bool is_column, struct match *best)
 {
     *best = (struct match){0};
@@ -77,7 +77,7 @@ match_best(ns_context *ctx, const struct ns_sheet *sheet, const ns_structure *st
 }
 
 static enum ns_cell_kind
-kind_at(const ns_context *ctx, const struct ns_sheet *sheet, size_t row, size_t column)
+kind_at(const ns_context *ctx, const struct base_sheet *sheet, size_t row, size_t column)
 {
     double value;
 
@@ -86,11 +86,11 @@ kind_at(const ns_context *ctx, const struct ns_sheet *sheet, size_t row, size_t 
 
 /* R's write.table() leaves out the header's cell above the row names. */
 static void
-indent_header(const ns_context *ctx, struct ns_sheet *sheet, size_t header)
+indent_header(const ns_context *ctx, struct base_sheet *sheet, size_t header)
 {
-    struct ns_row *row = &sheet->rows[header];
+    struct base_row *row = &sheet->rows[header];
 
-    if (header + 1 < sheet->row_count && ns_sheet_filled(sheet, header + 1) == row->width + 1 &&
+    if (header + 1 < sheet->row_count && base_sheet_filled(sheet, header + 1) == row->width + 1 &&
         (sheet->separator != ',' || kind_at(ctx, sheet, header + 1, 0) == NS_CELL_TEXT)) {
         row->indent++;
         row->width++;
@@ -98,15 +98,15 @@ indent_header(const ns_context *ctx, struct ns_sheet *sheet, size_t header)
 }
 
 static ns_status
-check_width(ns_context *ctx, const struct ns_sheet *sheet, size_t row, size_t least, size_t most)
+check_width(ns_context *ctx, const struct base_sheet *sheet, size_t row, size_t least, size_t most)
 {
     size_t width = sheet->rows[row].width;
 
     if (width < least)
-        return ns_sheet_fail(ctx, sheet, row, "the row has %zu of the table's %zu cells", width,
-                             least);
-    if (ns_sheet_filled(sheet, row) > most)
-        return ns_sheet_fail(
+        return base_sheet_fail(ctx, sheet, row, "the row has %zu of the table's %zu cells", width,
+                               least);
+    if (base_sheet_filled(sheet, row) > most)
+        return base_sheet_fail(
             ctx, sheet, row, "the row has %zu cells, but the table has %zu%s", width, most,
             sheet->separator == ',' ? "; with decimal commas, separate cells by semicolons" : "");
     return NS_OK;
@@ -114,10 +114,10 @@ check_width(ns_context *ctx, const struct ns_sheet *sheet, size_t row, size_t le
 
 /* Lists the rows from `first` on, and checks that they are as wide as the table. */
 static ns_status
-list_rows(ns_context *ctx, const struct ns_sheet *sheet, size_t first, size_t header, size_t *rows,
-          size_t *count)
+list_rows(ns_context *ctx, const struct base_sheet *sheet, size_t first, size_t header,
+          size_t *rows, size_t *count)
 {
-    size_t least = ns_sheet_filled(sheet, header), most = sheet->rows[header].width;
+    size_t least = base_sheet_filled(sheet, header), most = sheet->rows[header].width;
 
     for (size_t r = first; r < sheet->row_count; r++) {
         if (r != header && ns_sheet_is_comment(sheet, r))
@@ -141,14 +141,14 @@ count_cell(struct cell_counts *counts, enum ns_cell_kind kind)
 }
 
 static ns_status
-lay_out_columns(ns_context *ctx, struct ns_sheet *sheet, struct ns_layout *layout)
+lay_out_columns(ns_context *ctx, struct base_sheet *sheet, struct ns_layout *layout)
 {
     size_t header = layout->names;
 
     indent_header(ctx, sheet, header);
     BASE_TRY(list_rows(ctx, sheet, header + 1, header, layout->samples, &layout->sample_count));
     for (size_t c = 0; c < sheet->rows[header].width; c++) {
-        bool is_used = ns_sheet_text(sheet, header, c)[0] != '\0';
+        bool is_used = base_sheet_text(sheet, header, c)[0] != '\0';
         for (size_t s = 0; s < layout->sample_count && !is_used; s++)
             is_used = kind_at(ctx, sheet, layout->samples[s], c) != NS_CELL_EMPTY;
         if (is_used)
@@ -159,10 +159,10 @@ lay_out_columns(ns_context *ctx, struct ns_sheet *sheet, struct ns_layout *layou
 
 /* Climbs from a known gene, through other genes and labels, to just below any title. */
 static size_t
-find_top(ns_context *ctx, struct ns_sheet *sheet, const ns_structure *structure, size_t gene_row,
+find_top(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure, size_t gene_row,
          struct ns_layout *layout)
 {
-    size_t top = gene_row, width = ns_sheet_filled(sheet, gene_row);
+    size_t top = gene_row, width = base_sheet_filled(sheet, gene_row);
     bool has_label = false;
 
     for (size_t r = gene_row; r-- > 0;) {
@@ -174,7 +174,7 @@ find_top(ns_context *ctx, struct ns_sheet *sheet, const ns_structure *structure,
             count_cell(&counts, kind_at(ctx, sheet, r, c));
         bool is_full = counts.numbers + counts.texts + counts.missing + layout->names + 1 >= width;
         bool is_named =
-            ns_role_of(structure, ns_sheet_text(sheet, r, layout->names)) != NS_ROLE_GENE;
+            ns_role_of(structure, base_sheet_text(sheet, r, layout->names)) != NS_ROLE_GENE;
         if (is_full && (is_named || (counts.texts > 0 && counts.numbers == 0))) {
             top = r;
             has_label = true;
@@ -195,17 +195,17 @@ find_top(ns_context *ctx, struct ns_sheet *sheet, const ns_structure *structure,
 static ns_status
 list_sample_columns(ns_context *ctx, const ns_structure *structure, struct ns_layout *layout)
 {
-    const struct ns_sheet *sheet = layout->sheet;
+    const struct base_sheet *sheet = layout->sheet;
     size_t top = layout->fields[0];
 
     for (size_t c = 0; c < sheet->rows[top].width; c++) {
         struct cell_counts counts = {0};
-        const char *header = layout->starts_with_header ? ns_sheet_text(sheet, top, c) : "";
+        const char *header = layout->starts_with_header ? base_sheet_text(sheet, top, c) : "";
         if (c == layout->names)
             continue;
         for (size_t f = layout->starts_with_header; f < layout->field_count && counts.numbers == 0;
              f++)
-            if (ns_role_of(structure, ns_sheet_text(sheet, layout->fields[f], layout->names)) ==
+            if (ns_role_of(structure, base_sheet_text(sheet, layout->fields[f], layout->names)) ==
                 NS_ROLE_GENE)
                 count_cell(&counts, kind_at(ctx, sheet, layout->fields[f], c));
         bool is_blank = counts.numbers + counts.texts + counts.missing == 0 && header[0] == '\0';
@@ -220,7 +220,7 @@ list_sample_columns(ns_context *ctx, const ns_structure *structure, struct ns_la
 }
 
 static bool
-has_values_after(const ns_context *ctx, const struct ns_sheet *sheet, size_t first_row,
+has_values_after(const ns_context *ctx, const struct base_sheet *sheet, size_t first_row,
                  size_t column)
 {
     for (size_t r = first_row; r < sheet->row_count; r++)
@@ -231,14 +231,14 @@ has_values_after(const ns_context *ctx, const struct ns_sheet *sheet, size_t fir
 }
 
 static ns_status
-lay_out_rows(ns_context *ctx, struct ns_sheet *sheet, const ns_structure *structure,
+lay_out_rows(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
              size_t gene_row, struct ns_layout *layout)
 {
     if (layout->names > 0 && !has_values_after(ctx, sheet, gene_row, layout->names))
-        return ns_sheet_fail(ctx, sheet, gene_row,
-                             "the genes' names are in column %zu, and no values follow them; "
-                             "move that column before the values",
-                             layout->names + 1);
+        return base_sheet_fail(ctx, sheet, gene_row,
+                               "the genes' names are in column %zu, and no values follow them; "
+                               "move that column before the values",
+                               layout->names + 1);
     size_t top = find_top(ctx, sheet, structure, gene_row, layout);
 
     BASE_TRY(list_rows(ctx, sheet, top, top, layout->fields, &layout->field_count));
@@ -246,7 +246,7 @@ lay_out_rows(ns_context *ctx, struct ns_sheet *sheet, const ns_structure *struct
 }
 
 ns_status
-ns_layout_find(ns_context *ctx, struct ns_sheet *sheet, const ns_structure *structure,
+ns_layout_find(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
                struct ns_layout *layout)
 {
     size_t rows = sheet->path != NULL ? BASE_MIN(sheet->row_count, HEADER_ROWS) : 1, width = 0;

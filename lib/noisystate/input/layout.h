@@ -6,7 +6,7 @@
 
 /* Fields are columns and samples are rows of the sheet, or the reverse if `genes_in_rows`. */
 struct ns_layout {
-    const struct ns_sheet *sheet;
+    const struct base_sheet *sheet;
     bool genes_in_rows;
     size_t names; /* the row or column with the fields' names */
     size_t *fields, *samples;
@@ -15,7 +15,7 @@ struct ns_layout {
 };
 
 /* Free `fields` and `samples` afterwards, after a failure too. */
-ns_status ns_layout_find(ns_context *ctx, struct ns_sheet *sheet, const ns_structure *structure,
+ns_status ns_layout_find(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
                          struct ns_layout *layout);
 
 /* The role that a field's name gives it; NS_ROLE_GENE for any name that we do not know. */

@@ -1,19 +1,7 @@
 #include "input/sheet.h"
 
-#include "base/file.h"
-#include "base/memory.h"
-
-#include <csv.h>
 #include <math.h>
-#include <string.h>
 #include <sys/stat.h>
-
-#define MAX_TEXT ((size_t)INT32_MAX)
-
-enum {
-    MAX_CELL = 65536,
-    SAMPLED_LINES = 200
-};
 
 struct ns_source
 ns_source_of(const char *path)
@@ -25,281 +13,23 @@ ns_source_of(const char *path)
     return (struct ns_source){info.st_dev, info.st_ino};
 }
 
-void
-ns_sheet_clear(struct ns_sheet *sheet)
-{
-    base_free(sheet->text.data);
-    base_free(sheet->cells);
-    base_free(sheet->rows);
-}
-
-void
-ns_sheet_locate(ns_context *ctx, const struct ns_sheet *sheet, size_t row)
-{
-    if (sheet->path != NULL)
-        base_prefix_error(ctx, "%s:%zu: ", sheet->path, sheet->rows[row].line);
-    else if (row > 0)
-        base_prefix_error(ctx, "row %zu: ", row);
-}
-
 enum ns_cell_kind
-ns_sheet_read(const ns_context *ctx, const struct ns_sheet *sheet, size_t row, size_t column,
+ns_sheet_read(const ns_context *ctx, const struct base_sheet *sheet, size_t row, size_t column,
               double *value)
 {
     if (sheet->numbers == NULL || row == 0 || column >= sheet->rows[row].width ||
         sheet->numbers[column] == NULL)
-        return ns_cell_read(ctx, ns_sheet_text(sheet, row, column), value);
+        return ns_cell_read(ctx, base_sheet_text(sheet, row, column), value);
     *value = sheet->numbers[column][row - 1];
     return isnan(*value) ? NS_CELL_MISSING : NS_CELL_WHOLE;
 }
 
-size_t
-ns_sheet_filled(const struct ns_sheet *sheet, size_t row)
-{
-    size_t width = sheet->rows[row].width;
-
-    while (sheet->numbers == NULL && width > 0 && ns_sheet_text(sheet, row, width - 1)[0] == '\0')
-        width--;
-    return width;
-}
-
 bool
-ns_sheet_is_comment(const struct ns_sheet *sheet, size_t row)
+ns_sheet_is_comment(const struct base_sheet *sheet, size_t row)
 {
-    const char *first = ns_sheet_text(sheet, row, 0);
+    const char *first = base_sheet_text(sheet, row, 0);
 
     /* A spreadsheet's error values begin a row of data, not a comment. */
     return sheet->path != NULL && first[0] == '#' &&
            !ns_cell_is_token(first, " #n/a #div/0! #value! #ref! #name? #num! #null! ");
-}
-
-struct builder {
-    ns_context *ctx;
-    struct ns_sheet *sheet;
-    size_t row_first, row_line;
-    bool row_has_text;
-    ns_status status;
-};
-
-static struct builder
-start_sheet(ns_context *ctx, struct ns_sheet *sheet)
-{
-    sheet->text.ctx = ctx;
-    base_append(&sheet->text, "", 1); /* all empty cells share this */
-    return (struct builder){.ctx = ctx, .sheet = sheet, .status = sheet->text.status};
-}
-
-/* The length of the space, plain or no-break, that starts `length` bytes; 0 if none does. */
-static size_t
-space_at(const char *text, size_t length)
-{
-    if (length >= 1 && (text[0] == ' ' || text[0] == '\t'))
-        return 1;
-    return length >= 2 && text[0] == '\xC2' && text[1] == '\xA0' ? 2 : 0;
-}
-
-static void
-add_text(struct builder *builder, const char *text, size_t length)
-{
-    struct ns_sheet *sheet = builder->sheet;
-
-    for (size_t skip; (skip = space_at(text, length)) > 0; length -= skip)
-        text += skip;
-    while (length > 0) {
-        if (space_at(text + length - 1, 1) == 1)
-            length--;
-        else if (length >= 2 && space_at(text + length - 2, 2) == 2)
-            length -= 2;
-        else
-            break;
-    }
-    if (builder->status != NS_OK || (length == 0 && sheet->separator == ' '))
-        return;
-    if (sheet->text.length + length > MAX_TEXT)
-        builder->status =
-            base_fail(builder->ctx, NS_ERR_TOO_LARGE, "a table may hold 2 GiB of text");
-    else
-        builder->status =
-            BASE_RESERVE(builder->ctx, sheet->cells, sheet->cell_capacity, sheet->cell_count + 1);
-    if (builder->status != NS_OK)
-        return;
-    sheet->cells[sheet->cell_count++] = length > 0 ? (uint32_t)sheet->text.length : 0;
-    if (length > 0) {
-        base_append(&sheet->text, text, length);
-        builder->status = sheet->text.status;
-        sheet->text.length++; /* keeps the terminator */
-        builder->row_has_text = true;
-    }
-}
-
-static void
-add_cell(void *text, size_t length, void *builder)
-{
-    add_text(builder, text, length);
-}
-
-static void
-end_row(int terminator, void *argument)
-{
-    struct builder *builder = argument;
-    struct ns_sheet *sheet = builder->sheet;
-
-    (void)terminator;
-    if (!builder->row_has_text && sheet->path != NULL) {
-        sheet->cell_count = builder->row_first;
-    } else if (builder->status == NS_OK) {
-        builder->status =
-            BASE_RESERVE(builder->ctx, sheet->rows, sheet->row_capacity, sheet->row_count + 1);
-        if (builder->status == NS_OK)
-            sheet->rows[sheet->row_count++] =
-                (struct ns_row){.first = builder->row_first,
-                                .width = sheet->cell_count - builder->row_first,
-                                .line = builder->row_line};
-    }
-    builder->row_first = sheet->cell_count;
-    builder->row_has_text = false;
-    builder->row_line = 0;
-}
-
-static const char *
-next_line(const char *line)
-{
-    line += strcspn(line, "\r\n");
-    return line + (line[0] == '\r' && line[1] == '\n' ? 2 : line[0] != '\0');
-}
-
-/*
- * Counts lines, not characters, and lets commas yield to the others: they also occur in numbers.
- * Spaces occur in titles and names, so they separate only where hardly anything else does.
- */
-static char
-find_separator(const char *text)
-{
-    static const char candidates[] = "\t;, ";
-    size_t lines[4] = {0}, sampled = 0;
-
-    for (const char *line = text; *line != '\0' && sampled < SAMPLED_LINES;
-         line = next_line(line)) {
-        bool quoted = false, has[4] = {false};
-        size_t length = line[0] == '#' ? 0 : strcspn(line, "\r\n");
-        while (length > 0 && line[length - 1] == ' ')
-            length--;
-        for (size_t i = 0; i < length; i++) {
-            quoted ^= line[i] == '"';
-            for (size_t c = 0; c < 4; c++)
-                has[c] |= !quoted && line[i] == candidates[c];
-        }
-        for (size_t c = 0; c < 4; c++)
-            lines[c] += has[c];
-        sampled += length > 0;
-    }
-    size_t most = BASE_MAX(lines[0], BASE_MAX(lines[1], lines[2]));
-    if (4 * most < lines[3])
-        return ' ';
-    return candidates[2 * lines[0] > most ? 0 : 2 * lines[1] > most ? 1 : 2];
-}
-
-static void *
-refuse_to_grow(void *buffer, size_t size)
-{
-    (void)buffer;
-    (void)size;
-    return NULL;
-}
-
-static ns_status
-split_cells(ns_context *ctx, const char *text, unsigned char *buffer, struct ns_sheet *sheet)
-{
-    struct builder builder = start_sheet(ctx, sheet);
-    struct csv_parser parser;
-    size_t number = 0;
-
-    /* libcsv's allocation hook takes no context, so it gets its one buffer from us. */
-    csv_init(&parser, CSV_REPALL_NL);
-    csv_set_realloc_func(&parser, refuse_to_grow);
-    parser.entry_buf = buffer;
-    parser.entry_size = MAX_CELL;
-    sheet->separator = find_separator(text);
-    csv_set_delim(&parser, (unsigned char)sheet->separator);
-
-    for (const char *line = text, *end; *line != '\0'; line = end) {
-        end = next_line(line);
-        size_t length = (size_t)(end - line);
-        number++;
-        builder.row_line = builder.row_line > 0 ? builder.row_line : number;
-        if (csv_parse(&parser, line, length, add_cell, end_row, &builder) != length)
-            return base_fail(ctx, NS_ERR_SYNTAX,
-                             "%s:%zu: a cell is longer than %d bytes; is a quote left open?",
-                             sheet->path, builder.row_line, MAX_CELL);
-        BASE_TRY(builder.status);
-        BASE_TRY(base_poll(ctx, length));
-    }
-    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-    if (csv_fini(&parser, add_cell, end_row, &builder) != 0)
-        return base_fail(ctx, NS_ERR_SYNTAX, "%s:%zu: a quote is opened and never closed",
-                         sheet->path, builder.row_line);
-    return builder.status;
-}
-
-static ns_status
-parse(ns_context *ctx, const struct base_text *file, struct ns_sheet *sheet)
-{
-    const char *text = file->data;
-
-    if (strlen(text) != file->length)
-        return base_fail(ctx, NS_ERR_SYNTAX,
-                         "%s is not UTF-8 text (it may be UTF-16, a workbook or compressed); "
-                         "save it as CSV in UTF-8",
-                         sheet->path);
-    text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    BASE_TRY(BASE_RESERVE(ctx, sheet->text.data, sheet->text.capacity, file->length + 8));
-    unsigned char *buffer = BASE_NEW(ctx, unsigned char, MAX_CELL);
-    if (buffer == NULL)
-        return NS_ERR_NO_MEMORY;
-    base_stage(ctx, "reading", file->length);
-    ns_status status = split_cells(ctx, text, buffer, sheet);
-    base_free(buffer);
-    if (status == NS_OK && sheet->row_count == 0)
-        return base_fail(ctx, NS_ERR_SYNTAX, "%s is empty", sheet->path);
-    return status;
-}
-
-ns_status
-ns_sheet_load(ns_context *ctx, const char *path, struct ns_sheet *sheet)
-{
-    struct base_text file = {.ctx = ctx};
-    ns_status status = base_read_file(ctx, path, MAX_TEXT, &file);
-
-    sheet->path = path;
-    if (status == NS_OK)
-        status = parse(ctx, &file, sheet);
-    base_free(file.data);
-    return status;
-}
-
-ns_status
-ns_sheet_from_frame(ns_context *ctx, size_t rows, size_t columns, const char *const *headers,
-                    const double *const *numbers, const char *const *const *texts,
-                    struct ns_sheet *sheet)
-{
-    struct builder builder = start_sheet(ctx, sheet);
-
-    sheet->numbers = numbers;
-    sheet->separator = ',';
-    for (size_t c = 0; c < columns; c++)
-        if ((numbers == NULL || numbers[c] == NULL) && (texts == NULL || texts[c] == NULL) &&
-            rows > 0)
-            return base_fail(ctx, NS_ERR_ARGUMENT, "column %zu has neither numbers nor text",
-                             c + 1);
-    base_stage(ctx, "reading", rows + 1);
-    for (size_t r = 0; r <= rows && builder.status == NS_OK; r++) {
-        for (size_t c = 0; c < columns; c++) {
-            bool is_text = numbers == NULL || numbers[c] == NULL;
-            const char *text = r == 0 ? headers[c] : is_text ? texts[c][r - 1] : NULL;
-            add_text(&builder, text, text != NULL ? strlen(text) : 0);
-        }
-        end_row(0, &builder);
-        BASE_TRY(base_poll(ctx, 1));
-    }
-    return builder.status;
 }

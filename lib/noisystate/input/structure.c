@@ -100,7 +100,7 @@ ns_structure_new(ns_context *ctx, const char *const *regulators, const char *con
 
 /* `status` is that of making the sheet, which this clears. */
 static ns_status
-from_sheet(ns_context *ctx, ns_status status, struct ns_sheet *sheet, ns_structure **out)
+from_sheet(ns_context *ctx, ns_status status, struct base_sheet *sheet, ns_structure **out)
 {
     ns_structure *structure = NULL;
 
@@ -110,27 +110,27 @@ from_sheet(ns_context *ctx, ns_status status, struct ns_sheet *sheet, ns_structu
     }
     if (status == NS_OK && sheet->path != NULL)
         structure->source = ns_source_of(sheet->path);
-    ns_sheet_clear(sheet);
+    base_sheet_clear(sheet);
     return finish(ctx, status, structure, out);
 }
 
 ns_status
 ns_structure_load(ns_context *ctx, const char *path, ns_structure **out)
 {
-    struct ns_sheet sheet = {0};
+    struct base_sheet sheet = {0};
 
     BASE_ENTER(ctx, out, path != NULL);
-    return from_sheet(ctx, ns_sheet_load(ctx, path, &sheet), &sheet, out);
+    return from_sheet(ctx, base_sheet_load(ctx, path, &sheet), &sheet, out);
 }
 
 ns_status
 ns_structure_from_frame(ns_context *ctx, size_t rows, size_t columns, const char *const *headers,
                         const char *const *const *texts, ns_structure **out)
 {
-    struct ns_sheet sheet = {0};
+    struct base_sheet sheet = {0};
 
     BASE_ENTER(ctx, out, headers != NULL && texts != NULL);
-    ns_status status = ns_sheet_from_frame(ctx, rows, columns, headers, NULL, texts, &sheet);
+    ns_status status = base_sheet_from_frame(ctx, rows, columns, headers, NULL, texts, &sheet);
     return from_sheet(ctx, status, &sheet, out);
 }
 

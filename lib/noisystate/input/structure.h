@@ -38,6 +38,7 @@ ns_status ns_structure_add(ns_context *ctx, ns_structure *structure, const char 
                            const char *target);
 
 /* Adds the edges of an edge list or SIF sheet. */
-ns_status ns_structure_read(ns_context *ctx, const struct ns_sheet *sheet, ns_structure *structure);
+ns_status ns_structure_read(ns_context *ctx, const struct base_sheet *sheet,
+                            ns_structure *structure);
 
 #endif

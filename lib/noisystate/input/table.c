@@ -19,7 +19,7 @@ place_of(const struct ns_layout *layout, size_t field, size_t sample)
 static const char *
 text_at(const struct ns_layout *layout, struct place place)
 {
-    return ns_sheet_text(layout->sheet, place.row, place.column);
+    return base_sheet_text(layout->sheet, place.row, place.column);
 }
 
 struct field {
@@ -99,7 +99,7 @@ read_fields(ns_context *ctx, struct ns_layout *layout, const ns_structure *struc
             status = ns_data_add_label(ctx, data, role, name, field_label, &field);
         }
         if (status == NS_ERR_SYNTAX)
-            ns_sheet_locate(ctx, layout->sheet, place.row);
+            base_sheet_locate(ctx, layout->sheet, place.row);
         BASE_TRY(status);
         BASE_TRY(base_poll(ctx, 0));
     }
@@ -123,21 +123,23 @@ check_marks(ns_context *ctx, const struct ns_layout *layout, const struct exampl
     struct place place = examples->places[comma];
 
     if (has[comma] && has[point])
-        return ns_sheet_fail(ctx, layout->sheet, place.row,
-                             "%s has a comma, but %s has a point; use one decimal mark, and no "
-                             "thousands separators",
-                             text_at(layout, place), text_at(layout, examples->places[point]));
+        return base_sheet_fail(ctx, layout->sheet, place.row,
+                               "%s has a comma, but %s has a point; use one decimal mark, and no "
+                               "thousands separators",
+                               text_at(layout, place), text_at(layout, examples->places[point]));
     if (has[comma] && comma == NS_CELL_GROUPED && has[NS_CELL_WHOLE])
-        return ns_sheet_fail(ctx, layout->sheet, place.row,
-                             "the comma in %s may be a decimal mark or set off thousands; save the "
-                             "numbers with decimal points and no thousands separators",
-                             text_at(layout, place));
+        return base_sheet_fail(
+            ctx, layout->sheet, place.row,
+            "the comma in %s may be a decimal mark or set off thousands; save the "
+            "numbers with decimal points and no thousands separators",
+            text_at(layout, place));
     if (has[point] && point == NS_CELL_DOTTED && has[NS_CELL_WHOLE] &&
         layout->sheet->path != NULL && layout->sheet->separator != ',')
-        return ns_sheet_fail(ctx, layout->sheet, examples->places[point].row,
-                             "the point in %s may be a decimal mark or set off thousands; save the "
-                             "table with commas between cells and no thousands separators",
-                             text_at(layout, examples->places[point]));
+        return base_sheet_fail(
+            ctx, layout->sheet, examples->places[point].row,
+            "the point in %s may be a decimal mark or set off thousands; save the "
+            "table with commas between cells and no thousands separators",
+            text_at(layout, examples->places[point]));
     return NS_OK;
 }
 
@@ -146,13 +148,13 @@ refuse_cell(ns_context *ctx, const struct ns_layout *layout, struct place place,
             double value)
 {
     if (!isnan(value))
-        return ns_sheet_fail(
+        return base_sheet_fail(
             ctx, layout->sheet, place.row,
             "%s has the value %g, which is too large; write NA for a missing value", gene, value);
-    return ns_sheet_fail(ctx, layout->sheet, place.row,
-                         "%s has the value \"%s\" in column %zu, which is not a finite number; "
-                         "write NA for a missing value",
-                         gene, text_at(layout, place), place.column + 1);
+    return base_sheet_fail(ctx, layout->sheet, place.row,
+                           "%s has the value \"%s\" in column %zu, which is not a finite number; "
+                           "write NA for a missing value",
+                           gene, text_at(layout, place), place.column + 1);
 }
 
 static ns_status
@@ -219,7 +221,7 @@ read_table(ns_context *ctx, struct ns_layout *layout, const ns_structure *struct
     if (layout->sheet->path != NULL)
         BASE_TRY(drop_totals(ctx, layout));
     if (layout->sample_count == 0)
-        return ns_sheet_fail(ctx, layout->sheet, 0, "the table has names, but no values");
+        return base_sheet_fail(ctx, layout->sheet, 0, "the table has names, but no values");
     data->samples = layout->sample_count;
     data->genes_in_rows = layout->genes_in_rows;
     data->separator = layout->sheet->separator;
@@ -230,7 +232,8 @@ read_table(ns_context *ctx, struct ns_layout *layout, const ns_structure *struct
 }
 
 ns_status
-ns_data_read(ns_context *ctx, struct ns_sheet *sheet, const ns_structure *structure, ns_data *data)
+ns_data_read(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
+             ns_data *data)
 {
     struct ns_layout layout = {0};
     ns_status status = ns_layout_find(ctx, sheet, structure, &layout);
