@@ -19,6 +19,7 @@ extern "C" {
 typedef struct ab_attractors ab_attractors;
 typedef struct ab_cursor ab_cursor;
 typedef struct ab_groups ab_groups;
+typedef struct ab_reachable ab_reachable;
 
 /** A count over a set of attractors. */
 typedef enum ab_total {
@@ -39,10 +40,18 @@ typedef enum ab_at_limit {
     AB_AT_LIMIT_KEEP = 1 /**< Succeed with what was found: see ab_attractors_status(). */
 } ab_at_limit;
 
+/** Whether a start can reach a state, which may be too costly to decide. */
+typedef enum ab_reachability {
+    AB_REACHABILITY_NO = 0,
+    AB_REACHABILITY_YES = 1,
+    AB_REACHABILITY_UNKNOWN = 2
+} ab_reachability;
+
 /**
  * Find every attractor.
  *
  * @param start  Leaves out the attractors whose inputs have values that it never gives them.
+ *               It need not reach the others: ab_reachable_find() tells which it does.
  *               Here alone, NULL means all values, even if the model declares a start.
  */
 AB_API AB_MUST_CHECK ab_status ab_attractors_find(ab_context *ctx, const ab_network *network,
@@ -132,6 +141,28 @@ AB_API double ab_cursor_basin(const ab_cursor *cursor, ab_basin basin);
 /** The same count in digits; none if it is unknown. */
 AB_API size_t ab_cursor_basin_digits(const ab_cursor *cursor, ab_basin basin, char *digits,
                                      size_t size);
+
+/**
+ * Find the states that a start can reach. If that is too costly in effort, time or memory, the call
+ * still succeeds, and some verdicts are unknown.
+ *
+ * @param effort  How long to try; 1 is about a second. It counts operations, not time.
+ */
+AB_API AB_MUST_CHECK ab_status ab_reachable_find(ab_context *ctx, const ab_network *network,
+                                                 const ab_start *start, double effort,
+                                                 ab_reachable **out);
+
+/** Release the states in reach. */
+AB_API void ab_reachable_free(ab_reachable *reachable);
+
+/**
+ * Tell which states the start can reach. For an attractor, ask of any one of its states.
+ *
+ * @param verdicts  Receives an ab_reachability for each state.
+ */
+AB_API AB_MUST_CHECK ab_status ab_reachable_test(ab_context *ctx, const ab_reachable *reachable,
+                                                 const char *const *states, size_t count,
+                                                 uint8_t *verdicts);
 
 /**
  * Count the attractors by what some variables and phenotypes do in them, without listing them.

@@ -56,6 +56,14 @@ typedef enum ab_status {
  */
 typedef int (*ab_progress_fn)(void *user, const char *stage, double fraction);
 
+/**
+ * Asked before each file is read or written, also one that the caller did not name.
+ *
+ * @param writes  Nonzero if the file may change.
+ * @return Nonzero to leave the file alone, and fail the call with AB_ERR_IO.
+ */
+typedef int (*ab_file_guard_fn)(void *user, const char *path, int writes);
+
 /** The version of the running library, as "major.minor.patch". */
 AB_API const char *ab_version(void);
 
@@ -103,6 +111,9 @@ AB_API void ab_context_set_time_limit(ab_context *ctx, double seconds);
 
 /** Set the progress callback; NULL for none. */
 AB_API void ab_context_set_progress(ab_context *ctx, ab_progress_fn progress, void *user);
+
+/** Set the guard of files; NULL for none. */
+AB_API void ab_context_set_file_guard(ab_context *ctx, ab_file_guard_fn guard, void *user);
 
 #ifdef __cplusplus
 }

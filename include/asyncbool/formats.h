@@ -40,7 +40,7 @@ AB_API AB_MUST_CHECK ab_status ab_format_lookup(ab_context *ctx, const char *nam
 
 /**
  * Read a model file. A syntax error names the file, line, column and cause.
- * A MaBoSS model takes the .cfg file of the same name, if there is one beside it.
+ * A MaBoSS model such as a.bnd takes a.cfg, or else a.bnd.cfg, if one is beside it.
  */
 AB_API AB_MUST_CHECK ab_status ab_network_load(ab_context *ctx, const char *path, ab_format format,
                                                ab_network **out);
@@ -53,6 +53,11 @@ AB_API AB_MUST_CHECK ab_status ab_network_parse(ab_context *ctx, const void *dat
 AB_API AB_MUST_CHECK ab_status ab_network_load_maboss(ab_context *ctx, const char *path,
                                                       const char *config_path, ab_network **out);
 
+/** The same with any number of .cfg files, of which a later one overrides an earlier one. */
+AB_API AB_MUST_CHECK ab_status ab_network_load_maboss_configs(ab_context *ctx, const char *path,
+                                                              const char *const *config_paths,
+                                                              size_t count, ab_network **out);
+
 /** Read a MaBoSS model and its configuration, which may be NULL, from memory. */
 AB_API AB_MUST_CHECK ab_status ab_network_parse_maboss(ab_context *ctx, const void *data,
                                                        size_t length, const void *config,
@@ -60,7 +65,8 @@ AB_API AB_MUST_CHECK ab_status ab_network_parse_maboss(ab_context *ctx, const vo
 
 /**
  * Write a model file, whole or not at all. Warns of all that the format cannot hold.
- * MaBoSS gets its .cfg file beside it.
+ * MaBoSS gets its .cfg file beside it. One that is there already is replaced only together with its
+ * model, and is kept under another name, with a warning, unless it is as this library wrote it.
  */
 AB_API AB_MUST_CHECK ab_status ab_network_save(ab_context *ctx, const ab_network *network,
                                                const char *path, ab_format format);

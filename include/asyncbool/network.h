@@ -59,6 +59,9 @@ AB_API int ab_network_has_rates(const ab_network *network);
 /** Nonzero if the model declares start values, which are then the default start. */
 AB_API int ab_network_has_start(const ab_network *network);
 
+/** How long every flip takes in a model of discrete time; 0 if its time is continuous. */
+AB_API double ab_network_time_tick(const ab_network *network);
+
 /**
  * Look a variable up by its name, species name or display name; for a multi-level variable, the
  * first of its parts. The error for an unknown name lists close matches.

@@ -56,6 +56,14 @@ typedef enum ns_status {
  */
 typedef int (*ns_progress_fn)(void *user, const char *stage, double fraction);
 
+/**
+ * Asked before each file is read or written, also one that the caller did not name.
+ *
+ * @param writes  Nonzero if the file may change.
+ * @return Nonzero to leave the file alone, and fail the call with NS_ERR_IO.
+ */
+typedef int (*ns_file_guard_fn)(void *user, const char *path, int writes);
+
 /** The version of the running library, as "major.minor.patch". */
 NS_API const char *ns_version(void);
 
@@ -103,6 +111,9 @@ NS_API void ns_context_set_time_limit(ns_context *ctx, double seconds);
 
 /** Set the progress callback; NULL for none. */
 NS_API void ns_context_set_progress(ns_context *ctx, ns_progress_fn progress, void *user);
+
+/** Set the guard of files; NULL for none. */
+NS_API void ns_context_set_file_guard(ns_context *ctx, ns_file_guard_fn guard, void *user);
 
 #ifdef __cplusplus
 }

@@ -37,6 +37,9 @@ struct BASE_PUBLIC(context) {
     uint64_t stage_total;
     _Atomic uint64_t stage_done;
 
+    base_file_guard_fn file_guard;
+    void *file_guard_user;
+
     /* Set in the private contexts that base_parallel() gives its workers. */
     struct base_crew *crew;
     unsigned worker;

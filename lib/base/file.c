@@ -81,7 +81,16 @@ read_all(base_context *ctx, const struct input *input, size_t limit, struct base
 }
 
 base_status
-base_read_file(base_context *ctx, const char *path, size_t limit, struct base_text *text)
+base_guard_file(base_context *ctx, const char *path, bool writes)
+{
+    if (ctx->file_guard == NULL || ctx->file_guard(ctx->file_guard_user, path, writes) == 0)
+        return BASE_OK;
+    return base_fail(ctx, BASE_STATUS(ERR_IO), "the program does not let %s be %s", path,
+                     writes ? "written" : "read");
+}
+
+static base_status
+read_file(base_context *ctx, const char *path, size_t limit, struct base_text *text)
 {
     struct input input = {.path = path, .file = open(path, O_RDONLY | O_CLOEXEC)};
 
@@ -95,6 +104,7 @@ base_read_file(base_context *ctx, const char *path, size_t limit, struct base_te
 base_status
 base_read_inflated(base_context *ctx, const char *path, size_t limit, struct base_text *text)
 {
+    BASE_TRY(base_guard_file(ctx, path, false));
     struct input input = {.path = path, .file = open(path, O_RDONLY | O_CLOEXEC)};
 
     if (input.file < 0)
@@ -107,6 +117,20 @@ base_read_inflated(base_context *ctx, const char *path, size_t limit, struct bas
     base_status status = read_all(ctx, &input, limit, text);
     gzclose(input.zlib);
     return status;
+}
+
+base_status
+base_read_file(base_context *ctx, const char *path, size_t limit, struct base_text *text)
+{
+    BASE_TRY(base_guard_file(ctx, path, false));
+    return read_file(ctx, path, limit, text);
+}
+
+base_status
+base_read_output(base_context *ctx, const char *path, size_t limit, struct base_text *text)
+{
+    BASE_TRY(base_guard_file(ctx, path, true));
+    return read_file(ctx, path, limit, text);
 }
 
 static int
@@ -210,6 +234,7 @@ base_write_file(base_context *ctx, const char *path, const void *data, size_t le
     bool exists = stat(path, &old) == 0;
     int error;
 
+    BASE_TRY(base_guard_file(ctx, path, true));
     if (exists && (!S_ISREG(old.st_mode) || names_open_file(path))) {
         int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
         error = file < 0 ? errno : write_all(file, data, length, false);

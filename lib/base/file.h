@@ -4,6 +4,9 @@
 
 #include "base/text.h"
 
+/* Asks the context's guard. The functions below that take a path do so themselves. */
+base_status base_guard_file(base_context *ctx, const char *path, bool writes);
+
 /* Appends a file or pipe to `text`, refusing one of more than `limit` bytes. */
 base_status base_read_file(base_context *ctx, const char *path, size_t limit,
                            struct base_text *text);
@@ -11,6 +14,10 @@ base_status base_read_file(base_context *ctx, const char *path, size_t limit,
 /* The same, but a gzipped file is inflated, and the limit applies to what it then holds. */
 base_status base_read_inflated(base_context *ctx, const char *path, size_t limit,
                                struct base_text *text);
+
+/* base_read_file() for one that is no input, but is about to be extended or replaced. */
+base_status base_read_output(base_context *ctx, const char *path, size_t limit,
+                             struct base_text *text);
 
 /*
  * Writes the file whole or not at all, through a temporary one beside it. An existing file keeps

@@ -17,6 +17,7 @@
 typedef BASE_PUBLIC(context) base_context;
 typedef BASE_PUBLIC(status) base_status;
 typedef BASE_PUBLIC(progress_fn) base_progress_fn;
+typedef BASE_PUBLIC(file_guard_fn) base_file_guard_fn;
 
 #define BASE_OK BASE_STATUS(OK)
 #define BASE_PRINTF(text, first) __attribute__((format(printf, text, first)))

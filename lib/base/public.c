@@ -128,3 +128,10 @@ BASE_PUBLIC(context_set_progress)(base_context *ctx, base_progress_fn progress, 
     ctx->progress_user = user;
     ctx->next_progress = 0;
 }
+
+void
+BASE_PUBLIC(context_set_file_guard)(base_context *ctx, base_file_guard_fn guard, void *user)
+{
+    ctx->file_guard = guard;
+    ctx->file_guard_user = user;
+}

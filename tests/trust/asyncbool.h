@@ -50,6 +50,7 @@ OWNER(ab_diagram)
 OWNER(ab_fundamental)
 OWNER(ab_graph)
 OWNER(ab_groups)
+OWNER(ab_reachable)
 OWNER(ab_interventions)
 OWNER(ab_map)
 OWNER(ab_network)
@@ -77,7 +78,7 @@ scenario_fn query_graphs, ask_state_chain, ask_component_chain, ask_level_chains
 
 /* engines.c */
 scenario_fn size_up_networks, analyze_explicit, analyze_reached, analyze_sampled,
-    analyze_automatically, follow_courses, find_attractors, walk_attractors, keep_partial_results,
-    run_screen, find_interventions, sample_on_threads;
+    analyze_automatically, follow_courses, find_attractors, walk_attractors, test_reachability,
+    keep_partial_results, run_screen, find_interventions, sample_on_threads;
 
 #endif

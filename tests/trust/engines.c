@@ -186,6 +186,23 @@ walk_attractors(ab_context *ctx, struct trial *trial)
 }
 
 ab_status
+test_reachability(ab_context *ctx, struct trial *trial)
+{
+    static const char model[] = "a, !b\nb, !a\nc, a\n";
+    OWNED(ab_network, network);
+    OWNED(ab_start, start);
+    OWNED(ab_reachable, reachable);
+    uint8_t answers[2];
+
+    BASE_TRY(ab_network_parse(ctx, model, strlen(model), AB_FORMAT_BNET, &network));
+    BASE_TRY(ab_start_parse(ctx, network, "000", &start));
+    BASE_TRY(ab_reachable_find(ctx, network, start, 1, &reachable));
+    BASE_TRY(ab_reachable_test(ctx, reachable, (const char *[]){"101", "111"}, 2, answers));
+    note(trial, answers, sizeof answers);
+    return AB_OK;
+}
+
+ab_status
 keep_partial_results(ab_context *ctx, struct trial *trial)
 {
     const struct given *given = trial->given;

@@ -47,11 +47,16 @@ read_maboss(ab_context *ctx, struct trial *trial)
     static const char model[] = "NODE a { logic = !a; rate_up = $k; }", config[] = "$k = 0.25;";
     OWNED(ab_network, network);
     OWNED(ab_network, paired);
+    OWNED(ab_network, twice);
 
     BASE_TRY(load(ctx, trial, input_path("model.bnd").text));
     BASE_TRY(ab_network_load_maboss(ctx, input_path("model.bnd").text, input_path("model.cfg").text,
                                     &paired));
     BASE_TRY(note_network(ctx, trial, paired, AB_FORMAT_MABOSS_CONFIG));
+    BASE_TRY(ab_network_load_maboss_configs(
+        ctx, input_path("model.bnd").text,
+        (const char *[]){input_path("model.cfg").text, input_path("model.cfg").text}, 2, &twice));
+    BASE_TRY(note_network(ctx, trial, twice, AB_FORMAT_SNAPSHOT));
     BASE_TRY(ab_network_parse_maboss(ctx, model, strlen(model), config, strlen(config), &network));
     return note_network(ctx, trial, network, AB_FORMAT_MABOSS);
 }

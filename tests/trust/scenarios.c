@@ -32,6 +32,7 @@ const struct scenario scenarios[] = {
     SCENARIO(follow_courses, 0),
     SCENARIO(find_attractors, 0),
     SCENARIO(walk_attractors, FLEXIBLE),
+    SCENARIO(test_reachability, FLEXIBLE),
     SCENARIO(keep_partial_results, FLEXIBLE),
     SCENARIO(run_screen, FLEXIBLE),
     SCENARIO(find_interventions, FLEXIBLE),

@@ -9,6 +9,7 @@
 CLI_OWNER(ab_attractors)
 CLI_OWNER(ab_cursor)
 CLI_OWNER(ab_groups)
+CLI_OWNER(ab_reachable)
 
 /* Without --limit, programs get all attractors up to the first number, and otherwise the second. */
 enum {
@@ -43,6 +44,8 @@ struct listing {
     const ab_network *network;
     const ab_attractors *attractors;
     ab_cursor *cursor;
+    ab_reachable *reachable; /* NULL without --start */
+    uint64_t verdicts[AB_REACHABILITY_UNKNOWN + 1];
     struct report_digits digits;
     ab_status basin_status; /* once it is a failure, no more basins are tried */
     uint64_t basins_missing;
@@ -66,7 +69,22 @@ rows_wanted(const struct cli_call *call, double count)
     return limit > 0 ? fmin(limit, count) : count;
 }
 
-static void
+static ab_status
+write_reachable(struct listing *l)
+{
+    const char *state = ab_cursor_state(l->cursor);
+    uint8_t verdict;
+
+    CLI_TRY(ab_reachable_test(l->call->ctx, l->reachable, &state, 1, &verdict));
+    l->verdicts[verdict]++;
+    if (verdict == AB_REACHABILITY_UNKNOWN)
+        out_null(l->call->out);
+    else
+        out_flag(l->call->out, verdict == AB_REACHABILITY_YES);
+    return AB_OK;
+}
+
+static ab_status
 write_attractor(struct listing *l)
 {
     struct out *out = l->call->out;
@@ -84,6 +102,7 @@ write_attractor(struct listing *l)
             ab_cursor_basin_digits(l->cursor, basin, l->digits.text, l->digits.size) == 0;
         out_digits(out, l->digits.text);
     }
+    return l->reachable != NULL ? write_reachable(l) : AB_OK;
 }
 
 static int
@@ -107,37 +126,51 @@ write_sorted(struct listing *l, size_t count)
     qsort(keys, count, size, compare_keys);
     for (size_t i = 0; i < count; i++) {
         CLI_TRY(ab_cursor_locate(l->call->ctx, l->cursor, keys + i * size + n, &found));
-        write_attractor(l);
+        CLI_TRY(write_attractor(l));
     }
     return AB_OK;
 }
 
-static ab_status
-write_attractors(struct listing *l, uint64_t count)
+static void
+begin_attractors(struct listing *l)
 {
-    static const struct out_column columns[] = {
+    static const struct out_column all[] = {
         {"pattern", "Pattern", 0},
         {"states", "States", 0},
         {"state", NULL, 0},
         {"weak_basin", "Weak basin", 0},
         {"strong_basin", "Strong basin", 0},
+        {"reachable", "Reachable", 0},
     };
+    struct out_column *columns = memcpy(cli_alloc(l->call, 1, sizeof all), all, sizeof all);
+    size_t count = CLI_LENGTH(all) - (cli_has(l->call, &option_basins) ? 1 : 3);
+
+    if (l->reachable != NULL)
+        columns[count++] = all[CLI_LENGTH(all) - 1];
+    out_begin_table(l->call->out, "attractors", "Attractors", columns, count);
+}
+
+static ab_status
+write_attractors(struct listing *l, uint64_t count)
+{
     struct cli_call *call = l->call;
     int found;
 
-    out_begin_table(call->out, "attractors", "Attractors", columns,
-                    CLI_LENGTH(columns) - (cli_has(call, &option_basins) ? 0 : 2));
+    begin_attractors(l);
     if (count <= MOST_SORTED)
         CLI_TRY(write_sorted(l, count));
     for (uint64_t i = 0; count > MOST_SORTED && i < count; i++) {
         CLI_TRY(ab_cursor_next(call->ctx, l->cursor, &found));
-        write_attractor(l);
+        CLI_TRY(write_attractor(l));
     }
     out_end_table(call->out);
     report_left_out(call, "attractors_left_out", "attractors", total_digits(l, AB_TOTAL_ATTRACTORS),
                     count);
     if (l->basins_missing > 0)
         out_remark(call->out, "Basins shown as - were not computed; --effort tries longer.");
+    if (l->verdicts[AB_REACHABILITY_UNKNOWN] > 0)
+        out_remark(call->out, "Where it is not known whether the start reaches an attractor, "
+                              "--effort tries longer, and analyze samples.");
     return AB_OK;
 }
 
@@ -213,6 +246,10 @@ write_totals(struct listing *l)
     out_flag(out, !partial);
     out_field(out, "partial", partial ? "Partial: there may be more" : NULL);
     out_flag(out, partial);
+    if (l->reachable != NULL) {
+        out_field(out, "counted", "Counted");
+        out_text(out, "all with the start's inputs, reachable or not");
+    }
 }
 
 static ab_status
@@ -258,6 +295,10 @@ run(struct cli_call *call)
                         total_digits(&l, AB_TOTAL_ATTRACTORS));
     CLI_TRY(ab_cursor_new(call->ctx, attractors, &l.cursor));
     own_ab_cursor(call, l.cursor);
+    if (start != NULL)
+        CLI_TRY(ab_reachable_find(call->ctx, network, start, cli_number(call, &option_effort, 1),
+                                  &l.reachable));
+    own_ab_reachable(call, l.reachable);
     write_totals(&l);
     if (ab_groups_count(groups) > 0)
         write_groups(&l, groups, &phenotypes);
@@ -273,7 +314,9 @@ const struct cli_command command_attractors = {
         "Find every attractor, for all values of the inputs, without listing the states. Counts "
         "are exact at any size.\n\nA pattern has a digit for each variable, in the order listed; * "
         "marks one that oscillates. In a group's values, a phenotype is 1 if it always holds, 0 if "
-        "it never does, and otherwise *. --start leaves out the input values that it rules out.",
+        "it never does, and otherwise *. --start leaves out the input values that it rules out, "
+        "and "
+        "says of each attractor that is left whether it is reachable.",
     .options = CLI_OPTIONS(MODEL_OPTIONS, &option_start, &option_group, &option_phenotype,
                            &option_basins, &option_effort, &option_rows, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES({"What can the network end up doing?", "apoptosis.bnet"},

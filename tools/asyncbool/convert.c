@@ -25,10 +25,10 @@ run(struct cli_call *call)
 
     if (path != NULL && call->operands[1] != NULL)
         return cli_misuse(call, "give OUTPUT or --output, not both");
+    if (call->operands[1] != NULL && !cli_is_dash(call->operands[1]))
+        CLI_TRY(cli_check_output(call, call->operands[1]));
     if (path == NULL)
         path = call->operands[1] != NULL ? call->operands[1] : "-";
-    if (!cli_is_dash(path))
-        CLI_TRY(cli_check_output(call, path));
     CLI_TRY(model_format(call, &option_to, &format));
     CLI_TRY(model_load(call, &network));
     return model_save(call, network, path, format);

@@ -32,6 +32,11 @@ write_summary(struct cli_call *call, const ab_network *network, const char *stat
     out_flag(out, ab_network_has_rates(network));
     out_field(out, "has_start", "Start values in the file");
     out_flag(out, ab_network_has_start(network));
+    out_field(out, "time_tick", "Discrete time, with a tick of");
+    if (ab_network_time_tick(network) > 0)
+        out_number(out, ab_network_time_tick(network));
+    else
+        out_null(out);
     out_field(out, "states", "States");
     out_digits(out, states);
 }

@@ -24,7 +24,9 @@ const struct cli_option option_config = {
     .name = "config",
     .kind = CLI_PATH,
     .value = "FILE",
-    .help = "The .cfg file of a MaBoSS model (default: the one of the same name beside it)",
+    .help = "The .cfg file of a MaBoSS model; a later one overrides an earlier one (default: "
+            "MODEL.cfg or MODEL.bnd.cfg)",
+    .repeatable = true,
 };
 
 const struct cli_option option_start = {
@@ -103,17 +105,20 @@ model_format(struct cli_call *call, const struct cli_option *option, ab_format *
 static ab_status
 read_file(struct cli_call *call, ab_network **network)
 {
-    const char *config = cli_text(call, &option_config);
+    const char **configs = cli_alloc(call, call->given_count + 1, sizeof *configs);
+    size_t count = 0;
     ab_format format;
 
+    while ((configs[count] = cli_nth(call, &option_config, count)) != NULL)
+        count++;
     *network = NULL;
     CLI_TRY(model_format(call, &option_format, &format));
-    if (config == NULL)
+    if (count == 0)
         return ab_network_load(call->ctx, call->operands[0], format, network);
     if (format != AB_FORMAT_AUTO && format != AB_FORMAT_MABOSS)
         return cli_misuse(call, "--config is for MaBoSS models, not for %s",
                           ab_format_name(format));
-    return ab_network_load_maboss(call->ctx, call->operands[0], config, network);
+    return ab_network_load_maboss_configs(call->ctx, call->operands[0], configs, count, network);
 }
 
 ab_status

@@ -110,7 +110,7 @@ run(struct cli_call *call)
     struct study study;
     ab_switch *change;
 
-    CLI_TRY(study_dag(call, SCOPE_EXACTLY, &study));
+    CLI_TRY(study_dag(call, SCOPE_START, &study));
     CLI_TRY(cli_blame(call, &option_switch,
                       ab_switch_new(call->ctx, study.dag, cli_joined(call, &option_switch),
                                     cli_has(call, &option_hold), &change)));
@@ -157,8 +157,9 @@ const struct cli_command command_response = {
     .description =
         "For each level of the DAG, take the states that the switch would change, change them, and "
         "average the probability of each attractor from there. Higher levels come later, so this "
-        "shows how the outcome depends on when the switch happens. With --start, only the states "
-        "that it reaches count.",
+        "shows how the outcome depends on when the switch happens. With --start, or start values "
+        "in the model's file, only the states "
+        "that the start reaches count.",
     .options =
         CLI_OPTIONS(&option_switch, &option_hold, &option_steps, MODEL_OPTIONS, &option_start,
                     WEIGHT_OPTIONS, &option_chain, &option_limit, CLI_OUTPUT_OPTIONS),

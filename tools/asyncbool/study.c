@@ -148,9 +148,13 @@ build_graph(struct cli_call *call, const struct study *study, enum scope scope, 
 {
     if (scope == SCOPE_ENOUGH)
         return ab_graph_cover(call->ctx, study->network, study->start, graph);
-    if (study->start == NULL) {
+    if (study->start == NULL && !ab_network_has_start(study->network))
+        return ab_graph_build(call->ctx, study->network, graph);
+    if (study->start == NULL && scope == SCOPE_EXACTLY) {
         ab_status status = ab_graph_build(call->ctx, study->network, graph);
-        if (status != AB_ERR_TOO_LARGE || !ab_network_has_start(study->network))
+        if (status == AB_OK)
+            cli_note(call, "every state is listed, also those that the file's start cannot reach");
+        if (status != AB_ERR_TOO_LARGE)
             return status;
         cli_note(call,
                  "the states are too many, so only those that the file's start reaches count");
@@ -166,7 +170,7 @@ study_dag(struct cli_call *call, enum scope scope, struct study *study)
 
     CLI_TRY(model_load(call, &study->network));
     study->start = NULL;
-    if (scope == SCOPE_ENOUGH || cli_has(call, &option_start))
+    if (scope != SCOPE_EXACTLY || cli_has(call, &option_start))
         CLI_TRY(model_start(call, study->network, &study->start));
     CLI_TRY(model_weights(call, study->network, &study->weights));
     CLI_TRY(build_graph(call, study, scope, &graph));

@@ -19,6 +19,7 @@ struct study {
 /* Which states the graph holds. */
 enum scope {
     SCOPE_ENOUGH, /* at least those that the start reaches */
+    SCOPE_START,  /* just those that --start or the file's start reaches; without either, all */
     SCOPE_EXACTLY /* all, or with --start just those that it reaches */
 };
 

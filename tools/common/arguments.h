@@ -18,4 +18,7 @@ void cli_print_command_help(const struct cli_program *program, const struct cli_
 void cli_print_manual(const struct cli_program *program);
 cli_status cli_print_completion(struct cli_call *call, const char *shell);
 
+/* The context's guard of files, whose user is the call. */
+int cli_guard_file(void *call, const char *path, int writes);
+
 #endif

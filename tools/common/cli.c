@@ -120,6 +120,7 @@ open_context(struct cli_call *call)
     if (cli_has(call, &cli_vector_bits))
         CLI_PUBLIC(context_set_vector_bits)(ctx, 128U << cli_count(call, &cli_vector_bits, 0));
     CLI_PUBLIC(context_set_time_limit)(ctx, cli_number(call, &cli_time_limit, 0));
+    CLI_PUBLIC(context_set_file_guard)(ctx, cli_guard_file, call);
     cli_watch(ctx, !cli_has(call, &cli_quiet));
 }
 
@@ -134,7 +135,9 @@ run_command(struct cli_call *call)
     call->out = out_new(format, cli_text(call, &cli_table));
     cli_status status = call->command->run(call);
     const char *tables = out_finish(call->out, status == CLI_STATUS(OK));
-    if (tables != NULL)
+    if (tables != NULL && status != CLI_STATUS(OK))
+        warnx("the result so far has no table '%s', only: %s", cli_text(call, &cli_table), tables);
+    else if (tables != NULL)
         status = cli_misuse(call, "there is no table '%s'; choose from: %s",
                             cli_text(call, &cli_table), tables);
     out_free(call->out);

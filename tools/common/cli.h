@@ -86,6 +86,7 @@ struct cli_call {
     struct cli_given *given;
     size_t given_count, input_count; /* the inputs are the first operands */
     struct cli_owned *owned;
+    struct cli_file *files; /* all that were named, read or written so far */
     char message[1024];
     bool misused;
 };
@@ -137,7 +138,7 @@ void cli_own(struct cli_call *call, void *object, void (*release)(void *));
 /* Whether an output, which may be NULL, goes to standard output in place of the usual result. */
 bool cli_is_dash(const char *path);
 
-/* Checks a path as that of a CLI_OUTPUT option is checked. */
+/* Checks and records an output that is not the value of a CLI_OUTPUT option. */
 cli_status cli_check_output(struct cli_call *call, const char *path);
 
 #endif

@@ -459,12 +459,14 @@ out_finish(struct out *out, bool whole)
     grid_end(&out->grid, &out->text);
     if (out->format == OUT_JSON && out->started && out->columns == NULL && out->depth == 0)
         buffer_puts(&out->text, "\n}\n");
-    if (out->summary.length > 0 && whole && is_csv_table(out, "summary")) {
+    /* After a failure the fields still hold, but must not stand in for a table that is missing. */
+    if (out->summary.length > 0 && (whole || out->csv_table != NULL) &&
+        is_csv_table(out, "summary")) {
         buffer_puts(&out->text, "\"name\",\"value\"\n");
         buffer_add(&out->text, out->summary.data, out->summary.length);
     }
     flush(out);
-    if (out->csv_table == NULL || out->csv_found || !whole)
+    if (out->csv_table == NULL || out->csv_found || (!whole && out->table_names.length == 0))
         return NULL;
     buffer_add(&out->table_names, "", 1);
     return out->table_names.data;

@@ -41,7 +41,7 @@ void out_free(struct out *out);
 
 /*
  * Writes what is pending. A result that broke off inside a table stays visibly unfinished.
- * Returns NULL, or the tables' names if the result is `whole` and had none of the name asked for.
+ * Returns NULL, or the tables' names if there was a result, and it had none of the name asked for.
  */
 const char *out_finish(struct out *out, bool whole);
 

@@ -58,6 +58,8 @@ class Attractor:
     """Its number among the components, if it came from a `Dag`."""
     state: str | None = None
     """One of its states, if it came from an `AttractorSet`."""
+    reachable: bool | None = None
+    """Whether the start of its `AttractorSet` can reach it; None if that is not known."""
 
     @property
     def values(self) -> dict[str, int | None]:
@@ -181,9 +183,17 @@ class AttractorSet(Shown, Handle):
     Iterating gives each `Attractor`, in an order that has no meaning.
     """
 
-    def __init__(self, network: Network, start: Start | None, at_limit: str) -> None:
-        self.variables = network.variables
-        super().__init__(call, "ab_attractors_find", network, start_of(network, start), at_limit)
+    _reachable: Handle | None = None
+
+    def __init__(self, network: Network, start: Start | None, at_limit: str, effort: float) -> None:
+        self.variables, given = network.variables, start_of(network, start)
+        super().__init__(call, "ab_attractors_find", network, given, at_limit)
+        if given is not None:
+            self._reachable = Handle(call, "ab_reachable_find", network, given, effort)
+
+    def _reaches(self, states: list[str]) -> Array:
+        verdicts = call("ab_reachable_test", self._reachable, states, len(states), Out(len(states)))
+        return np.asarray(np.array([False, True, None])[verdicts])
 
     def _total(self, total: str) -> int:
         return int(count("ab_attractors_total_digits", self, total))
@@ -226,7 +236,10 @@ class AttractorSet(Shown, Handle):
 
     def _table(self, batch: dict[str, Array], left_out: int | None = 0) -> AttractorTable:
         texts = {name: partial(as_patterns, batch[name]) for name in ("pattern", "state")}
-        return AttractorTable(self.variables, len(batch["states"]), {**batch, **texts}, left_out)
+        columns: dict[str, Array | Callable[[], Array]] = {**batch, **texts}
+        if self._reachable is not None:
+            columns["reachable"] = lambda: self._reaches(texts["state"]().tolist())
+        return AttractorTable(self.variables, len(batch["states"]), columns, left_out)
 
     def __iter__(self) -> Iterator[Attractor]:
         for batch in self._batches(self.count):
@@ -268,6 +281,7 @@ class AttractorSet(Shown, Handle):
             weak_basin=count("ab_cursor_basin_digits", cursor, "weak"),
             strong_basin=count("ab_cursor_basin_digits", cursor, "strong"),
             state=get("ab_cursor_state", cursor),
+            reachable=None if self._reachable is None else self._reaches([state]).item(),
         )
 
     def groups(
@@ -297,6 +311,7 @@ class AttractorSet(Shown, Handle):
             "attractors": self.count,
             "fixed points": self.fixed_point_count,
             "partial": self.partial or None,
+            "counted": self._reachable and "all with the start's inputs, reachable or not",
         }
 
     def _preview(self) -> tuple[pd.DataFrame, int]:

@@ -160,6 +160,11 @@ class Network(Shown, Handle):
         return bool(get("ab_network_has_start", self))
 
     @property
+    def time_tick(self) -> float | None:
+        """How long every flip takes in a model of discrete time; None if time is continuous."""
+        return float(get("ab_network_time_tick", self)) or None
+
+    @property
     def rules(self) -> str:
         """The rules, one on each line, for people to read."""
         return read_bytes(call("ab_network_write_rules", self)).decode("utf-8", "replace")
@@ -262,10 +267,20 @@ class Network(Shown, Handle):
         return Analysis(self, options)
 
     def attractors(
-        self, start: Start | None = None, *, at_limit: Literal["fail", "keep"] = "fail"
+        self,
+        start: Start | None = None,
+        *,
+        at_limit: Literal["fail", "keep"] = "fail",
+        effort: float = 1,
     ) -> AttractorSet:
-        """Find all attractors without listing states. A start leaves out other inputs' values."""
-        return AttractorSet(self, start, at_limit)
+        """Find all attractors without listing states.
+
+        Args:
+            start: Leaves out other values of the inputs. The counts include the attractors that it
+                cannot reach, and each attractor says whether it is `reachable`.
+            effort: How long to try to decide that; 1 is about a second.
+        """
+        return AttractorSet(self, start, at_limit, effort)
 
     def course(
         self,
@@ -325,12 +340,18 @@ class Network(Shown, Handle):
         switch: Values,
         *,
         hold: bool = False,
+        start: Start | None = None,
         weights: WeightSpec | None = None,
         chain: ChainKind = "states",
         steps: int | None = None,
     ) -> Response:
-        """How the outcome of a sudden change depends on how far the network had got."""
-        return self.dag().switch(switch, hold=hold).respond(weights, chain=chain, steps=steps)
+        """How the outcome of a sudden change depends on how far the network had got.
+
+        Args:
+            start: Only the states that it reaches count. By default the model's own, if it has one.
+        """
+        dag = self.dag(start, scope="reached" if self.has_start else None)
+        return dag.switch(switch, hold=hold).respond(weights, chain=chain, steps=steps)
 
     def screen(
         self,
@@ -428,21 +449,27 @@ class Network(Shown, Handle):
             "fixed": " ".join(f"{name}={value}" for name, value in self.fixed.items()) or None,
             "own rates": self.has_rates or None,
             "own start": self.has_start or None,
+            "time tick": self.time_tick,
         }
 
 
 def load(
-    source: FilePath | Any, format: str | None = None, *, config: FilePath | None = None
+    source: FilePath | Any,
+    format: str | None = None,
+    *,
+    config: FilePath | Iterable[FilePath] | None = None,
 ) -> Network:
     """Read a model file: .bnet, SBML-qual, GINML, .aeon, BooleanNet or MaBoSS.
 
     Args:
         source: The path. A network of AEON.py or minibn is converted.
         format: Such as "bnet" or "sbml"; by default, from the extension or else the content.
-        config: A MaBoSS model's .cfg file; by default, the one of the same name.
+        config: A MaBoSS model's .cfg file, or several of which later ones override earlier ones.
+            By default, the one beside the model.
     """
     if config is not None:
-        return Network._from(call, "ab_network_load_maboss", source, config)
+        paths = [config] if isinstance(config, str | bytes | os.PathLike) else list(config)
+        return Network._from(call, "ab_network_load_maboss_configs", source, paths, len(paths))
     if isinstance(source, str | bytes | os.PathLike):
         return Network._from(call, "ab_network_load", source, _format(format))
     return Network(source)

@@ -69,12 +69,14 @@ memory_needed <- function(network, goal = "probabilities") {
 #'
 #' @inheritParams analyze
 #' @param start Leaves out the attractors whose inputs have values that this start never gives.
+#'   The counts include those that it cannot reach. The column `reachable` tells them apart, and is
+#'   `NA` where that was too costly.
 #' @param group_by,phenotypes Variables, and conditions such as `c(death = "C3a & !IAP")`. The data
 #'   frame `groups` then counts all attractors by what these do in them: `"1"` for always on, `"0"`
 #'   for never, and `"*"` for both.
 #' @param basins Whether to count each attractor's `weak_basin` and `strong_basin`. One that is too
 #'   costly is `NA`.
-#' @param effort How long to try for each one's basins; 1 is about a second.
+#' @param effort How long to try for each one's basins, and for `reachable`; 1 is about a second.
 #' @param limit The most attractors to list; `Inf` for all. All are counted.
 #' @param x The result of `attractors()`.
 #' @param state States, as patterns without `*`.

@@ -174,6 +174,8 @@ step_moments <- function(chain, ...) {
 #'   weights at less cost.
 #' @param switch The new values, such as `c(TNF = 0)`.
 #' @param hold Whether the variables keep those values, rather than follow their rules again.
+#' @param start For a network: only the states that this start reaches count. The default is the
+#'   start in the model's file, if it has one.
 #' @param steps The number of flips after the switch; `Inf` for as many as it takes.
 #' @return A list of the `attractors`, the `error_bound`, and the data frame `levels`: each `level`,
 #'   its number of changed `states`, and a matrix `probabilities` with a column for each attractor.
@@ -184,10 +186,15 @@ step_moments <- function(chain, ...) {
 #' faster <- response(result, weights = "NFkB, NFkBnuc, IkB, IKKa = 5")
 #' @export
 response <- function(space, switch, hold = FALSE, steps = Inf, weights = NULL, chain = "states",
-                     ...) {
+                     start = NULL, ...) {
+  if (!is_a(space, "space") && !is_a(space, "response")) {
+    space <- reached_space(space, start, ...)
+  } else if (!is.null(start)) {
+    fail("a state space or an earlier response keeps its states, so it takes no `start`")
+  }
   if (!is_a(space, "response")) {
     switch <- as_assignments(switch, "switch")
-    arguments <- list(space = as_space(space, ...)$handle, switch = switch, hold = hold)
+    arguments <- list(space = space$handle, switch = switch, hold = hold)
     space <- new_object("response", "switch", arguments, ...)
     space$switch <- gsub("\"", "", switch, fixed = TRUE)
   } else if (!missing(switch) || !missing(hold)) {

@@ -20,12 +20,14 @@ network_handle <- function(network, fix = NULL) {
 #' @param text The content of a file, as lines or as a raw vector.
 #' @param format A format's name or extension. By default, that of the file's extension or content.
 #' @param config For MaBoSS, the `.cfg` file (in `parse_network()`, its lines), or `FALSE` for none.
-#'   By default `load_network()` takes the one beside the model.
+#'   Of several files, later ones override earlier ones. By default `load_network()` takes the one
+#'   beside the model.
 #' @param network A network, or anything that [as_network()] takes, such as a path.
 #' @param ... Settings: see [asyncbool_settings()].
-#' @return A network: a list with the names of the `variables`, a data frame `info` about them, and
-#'   the flags `has_rates` and `has_start`. A variable with levels 0 to 2 appears as two Boolean
-#'   ones, `NAME_b1` and `NAME_b2`, which mean "at least 1" and "at least 2".
+#' @return A network: a list with the names of the `variables`, a data frame `info` about them, the
+#'   flags `has_rates` and `has_start`, and the `time_tick` that every flip takes, which is `NA` in
+#'   continuous time. A variable with levels 0 to 2 appears as two Boolean ones, `NAME_b1` and
+#'   `NAME_b2`, which mean "at least 1" and "at least 2".
 #'
 #'   `format_network()` returns one string, or a raw vector for a snapshot.
 #' @examples

@@ -28,7 +28,7 @@ displays <- list(
     c("attractors", "groups", "phenotypes")
   ),
   attractors = list(
-    "Attractors", c("attractor_count", "fixed_point_count", "attractor_states"),
+    "Attractors", c("attractor_count", "fixed_point_count", "attractor_states", "counted"),
     c("attractors", "groups")
   ),
   course = list("Time course", c("method", "exact", "error_bound"), "course"),
@@ -75,7 +75,8 @@ print_table <- function(table, title, n, left_out = 0) {
   }
   shown <- table[seq_len(min(n, nrow(table))), , drop = FALSE]
   shown[] <- lapply(shown, function(x) if (is.list(x)) vapply(x, toString, "") else x)
-  hidden <- grepl("_digits$", names(shown)) | vapply(shown, function(x) all(is.na(x)), NA) |
+  empty <- vapply(shown, function(x) all(is.na(x)), NA) & names(shown) != "reachable"
+  hidden <- grepl("_digits$", names(shown)) | empty |
     (names(shown) == "message" & !any(nzchar(shown[["message"]])))
   bounds <- intersect(c("lower", "upper"), names(shown))
   shown[bounds] <- lapply(shown[bounds], round, 9)

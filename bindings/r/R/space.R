@@ -30,11 +30,22 @@ states_between_collections <- 2^24
 #' plot(space)
 #' @export
 state_space <- function(network, fix = NULL, start = NULL, cover = FALSE, ...) {
+  arguments <- list(network = network_handle(network, fix), start = as_start(start), cover = cover)
+  new_space(arguments, ...)
+}
+
+# The states that a start reaches: the one given, or else that of the model's file, or else all.
+reached_space <- function(network, start, ...) {
+  new_space(list(
+    network = network_handle(network), start = as_start(start), own_start = TRUE, cover = FALSE
+  ), ...)
+}
+
+new_space <- function(arguments, ...) {
   if (session$uncollected > states_between_collections) {
     gc()
     session$uncollected <- 0
   }
-  arguments <- list(network = network_handle(network, fix), start = as_start(start), cover = cover)
   space <- new_object("space", "space", arguments, ...)
   session$uncollected <- session$uncollected + space$indices
   space

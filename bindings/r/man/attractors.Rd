@@ -25,7 +25,9 @@ locate_attractor(x, state, basins = FALSE, effort = 1, ...)
 
 \item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}.}
 
-\item{start}{Leaves out the attractors whose inputs have values that this start never gives.}
+\item{start}{Leaves out the attractors whose inputs have values that this start never gives.
+The counts include those that it cannot reach. The column \code{reachable} tells them apart, and is
+\code{NA} where that was too costly.}
 
 \item{group_by, phenotypes}{Variables, and conditions such as \code{c(death = "C3a & !IAP")}. The data
 frame \code{groups} then counts all attractors by what these do in them: \code{"1"} for always on, \code{"0"}
@@ -34,7 +36,7 @@ for never, and \code{"*"} for both.}
 \item{basins}{Whether to count each attractor's \code{weak_basin} and \code{strong_basin}. One that is too
 costly is \code{NA}.}
 
-\item{effort}{How long to try for each one's basins; 1 is about a second.}
+\item{effort}{How long to try for each one's basins, and for \code{reachable}; 1 is about a second.}
 
 \item{limit}{The most attractors to list; \code{Inf} for all. All are counted.}
 

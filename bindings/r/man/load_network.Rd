@@ -21,7 +21,8 @@ format_network(network, format = "bnet", ...)
 \item{format}{A format's name or extension. By default, that of the file's extension or content.}
 
 \item{config}{For MaBoSS, the \code{.cfg} file (in \code{parse_network()}, its lines), or \code{FALSE} for none.
-By default \code{load_network()} takes the one beside the model.}
+Of several files, later ones override earlier ones. By default \code{load_network()} takes the one
+beside the model.}
 
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
 
@@ -30,9 +31,10 @@ By default \code{load_network()} takes the one beside the model.}
 \item{network}{A network, or anything that \code{\link[=as_network]{as_network()}} takes, such as a path.}
 }
 \value{
-A network: a list with the names of the \code{variables}, a data frame \code{info} about them, and
-the flags \code{has_rates} and \code{has_start}. A variable with levels 0 to 2 appears as two Boolean
-ones, \code{NAME_b1} and \code{NAME_b2}, which mean "at least 1" and "at least 2".
+A network: a list with the names of the \code{variables}, a data frame \code{info} about them, the
+flags \code{has_rates} and \code{has_start}, and the \code{time_tick} that every flip takes, which is \code{NA} in
+continuous time. A variable with levels 0 to 2 appears as two Boolean ones, \code{NAME_b1} and
+\code{NAME_b2}, which mean "at least 1" and "at least 2".
 
 \code{format_network()} returns one string, or a raw vector for a snapshot.
 }

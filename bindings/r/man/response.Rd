@@ -11,6 +11,7 @@ response(
   steps = Inf,
   weights = NULL,
   chain = "states",
+  start = NULL,
   ...
 )
 }
@@ -28,6 +29,9 @@ weights at less cost.}
 
 \item{chain}{\code{"states"} for the process itself, or \code{"components"} for the approximation of
 Tournier and Chaves.}
+
+\item{start}{For a network: only the states that this start reaches count. The default is the
+start in the model's file, if it has one.}
 
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
 }

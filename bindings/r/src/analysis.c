@@ -9,6 +9,7 @@ KIND(ab_analysis)
 KIND(ab_attractors)
 KIND(ab_cursor)
 KIND(ab_groups)
+KIND(ab_reachable)
 KIND(ab_course)
 
 /* From here on a double may not hold a count, so its digits go beside it. */
@@ -309,6 +310,27 @@ put_groups(struct call *call, const ab_attractors *found, struct digits digits)
 }
 
 static void
+put_reachable(struct call *call, const ab_network *network, const struct visits *visits,
+              size_t rows)
+{
+    const char **states = SCRATCH(const char *, rows);
+    uint8_t *verdicts = SCRATCH(uint8_t, rows);
+    ab_reachable *reachable;
+
+    MAKE(ab_reachable, reachable, ab_reachable_find, network, arg_start(call, network),
+         arg_amount(call, "effort"));
+    for (size_t i = 0; i < rows; i++)
+        states[i] = visits->states + i * (visits->width + 1);
+    RUN(ab_reachable_test, reachable, states, rows, verdicts);
+    int *flags =
+        LOGICAL(put(visits->sizes.table, "reachable", Rf_allocVector(LGLSXP, (R_xlen_t)rows)));
+    for (size_t i = 0; i < rows; i++)
+        flags[i] = verdicts[i] == AB_REACHABILITY_UNKNOWN ? NA_LOGICAL
+                                                          : verdicts[i] == AB_REACHABILITY_YES;
+    put_text(call->result, "counted", "all with the start's inputs, reachable or not");
+}
+
+static void
 attractors(struct call *call)
 {
     const ab_network *network = HANDLE(ab_network, "network");
@@ -343,6 +365,8 @@ attractors(struct call *call)
         visit(call, &visits, i, cursor);
     }
     put_number(call->result, "attractors_left_out", count - rows);
+    if (has(call, "start"))
+        put_reachable(call, network, &visits, (size_t)rows);
     if (has(call, "group_by") || has(call, "phenotypes"))
         put_groups(call, found, digits);
     put_handle(call, found);

@@ -51,14 +51,32 @@ arg_text(const struct call *call, const char *name)
     return Rf_translateCharUTF8(one_string(call, name));
 }
 
-const char *
-arg_path(const struct call *call, const char *name)
+static const char *
+path_of(SEXP string)
 {
     /* The expansion is in a buffer that the next one overwrites. */
-    const char *path = R_ExpandFileName(Rf_translateChar(one_string(call, name)));
+    const char *path = R_ExpandFileName(Rf_translateChar(string));
     size_t size = strlen(path) + 1;
 
     return memcpy(SCRATCH(char, size), path, size);
+}
+
+const char *
+arg_path(const struct call *call, const char *name)
+{
+    return path_of(one_string(call, name));
+}
+
+const char *const *
+arg_paths(const struct call *call, const char *name)
+{
+    size_t count = arg_length(call, name);
+    const char **paths = SCRATCH(const char *, count);
+
+    arg_texts(call, name, count); /* refuses other types, and NA */
+    for (size_t i = 0; i < count; i++)
+        paths[i] = path_of(STRING_ELT(arg(call, name), (R_xlen_t)i));
+    return paths;
 }
 
 int

@@ -34,6 +34,9 @@ bool arg_flag(const struct call *call, const char *name);
 const char *arg_text(const struct call *call, const char *name);
 const char *arg_path(const struct call *call, const char *name);
 
+/* Any number of paths. */
+const char *const *arg_paths(const struct call *call, const char *name);
+
 /* The position of the argument among some words, which are those of an enum in its order. */
 #define CHOICE(name, ...) arg_choice(call, name, (const char *const[]){__VA_ARGS__, NULL})
 int arg_choice(const struct call *call, const char *name, const char *const *words);

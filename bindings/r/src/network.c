@@ -46,6 +46,8 @@ put_network(struct call *call, const ab_network *network)
                                                     : ab_network_fixed_value(network, i));
     put_flag(call->result, "has_rates", ab_network_has_rates(network));
     put_flag(call->result, "has_start", ab_network_has_start(network));
+    put_number(call->result, "time_tick",
+               ab_network_time_tick(network) > 0 ? ab_network_time_tick(network) : NA_REAL);
     MAKE(ab_bytes, snapshot, ab_network_write, network, AB_FORMAT_SNAPSHOT);
     put_snapshot(call->result, snapshot);
     put_handle(call, network);
@@ -72,7 +74,8 @@ load(struct call *call)
     else if (Rf_isLogical(arg(call, "config")) && !arg_flag(call, "config"))
         MAKE(ab_network, network, ab_network_load_maboss, path, NULL);
     else
-        MAKE(ab_network, network, ab_network_load_maboss, path, arg_path(call, "config"));
+        MAKE(ab_network, network, ab_network_load_maboss_configs, path, arg_paths(call, "config"),
+             arg_length(call, "config"));
     put_network(call, network);
 }
 

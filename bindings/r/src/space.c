@@ -59,7 +59,7 @@ space(struct call *call)
     ab_graph *graph;
     ab_dag *dag;
 
-    if (!has(call, "start"))
+    if (!has(call, "start") && !(has(call, "own_start") && ab_network_has_start(network)))
         MAKE(ab_graph, graph, ab_graph_build, network);
     else if (arg_flag(call, "cover"))
         MAKE(ab_graph, graph, ab_graph_cover, network, arg_start(call, network));

@@ -72,9 +72,8 @@ ab_format_lookup(ab_context *ctx, const char *name, ab_format *format)
                      name);
 }
 
-/* At its dot; or the end of the path if there is none. */
-static const char *
-find_extension(const char *path)
+const char *
+ab_find_extension(const char *path)
 {
     const char *dot = strrchr(path, '.');
 
@@ -84,23 +83,9 @@ find_extension(const char *path)
 ab_format
 ab_format_of_path(const char *path)
 {
-    const char *dot = find_extension(path);
+    const char *dot = ab_find_extension(path);
 
     return format_of_extension(dot + (*dot == '.'));
-}
-
-char *
-ab_config_path(ab_context *ctx, const char *path)
-{
-    const char *dot = find_extension(path);
-    size_t stem = (size_t)(dot - path);
-    char *config = BASE_NEW(ctx, char, stem + sizeof ".cfg");
-
-    if (config != NULL) {
-        memcpy(config, path, stem);
-        memcpy(config + stem, strcmp(dot, ".BND") == 0 ? ".CFG" : ".cfg", sizeof ".cfg");
-    }
-    return config;
 }
 
 static ab_format

@@ -17,7 +17,7 @@ const char *ab_format_title(ab_format format);
 ab_format ab_format_of_path(const char *path);
 ab_format ab_format_of_content(const struct ab_source *source);
 
-/* The path of the .cfg file that belongs to a MaBoSS model, for base_free(). */
-char *ab_config_path(ab_context *ctx, const char *path);
+/* At its dot; or the end of the path if there is none. */
+const char *ab_find_extension(const char *path);
 
 #endif

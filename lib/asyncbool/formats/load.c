@@ -2,10 +2,9 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "formats/catalogue.h"
-#include "formats/reader.h"
+#include "formats/maboss.h"
 
 #include <string.h>
-#include <unistd.h>
 
 /* A file's bytes, or a copy of the caller's. Release `held` with base_free(). */
 struct input {
@@ -59,7 +58,7 @@ check_text(const struct ab_source *source)
 }
 
 static ab_status
-read_as(const struct ab_source *source, const struct ab_source *config, ab_format format,
+read_as(const struct ab_source *source, struct ab_sources configs, ab_format format,
         ab_network **out)
 {
     if (format == AB_FORMAT_SBML)
@@ -69,15 +68,15 @@ read_as(const struct ab_source *source, const struct ab_source *config, ab_forma
     if (format == AB_FORMAT_SNAPSHOT)
         return ab_read_snapshot(source, out);
     BASE_TRY(check_text(source));
-    if (config != NULL)
-        BASE_TRY(check_text(config));
+    for (size_t i = 0; i < configs.count; i++)
+        BASE_TRY(check_text(&configs.items[i]));
     switch (format) {
     case AB_FORMAT_AEON:
         return ab_read_aeon(source, out);
     case AB_FORMAT_BOOLEANNET:
         return ab_read_booleannet(source, out);
     case AB_FORMAT_MABOSS:
-        return ab_read_maboss(source, config, out);
+        return ab_read_maboss(source, configs, out);
     case AB_FORMAT_MABOSS_CONFIG:
         return ab_fail_at(source, 0, AB_ERR_ARGUMENT,
                           "this is a MaBoSS configuration; read the .bnd file that it belongs to");
@@ -110,13 +109,13 @@ warn_if_booleanised(ab_context *ctx, const ab_network *network)
 }
 
 static ab_status
-read_model(const struct ab_source *source, const struct ab_source *config, ab_format format,
+read_model(const struct ab_source *source, struct ab_sources configs, ab_format format,
            ab_network **out)
 {
     ab_context *ctx = source->ctx;
 
     base_stage(ctx, "reading the model", 0);
-    ab_status status = read_as(source, config, format, out);
+    ab_status status = read_as(source, configs, format, out);
     if (status == AB_OK && format != AB_FORMAT_SNAPSHOT)
         status = warn_if_booleanised(ctx, *out);
     if (status == AB_OK)
@@ -142,32 +141,33 @@ choose_format(const struct ab_source *source, ab_format format)
 }
 
 static ab_status
-read_with_config(const struct ab_source *source, const char *config_path, ab_network **out)
+read_with_configs(const struct ab_source *source, const char *const *paths, size_t count,
+                  ab_network **out)
 {
-    struct input config = {0};
-    ab_status status =
-        config_path != NULL ? input_from_file(source->ctx, config_path, &config) : AB_OK;
+    struct input *inputs = BASE_NEW(source->ctx, struct input, count);
+    struct ab_source *configs = BASE_NEW(source->ctx, struct ab_source, count);
+    ab_status status = inputs != NULL && configs != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
+    for (size_t i = 0; i < count && status == AB_OK; i++) {
+        status = input_from_file(source->ctx, paths[i], &inputs[i]);
+        configs[i] = inputs[i].source;
+    }
     if (status == AB_OK)
-        status =
-            read_model(source, config_path != NULL ? &config.source : NULL, AB_FORMAT_MABOSS, out);
-    base_free(config.held);
+        status = read_model(source, (struct ab_sources){configs, count}, AB_FORMAT_MABOSS, out);
+    for (size_t i = 0; i < count && inputs != NULL; i++)
+        base_free(inputs[i].held);
+    base_free(inputs);
+    base_free(configs);
     return status;
 }
 
 static ab_status
 read_with_config_beside(const struct ab_source *source, ab_network **out)
 {
-    char *path = ab_config_path(source->ctx, source->name);
+    char *path;
 
-    if (path == NULL)
-        return AB_ERR_NO_MEMORY;
-    bool found = strcmp(path, source->name) != 0 && access(path, F_OK) == 0;
-    ab_status status =
-        found ? AB_OK
-              : base_warn(source->ctx, "there is no %s, so the model has no start values", path);
-    if (status == AB_OK)
-        status = read_with_config(source, found ? path : NULL, out);
+    BASE_TRY(ab_maboss_find_config(source->ctx, source->name, &path));
+    ab_status status = read_with_configs(source, (const char *[]){path}, path != NULL, out);
     base_free(path);
     return status;
 }
@@ -182,9 +182,26 @@ ab_network_load(ab_context *ctx, const char *path, ab_format format, ab_network 
     ab_status status = input_from_file(ctx, path, &model);
     if (status == AB_OK) {
         format = choose_format(&model.source, format);
-        status = format == AB_FORMAT_MABOSS ? read_with_config_beside(&model.source, out)
-                                            : read_model(&model.source, NULL, format, out);
+        status = format == AB_FORMAT_MABOSS
+                     ? read_with_config_beside(&model.source, out)
+                     : read_model(&model.source, (struct ab_sources){0}, format, out);
     }
+    base_free(model.held);
+    return status;
+}
+
+ab_status
+ab_network_load_maboss_configs(ab_context *ctx, const char *path, const char *const *config_paths,
+                               size_t count, ab_network **out)
+{
+    struct input model = {0};
+
+    BASE_ENTER(ctx, out, path != NULL && (config_paths != NULL || count == 0));
+    for (size_t i = 0; i < count; i++)
+        BASE_REQUIRE(ctx, config_paths[i] != NULL);
+    ab_status status = input_from_file(ctx, path, &model);
+    if (status == AB_OK)
+        status = read_with_configs(&model.source, config_paths, count, out);
     base_free(model.held);
     return status;
 }
@@ -192,14 +209,7 @@ ab_network_load(ab_context *ctx, const char *path, ab_format format, ab_network 
 ab_status
 ab_network_load_maboss(ab_context *ctx, const char *path, const char *config_path, ab_network **out)
 {
-    struct input model = {0};
-
-    BASE_ENTER(ctx, out, path != NULL);
-    ab_status status = input_from_file(ctx, path, &model);
-    if (status == AB_OK)
-        status = read_with_config(&model.source, config_path, out);
-    base_free(model.held);
-    return status;
+    return ab_network_load_maboss_configs(ctx, path, &config_path, config_path != NULL, out);
 }
 
 ab_status
@@ -212,7 +222,8 @@ ab_network_parse(ab_context *ctx, const void *data, size_t length, ab_format for
     BASE_TRY(ab_format_check(ctx, format));
     ab_status status = input_from_memory(ctx, data, length, NULL, &model);
     if (status == AB_OK)
-        status = read_model(&model.source, NULL, choose_format(&model.source, format), out);
+        status = read_model(&model.source, (struct ab_sources){0},
+                            choose_format(&model.source, format), out);
     base_free(model.held);
     return status;
 }
@@ -228,7 +239,7 @@ ab_network_parse_maboss(ab_context *ctx, const void *data, size_t length, const 
     if (status == AB_OK && config != NULL)
         status = input_from_memory(ctx, config, config_length, "the configuration", &settings);
     if (status == AB_OK)
-        status = read_model(&model.source, config != NULL ? &settings.source : NULL,
+        status = read_model(&model.source, (struct ab_sources){&settings.source, config != NULL},
                             AB_FORMAT_MABOSS, out);
     base_free(model.held);
     base_free(settings.held);

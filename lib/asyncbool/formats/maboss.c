@@ -54,7 +54,7 @@ struct attribute {
 
 struct maboss {
     struct ab_reader reader;
-    const struct ab_source *config_source;
+    struct ab_sources configs;
     struct ab_maboss_config config;
     struct base_names attribute_names;
     struct attribute *attributes; /* node by node */
@@ -168,7 +168,7 @@ resolve(struct ab_evaluator *evaluator, const struct ab_term *term, struct ab_va
     if (number != BASE_NO_NAME)
         return *name == '$' ? ab_constant_value(evaluator, file->config.values[number], out)
                             : ab_draft_read(file->reader.builder, number, out);
-    if (*name == '$' && file->config_source == NULL)
+    if (*name == '$' && file->configs.count == 0)
         return base_fail(ctx, AB_ERR_SYNTAX,
                          "%.*s has no value, as there is no .cfg file; put the model's beside it "
                          "under the same name, or name it",
@@ -325,9 +325,9 @@ read_model(struct maboss *file, ab_network **out)
     while (ab_parser_peek(&reader->parser) != '\0')
         if (!ab_parser_accept(&reader->parser, ";"))
             BASE_TRY(read_node(file));
-    if (file->config_source != NULL)
+    for (size_t i = 0; i < file->configs.count; i++)
         BASE_TRY(
-            ab_maboss_read_config(file->config_source, &reader->builder->names, &file->config));
+            ab_maboss_read_config(&file->configs.items[i], &reader->builder->names, &file->config));
 
     file->named = BASE_NEW(reader->ctx, struct attribute *, file->attribute_names.count);
     if (file->named == NULL)
@@ -351,9 +351,9 @@ read_model(struct maboss *file, ab_network **out)
 }
 
 ab_status
-ab_read_maboss(const struct ab_source *source, const struct ab_source *config, ab_network **out)
+ab_read_maboss(const struct ab_source *source, struct ab_sources configs, ab_network **out)
 {
-    struct maboss file = {.config_source = config};
+    struct maboss file = {.configs = configs};
     ab_status status = ab_reader_init(&file.reader, source, &ab_maboss_syntax);
 
     if (status == AB_OK)

@@ -1,8 +1,11 @@
-/* What the readers of MaBoSS's two files share. */
+/* What the code for MaBoSS's two files shares. */
 #ifndef FORMATS_MABOSS_H
 #define FORMATS_MABOSS_H
 
+#include "base/text.h"
 #include "formats/reader.h"
+
+#include <asyncbool/formats.h>
 
 extern const struct ab_syntax ab_maboss_syntax;
 
@@ -14,12 +17,22 @@ struct ab_maboss_config {
     ab_start *start; /* NULL without start values; it does not know its network's identity yet */
 };
 
-/* `nodes` are the names of the model's variables, in their final order. */
+/* Adds a file to `config`. `nodes` are the model's variables, in their final order. */
 ab_status ab_maboss_read_config(const struct ab_source *source, const struct base_names *nodes,
                                 struct ab_maboss_config *config);
 void ab_maboss_config_clear(struct ab_maboss_config *config);
 
 /* Takes a string in double quotes, if one is next. */
 ab_status ab_maboss_skip_string(struct ab_parser *parser, bool *found);
+
+/* The path of the .cfg file beside a model, for base_free(); NULL, with a warning, if none is. */
+ab_status ab_maboss_find_config(ab_context *ctx, const char *path, char **out);
+
+/* Writes the bytes of a .bnd file, and the network's .cfg file beside it: both or neither. */
+ab_status ab_maboss_save(ab_context *ctx, const ab_network *network, const char *path,
+                         const ab_bytes *model);
+
+/* Ends a .cfg file with a checksum, by which it is known not to have been edited since. */
+void ab_maboss_sign_config(struct base_text *text);
 
 #endif

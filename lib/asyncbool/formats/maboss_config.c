@@ -18,6 +18,7 @@ struct reader {
     struct ab_circuit circuit;
     struct ab_evaluator evaluator;
     size_t *group_of; /* for each node, its start group plus 1 */
+    bool *given;      /* for each node, whether this file has given it a start */
 
     /* The istate statement being read */
     struct column *columns;
@@ -175,7 +176,32 @@ add_value(struct reader *reader, double value)
                      name, value, name, value, 1 - value);
 }
 
-/* A later statement for the same single node replaces the earlier one. */
+static void
+index_groups(struct reader *reader)
+{
+    const ab_start *start = reader->config->start;
+
+    for (size_t g = 0; start != NULL && g < start->group_count; g++)
+        for (uint32_t i = 0; i < start->groups[g].width; i++)
+            reader->group_of[start->groups[g].variables[i]] = g + 1;
+}
+
+/* Takes a node out of a group, whose other nodes keep their joint start. */
+static void
+drop_column(struct ab_start_group *group, uint32_t node)
+{
+    size_t cells = 0, kept = 0;
+
+    for (size_t cell = 0; cell < (size_t)group->row_count * group->width; cell++)
+        if (group->variables[cell % group->width] != node)
+            group->rows[cells++] = group->rows[cell];
+    for (uint32_t i = 0; i < group->width; i++)
+        if (group->variables[i] != node)
+            group->variables[kept++] = group->variables[i];
+    group->width--;
+}
+
+/* A statement replaces those of earlier files, and within its own one for the same single node. */
 static ab_status
 keep_group(struct reader *reader)
 {
@@ -188,17 +214,31 @@ keep_group(struct reader *reader)
     }
     BASE_TRY(ab_start_add_group(reader->ctx, *start, group));
     for (uint32_t i = 0; i < group->width; i++) {
-        size_t *held = &reader->group_of[group->variables[i]];
-        if (*held == 0) {
-            *held = (*start)->group_count;
-        } else if (group->width == 1 && (*start)->groups[*held - 1].width == 1) {
-            ab_start_drop_group(*start, *held - 1);
-        } else {
+        uint32_t node = group->variables[i];
+        size_t *held = &reader->group_of[node];
+        struct ab_start_group *old = *held != 0 ? &(*start)->groups[*held - 1] : NULL;
+
+        if (old != NULL && old->width == 1 && group->width == 1) {
+            ab_start_drop_group(*start, *held - 1); /* the new group takes its place */
+        } else if (reader->given[node]) {
             return base_fail(reader->ctx, AB_ERR_SYNTAX, "%s already has a start value",
-                             reader->nodes->names[group->variables[i]]);
+                             reader->nodes->names[node]);
+        } else {
+            if (old != NULL)
+                drop_column(old, node);
+            *held = (*start)->group_count;
         }
+        reader->given[node] = true;
     }
     return AB_OK;
+}
+
+static void
+drop_empty_groups(ab_start *start)
+{
+    for (size_t g = start != NULL ? start->group_count : 0; g-- > 0;)
+        if (start->groups[g].width == 0)
+            ab_start_drop_group(start, g);
 }
 
 static ab_status
@@ -287,8 +327,10 @@ read_statements(struct reader *reader)
 {
     BASE_TRY(ab_circuit_init(reader->ctx, &reader->circuit, NULL));
     reader->group_of = BASE_NEW(reader->ctx, size_t, reader->nodes->count);
-    if (reader->group_of == NULL)
+    reader->given = BASE_NEW(reader->ctx, bool, reader->nodes->count);
+    if (reader->group_of == NULL || reader->given == NULL)
         return AB_ERR_NO_MEMORY;
+    index_groups(reader);
     while (ab_parser_peek(&reader->parser) != '\0') {
         if (ab_parser_accept(&reader->parser, ";"))
             continue;
@@ -296,6 +338,7 @@ read_statements(struct reader *reader)
         if (ab_parser_peek(&reader->parser) != '\0')
             BASE_TRY(expect(reader, ";", "an operator or ';'"));
     }
+    drop_empty_groups(reader->config->start);
     return AB_OK;
 }
 
@@ -316,6 +359,7 @@ ab_maboss_read_config(const struct ab_source *source, const struct base_names *n
     ab_evaluator_clear(&reader.evaluator);
     ab_circuit_clear(&reader.circuit);
     base_free(reader.group_of);
+    base_free(reader.given);
     base_free(reader.columns);
     base_free(reader.places);
     base_free(reader.group.variables);

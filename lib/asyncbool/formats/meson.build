@@ -8,6 +8,7 @@ sources += files(
   'load.c',
   'maboss.c',
   'maboss_config.c',
+  'maboss_files.c',
   'prover.c',
   'reader.c',
   'save.c',

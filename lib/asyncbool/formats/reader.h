@@ -66,8 +66,12 @@ ab_status ab_read_sbml(const struct ab_source *source, ab_network **out);
 ab_status ab_read_ginml(const struct ab_source *source, ab_network **out);
 ab_status ab_read_zginml(const struct ab_source *source, ab_network **out);
 
-/* `config` may be NULL. */
-ab_status ab_read_maboss(const struct ab_source *source, const struct ab_source *config,
+struct ab_sources {
+    const struct ab_source *items;
+    size_t count;
+};
+
+ab_status ab_read_maboss(const struct ab_source *source, struct ab_sources configs,
                          ab_network **out);
 ab_status ab_read_snapshot(const struct ab_source *source, ab_network **out);
 

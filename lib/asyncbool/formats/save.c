@@ -2,11 +2,10 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "formats/catalogue.h"
+#include "formats/maboss.h"
 #include "formats/writer.h"
 
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 struct ab_bytes {
     char *data;
@@ -132,59 +131,6 @@ ab_network_write_rules(ab_context *ctx, const ab_network *network, ab_bytes **ou
     return hand_over(&writer, ab_write_rules(&writer), out);
 }
 
-/* The configuration goes first, and is put back as it was if the model cannot follow. */
-static ab_status
-write_pair(ab_context *ctx, const char *path, const ab_bytes *model, const char *config_path,
-           const ab_bytes *config)
-{
-    struct base_text old = {.ctx = ctx};
-    bool existed = access(config_path, F_OK) == 0;
-    ab_status status = existed ? base_read_file(ctx, config_path, AB_MAX_SOURCE, &old) : AB_OK;
-
-    if (status == AB_OK && existed &&
-        (old.length != config->size || memcmp(old.data, config->data, old.length) != 0) &&
-        access(path, F_OK) != 0)
-        status = base_fail(ctx, AB_ERR_IO,
-                           "%s would be overwritten, though %s does not exist yet; move it away or "
-                           "choose another name",
-                           config_path, path);
-    if (status == AB_OK)
-        status = base_write_file(ctx, config_path, config->data, config->size);
-    if (status == AB_OK) {
-        status = base_write_file(ctx, path, model->data, model->size);
-        if (status != AB_OK && existed)
-            base_write_file(ctx, config_path, old.data, old.length);
-        else if (status != AB_OK)
-            unlink(config_path);
-    }
-    base_free(old.data);
-    return status;
-}
-
-static ab_status
-save_maboss(ab_context *ctx, const ab_network *network, const char *path, const ab_bytes *model)
-{
-    ab_bytes *config = NULL;
-    struct stat info;
-
-    if (stat(path, &info) == 0 && !S_ISREG(info.st_mode)) {
-        BASE_TRY(base_write_file(ctx, path, model->data, model->size));
-        return base_warn(ctx, "%s is not a file, so no .cfg file is written beside it", path);
-    }
-    if (ab_format_of_path(path) == AB_FORMAT_MABOSS_CONFIG)
-        return base_fail(ctx, AB_ERR_ARGUMENT, "name the .bnd file; the .cfg is written beside it");
-
-    char *config_path = ab_config_path(ctx, path);
-    ab_status status = config_path != NULL
-                           ? ab_network_write(ctx, network, AB_FORMAT_MABOSS_CONFIG, &config)
-                           : AB_ERR_NO_MEMORY;
-    if (status == AB_OK)
-        status = write_pair(ctx, path, model, config_path, config);
-    ab_bytes_free(config);
-    base_free(config_path);
-    return status;
-}
-
 ab_status
 ab_network_save(ab_context *ctx, const ab_network *network, const char *path, ab_format format)
 {
@@ -203,7 +149,7 @@ ab_network_save(ab_context *ctx, const ab_network *network, const char *path, ab
                          path);
     BASE_TRY(ab_network_write(ctx, network, format, &bytes));
     ab_status status = format == AB_FORMAT_MABOSS
-                           ? save_maboss(ctx, network, path, bytes)
+                           ? ab_maboss_save(ctx, network, path, bytes)
                            : base_write_file(ctx, path, bytes->data, bytes->size);
     ab_bytes_free(bytes);
     return status;

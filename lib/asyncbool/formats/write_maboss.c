@@ -1,6 +1,7 @@
 /* Writing MaBoSS's .bnd and .cfg. */
 #include "formats/writer.h"
 
+#include "formats/maboss.h"
 #include "network/start.h"
 
 #include <float.h>
@@ -127,5 +128,6 @@ ab_write_maboss_config(struct ab_writer *writer)
         else if (network->variables[v].threshold == 1)
             print_levels(writer, &network->species[network->species_of[v]]);
     }
+    ab_maboss_sign_config(&writer->text);
     return AB_OK;
 }

@@ -348,3 +348,9 @@ ab_regulators_clear(struct ab_regulators *regulators)
     base_free(regulators->variables);
     *regulators = (struct ab_regulators){0};
 }
+
+double
+ab_network_time_tick(const ab_network *network)
+{
+    return network != NULL ? network->tick : 0;
+}

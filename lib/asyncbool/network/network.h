@@ -73,6 +73,7 @@ struct ab_network {
     struct ab_rate_case *rate_cases;
     size_t rate_case_count;
 
+    double tick;              /* the time that every flip takes; 0 in continuous time */
     ab_start *declared_start; /* NULL unless the file has start values */
 
     struct base_names species_names; /* without levels, `names` is this same table */

@@ -337,3 +337,27 @@ ab_start_resolve(ab_context *ctx, const ab_network *network, const ab_start *giv
     base_free(fixed);
     return status;
 }
+
+char
+ab_group_column(const struct ab_start_group *group, uint32_t column)
+{
+    for (uint32_t r = 1; r < group->row_count; r++)
+        if (group->rows[(size_t)r * group->width + column] != group->rows[column])
+            return '*';
+    return group->rows[column];
+}
+
+bool
+ab_start_limits_only_inputs(const ab_network *network, const ab_start *start)
+{
+    for (size_t g = 0; g < start->group_count; g++) {
+        const struct ab_start_group *group = &start->groups[g];
+        if (group->width == 1 && ab_group_column(group, 0) == '*')
+            continue;
+        for (size_t cell = 0; cell < (size_t)group->row_count * group->width; cell++)
+            if (group->rows[cell] != '*' &&
+                !ab_network_is_input(network, group->variables[cell % group->width]))
+                return false;
+    }
+    return true;
+}

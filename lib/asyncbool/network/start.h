@@ -44,4 +44,10 @@ ab_status ab_start_add_level(ab_context *ctx, ab_start *start, const struct ab_s
 ab_status ab_start_resolve(ab_context *ctx, const ab_network *network, const ab_start *given,
                            ab_start **out);
 
+/* The character that all of a group's rows have in a column, or else '*'. */
+char ab_group_column(const struct ab_start_group *group, uint32_t column);
+
+/* True only if the start restricts nothing but inputs, so that no flip leaves its states. */
+bool ab_start_limits_only_inputs(const ab_network *network, const ab_start *start);
+
 #endif

@@ -15,22 +15,6 @@ phenotype_set(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_en
     return holds;
 }
 
-static ab_set
-start_set(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_encoding *encoding)
-{
-    ab_set states = AB_DD_TRUE;
-
-    for (uint32_t place = encoding->count; place-- > 0;)
-        states = ab_dd_and(
-            dd, states,
-            ab_encoding_admissible(dd, claim->network, encoding, encoding->variables[place]));
-    for (size_t g = 0; g < claim->start->group_count; g++)
-        states = ab_dd_and(
-            dd, states,
-            ab_encoding_rows(dd, claim->network, encoding, &claim->start->groups[g], false));
-    return states;
-}
-
 /* Whether every state in reach can go on to one from which no violation is in reach. */
 static bool
 always_escapes(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_encoding *encoding,
@@ -41,7 +25,8 @@ always_escapes(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_e
         flips[place] = (struct ab_dd_flip){
             level, ab_dd_not(ab_dd_equal(dd, rules[place], ab_dd_variable(dd, level)))};
     }
-    ab_set reach = ab_dd_closure(dd, start_set(dd, claim, encoding), flips, encoding->count);
+    ab_set reach = ab_dd_closure(dd, ab_encoding_start(dd, claim->network, encoding, claim->start),
+                                 flips, encoding->count);
     ab_set violations = ab_dd_minus(dd, reach, phenotype_set(dd, claim, encoding));
     if (violations == AB_DD_FALSE)
         return true;
@@ -132,22 +117,6 @@ judge_part(ab_context *ctx, const struct ab_claim *claim, const struct ab_part *
     return status;
 }
 
-/* True only if the start restricts nothing but inputs, and so has states in each attractor. */
-static bool
-covers_attractors(const struct ab_claim *claim)
-{
-    for (size_t g = 0; g < claim->start->group_count; g++) {
-        const struct ab_start_group *group = &claim->start->groups[g];
-        if (group->width == 1 && group->row_count == 2 && group->rows[0] != group->rows[1])
-            continue;
-        for (size_t cell = 0; cell < (size_t)group->row_count * group->width; cell++)
-            if (group->rows[cell] != '*' &&
-                !ab_network_is_input(claim->network, group->variables[cell % group->width]))
-                return false;
-    }
-    return true;
-}
-
 ab_status
 ab_decide_by_attractors(ab_context *ctx, const struct ab_claim *claim, enum ab_answer *answer)
 {
@@ -160,7 +129,8 @@ ab_decide_by_attractors(ab_context *ctx, const struct ab_claim *claim, enum ab_a
     for (size_t p = 0; p < attractors->part_count && found == AB_ANSWER_YES && status == AB_OK; p++)
         status = judge_part(ctx, claim, &attractors->parts[p], &found);
     if (status == AB_OK &&
-        (found == AB_ANSWER_YES ? attractors->status == AB_OK : covers_attractors(claim)))
+        (found == AB_ANSWER_YES ? attractors->status == AB_OK
+                                : ab_start_limits_only_inputs(claim->network, claim->start)))
         *answer = found;
     ab_attractors_free(attractors);
     return status;

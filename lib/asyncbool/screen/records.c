@@ -279,7 +279,7 @@ read_file(ab_context *ctx, ab_screen *screen, const char *path, int file, size_t
         base_prefix_error(ctx, "%s: ", path);
         return status;
     }
-    status = base_read_file(ctx, path, SIZE_MAX / 2, &text);
+    status = base_read_output(ctx, path, SIZE_MAX / 2, &text);
     if (status == AB_OK) {
         status = restore(ctx, screen, text.data, text.length, whole);
         if (status != AB_OK)
@@ -300,6 +300,7 @@ ab_screen_resume(ab_context *ctx, ab_screen *screen, const char *path)
     BASE_REQUIRE(ctx, screen != NULL && path != NULL);
     ab_screen_close_file(screen);
     BASE_TRY(ab_screen_save(ctx, screen, &earlier));
+    BASE_TRY(base_guard_file(ctx, path, true));
     screen->file = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
     if (screen->file < 0)
         return fail_on_file(ctx, path);

@@ -191,14 +191,9 @@ apply_start(const ab_network *network, const ab_start *start, char *space)
 {
     for (size_t g = 0; start != NULL && g < start->group_count; g++) {
         const struct ab_start_group *group = &start->groups[g];
-        for (uint32_t i = 0; i < group->width; i++) {
-            uint32_t r = 1;
-            while (r < group->row_count &&
-                   group->rows[(size_t)r * group->width + i] == group->rows[i])
-                r++;
-            if (r == group->row_count && ab_network_is_input(network, group->variables[i]))
-                space[group->variables[i]] = group->rows[i];
-        }
+        for (uint32_t i = 0; i < group->width; i++)
+            if (ab_network_is_input(network, group->variables[i]))
+                space[group->variables[i]] = ab_group_column(group, i);
     }
 }
 

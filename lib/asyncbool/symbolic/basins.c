@@ -5,8 +5,6 @@
 #include "base/memory.h"
 #include "symbolic/scene.h"
 
-#define STEPS_PER_EFFORT 2e7
-
 struct basin_job {
     ab_cursor *cursor;
     struct ab_number outside; /* the number of states of the variables that do not count */
@@ -136,7 +134,7 @@ ab_cursor_find_basins(ab_context *ctx, ab_cursor *cursor, double effort)
         status = count_outside(ctx, network, a.space, &job.outside);
     if (status == AB_OK) {
         status =
-            ab_scene_run(ctx, network, a.space, effort * STEPS_PER_EFFORT, find_in_scene, &job);
+            ab_scene_run(ctx, network, a.space, effort * AB_STEPS_PER_EFFORT, find_in_scene, &job);
         if (status == AB_ERR_TOO_LARGE || status == AB_ERR_NO_MEMORY)
             status = AB_OK;
     }

@@ -282,3 +282,18 @@ ab_encoding_rows(struct ab_dd *dd, const ab_network *network, const struct ab_en
     }
     return states;
 }
+
+ab_set
+ab_encoding_start(struct ab_dd *dd, const ab_network *network, const struct ab_encoding *encoding,
+                  const ab_start *start)
+{
+    ab_set states = AB_DD_TRUE;
+
+    for (uint32_t place = encoding->count; place-- > 0;)
+        states = ab_dd_and(
+            dd, states, ab_encoding_admissible(dd, network, encoding, encoding->variables[place]));
+    for (size_t g = 0; g < start->group_count; g++)
+        states = ab_dd_and(dd, states,
+                           ab_encoding_rows(dd, network, encoding, &start->groups[g], false));
+    return states;
+}

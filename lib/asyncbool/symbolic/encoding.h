@@ -71,4 +71,8 @@ ab_set ab_encoding_rows(struct ab_dd *dd, const ab_network *network,
                         const struct ab_encoding *encoding, const struct ab_start_group *group,
                         bool inputs_only);
 
+/* The admissible states of a resolved start. */
+ab_set ab_encoding_start(struct ab_dd *dd, const ab_network *network,
+                         const struct ab_encoding *encoding, const ab_start *start);
+
 #endif

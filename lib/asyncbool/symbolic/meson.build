@@ -19,6 +19,7 @@ sources += files(
   'number.c',
   'order.c',
   'part.c',
+  'reachable.c',
   'scene.c',
   'totals.c',
   'walk.c',

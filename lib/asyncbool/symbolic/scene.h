@@ -5,6 +5,9 @@
 #include "symbolic/attractors.h"
 #include "symbolic/schedule.h"
 
+/* The steps of about a second. */
+#define AB_STEPS_PER_EFFORT 2e7
+
 struct ab_scene {
     const ab_network *network;
     struct ab_encoding encoding;
