@@ -116,7 +116,7 @@ AB_API AB_MUST_CHECK ab_status ab_options_set_grouping(ab_context *ctx, ab_optio
 
 /**
  * Ask for the long-run probability of conditions such as "C3a & !IAP" or "p53 >= 2". In a cyclic
- * attractor, a condition counts by the share of continuous time for which it holds.
+ * attractor, a condition counts by the share of time for which it holds.
  */
 AB_API AB_MUST_CHECK ab_status ab_options_set_phenotypes(ab_context *ctx, ab_options *options,
                                                          const char *const *conditions,

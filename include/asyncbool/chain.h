@@ -24,7 +24,7 @@ typedef enum ab_chain_kind {
 /** How time is counted. */
 typedef enum ab_clock {
     AB_CLOCK_STEPS = 0, /**< In flips. */
-    AB_CLOCK_TIME = 1   /**< Continuously, with each flip happening at its rate times its weight. */
+    AB_CLOCK_TIME = 1   /**< Each flip happens at its rate times its weight, or takes one tick. */
 } ab_clock;
 
 /** @param weights  NULL for the model's own rates, which are 1 unless its file gives others. */

@@ -1,7 +1,8 @@
 /**
  * @file
  * Time courses: how likely each variable is to be on, and each phenotype to hold, as time passes.
- * Time is continuous, and each enabled flip happens at its rate times its weight.
+ * Each enabled flip happens at its rate times its weight. In a model of discrete time, one of them
+ * happens at each multiple of ab_network_time_tick().
  */
 #ifndef ASYNCBOOL_COURSE_H
 #define ASYNCBOOL_COURSE_H

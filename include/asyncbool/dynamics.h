@@ -74,7 +74,7 @@ AB_API AB_MUST_CHECK ab_status ab_chain_sensitivities(ab_context *ctx, const ab_
                                                       double *sensitivities, double *error_bounds);
 
 /**
- * Find for what share of continuous time each variable is on, and each phenotype holds, once the
+ * Find for what share of time each variable is on, and each phenotype holds, once the
  * state chain is in an attractor.
  *
  * @param phenotypes   Conditions such as "C3a & !IAP"; NULL if there are none.

@@ -72,7 +72,7 @@ const struct cli_command command_activity = {
     .operands = "MODEL",
     .summary = "Find for what share of time each variable is on in each attractor",
     .description =
-        "Give the share of continuous time for which each variable is on, and each "
+        "Give the share of time for which each variable is on, and each "
         "phenotype holds, in each attractor that the start reaches and over all of them.",
     .options = CLI_OPTIONS(MODEL_OPTIONS, &option_start, WEIGHT_OPTIONS, &option_phenotype,
                            &option_limit, CLI_OUTPUT_OPTIONS),

@@ -123,7 +123,8 @@ const struct cli_command command_course = {
     .operands = "MODEL",
     .summary = "Follow each variable and phenotype through time",
     .description = "Give the probability that each variable is on, and that each phenotype holds, "
-                   "as time passes. Time is continuous: a variable that disagrees with its rule "
+                   "as time passes. Unless a MaBoSS model asks for discrete time, a variable that "
+                   "disagrees with its rule "
                    "flips at its rate, which is 1 unless the model or a weight says otherwise.",
     .options =
         CLI_OPTIONS(MODEL_OPTIONS, &option_start, WEIGHT_OPTIONS, &option_phenotype, &option_until,

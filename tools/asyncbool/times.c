@@ -76,7 +76,7 @@ from_start(struct cli_call *call, struct study *study)
     report_chain(call);
     out_field(out, "expected_steps", "Expected flips to an attractor");
     out_number(out, steps);
-    out_field(out, "expected_time", "Expected continuous time");
+    out_field(out, "expected_time", "Expected time");
     out_number(out, time);
     study_bound(out, fmax(bounds[0], bounds[1]));
     struct ranking ranking = study_rank(call, probabilities, count, false);
@@ -168,7 +168,7 @@ const struct cli_command command_times = {
     .name = "times",
     .operands = "MODEL",
     .summary = "Find how long it takes to reach each attractor",
-    .description = "Give the expected number of flips, and the expected continuous time, before an "
+    .description = "Give the expected number of flips, and the expected time, before an "
                    "attractor is entered: over all runs, and over those that end in each.",
     .options = CLI_OPTIONS(MODEL_OPTIONS, &option_start, WEIGHT_OPTIONS, &option_chain,
                            &option_each, &option_to, &option_limit, CLI_OUTPUT_OPTIONS),

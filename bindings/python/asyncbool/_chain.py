@@ -56,7 +56,7 @@ class Chain(Shown, Handle):
 
     A *place* is a state index in the state chain, and a component in the component chain. An array
     that goes by place has NaN for an index that is no state. The `clock` counts "steps", which are
-    flips, or continuous "time".
+    flips, or "time".
     """
 
     @property

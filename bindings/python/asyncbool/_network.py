@@ -288,7 +288,7 @@ class Network(Shown, Handle):
         phenotypes: Phenotypes | None = None,
         **options: Unpack[EngineOptions],
     ) -> Course:
-        """Follow the variables and phenotypes in continuous time. `analyze` has the options."""
+        """Follow the variables and phenotypes through time. `analyze` has the options."""
         return Course(self, times, phenotypes, options)
 
     def graph(self, start: Start | None = None, *, scope: Scope | None = None) -> Graph:

@@ -126,7 +126,7 @@ locate_attractor <- function(x, state, basins = FALSE, effort = 1, ...) {
 
 #' Follow variables and phenotypes through time
 #'
-#' Time is continuous: each enabled flip happens at its rate times its weight.
+#' Each enabled flip happens at its rate times its weight; in discrete time, one happens each tick.
 #'
 #' @inheritParams analyze
 #' @param times The times to report, from 0 on.

@@ -10,14 +10,14 @@
 #' @param start Where the process starts, as in [analyze()].
 #' @param attractor An attractor of the space: its number, its pattern, one of its states, or values
 #'   that it keeps, such as `c(TNF = 0, C3a = 1)`.
-#' @param clock `"steps"` to count flips, or `"time"` for continuous time.
+#' @param clock `"steps"` to count flips, or `"time"` for the model's time.
 #' @return `markov_chain()` gives a chain. The others give:
 #'   \item{absorb}{The attractors with their `probability`, and the attribute `expected_steps`.}
 #'   \item{mean_time}{The expected time until any attractor is entered.}
 #'   \item{arrival_times}{The attractors with the expected `time` of the runs that end in each.}
 #'   \item{sensitivities}{For each `variable`, the `sensitivity` w dP/dw of the attractor's
 #'     probability P to its weight w, which is the sum of those to `up` and `down` alone.}
-#'   \item{activities}{For each attractor, the share of continuous time for which each variable is
+#'   \item{activities}{For each attractor, the share of time for which each variable is
 #'     on and each phenotype holds.}
 #' @seealso [absorption_probabilities()] for results by state.
 #' @examples

@@ -29,7 +29,7 @@ that it keeps, such as \code{c(TNF = 0, C3a = 1)}.}
 
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
 
-\item{clock}{\code{"steps"} to count flips, or \code{"time"} for continuous time.}
+\item{clock}{\code{"steps"} to count flips, or \code{"time"} for the model's time.}
 
 \item{steps}{A number of flips.}
 

@@ -49,7 +49,7 @@ A list of \code{method}, \code{exact}, \code{trajectories}, \code{error_bound}, 
 and \code{phenotypes}, and the data frame \code{course}: the \code{time}, then the probability of each.
 }
 \description{
-Time is continuous: each enabled flip happens at its rate times its weight.
+Each enabled flip happens at its rate times its weight; in discrete time, one happens each tick.
 }
 \examples{
 result <- course(

@@ -33,7 +33,7 @@ chain.}
 
 \item{start}{Where the process starts, as in \code{\link[=analyze]{analyze()}}.}
 
-\item{clock}{\code{"steps"} to count flips, or \code{"time"} for continuous time.}
+\item{clock}{\code{"steps"} to count flips, or \code{"time"} for the model's time.}
 
 \item{attractor}{An attractor of the space: its number, its pattern, one of its states, or values
 that it keeps, such as \code{c(TNF = 0, C3a = 1)}.}
@@ -47,7 +47,7 @@ that it keeps, such as \code{c(TNF = 0, C3a = 1)}.}
 \item{arrival_times}{The attractors with the expected \code{time} of the runs that end in each.}
 \item{sensitivities}{For each \code{variable}, the \code{sensitivity} w dP/dw of the attractor's
 probability P to its weight w, which is the sum of those to \code{up} and \code{down} alone.}
-\item{activities}{For each attractor, the share of continuous time for which each variable is
+\item{activities}{For each attractor, the share of time for which each variable is
 on and each phenotype holds.}
 }
 \description{
