@@ -25,7 +25,9 @@ typedef enum ab_format {
      * The library's own bytes, which keep everything: levels, rates, the start, fixed values and
      * display names. They carry a version, and are the same on every machine.
      */
-    AB_FORMAT_SNAPSHOT = 8
+    AB_FORMAT_SNAPSHOT = 8,
+
+    AB_FORMAT_SIF = 9 /**< CellNOpt's, with AND gates. It is read, but not written. */
 } ab_format;
 
 /** Bytes that the library wrote. */

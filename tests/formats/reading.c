@@ -26,6 +26,17 @@ const char *const samples[][2] = {
     {"Model 2 (draft)\nsheet1,,\ntargets, factors\nx, a", "x, a"},
     {"targets\tfactors\nx\t!a", "x, !a"},
     {"β-catenin, ¬Wnt\xC2\xA0∧ 蛋白", "β-catenin, !Wnt & 蛋白"},
+    {"Ca2+, K_P+_S & !A--B\nK_P+_S, Ca2+", "Ca2+, (K_P+_S) & !(A--B)\nK_P+_S, (Ca2+)"},
+
+    /* Equations */
+    {"x = ( ( a  ) AND NOT ( b  ) ) OR ( x AND ( ( c ) ) ) \ny = True", "x, a & !b | x & c\ny, 1"},
+    {"x=a&&!b;\ny := x XOR a\nz:=~y\nw' = z # w* = 1", "x, a & !b\ny, x ^ a\nz, !y\nw, z"},
+    {"x(t+1) = a(t) and not x(t)\na(t + 1) = not(t)", "x, a & !x\na, !t"},
+
+    /* SIF */
+    {"a\t1\tAND1\nx\t-1\tAND1\nAND1\t1\ty\nb\t-1\ty\ny\t1\tx # last", "a, a\nb, b\ny, a & !x | !b\nx, y"},
+    {"a 1 and7 x\nb  +1 and7\nand7 1 y z # both\nc", "a, a\nb, b\nc, c\nx, a\ny, a & b\nz, a & b"},
+    {"a 1 a^!b=x\nb -1 a^!b=x\na^!b=x 1 x\nx 1 android", "a, a\nb, b\nx, a & !b\nandroid, x"},
 
     /* .aeon */
     {"#name:m\n$x: a ^ b & c | false\na -?? x\nb->x\nc -|? x", "x, (a & !b | !a & b) & c"},
@@ -56,8 +67,14 @@ const char *const samples[][2] = {
           TRANSITION("p", "", DEFAULT(1) TERM(2, APPLY(eq, CI(a) CN(1))))
           TRANSITION("a", "", DEFAULT(0) TERM(1, APPLY(eq, CI(p) CN(1))))),
      "p_b1, 1\np_b2, p_b1 & a\na, p_b1 & !p_b2"},
+    {SBML(SPECIES("a", "") SPECIES("x", "") SPECIES("y", ""),
+          TRANSITION("a", "", DEFAULT(0) TERM(1, "<apply> </apply>"))
+          TRANSITION("x", "", DEFAULT(0) TERM(1, "<apply><apply>" APPLY(eq, CI(a) CN(0)) "</apply></apply>"))
+          TRANSITION("y", "", DEFAULT(0) TERM(1, APPLY(equivalent, "<apply>" CI(a) "</apply>" CI(x))))),
+     "a, a\nx, !a\ny, a <=> x"},
 
     /* GINML */
+    {GINML("a x", "<node id='a' input='1'/><node id='x' input='0'/>"), "a, a\nx, 0"},
     {GINML("x p", "<node id='p' maxvalue='3' input='true'/><node id='x' maxvalue='1'>"
                   "<value val='1'><exp str='p:1 | !p &amp; x'/></value></node>"
                   "<edge id='e' from='p' to='x' effects='1:positive 3:negative'/>"
@@ -218,6 +235,8 @@ START_TEST(doubtful_models_load_with_a_warning)
 {
     static const char *const cases[][2] = {
         {"x, tpyo", "input: tpyo"},
+        {"x, a\ny, sumgt(a, !b, !b, 1)", "line 2, column 9: operands 2 and 3 are the same"},
+        {"x, maj(a, a, b)", "only once in BoolNet"},
         {"a -> x\n$x: !a", "a -> x contradicts"},
         {"1: a* = b\n2: b* = a", "ranks"},
         {"node x { Logic = 1; }", "'Logic'"},
@@ -285,6 +304,85 @@ START_TEST(levels_take_part_in_arithmetic)
 }
 END_TEST
 
+/* The input `a` has no maxLevel, and its link to `x` has the id `th`. */
+#define TESTED(threshold, math)                                                                    \
+    SBML(SPECIES("a", "q:constant='true'") SPECIES("x", ""),                                       \
+         TRANSITION("x", "<q:input q:id='th' q:qualitativeSpecies='a' " threshold "/>",            \
+                    DEFAULT(0) TERM(1, math)))
+
+/* For each level of `a`, whether `x` tends to 1. */
+static const char *const level_tests[][2] = {
+    {TESTED("", APPLY(geq, CI(a) CN(2))), "001"},
+    {TESTED("", APPLY(leq, CN(2) CI(a))), "001"},
+    {TESTED("", APPLY(gt, CI(a) CN(1))), "001"},
+    {TESTED("", APPLY(lt, CN(1) CI(a))), "001"},
+    {TESTED("", APPLY(eq, CN(2) CI(a))), "001"},
+    {TESTED("", APPLY(neq, CI(a) CN(2))), "110"},
+    {TESTED("", APPLY(lt, CI(a) CN(2))), "110"},
+    {TESTED("", APPLY(geq, CN(1) CI(a))), "110"},
+    {TESTED("", APPLY(leq, CN(1) CI(a) CN(2))), "0110"},
+    {TESTED("", APPLY(gt, CI(a) CN(0))), "01"},
+    {TESTED("", APPLY(geq, CI(a) CI(th))), "01"},
+    {TESTED("", APPLY(gt, CI(th) CI(a))), "10"},
+    {TESTED("", APPLY(eq, CI(th) CN(2))), "001"},
+    {TESTED("", CI(th)), "01"},
+    {TESTED("q:thresholdLevel='1'", CI(th)), "01"},
+    {TESTED("q:thresholdLevel='1'", APPLY(eq, CI(th) CN(0))), "10"},
+    {TESTED("q:thresholdLevel='2'", APPLY(not, CI(th))), "110"},
+    {TESTED("q:thresholdLevel='2'", APPLY(geq, CI(a) APPLY(minus, CI(th) CN(1)))), "011"},
+};
+
+START_TEST(an_input_has_the_levels_that_its_tests_tell_apart)
+{
+    ab_network *network = network_from(ctx, level_tests[_i][0]);
+    unsigned highest = ab_network_max_level(network, 0);
+    char found[8] = "";
+
+    for (unsigned level = 0; level <= highest; level++)
+        found[level] = "01"[literal_holds(&network->logic, network->variables[highest].rule,
+                                          (1U << level) - 1)];
+    ck_assert_str_eq(found, level_tests[_i][1]);
+    ab_network_free(network);
+}
+END_TEST
+
+START_TEST(digits_other_than_0_and_1_may_be_a_name)
+{
+    static const char *const texts[] = {"8 -| a\n$a: !8 & 1\n$8: a | 01",
+                                        "a, !8\n8, sumgt(a, 01, 0)", "a* = not 8\n8* = a or 01"};
+    static const char *const conditions[] = {"8", "8 = 1", "!(8 < 1) & 2 > a", "sumis(8, 1, 2)"};
+    ab_network *network = network_from(ctx, texts[_i]),
+               *plain = network_from(ctx, "a, !b\nb, a | c");
+    struct ab_circuit circuit;
+    ab_literal when;
+
+    ck_assert_str_eq(ab_network_variable_name(network, 1), "8");
+    check_same_flips(network, plain, true);
+    CHECK_OK(ctx, ab_circuit_init(ctx, &circuit, NULL));
+    for (size_t i = 0; i < BASE_LENGTH(conditions); i++) {
+        CHECK_OK(ctx, ab_network_parse_condition(network, conditions[i], &circuit, &when));
+        ck_assert_uint_eq(when, ab_read_variable(&circuit, 1));
+    }
+    ab_circuit_clear(&circuit);
+    ab_network_free(network);
+    ab_network_free(plain);
+}
+END_TEST
+
+START_TEST(a_spreadsheet_of_signed_edges_reads_as_sif)
+{
+    static const char text[] = "Toy model;;\nSource;Sign;Target\n;;\n\"a b\";−1;\"x\";\nx,1.0,y z";
+    ab_network *network, *plain = network_from(ctx, "a, a\nx, !a\ny, x");
+
+    CHECK_OK(ctx, ab_network_parse(ctx, text, strlen(text), AB_FORMAT_SIF, &network));
+    ck_assert_str_eq(ab_network_variable_name(network, 0), "a b");
+    ck_assert_str_eq(ab_network_variable_name(network, 2), "y z");
+    check_same_flips(network, plain, true);
+    ab_network_free(network);
+    ab_network_free(plain);
+}
+END_TEST
+
 void
 add_reading_tests(TCase *tests)
 {
@@ -298,5 +396,9 @@ add_reading_tests(TCase *tests)
     tcase_add_test(tests, display_names_may_repeat);
     tcase_add_test(tests, doubtful_models_load_with_a_warning);
     tcase_add_test(tests, depth_is_no_obstacle_up_to_the_limit);
+    tcase_add_loop_test(tests, an_input_has_the_levels_that_its_tests_tell_apart, 0,
+                        BASE_LENGTH(level_tests));
+    tcase_add_loop_test(tests, digits_other_than_0_and_1_may_be_a_name, 0, 3);
+    tcase_add_test(tests, a_spreadsheet_of_signed_edges_reads_as_sif);
     tcase_add_test(tests, levels_take_part_in_arithmetic);
 }

@@ -100,6 +100,7 @@ read_model(ab_context *ctx, struct input input, ab_format format)
 READER(bnet, AB_FORMAT_BNET)
 READER(aeon, AB_FORMAT_AEON)
 READER(booleannet, AB_FORMAT_BOOLEANNET)
+READER(sif, AB_FORMAT_SIF)
 READER(sbml, AB_FORMAT_SBML)
 READER(ginml, AB_FORMAT_GINML)
 
@@ -265,6 +266,7 @@ const struct target targets[] = {
     {"bnet", bnet},
     {"aeon", aeon},
     {"booleannet", booleannet},
+    {"sif", sif},
     {"maboss", maboss},
     {"sbml", sbml},
     {"ginml", ginml},

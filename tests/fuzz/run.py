@@ -17,10 +17,11 @@ STRING = r'"(?:[^"\\\n]|\\.)*"'
 
 # Which of the tests' strings seed each target.
 LOOKS = {
-    "bnet": r"^\W*\w+\W?\s*(,|<-|\t)",
+    "bnet": r"^\W*\w+\W?\s*(,|<-|=|\t)",
     "aeon": r"\$\w+:|\w ?-[>|?]",
     "booleannet": r"\* ?=",
     "maboss": r"(?i)node \w+ \{|istate|\$\w+ =",
+    "sif": r"\w\s-?1\s\w",
     "sbml": r"<sbml",
     "ginml": r"<gxl",
     "zginml": r"<gxl",

@@ -38,6 +38,7 @@ read_text_formats(ab_context *ctx, struct trial *trial)
 {
     BASE_TRY(load(ctx, trial, input_path("model.bnet").text));
     BASE_TRY(load(ctx, trial, input_path("model.aeon").text));
+    BASE_TRY(load(ctx, trial, input_path("model.sif").text));
     return load(ctx, trial, input_path("model.booleannet").text);
 }
 

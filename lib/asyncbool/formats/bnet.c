@@ -1,4 +1,7 @@
-/* Reading .bnet: BoolNet's format, and its dialects in PyBoolNet, bioLQM, AEON and mpbn. */
+/*
+ * Reading .bnet: BoolNet's format, and its dialects in PyBoolNet, bioLQM, AEON and mpbn. Plain
+ * equations, such as Cell Collective's, differ only in what stands between a name and its rule.
+ */
 #include "formats/reader.h"
 
 #include "base/text.h"
@@ -22,6 +25,31 @@ accept_separator(struct ab_parser *parser)
         if (text[at - 1] == '\t')
             return !ab_ends_line(text[parser->at]);
     return false;
+}
+
+/* Takes the name that begins a rule, and leaves the ':' of "x:= y". */
+static struct ab_term
+take_target(struct ab_parser *parser)
+{
+    struct ab_term name = ab_parser_name(parser);
+
+    if (name.length > 1 && strncmp(parser->source->text + parser->at - 1, ":=", 2) == 0)
+        name.length--;
+    return name;
+}
+
+/* What follows that name: a separator, or the rest of "x =", "x :=", "x' =" or "x(t+1) =". */
+static bool
+accept_assignment(struct ab_parser *parser)
+{
+    char next = ab_parser_peek(parser);
+
+    parser->timed =
+        next == '(' && (ab_parser_accept(parser, "(t+1)") || ab_parser_accept(parser, "(t + 1)"));
+    if (next == '\'')
+        parser->at++;
+    return (next != ',' && (ab_parser_accept(parser, "=") || ab_parser_accept(parser, ":="))) ||
+           accept_separator(parser);
 }
 
 static bool
@@ -130,14 +158,14 @@ read_rules(struct ab_reader *reader)
         skip_empty_cells(parser);
         if (ab_ends_line(ab_parser_peek(parser)))
             continue;
-        BASE_TRY(ab_reader_define(reader, ab_parser_name(parser), &species));
-        if (!accept_separator(parser))
-            return ab_parser_expected(parser, "',' and a rule");
+        BASE_TRY(ab_reader_define(reader, take_target(parser), &species));
+        if (!accept_assignment(parser))
+            return ab_parser_expected(parser, "',' or '=', and a rule");
         BASE_TRY(ab_reader_rule(reader, species));
         BASE_TRY(read_probability(reader, species));
         BASE_TRY(ab_parser_end_line(parser));
     }
-    return AB_OK;
+    return ab_reader_check_inputs(reader);
 }
 
 ab_status

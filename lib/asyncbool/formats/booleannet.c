@@ -8,6 +8,7 @@
 
 static const struct ab_operator operators[] = {
     {"and", AB_OP_AND, AB_LEFT, 2}, {"or", AB_OP_OR, AB_LEFT, 1}, {"not", AB_OP_NOT, AB_PREFIX, 3},
+    {"&&", AB_OP_AND, AB_LEFT, 2},  {"||", AB_OP_OR, AB_LEFT, 1}, {"~", AB_OP_NOT, AB_PREFIX, 3},
     {"&", AB_OP_AND, AB_LEFT, 2},   {"|", AB_OP_OR, AB_LEFT, 1},  {"!", AB_OP_NOT, AB_PREFIX, 3},
 };
 
@@ -134,6 +135,7 @@ read_lines(struct booleannet *file)
         BASE_TRY(ab_parser_accept(parser, "=") ? read_start(file, name)
                                                : read_rule(&file->reader, name));
     }
+    BASE_TRY(ab_reader_check_inputs(&file->reader));
     if (file->ranks_differ)
         return base_warn(file->reader.ctx,
                          "the rules' ranks are ignored: any variable may update at any step");

@@ -17,6 +17,7 @@ static const struct {
     [AB_FORMAT_MABOSS] = {"maboss", "MaBoSS", {"bnd", ""}},
     [AB_FORMAT_MABOSS_CONFIG] = {"cfg", "a MaBoSS configuration", {"cfg", ""}},
     [AB_FORMAT_SNAPSHOT] = {"snapshot", "a snapshot", {"absnap", ""}},
+    [AB_FORMAT_SIF] = {"sif", "SIF", {"sif", ""}},
 };
 
 const char *
@@ -68,7 +69,7 @@ ab_format_lookup(ab_context *ctx, const char *name, ab_format *format)
         return AB_OK;
     return base_fail(ctx, AB_ERR_ARGUMENT,
                      "'%.200s' is not a format; the formats are bnet, sbml, ginml, aeon, "
-                     "booleannet, maboss and snapshot",
+                     "booleannet, maboss, sif and snapshot",
                      name);
 }
 
@@ -86,6 +87,34 @@ ab_format_of_path(const char *path)
     const char *dot = ab_find_extension(path);
 
     return format_of_extension(dot + (*dot == '.'));
+}
+
+/* After a name: the rest of "a -1 b". In .bnet, a constant rule has at most a number after it. */
+static bool
+is_signed_edge(const char *rest)
+{
+    static const char gaps[] = " \t,;\"";
+
+    rest += strspn(rest, gaps);
+    rest += *rest == '-' || *rest == '+';
+    if (rest[0] != '1' || strspn(rest + 1, gaps) == 0)
+        return false;
+    rest += 1 + strspn(rest + 1, gaps);
+    size_t word = strcspn(rest, " \t,;\"\r\n");
+    return (*rest | 0x20) >= 'a' && (*rest | 0x20) <= 'z' && !ab_is_word(rest, word, "and") &&
+           !ab_is_word(rest, word, "or") && !ab_is_word(rest, word, "xor");
+}
+
+/* Without a starred rule, "x = True" is a rule too, and no start value of BooleanNet's. */
+static ab_format
+format_of_equations(const char *text)
+{
+    while (*(text += strcspn(text, "*#")) != '\0') {
+        if (*text == '*' && text[1 + strspn(text + 1, " \t")] == '=')
+            return AB_FORMAT_BOOLEANNET;
+        text += *text == '#' ? strcspn(text, "\r\n") : 1;
+    }
+    return AB_FORMAT_BNET;
 }
 
 static ab_format
@@ -108,9 +137,13 @@ format_of_line(struct ab_parser *parser)
         return AB_FORMAT_AEON;
     if (next == '-' && (rest[1] == '>' || rest[1] == '|' || rest[1] == '?'))
         return AB_FORMAT_AEON;
+    if (next == '=' || (next == ':' && rest[1] == '='))
+        return format_of_equations(rest);
+    if (is_signed_edge(rest))
+        return AB_FORMAT_SIF;
     if (next == ':')
         return ab_is_digit(text[name.at]) ? AB_FORMAT_BOOLEANNET : AB_FORMAT_MABOSS;
-    if (next == '*' || next == '=')
+    if (next == '*')
         return AB_FORMAT_BOOLEANNET;
     if (next == ',' || next == ';' || (next == '<' && rest[1] == '-'))
         return AB_FORMAT_BNET;

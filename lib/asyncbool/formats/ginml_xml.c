@@ -55,7 +55,7 @@ read_node(struct ab_xml *xml, uint32_t at)
                          ab_source_place(xml->source, node->at).line);
     node->declared = true;
     node->at = at;
-    node->input = ab_xml_is(xml, "input", "true");
+    node->input = ab_xml_flag(xml, "input");
     node->first_rule = ginml->rule_count;
     BASE_TRY(ab_xml_level(xml, "maxvalue", &node->max_level));
     BASE_TRY(ab_xml_level(xml, "basevalue", &node->base_level));

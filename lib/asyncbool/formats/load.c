@@ -73,6 +73,8 @@ read_as(const struct ab_source *source, struct ab_sources configs, ab_format for
     switch (format) {
     case AB_FORMAT_AEON:
         return ab_read_aeon(source, out);
+    case AB_FORMAT_SIF:
+        return ab_read_sif(source, out);
     case AB_FORMAT_BOOLEANNET:
         return ab_read_booleannet(source, out);
     case AB_FORMAT_MABOSS:

@@ -9,6 +9,7 @@ ab_reader_init(struct ab_reader *reader, const struct ab_source *source,
     *reader = (struct ab_reader){.ctx = source->ctx, .source = source};
     ab_parser_init(&reader->parser, source, syntax);
     BASE_TRY(ab_builder_new(source->ctx, &reader->builder));
+    reader->builder->numbered_names = true;
     reader->evaluator = ab_draft_evaluator(reader->builder, source);
     return AB_OK;
 }
@@ -30,8 +31,8 @@ ab_reader_species(struct ab_reader *reader, struct ab_term name, uint32_t *speci
     *species = 0;
     if (name.length == 0)
         return ab_parser_expected(&reader->parser, "a variable's name");
-    if (strspn(text, "0123456789") == name.length || ab_is_word(text, name.length, "true") ||
-        ab_is_word(text, name.length, "false"))
+    if ((name.length == 1 && (*text == '0' || *text == '1')) ||
+        ab_is_word(text, name.length, "true") || ab_is_word(text, name.length, "false"))
         return ab_fail_at(reader->source, name.at, AB_ERR_SYNTAX,
                           "'%.*s' is a constant, so it cannot name a variable",
                           ab_shown(name.length), text);
@@ -102,6 +103,47 @@ ab_reader_conflict(struct ab_reader *reader, const struct ab_outcome *outcomes, 
         lower = ab_or(circuit, lower, by_level[level]);
     }
     return ab_prover_simplify(&reader->prover, reader->builder, conflict);
+}
+
+/* Whether a name such as "a+b" has a variable's name between its plus signs. */
+static bool
+is_sum(const struct base_names *names, const char *name)
+{
+    const char *plus = strchr(name, '+');
+
+    if (plus == NULL || plus[1] == '\0' || plus[1] == '+')
+        return false;
+    for (size_t length; *name != '\0'; name += length + (name[length] == '+')) {
+        length = strcspn(name, "+");
+        if (base_names_find(names, name, length) != BASE_NO_NAME)
+            return true;
+    }
+    return false;
+}
+
+ab_status
+ab_reader_check_inputs(const struct ab_reader *reader)
+{
+    const ab_builder *builder = reader->builder;
+    char *const *names = builder->names.names;
+    bool numbered = false;
+
+    for (size_t s = 0; s < builder->names.count && !numbered; s++)
+        numbered = builder->species[s].has_rule && ab_is_numeral(names[s], strlen(names[s]));
+    for (size_t s = 0; s < builder->names.count; s++) {
+        uint32_t at = builder->species[s].first_use;
+        if (builder->species[s].has_rule || at == 0)
+            continue;
+        if (!numbered && ab_is_numeral(names[s], strlen(names[s])))
+            return ab_fail_at(reader->source, at, AB_ERR_SYNTAX,
+                              "%.200s is not a truth value; the constants are 0 and 1", names[s]);
+        if (is_sum(&builder->names, names[s]))
+            return ab_fail_at(reader->source, at, AB_ERR_SYNTAX,
+                              "'%.200s' may be one name or a sum; write | for 'or', or give the "
+                              "name a rule",
+                              names[s]);
+    }
+    return AB_OK;
 }
 
 uint32_t

@@ -42,6 +42,9 @@ void ab_reader_outcomes(struct ab_reader *reader, uint32_t species,
 ab_literal ab_reader_conflict(struct ab_reader *reader, const struct ab_outcome *outcomes,
                               size_t count);
 
+/* Fails for a name without a rule that is more likely a slip: a lone number, or a sum. */
+ab_status ab_reader_check_inputs(const struct ab_reader *reader);
+
 /* A species' number in the finished network. */
 uint32_t ab_reader_placed(const struct ab_reader *reader, const ab_network *network,
                           uint32_t species);
@@ -62,6 +65,7 @@ ab_is_zip(const struct ab_source *source)
 ab_status ab_read_bnet(const struct ab_source *source, ab_network **out);
 ab_status ab_read_aeon(const struct ab_source *source, ab_network **out);
 ab_status ab_read_booleannet(const struct ab_source *source, ab_network **out);
+ab_status ab_read_sif(const struct ab_source *source, ab_network **out);
 ab_status ab_read_sbml(const struct ab_source *source, ab_network **out);
 ab_status ab_read_ginml(const struct ab_source *source, ab_network **out);
 ab_status ab_read_zginml(const struct ab_source *source, ab_network **out);

@@ -12,58 +12,6 @@ struct reader {
     size_t outcome_capacity;
 };
 
-/* One transition's parts, which end before its AB_SBML_END. */
-struct transition {
-    const struct ab_sbml_part *begin, *end;
-};
-
-static bool
-next_transition(const struct ab_sbml *sbml, struct transition *transition)
-{
-    const struct ab_sbml_part *last = sbml->parts + sbml->part_count;
-
-    transition->begin = transition->end != NULL ? transition->end + 1 : sbml->parts;
-    for (transition->end = transition->begin; transition->end < last; transition->end++)
-        if (transition->end->role == AB_SBML_END)
-            return true;
-    return false;
-}
-
-static void
-note_level(struct ab_sbml_symbol *symbol, double level)
-{
-    if (level > symbol->used_level && level <= AB_MAX_LEVEL)
-        symbol->used_level = (int)level;
-}
-
-/* Where maxLevel is missing, it is the highest result; for an input, the highest level tested. */
-static void
-guess_levels(struct ab_sbml *sbml)
-{
-    const struct ab_term *terms = sbml->terms.items;
-
-    for (struct transition t = {0}; next_transition(sbml, &t);) {
-        int highest = AB_SBML_ABSENT;
-        for (const struct ab_sbml_part *part = t.begin; part < t.end; part++)
-            if (part->role == AB_SBML_TERM || part->role == AB_SBML_DEFAULT)
-                highest = BASE_MAX(highest, part->level);
-        for (const struct ab_sbml_part *part = t.begin; part < t.end; part++) {
-            if (part->role == AB_SBML_OUTPUT && highest != AB_SBML_ABSENT) {
-                sbml->symbols[part->id].is_output = true;
-                note_level(&sbml->symbols[part->id], highest);
-            }
-        }
-    }
-    for (size_t i = 0; i < sbml->part_count; i++)
-        if (sbml->parts[i].role == AB_SBML_INPUT && !sbml->symbols[sbml->parts[i].id].is_output)
-            note_level(&sbml->symbols[sbml->parts[i].id], sbml->parts[i].level);
-    for (size_t i = 2; i < sbml->terms.count; i++)
-        if ((terms[i].operation == AB_OP_EQUAL || terms[i].operation == AB_OP_AT_LEAST) &&
-            terms[i - 1].operation == AB_OP_NUMBER && terms[i - 2].operation == AB_OP_NAME &&
-            !sbml->symbols[terms[i - 2].index].is_output)
-            note_level(&sbml->symbols[terms[i - 2].index], terms[i - 1].number);
-}
-
 static ab_status
 declare_species(struct reader *reader, uint32_t id)
 {
@@ -94,25 +42,24 @@ fail_unknown(const struct reader *reader, uint32_t id)
             .text);
 }
 
-/* An input's id stands for its threshold, or for its species if it has none. */
 static ab_status
 resolve(struct ab_evaluator *evaluator, const struct ab_term *name, struct ab_value *out)
 {
     struct reader *reader = evaluator->user;
     const struct ab_sbml_symbol *symbol = &reader->sbml.symbols[name->index];
+    ab_builder *builder = reader->base.builder;
 
-    if (!symbol->is_species && symbol->input_of != BASE_NO_NAME) {
-        if (symbol->threshold != AB_SBML_ABSENT)
-            return ab_constant_value(evaluator, symbol->threshold, out);
-        symbol = &reader->sbml.symbols[symbol->input_of];
-    }
     if (!symbol->is_species)
         return fail_unknown(reader, name->index);
-    return ab_draft_read(reader->base.builder, symbol->species, out);
+    BASE_TRY(ab_draft_read(builder, symbol->species, out));
+    if (name->length > 0)
+        *out = ab_truth_value(
+            ab_at_least(&builder->circuit, builder->species[symbol->species].span, name->length));
+    return AB_OK;
 }
 
 static ab_status
-read_inputs(struct reader *reader, struct transition t, uint32_t species)
+read_inputs(struct reader *reader, struct ab_sbml_transition t, uint32_t species)
 {
     struct ab_sbml_symbol *symbols = reader->sbml.symbols;
 
@@ -121,10 +68,6 @@ read_inputs(struct reader *reader, struct transition t, uint32_t species)
             continue;
         if (!symbols[part->id].is_species)
             return ab_source_blame(reader->base.source, part->at, fail_unknown(reader, part->id));
-        if (part->own_id != BASE_NO_NAME) {
-            symbols[part->own_id].input_of = part->id;
-            symbols[part->own_id].threshold = part->level;
-        }
         BASE_TRY(
             ab_draft_mention(reader->base.builder,
                              (struct ab_mention){symbols[part->id].species, species, part->sign}));
@@ -133,7 +76,7 @@ read_inputs(struct reader *reader, struct transition t, uint32_t species)
 }
 
 static ab_status
-read_terms(struct reader *reader, struct transition t, uint32_t species)
+read_terms(struct reader *reader, struct ab_sbml_transition t, uint32_t species)
 {
     ab_builder *builder = reader->base.builder;
     uint32_t max_level = builder->species[species].span.count, otherwise = 0;
@@ -165,17 +108,8 @@ read_terms(struct reader *reader, struct transition t, uint32_t species)
                      builder->names.names[species]);
 }
 
-static bool
-has_part(struct transition t, enum ab_sbml_role role)
-{
-    for (const struct ab_sbml_part *part = t.begin; part < t.end; part++)
-        if (part->role == role)
-            return true;
-    return false;
-}
-
 static ab_status
-read_output(struct reader *reader, struct transition t, const struct ab_sbml_part *output)
+read_output(struct reader *reader, struct ab_sbml_transition t, const struct ab_sbml_part *output)
 {
     const struct ab_source *source = reader->base.source;
     const struct ab_sbml_symbol *symbol = &reader->sbml.symbols[output->id];
@@ -183,8 +117,11 @@ read_output(struct reader *reader, struct transition t, const struct ab_sbml_par
 
     if (!symbol->is_species)
         return ab_source_blame(source, output->at, fail_unknown(reader, output->id));
-    if (!has_part(t, AB_SBML_TERM) && !has_part(t, AB_SBML_DEFAULT)) {
-        if (has_part(t, AB_SBML_INPUT))
+    if (ab_sbml_has_part(t, AB_SBML_EMPTY_TERM) && ab_sbml_has_part(t, AB_SBML_TERM))
+        return ab_fail_at(source, t.end->at, AB_ERR_SYNTAX,
+                          "in one of the terms of '%s', the <apply> is empty", name);
+    if (!ab_sbml_gives_rule(t)) {
+        if (ab_sbml_has_part(t, AB_SBML_INPUT))
             return ab_fail_at(source, t.end->at, AB_ERR_UNSUPPORTED,
                               "'%s' has a regulator but no rule, so the file describes a family of "
                               "networks, not one",
@@ -228,11 +165,13 @@ warn_of_unused(const struct reader *reader)
                       "fix an input, to use it",
                       initial));
     if (idle_count == 1)
-        return base_warn(reader->base.ctx, "%s has no transition, so it is read as an input", idle);
-    if (idle_count > 1)
         return base_warn(reader->base.ctx,
-                         "%s and %zu more species have no transition, so they are read as inputs",
-                         idle, idle_count - 1);
+                         "%s has no transition with a rule, so it is read as an input", idle);
+    if (idle_count > 1)
+        return base_warn(
+            reader->base.ctx,
+            "%s and %zu more species have no transition with a rule, so they are read as inputs",
+            idle, idle_count - 1);
     return AB_OK;
 }
 
@@ -244,7 +183,7 @@ read_model(struct reader *reader, ab_network **out)
 
     BASE_TRY(ab_sbml_collect(source, sbml));
     if (sbml->part_count > 0)
-        guess_levels(sbml);
+        BASE_TRY(ab_sbml_find_levels(reader->base.ctx, sbml));
     for (size_t i = 0; i < sbml->part_count; i++)
         if (sbml->parts[i].role == AB_SBML_SPECIES)
             BASE_TRY(ab_source_blame(source, sbml->parts[i].at,
@@ -256,8 +195,8 @@ read_model(struct reader *reader, ab_network **out)
     reader->base.evaluator.resolve = resolve;
     reader->base.evaluator.user = reader;
     reader->base.evaluator.any_number_is_true = true;
-    for (struct transition t = {0}; next_transition(sbml, &t);) {
-        if (!has_part(t, AB_SBML_OUTPUT) && has_part(t, AB_SBML_TERM))
+    for (struct ab_sbml_transition t = {0}; ab_sbml_next_transition(sbml, &t);) {
+        if (!ab_sbml_has_part(t, AB_SBML_OUTPUT) && ab_sbml_has_part(t, AB_SBML_TERM))
             return ab_fail_at(source, t.end->at, AB_ERR_SYNTAX, "this transition has no output");
         for (const struct ab_sbml_part *part = t.begin; part < t.end; part++)
             if (part->role == AB_SBML_OUTPUT)

@@ -22,6 +22,7 @@ enum ab_sbml_role {
     AB_SBML_INPUT,
     AB_SBML_OUTPUT,
     AB_SBML_TERM,
+    AB_SBML_EMPTY_TERM,
     AB_SBML_DEFAULT,
     AB_SBML_END /* of a transition, whose parts are those since the last end */
 };
@@ -45,5 +46,22 @@ struct ab_sbml {
 };
 
 ab_status ab_sbml_collect(const struct ab_source *source, struct ab_sbml *sbml);
+
+/* One transition's parts, which end before its AB_SBML_END. Start from {0}. */
+struct ab_sbml_transition {
+    const struct ab_sbml_part *begin, *end;
+};
+
+bool ab_sbml_next_transition(const struct ab_sbml *sbml, struct ab_sbml_transition *transition);
+bool ab_sbml_has_part(struct ab_sbml_transition transition, enum ab_sbml_role role);
+
+/* Beside an empty term, the default term says nothing. */
+bool ab_sbml_gives_rule(struct ab_sbml_transition transition);
+
+/*
+ * Replaces the ids of inputs in the terms, and sets each symbol's `is_output` and `used_level`.
+ * A name then has a `length` of 0, or else holds where its species has at least that level.
+ */
+ab_status ab_sbml_find_levels(ab_context *ctx, struct ab_sbml *sbml);
 
 #endif

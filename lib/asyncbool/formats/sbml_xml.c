@@ -47,7 +47,7 @@ static const struct {
 };
 
 static const struct {
-    char name[8];
+    char name[12];
     enum ab_operation operation;
     uint32_t fewest, most; /* operands */
 } functions[] = {
@@ -58,8 +58,10 @@ static const struct {
     {"neq", AB_OP_UNEQUAL, 2, 2},           {"xor", AB_OP_XOR, 0, UINT32_MAX},
     {"implies", AB_OP_IMPLIES, 2, 2},       {"plus", AB_OP_ADD, 1, UINT32_MAX},
     {"minus", AB_OP_SUBTRACT, 1, 2},        {"times", AB_OP_MULTIPLY, 1, UINT32_MAX},
-    {"divide", AB_OP_DIVIDE, 2, 2},
+    {"divide", AB_OP_DIVIDE, 2, 2},         {"equivalent", AB_OP_IFF, 2, 2},
 };
+
+#define NO_FUNCTION UINT32_MAX
 
 static ab_status
 find_id(struct ab_xml *xml, const char *text, size_t length, uint32_t *id)
@@ -116,7 +118,7 @@ read_species(struct ab_xml *xml, uint32_t at)
                          sbml->ids.names[id], ab_source_place(xml->source, symbol->at).line);
     symbol->is_species = true;
     symbol->at = at;
-    symbol->constant = ab_xml_is(xml, "constant", "true") || ab_xml_is(xml, "constant", "1");
+    symbol->constant = ab_xml_flag(xml, "constant");
     BASE_TRY(ab_xml_level(xml, "maxLevel", &symbol->max_level));
     BASE_TRY(ab_xml_level(xml, "initialLevel", &symbol->initial_level));
     if (display != NULL && strcmp(display, sbml->ids.names[id]) != 0)
@@ -164,25 +166,34 @@ add_term(struct ab_xml *xml, struct ab_term term)
     return ab_terms_add(xml->source->ctx, &((struct ab_sbml *)xml->user)->terms, term);
 }
 
-/* An <apply> counts its children, the first of which is its function. */
+static uint32_t
+find_function(const char *name)
+{
+    for (uint32_t i = 0; i < BASE_LENGTH(functions); i++)
+        if (functions[i].name[0] == name[0] && strcmp(functions[i].name, name) == 0)
+            return i;
+    return NO_FUNCTION;
+}
+
+/* An <apply> counts its children. The first is its function, unless it only wraps that child. */
 static ab_status
 open_math(struct ab_xml *xml, struct ab_xml_element *parent, const char *name,
           struct ab_xml_element *element)
 {
     ab_context *ctx = xml->source->ctx;
+    bool first = parent->count++ == 0;
 
-    if (parent->kind == APPLY && parent->count++ == 0) {
-        for (uint32_t i = 0; i < BASE_LENGTH(functions); i++) {
-            if (functions[i].name[0] == name[0] && strcmp(functions[i].name, name) == 0) {
-                parent->operation = i;
-                return AB_OK;
-            }
-        }
-        if (strcmp(name, "csymbol") == 0 || strcmp(name, "ci") == 0)
-            return base_fail(ctx, AB_ERR_UNSUPPORTED,
-                             "a <%s> as a function is an unknown function, which is not supported",
-                             name);
-    } else if (parent->kind == MATH && parent->count++ > 0) {
+    if (parent->kind == APPLY && first) {
+        parent->operation = find_function(name);
+        if (parent->operation != NO_FUNCTION)
+            return AB_OK;
+    }
+    if ((parent->kind == APPLY && !first && parent->operation == NO_FUNCTION) ||
+        (parent->kind == APPLY && first && strcmp(name, "csymbol") == 0)) {
+        return base_fail(ctx, AB_ERR_UNSUPPORTED,
+                         "this <apply> has no operator or an unknown function, which is not "
+                         "supported");
+    } else if (parent->kind == MATH && !first) {
         return base_fail(ctx, AB_ERR_SYNTAX, "a <math> element holds only one expression");
     } else if (strcmp(name, "apply") == 0) {
         element->kind = APPLY;
@@ -238,10 +249,18 @@ on_open(struct ab_xml *xml, struct ab_xml_element *parent, const char *name,
 static ab_status
 close_apply(struct ab_xml *xml, const struct ab_xml_element *element)
 {
+    struct ab_sbml *sbml = xml->user;
     uint32_t count = element->count - 1;
 
+    /* CellNOpt gives a species without regulators a term of just this; sbml.c sees to that. */
+    if (element->count == 0 && element[-1].kind == MATH) {
+        sbml->parts[sbml->part_count - 1].role = AB_SBML_EMPTY_TERM;
+        return AB_OK;
+    }
     if (element->count == 0)
         return base_fail(xml->source->ctx, AB_ERR_SYNTAX, "this <apply> is empty");
+    if (element->operation == NO_FUNCTION)
+        return AB_OK;
     if (count < functions[element->operation].fewest || count > functions[element->operation].most)
         return base_fail(xml->source->ctx, AB_ERR_SYNTAX, "<%s> cannot have %u operand%s",
                          functions[element->operation].name, count, count == 1 ? "" : "s");
@@ -285,7 +304,7 @@ on_close(struct ab_xml *xml, struct ab_xml_element *element)
     if (element->kind == TERM) {
         struct ab_sbml_part *term = &sbml->parts[sbml->part_count - 1];
         term->count = sbml->terms.count - term->first;
-        if (term->count == 0)
+        if (term->count == 0 && term->role != AB_SBML_EMPTY_TERM)
             return base_fail(xml->source->ctx, AB_ERR_SYNTAX,
                              "this functionTerm has no expression");
     }

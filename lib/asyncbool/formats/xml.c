@@ -72,6 +72,12 @@ ab_xml_is(const struct ab_xml *xml, const char *name, const char *word)
     return ab_is_word(value, length, word);
 }
 
+bool
+ab_xml_flag(const struct ab_xml *xml, const char *name)
+{
+    return ab_xml_is(xml, name, "true") || ab_xml_is(xml, name, "1");
+}
+
 ab_status
 ab_xml_level(const struct ab_xml *xml, const char *name, int *level)
 {

@@ -44,6 +44,9 @@ ab_status ab_xml_required(const struct ab_xml *xml, const char *name, const char
 /* For `open`: whether the attribute is this lower-case word, spaces and case aside. */
 bool ab_xml_is(const struct ab_xml *xml, const char *name, const char *word);
 
+/* For `open`: whether the attribute is "true" or "1". */
+bool ab_xml_flag(const struct ab_xml *xml, const char *name);
+
 /* For `open`: an attribute that is a level. `level` stays as it is if that is absent. */
 ab_status ab_xml_level(const struct ab_xml *xml, const char *name, int *level);
 

@@ -18,6 +18,7 @@ struct ab_draft_species {
     uint32_t display;   /* in `display_names`, or BASE_NO_NAME */
     uint32_t last_read; /* the species that last mentioned it */
     uint32_t rule_at;   /* for its reader: where its rule is in the source */
+    uint32_t first_use; /* likewise, if a rule brought its name in */
     bool has_rule;      /* without one it is an input */
 };
 
@@ -42,6 +43,9 @@ struct ab_builder {
     struct ab_mention *mentions;
     size_t mention_count, mention_capacity;
     uint32_t reader; /* the species whose rule is being read, or BASE_NO_NAME */
+
+    /* A rule may bring in a new name that is all digits. Otherwise that is taken for a slip. */
+    bool numbered_names;
 
     /* The targets and rates are those of a finished network, and keep their shape. */
     bool settled;

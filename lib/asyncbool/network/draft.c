@@ -87,8 +87,8 @@ ab_draft_name(ab_builder *builder, const char *name, size_t length, uint32_t max
     ab_literal active = ab_read_variable(&builder->circuit, span.first);
     BASE_TRY(builder->circuit.status);
     BASE_TRY(base_names_add(ctx, &builder->names, name, length, species));
-    builder->species[*species] =
-        (struct ab_draft_species){span, active, BASE_NO_NAME, BASE_NO_NAME, BASE_NO_NAME, 0, false};
+    builder->species[*species] = (struct ab_draft_species){
+        span, active, BASE_NO_NAME, BASE_NO_NAME, BASE_NO_NAME, 0, 0, false};
     builder->variable_count += max_level;
     return AB_OK;
 }
@@ -174,11 +174,19 @@ ab_draft_read(ab_builder *builder, uint32_t species, struct ab_value *out)
 static ab_status
 resolve_species(struct ab_evaluator *evaluator, const struct ab_term *name, struct ab_value *out)
 {
-    uint32_t species;
+    ab_builder *builder = evaluator->user;
+    const char *text = evaluator->source->text + name->at;
+    uint32_t species = base_names_find(&builder->names, text, name->length);
 
-    BASE_TRY(ab_draft_name(evaluator->user, evaluator->source->text + name->at, name->length, 1,
-                           &species));
-    return ab_draft_read(evaluator->user, species, out);
+    if (species == BASE_NO_NAME) {
+        if (!builder->numbered_names && ab_is_numeral(text, name->length))
+            return base_fail(builder->circuit.ctx, AB_ERR_SYNTAX,
+                             "%.*s is not a truth value; the constants are 0 and 1",
+                             ab_shown(name->length), text);
+        BASE_TRY(ab_draft_name(builder, text, name->length, 1, &species));
+        builder->species[species].first_use = name->at;
+    }
+    return ab_draft_read(builder, species, out);
 }
 
 struct ab_evaluator
@@ -187,5 +195,6 @@ ab_draft_evaluator(ab_builder *builder, const struct ab_source *source)
     return (struct ab_evaluator){.source = source,
                                  .circuit = &builder->circuit,
                                  .resolve = resolve_species,
-                                 .user = builder};
+                                 .user = builder,
+                                 .warns_of_repeats = true};
 }

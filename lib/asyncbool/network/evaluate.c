@@ -194,11 +194,33 @@ apply_logic(struct ab_evaluator *evaluator, enum ab_operation operation, struct 
     return AB_OK;
 }
 
+/* An author may repeat an operand to give it weight, which BoolNet does not do. */
+static ab_status
+warn_of_repeats(struct ab_evaluator *evaluator, const struct ab_term *term,
+                const struct ab_value *operands, size_t count)
+{
+    for (size_t i = 1; evaluator->warns_of_repeats && i < count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (operands[i].literal != operands[j].literal)
+                continue;
+            struct ab_place place = ab_source_place(evaluator->source, term->at);
+            evaluator->warns_of_repeats = false;
+            return base_warn(evaluator->circuit->ctx,
+                             "line %zu, column %zu: operands %zu and %zu are the same, which is "
+                             "ambiguous: a repeated operand of maj, sumgt, sumlt or sumis counts "
+                             "each time here, but only once in BoolNet",
+                             place.line, place.column, j + 1, i + 1);
+        }
+    }
+    return AB_OK;
+}
+
 /* BoolNet's maj, sumgt, sumlt and sumis, by a counter of "at least k so far". */
 static ab_status
-apply_count(struct ab_evaluator *evaluator, enum ab_operation operation, struct ab_value *operands,
-            size_t count)
+apply_count(struct ab_evaluator *evaluator, const struct ab_term *term, struct ab_value *operands)
 {
+    enum ab_operation operation = term->operation;
+    size_t count = term->operand_count;
     struct ab_circuit *circuit = evaluator->circuit;
     ab_literal at_least[MAX_COUNTED + 3] = {AB_TRUE};
     double bound = floor((double)count / 2);
@@ -217,6 +239,7 @@ apply_count(struct ab_evaluator *evaluator, enum ab_operation operation, struct 
             at_least[j] =
                 ab_or(circuit, at_least[j], ab_and(circuit, at_least[j - 1], operands[i].literal));
     }
+    BASE_TRY(warn_of_repeats(evaluator, term, operands, count));
     operands[0] = ab_truth_value(operation == AB_OP_FEWER_THAN ? ab_not(at_least[k])
                                  : operation == AB_OP_EXACTLY
                                      ? ab_and(circuit, at_least[k], ab_not(at_least[k + 1]))
@@ -393,7 +416,7 @@ apply(struct ab_evaluator *evaluator, const struct ab_term *term, struct ab_valu
     if (operation <= AB_OP_IFF)
         return apply_logic(evaluator, operation, operands, term->operand_count);
     if (operation <= AB_OP_EXACTLY)
-        return apply_count(evaluator, operation, operands, term->operand_count);
+        return apply_count(evaluator, term, operands);
     if (operation <= AB_OP_AT_LEAST)
         return apply_comparison(evaluator, operation, operands, term->operand_count);
     if (operation <= AB_OP_EXP)

@@ -32,6 +32,7 @@ struct ab_evaluator {
                          struct ab_value *out);
     void *user;
     bool any_number_is_true; /* otherwise 2 as a truth value is an error */
+    bool warns_of_repeats;   /* among the operands of BoolNet's functions; cleared once it has */
 
     /* May be NULL. Gives a simpler literal for a case; AB_FALSE if no state is in it. */
     ab_literal (*simplify)(struct ab_evaluator *evaluator, ab_literal when);

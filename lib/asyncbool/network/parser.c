@@ -32,6 +32,7 @@ static const struct ab_operator typed_operators[] = {
     {"and", AB_OP_AND, AB_LEFT, 4},
     {"or", AB_OP_OR, AB_LEFT, 3},
     {"not", AB_OP_NOT, AB_PREFIX, 6},
+    {"xor", AB_OP_XOR, AB_LEFT, 5},
     {"∧", AB_OP_AND, AB_LEFT, 4},
     {"∨", AB_OP_OR, AB_LEFT, 3},
     {"¬", AB_OP_NOT, AB_PREFIX, 6},
@@ -71,7 +72,7 @@ const struct ab_syntax ab_bnet_syntax = {
     .operators = typed_operators,
     .operator_count = BASE_LENGTH(typed_operators) - COMPARISON_COUNT,
     .name_start = "",
-    .name_inside = ".:-/",
+    .name_inside = ".:-/+",
     .quoted_cells = true,
 };
 
@@ -313,6 +314,34 @@ add_number(struct ab_parser *parser, size_t at, double number)
                         (struct ab_term){AB_OP_NUMBER, (uint32_t)at, .number = number});
 }
 
+static bool
+compares(enum ab_operation operation)
+{
+    return operation >= AB_OP_EQUAL && operation <= AB_OP_AT_LEAST;
+}
+
+/* Whether the digits before the cursor are a level, as in "p >= 2" and "2 <= p", or a count. */
+static bool
+wants_number(const struct ab_parser *parser)
+{
+    const char *next = parser->source->text + parser->at;
+    enum ab_operation waiting = parser->pending_count > 0
+                                    ? parser->pending[parser->pending_count - 1].operation
+                                    : AB_OP_NAME;
+    const struct ab_operator *following = find_operator(parser, 0, true);
+
+    if (compares(waiting) ||
+        (*next == ')' && waiting >= AB_OP_MORE_THAN && waiting <= AB_OP_EXACTLY))
+        return true;
+    if (following == NULL || !compares(following->operation))
+        return false;
+    next += strlen(following->text);
+    next += strspn(next, " \t");
+    size_t digits = strspn(next, "0123456789");
+    return digits == 0 || (parser->classes[(unsigned char)next[digits]] & INSIDE_NAME) != 0;
+}
+
+/* Elsewhere, digits other than 0 and 1 are a name, such as a gene's number in a database. */
 static ab_status
 add_word(struct ab_parser *parser, struct ab_term word)
 {
@@ -322,7 +351,7 @@ add_word(struct ab_parser *parser, struct ab_term word)
 
     for (; digits < word.length && ab_is_digit(text[digits]); digits++)
         number = 10 * number + (text[digits] - '0');
-    if (digits == word.length)
+    if (digits == word.length && ((digits == 1 && number <= 1) || wants_number(parser)))
         return add_number(parser, word.at, number);
     if (word.length == 4 && ab_is_word(text, word.length, "true"))
         return add_number(parser, word.at, 1);
@@ -349,7 +378,7 @@ read_word(struct ab_parser *parser, size_t length, bool *complete)
         return ab_fail_at(source, at, AB_ERR_UNSUPPORTED,
                           "'%.*s[...]' looks back in time; temporal rules are not supported",
                           ab_shown(length), source->text + at);
-    if (next != '(') {
+    if (next != '(' || (known == NULL && parser->timed && ab_parser_accept(parser, "(t)"))) {
         *complete = true;
         return add_word(parser, (struct ab_term){AB_OP_NAME, at, {{(uint32_t)length, 0}}});
     }

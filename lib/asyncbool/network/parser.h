@@ -99,6 +99,7 @@ struct ab_parser {
     const struct ab_syntax *syntax;
     size_t at;
     struct ab_terms terms;
+    bool timed; /* "(t)" may follow a name */
 
     uint8_t classes[256];
     struct ab_pending *pending;

@@ -55,6 +55,17 @@ ab_is_digit(char letter)
     return letter >= '0' && letter <= '9';
 }
 
+/* Whether the text is nothing but digits. */
+static inline bool
+ab_is_numeral(const char *text, size_t length)
+{
+    size_t digits = 0;
+
+    while (digits < length && ab_is_digit(text[digits]))
+        digits++;
+    return digits == length;
+}
+
 static inline bool
 ab_ends_line(char letter)
 {
