@@ -95,6 +95,9 @@ START_TEST(written_rules_are_plain_and_names_legal)
     check_writes("a-b, a_b\na_b, any\nany, 5β\n5β, a.b\na.b, 0",
                  "a_b_1, a_b\na_b, any_3\nany_3, _5u03B2\n_5u03B2, a_b_5\na_b_5, 0\n");
     ck_assert(warned_of(ctx, "4 names were changed"));
+    check_writes("Not, (AND)\nAND, (or)\nor, None\nNone, 1",
+                 "Not_1, AND_2\nAND_2, or_3\nor_3, None_4\nNone_4, 1\n");
+    check_writes("x, a & b | a & !b\na, a\nb, a & x | !a | !x", "x, a\na, a\nb, 1\n");
 }
 END_TEST
 
@@ -108,6 +111,49 @@ START_TEST(sbml_leaves_out_idle_regulators)
         ck_assert_uint_eq(copy->mentions[i].source, 1);
     ab_network_free(network);
     ab_network_free(copy);
+}
+END_TEST
+
+/* Updated together, the variables reach a level at once; and one at a time, they can. */
+START_TEST(written_levels_lead_out_of_states_that_stand_for_none)
+{
+    static const ab_format formats[] = {AB_FORMAT_BNET, AB_FORMAT_AEON, AB_FORMAT_MABOSS};
+    ab_network *network = network_from(
+        ctx, GINML("dose p", "<node id='dose' maxvalue='3' input='true'/><node id='p' maxvalue='3'>"
+                             "<value val='3'><exp str='dose:2'/></value></node>"
+                             "<edge id='e' from='dose' to='p' effects='2:positive 3:negative'/>"));
+    ab_network *copy = round_trip(network, formats[_i]);
+
+    check_same_flips(network, copy, false);
+    for (uint64_t state = 0; state < 64; state++) {
+        uint64_t next = 0;
+        for (uint32_t v = 0; v < 6; v++)
+            next |= (uint64_t)literal_holds(&copy->logic, copy->variables[v].rule, state) << v;
+        ck_assert(state_admissible(network, next));
+    }
+    ab_network_free(network);
+    ab_network_free(copy);
+}
+END_TEST
+
+START_TEST(sbml_keeps_to_what_maboss_reads)
+{
+    ab_network *network =
+        network_from(ctx, SBML(SPECIES("p", "q:maxLevel='3'") SPECIES("c", ""),
+                               TRANSITION("p", "", DEFAULT(1) TERM(3, APPLY(lt, CI(p) CN(3))))
+                                   TRANSITION("c", "", DEFAULT(2))));
+    ab_bytes *bytes;
+    int terms = 0;
+
+    CHECK_OK(ctx, ab_network_write(ctx, network, AB_FORMAT_SBML, &bytes));
+    const char *text = ab_bytes_data(bytes);
+    ck_assert(!strstr(text, "<lt/>") && !strstr(text, "<true/>") && !strstr(text, "<false/>"));
+    while ((text = strstr(text + 1, "</qual:functionTerm>")) != NULL)
+        terms++;
+    ck_assert_int_eq(terms, 3 + 2);
+    check_round_trips(network);
+    ab_bytes_free(bytes);
+    ab_network_free(network);
 }
 END_TEST
 
@@ -247,6 +293,8 @@ add_writing_tests(TCase *tests)
     tcase_add_loop_test(tests, random_networks_survive_every_format, 0, 32);
     tcase_add_test(tests, written_rules_are_plain_and_names_legal);
     tcase_add_test(tests, sbml_leaves_out_idle_regulators);
+    tcase_add_loop_test(tests, written_levels_lead_out_of_states_that_stand_for_none, 0, 3);
+    tcase_add_test(tests, sbml_keeps_to_what_maboss_reads);
     tcase_add_test(tests, a_wide_parity_keeps_its_exclusive_ors);
     tcase_add_test(tests, snapshots_keep_everything_and_notice_damage);
     tcase_add_loop_test(tests, signs_are_those_of_brute_force, 0, 32);

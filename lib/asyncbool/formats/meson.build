@@ -11,6 +11,7 @@ sources += files(
   'maboss_files.c',
   'prover.c',
   'reader.c',
+  'rewrite.c',
   'save.c',
   'sbml.c',
   'sbml_levels.c',

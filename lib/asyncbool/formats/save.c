@@ -49,7 +49,8 @@ warn_of_losses(ab_context *ctx, const ab_network *network, ab_format format)
     if (levelled != NULL && format != AB_FORMAT_SBML)
         BASE_TRY(base_warn(ctx,
                            "the levels are lost: %s has none, so a variable such as %s becomes one "
-                           "for each level, and states that stand for no level now count; "
+                           "for each level; the attractors are the same, but states that stand for "
+                           "no level now count in basins; "
                            "SBML-qual keeps levels",
                            title, levelled));
     if (ab_network_has_rates(network) && format != AB_FORMAT_MABOSS)
@@ -69,6 +70,8 @@ warn_of_losses(ab_context *ctx, const ab_network *network, ab_format format)
 static ab_status
 write_as(struct ab_writer *writer, ab_format format)
 {
+    if (format == AB_FORMAT_BNET || format == AB_FORMAT_AEON || format == AB_FORMAT_MABOSS)
+        BASE_TRY(ab_rewrite_levels(writer));
     switch (format) {
     case AB_FORMAT_BNET:
         return ab_write_bnet(writer);

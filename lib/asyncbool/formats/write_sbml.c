@@ -1,23 +1,25 @@
 /* Writing SBML-qual. Each transition is of the plainest kind, which every reader understands. */
 #include "formats/writer.h"
 
-#include "base/memory.h"
-#include "wiring/wiring.h"
-
 #include <string.h>
+
+/* MaBoSS knows only "eq", "geq" and, above level 0, "leq". */
+static void
+print_test(struct ab_writer *writer, uint32_t variable, const char *relation, uint32_t level)
+{
+    base_printf(&writer->text, "<apply><%s/><ci>%s</ci><cn type=\"integer\">%u</cn></apply>",
+                relation, writer->names.names[writer->network->species_of[variable]], level);
+}
 
 static void
 print_comparison(struct ab_writer *writer, uint32_t variable, bool negated)
 {
-    const ab_network *network = writer->network;
-    uint32_t threshold = network->variables[variable].threshold;
+    uint32_t threshold = writer->network->variables[variable].threshold;
 
-    base_printf(&writer->text, "<apply><%s/><ci>%s</ci><cn type=\"integer\">%u</cn></apply>",
-                threshold == 0 ? "eq"
-                : negated      ? "lt"
-                               : "geq",
-                writer->names.names[network->species_of[variable]],
-                threshold == 0 ? !negated : threshold);
+    if (threshold == 0 || (negated && threshold == 1))
+        print_test(writer, variable, "eq", !negated);
+    else
+        print_test(writer, variable, negated ? "leq" : "geq", threshold - negated);
 }
 
 static const struct ab_style mathml_style = {
@@ -85,30 +87,48 @@ print_inputs(struct ab_writer *writer, const struct ab_wire *wires, size_t count
         base_puts(&writer->text, "        </qual:listOfInputs>\n");
 }
 
-/* The terms exclude each other, as the standard asks. Levels that always hold go in the default. */
+/* Where `reached` holds and `passed` does not. For lack of constants, MaBoSS gets a test. */
 static void
-print_terms(struct ab_writer *writer, const struct ab_species *species)
+print_condition(struct ab_writer *writer, ab_literal reached, ab_literal passed, uint32_t owner,
+                uint32_t tested)
+{
+    struct base_text *text = &writer->text;
+
+    if (reached == passed || (reached == AB_TRUE && passed == AB_FALSE)) {
+        base_puts(text, reached == passed ? "<apply><not/>" : "");
+        print_test(writer, tested, "geq", 0);
+        base_puts(text, reached == passed ? "</apply>" : "");
+    } else if (reached == AB_TRUE || passed == AB_FALSE) {
+        ab_print(writer, reached == AB_TRUE ? ab_not(passed) : reached, owner);
+    } else {
+        base_puts(text, mathml_style.open[AB_JOIN_AND]);
+        ab_print(writer, reached, owner);
+        ab_print(writer, ab_not(passed), owner);
+        base_puts(text, mathml_style.close[AB_JOIN_AND]);
+    }
+}
+
+/*
+ * The terms exclude each other, as the standard asks. MaBoSS needs one for every level, and reads
+ * the default only of a Boolean constant. `tested` is a variable that the terms may mention.
+ */
+static void
+print_terms(struct ab_writer *writer, const struct ab_species *species, uint32_t tested)
 {
     const struct ab_variable *parts = writer->network->variables + species->first;
     struct base_text *text = &writer->text;
-    uint32_t lowest = 0;
+    bool constant = species->max_level == 1 && parts->target <= AB_TRUE;
 
-    while (lowest < species->max_level && parts[lowest].target == AB_TRUE)
-        lowest++;
-    base_printf(text, "          <qual:defaultTerm qual:resultLevel=\"%u\"/>\n", lowest);
-    for (uint32_t k = lowest; k < species->max_level; k++) {
-        ab_literal higher = k + 1 < species->max_level ? parts[k + 1].target : AB_FALSE;
-        if (parts[k].target == higher)
-            continue;
+    base_printf(text, "          <qual:defaultTerm qual:resultLevel=\"%d\"/>\n",
+                constant && parts->target == AB_TRUE);
+    for (uint32_t k = 0; !constant && k < species->max_level; k++) {
         base_printf(text,
                     "          <qual:functionTerm qual:resultLevel=\"%u\">\n"
-                    "            <math xmlns=\"http://www.w3.org/1998/Math/MathML\">%s",
-                    k + 1, higher != AB_FALSE ? mathml_style.open[AB_JOIN_AND] : "");
-        ab_print(writer, parts[k].target, species->first);
-        if (higher != AB_FALSE) {
-            ab_print(writer, ab_not(higher), species->first);
-            base_puts(text, mathml_style.close[AB_JOIN_AND]);
-        }
+                    "            <math xmlns=\"http://www.w3.org/1998/Math/MathML\">",
+                    k + 1);
+        print_condition(writer, parts[k].target,
+                        k + 1 < species->max_level ? parts[k + 1].target : AB_FALSE, species->first,
+                        tested);
         base_puts(text, "</math>\n          </qual:functionTerm>\n");
     }
 }
@@ -135,8 +155,11 @@ print_transitions(struct ab_writer *writer, const ab_wiring *wiring)
 
     for (uint32_t s = 0; s < network->species_names.count; s++) {
         size_t first = next;
-        while (next < wiring->count && wiring->wires[next].target == network->species[s].first)
-            next++;
+        uint32_t tested = network->species[s].first;
+        for (; next < wiring->count && wiring->wires[next].target == network->species[s].first;
+             next++)
+            if (wiring->wires[next].effect != AB_SIGN_NONE)
+                tested = wiring->wires[next].source;
         if (is_input(network, &network->species[s]))
             continue;
         if (count++ == 0)
@@ -153,18 +176,19 @@ print_transitions(struct ab_writer *writer, const ab_wiring *wiring)
                     "        </qual:listOfOutputs>\n"
                     "        <qual:listOfFunctionTerms>\n",
                     writer->names.names[s]);
-        print_terms(writer, &network->species[s]);
+        print_terms(writer, &network->species[s], tested);
         base_puts(text, "        </qual:listOfFunctionTerms>\n      </qual:transition>\n");
     }
     if (count > 0)
         base_puts(text, "    </qual:listOfTransitions>\n");
 }
 
-static ab_status
-print_model(struct ab_writer *writer, const ab_wiring *wiring)
+ab_status
+ab_write_sbml(struct ab_writer *writer)
 {
     const ab_network *network = writer->network;
 
+    BASE_TRY(ab_rewrite_without_idle(writer, AB_WIRING_SPECIES));
     BASE_TRY(ab_writer_begin(writer, &mathml_style, &network->species_names,
                              " sbml_model sbml_compartment "));
     base_puts(&writer->text,
@@ -181,67 +205,7 @@ print_model(struct ab_writer *writer, const ab_wiring *wiring)
     for (uint32_t s = 0; s < network->species_names.count; s++)
         print_species(writer, s);
     base_puts(&writer->text, "    </qual:listOfQualitativeSpecies>\n");
-    print_transitions(writer, wiring);
+    print_transitions(writer, writer->wiring);
     base_puts(&writer->text, "  </model>\n</sbml>\n");
     return AB_OK;
-}
-
-static void
-set_images(struct ab_circuit *circuit, const ab_network *network, uint32_t first, bool idle,
-           ab_literal *images)
-{
-    for (uint32_t v = first; v < first + ab_network_max_level(network, first); v++)
-        images[v] = idle ? AB_FALSE : ab_read_variable(circuit, v);
-}
-
-/* AEON refuses an input that has no effect, so such a regulator is read as 0 in what is written. */
-static ab_status
-drop_idle_regulators(struct ab_circuit *circuit, const ab_wiring *wiring, ab_network *copy,
-                     ab_literal *images)
-{
-    const struct ab_wire *wires = wiring->wires;
-
-    for (size_t first = 0, end = 0; first < wiring->count; first = end) {
-        uint32_t target = wires[first].target;
-        bool any = false;
-
-        for (; end < wiring->count && wires[end].target == target; end++) {
-            any |= wires[end].effect == AB_SIGN_NONE;
-            set_images(circuit, copy, wires[end].source, wires[end].effect == AB_SIGN_NONE, images);
-        }
-        for (uint32_t v = target; any && v < target + ab_network_max_level(copy, target); v++)
-            BASE_TRY(
-                ab_circuit_import(circuit, &copy->logic, images, &copy->variables[v].target, 1));
-    }
-    copy->logic = circuit->logic;
-    return circuit->status;
-}
-
-ab_status
-ab_write_sbml(struct ab_writer *writer)
-{
-    ab_context *ctx = writer->ctx;
-    const ab_network *network = writer->network;
-    ab_network copy = *network;
-    struct ab_circuit circuit;
-    ab_wiring *wiring;
-
-    BASE_TRY(ab_wiring_derive(ctx, network, AB_WIRING_SPECIES, &wiring));
-    ab_literal *images = BASE_NEW(ctx, ab_literal, network->variable_count);
-    copy.variables =
-        base_copy(ctx, network->variables, network->variable_count, sizeof *copy.variables);
-    ab_status status = ab_circuit_init(ctx, &circuit, &network->logic);
-    if (images == NULL || copy.variables == NULL)
-        status = AB_ERR_NO_MEMORY;
-    if (status == AB_OK)
-        status = drop_idle_regulators(&circuit, wiring, &copy, images);
-    writer->network = &copy;
-    if (status == AB_OK)
-        status = print_model(writer, wiring);
-    writer->network = network;
-    ab_circuit_clear(&circuit);
-    base_free(copy.variables);
-    base_free(images);
-    ab_wiring_free(wiring);
-    return status;
 }

@@ -1,8 +1,6 @@
 /* Writing .bnet and .aeon. */
 #include "formats/writer.h"
 
-#include "wiring/wiring.h"
-
 #include <string.h>
 
 static const struct ab_style bnet_style = {
@@ -42,8 +40,12 @@ print_rules(struct ab_writer *writer, const char *before, const char *after)
 ab_status
 ab_write_bnet(struct ab_writer *writer)
 {
-    BASE_TRY(ab_writer_begin(writer, &bnet_style, &writer->network->names,
-                             " all any maj sumgt sumlt sumis timeis timelt timegt targets "));
+    /* BoolNet's words, and those that mpbn and MaBoSS take for operators or constants. */
+    static const char reserved[] = " all any maj sumgt sumlt sumis timeis timelt timegt targets "
+                                   "not and or xor none ";
+
+    BASE_TRY(ab_rewrite_without_idle(writer, AB_WIRING_BOOLEAN));
+    BASE_TRY(ab_writer_begin(writer, &bnet_style, &writer->network->names, reserved));
     base_puts(&writer->text, "targets, factors\n");
     ab_comment_display_names(writer, "#");
     print_rules(writer, "", ", ");
@@ -85,15 +87,14 @@ ab_status
 ab_write_aeon(struct ab_writer *writer)
 {
     static const char arrows[][4] = {"-??", "->", "-|", "-?", "-??", "-??"};
-    ab_wiring *wiring;
 
     BASE_TRY(ab_writer_begin(writer, &aeon_style, &writer->network->names, ""));
-    BASE_TRY(ab_wiring_derive(writer->ctx, writer->network, AB_WIRING_BOOLEAN, &wiring));
+    BASE_TRY(ab_wiring_derive(writer->ctx, writer->network, AB_WIRING_BOOLEAN, &writer->wiring));
+    const ab_wiring *wiring = writer->wiring;
     ab_comment_display_names(writer, "#");
     for (size_t i = 0; i < wiring->count; i++)
         base_printf(&writer->text, "%s %s %s\n", writer->names.names[wiring->wires[i].source],
                     arrows[wiring->wires[i].effect], writer->names.names[wiring->wires[i].target]);
-    ab_wiring_free(wiring);
     print_rules(writer, "$", ": ");
     return ab_warn_of_renaming(writer);
 }

@@ -110,6 +110,9 @@ ab_writer_clear(struct ab_writer *writer)
 {
     base_free(writer->text.data);
     base_names_clear(&writer->names);
+    base_free(writer->edited.variables);
+    base_free(writer->gates);
+    ab_wiring_free(writer->wiring);
     base_free(writer->sizes);
     base_free(writer->tasks);
 }

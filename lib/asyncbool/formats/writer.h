@@ -3,7 +3,7 @@
 #define FORMATS_WRITER_H
 
 #include "base/text.h"
-#include "network/network.h"
+#include "wiring/wiring.h"
 
 enum ab_join {
     AB_JOIN_AND,
@@ -29,13 +29,28 @@ struct ab_writer {
     const struct ab_style *style;
     struct base_names names; /* what each variable, or each species, is called in the file */
 
+    /* After a rewrite, `network` is this copy, which owns only its variables and these gates. */
+    ab_network edited;
+    struct ab_gate *gates;
+    ab_wiring *wiring;
+
     double *sizes; /* how many names each gate has, written out */
     bool spells_xor;
     struct ab_print_task *tasks;
     size_t task_count, task_capacity;
 };
 
-/* Sets the style, and makes `names` legal and distinct. `reserved` has a space around each word. */
+/*
+ * A Boolean format also has states that stand for no level. This gives the levels rules that
+ * leave those under any way of updating, so that they add no attractor.
+ */
+ab_status ab_rewrite_levels(struct ab_writer *writer);
+
+/* Sets `wiring`, and takes out of the rules or targets the regulators that AEON would refuse. */
+ab_status ab_rewrite_without_idle(struct ab_writer *writer, enum ab_wiring_view view);
+
+/* After any rewrite, sets the style, and makes `names` legal and distinct. `reserved` has a space
+ * around each word. */
 ab_status ab_writer_begin(struct ab_writer *writer, const struct ab_style *style,
                           const struct base_names *names, const char *reserved);
 void ab_writer_clear(struct ab_writer *writer);
