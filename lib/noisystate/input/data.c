@@ -200,6 +200,7 @@ ns_data_free(ns_data *data)
     base_free(data->labels);
     base_free(data->order);
     base_free(data->continues);
+    base_free(data->times);
     base_free(data->disorder);
     base_free(data);
 }

@@ -31,6 +31,7 @@ struct ns_data {
 
     uint32_t *order; /* the samples by series and time */
     bool *continues; /* for each place in `order`: the next is of the same series */
+    double *times;   /* for each place in `order`; NULL if no label gives the time */
     size_t series_count;
     char *disorder; /* why they are no time series, or NULL; steady states need no order */
 

@@ -212,6 +212,19 @@ find_order(ns_context *ctx, struct sorting *sorting)
     return data->disorder != NULL ? NS_OK : NS_ERR_NO_MEMORY;
 }
 
+static ns_status
+keep_times(ns_context *ctx, const struct sorting *sorting)
+{
+    ns_data *data = sorting->data;
+
+    data->times = BASE_NEW(ctx, double, data->samples);
+    if (data->times == NULL)
+        return NS_ERR_NO_MEMORY;
+    for (size_t i = 0; i < data->samples; i++)
+        data->times[i] = sorting->keys[i].time;
+    return NS_OK;
+}
+
 ns_status
 ns_data_sort(ns_context *ctx, ns_data *data)
 {
@@ -223,6 +236,8 @@ ns_data_sort(ns_context *ctx, ns_data *data)
     data->continues = BASE_NEW(ctx, bool, data->samples);
     if (sorting.keys != NULL && data->order != NULL && data->continues != NULL)
         status = find_order(ctx, &sorting);
+    if (status == NS_OK && sorting.time_label != NONE)
+        status = keep_times(ctx, &sorting);
     base_free(sorting.keys);
     base_free(sorting.series.data);
     return status;
