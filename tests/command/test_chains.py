@@ -111,7 +111,7 @@ def test_a_file_of_weights_as_people_save_it(race, tmp_path, text):
         ("a=1\n\nb=0\n", r"weights.txt: line 3,.*weight of b"),
         ("a,fast\n", r"weights.txt: line 1,.*'fast'"),
         ("a,1\nc,2\n", r"weights.txt: line 2,.*no variable 'c'"),
-        ("a;1,5\n", r"weights.txt: line 1,.*decimal point"),
+        ("a,1,5\n", r"weights.txt: line 1,.*decimal point"),
         ("just words\n", "no weight"),
     ],
 )

@@ -99,7 +99,7 @@ START_TEST(the_first_rate_that_holds_counts_and_zero_forbids)
     CHECK_OK(ctx, ab_builder_add_rate(ctx, builder, "x", AB_FLIP_UP, parsed(builder, "p"), 5));
     CHECK_OK(ctx, ab_builder_add_rate(ctx, builder, "x", AB_FLIP_UP, parsed(builder, "q"), 0));
     CHECK_FAILS(ctx, ab_builder_add_rate(ctx, builder, "x", AB_FLIP_UP, 1, -1), AB_ERR_ARGUMENT,
-                "is -1, but rates must be 0, or between");
+                "is -1, but rates must be 0, or finite");
     CHECK_FAILS(ctx, ab_builder_add_variable(ctx, builder, "p", 2, NULL), AB_ERR_ARGUMENT,
                 "Boolean");
     CHECK_FAILS(ctx, ab_builder_set_target(ctx, builder, "x", 1, 9999), AB_ERR_ARGUMENT,

@@ -129,6 +129,9 @@ model_load(struct cli_call *call, ab_network **network)
 
     CLI_TRY(read_file(call, &whole));
     own_ab_network(call, whole);
+    if (ab_network_time_tick(whole) > 0)
+        cli_note(call, "time is discrete, as the model asks: every flip takes %g",
+                 ab_network_time_tick(whole));
     *network = whole;
     if (fixes == NULL)
         return AB_OK;
@@ -148,7 +151,8 @@ model_save(struct cli_call *call, const ab_network *network, const char *path, a
                              &bytes));
     own_ab_bytes(call, bytes);
     if (format == AB_FORMAT_MABOSS)
-        cli_note(call, "this is the .bnd file alone; --to cfg prints its start values");
+        cli_note(call,
+                 "this is the .bnd file alone; --to cfg prints its start values and settings");
     out_document(call->out, ab_bytes_data(bytes), ab_bytes_size(bytes));
     return AB_OK;
 }

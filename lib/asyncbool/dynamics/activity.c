@@ -19,7 +19,8 @@
 #define PLAIN_TOLERANCE 2e-13
 
 enum {
-    LONGEST_WALK = 1 << 18
+    LONGEST_WALK = 1 << 18,
+    FLIPS_PER_WAIT = 8 /* a guess, where some happen at once */
 };
 
 struct activity {
@@ -114,6 +115,34 @@ bound_return(ab_context *ctx, const struct cycle *cycle, double *fastest, double
     return AB_OK;
 }
 
+/*
+ * The same where time does not follow from the rates alone: it is discrete and counted in ticks, or
+ * some flips take none. `fastest` is then a guess, which only steers the tolerance.
+ */
+static ab_status
+bound_return_by_steps(ab_context *ctx, const struct cycle *cycle, double *fastest, double *longest)
+{
+    const ab_chain *chain = cycle->site->chain;
+    double slowest = INFINITY, timed = 0, error;
+
+    *longest = 0;
+    for (uint32_t i = 0; i <= cycle->count; i++) {
+        uint32_t node = i < cycle->count ? cycle->entries[i] : cycle->pin;
+        double outflow = ab_chain_outflow(chain, cycle->site->block.base + node);
+
+        cycle->values[node] = i < cycle->count ? outflow : 0;
+        slowest = fmin(slowest, outflow);
+        if (!ab_chain_is_instant(chain, cycle->site->block.base + node))
+            timed = fmax(timed, outflow);
+    }
+    BASE_TRY(solve(ctx, cycle, AB_BACKWARD, 0.5, &error));
+    for (uint32_t i = 0; i < cycle->count; i++)
+        *longest = fmax(*longest, cycle->values[cycle->entries[i]]);
+    *longest /= (1 - error) * (ab_chain_tick(chain) > 0 ? 1 : slowest);
+    *fastest = ab_chain_tick(chain) > 0 ? 1 : FLIPS_PER_WAIT * fmax(timed, slowest);
+    return AB_OK;
+}
+
 /* Leaves the time in each state for each unit in the pin, and a bound on their summed error. */
 static ab_status
 find_times(ab_context *ctx, const struct cycle *cycle, double *error)
@@ -123,7 +152,8 @@ find_times(ab_context *ctx, const struct cycle *cycle, double *error)
     uint32_t base = cycle->site->block.base;
     double fastest, longest;
 
-    BASE_TRY(bound_return(ctx, cycle, &fastest, &longest));
+    bool by_steps = ab_chain_tick(chain) > 0 || chain->instant != NULL;
+    BASE_TRY((by_steps ? bound_return_by_steps : bound_return)(ctx, cycle, &fastest, &longest));
     fill(cycle, 0);
     for (struct ab_edge edge = ab_edges(graph, base + cycle->pin); ab_next_edge(&edge);)
         cycle->values[edge.target - base] = ab_edge_rate(chain, 0, &edge);
@@ -160,6 +190,8 @@ average_cycle(ab_context *ctx, const struct activity *job, struct cycle *cycle,
     for (uint32_t i = 0; i <= cycle->count; i++) {
         uint32_t node = entries[i] & block->node_mask;
         double time = cycle->values[node];
+        if (ab_chain_tick(cycle->site->chain) > 0)
+            time *= ab_chain_outflow(cycle->site->chain, block->base + node);
         add_state(job, block->graph, block->base + node, time, row);
         total += time;
         BASE_TRY(base_poll_loop(ctx, i));

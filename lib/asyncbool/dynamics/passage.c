@@ -17,7 +17,7 @@ struct passage {
     double *times, *bounds;  /* by attractor */
 };
 
-/* What a step is worth on a clock, at least and at most. */
+/* What a step is worth on a clock, at least and at most. Steps of no time are left out. */
 struct step_range {
     double least, most;
 };
@@ -30,13 +30,15 @@ find_step_range(const struct ab_site *site, ab_clock clock)
     if (clock == AB_CLOCK_STEPS || site->chain->lumping != NULL ||
         !ab_chain_iterates(site->chain, site->block.number))
         return (struct step_range){1, 1}; /* without iteration it scales no error */
+    if (ab_chain_tick(site->chain) > 0)
+        return (struct step_range){ab_chain_tick(site->chain), ab_chain_tick(site->chain)};
     for (uint32_t i = 0; i < site->places.count; i++) {
         double outflow = ab_chain_outflow(site->chain, site->places.first + i);
-        if (outflow > 0)
+        if (outflow > 0 && !ab_chain_is_instant(site->chain, site->places.first + i))
             range = (struct step_range){BASE_MIN(1 / outflow, range.least),
                                         BASE_MAX(1 / outflow, range.most)};
     }
-    return range;
+    return range.most > 0 ? range : (struct step_range){1, 1};
 }
 
 /* Makes `to` a right-hand side that counts `from`, or else 1, for each tick outside attractors. */
@@ -75,6 +77,12 @@ time_site(ab_context *ctx, void *argument, const struct ab_site *site)
     double *values = job->values + site->places.first, error, sum = 0;
     double least = find_step_range(site, job->clock).least;
 
+    /* Steps of no time add errors too, so the shortest wait must pay for a whole run's. */
+    if (job->clock == AB_CLOCK_TIME && site->chain->instant != NULL) {
+        double longest;
+        BASE_TRY(ab_site_longest(ctx, site, &longest));
+        least /= longest;
+    }
     count_ticks(site, job->clock, NULL, values);
     BASE_TRY(ab_site_solve(ctx, site, AB_BACKWARD, AB_TOLERANCE / 2 * least, values, &error));
     for (uint32_t i = 0; i < site->places.count; i++)

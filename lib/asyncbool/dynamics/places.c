@@ -127,6 +127,19 @@ entry_place(const struct ab_site *site, uint32_t at)
            site->places.first;
 }
 
+bool
+ab_place_is_instant(const ab_chain *chain, uint32_t place)
+{
+    if (chain->lumping == NULL)
+        return ab_chain_is_instant(chain, place);
+
+    const uint32_t *first = chain->lumping->numbering.first + place;
+    for (uint32_t at = first[0]; at < first[1]; at++)
+        if (!ab_chain_is_instant(chain, chain->dag->order[at] & AB_NODE_MASK))
+            return false;
+    return true;
+}
+
 void
 ab_site_mark(const struct ab_site *site, size_t attractor, double value, double *values)
 {

@@ -35,15 +35,20 @@ ab_place_index(const ab_chain *chain, uint32_t place)
     return chain->lumping != NULL ? place : ab_graph_index(chain->dag->graph, place);
 }
 
-/* How fast a clock runs in a place, per unit of continuous time. */
+/* Whether a place is left in no time. */
+bool ab_place_is_instant(const ab_chain *chain, uint32_t place);
+
+/* How fast a clock runs in a place, per unit of the time in which the rates are given. */
 static inline double
 ab_place_pace(const ab_chain *chain, uint32_t place, ab_clock clock)
 {
-    if (clock == AB_CLOCK_TIME)
-        return 1;
+    double step = clock == AB_CLOCK_TIME ? ab_chain_tick(chain) : 1;
+
+    if (step == 0)
+        return chain->instant == NULL || !ab_place_is_instant(chain, place);
     if (chain->lumping != NULL)
-        return chain->lumping->outflow[place] + chain->lumping->staying[place];
-    return ab_chain_outflow(chain, place);
+        return step * (chain->lumping->outflow[place] + chain->lumping->staying[place]);
+    return step * ab_chain_outflow(chain, place);
 }
 
 /* Bounds the relative error that a solve adds outside iteration. */

@@ -61,6 +61,14 @@ find_outflows(const ab_context *ctx, void *argument, uint32_t piece)
         job->product->own[i] = ab_chain_outflow(job->chain, job->first + i);
 }
 
+/* While `own` holds the outflows. */
+static bool
+is_released(const struct building *job, uint32_t i)
+{
+    return ab_chain_tick(job->chain) > 0 ? job->product->own[i] > 0
+                                         : ab_chain_is_instant(job->chain, job->first + i);
+}
+
 /* Turns the outflows into `own` and `scale`. A fixed point keeps its value. */
 static ab_status
 set_diagonal(ab_context *ctx, struct building *job)
@@ -76,12 +84,18 @@ set_diagonal(ab_context *ctx, struct building *job)
         }
         return AB_OK;
     }
-    for (size_t i = 0; i < product->count; i++)
-        fastest = BASE_MAX(own[i], fastest);
+    for (uint32_t i = 0; i < product->count; i++)
+        fastest =
+            product->release != NULL && is_released(job, i) ? fastest : BASE_MAX(own[i], fastest);
     product->pace = SPARE_PACE * fastest;
-    job->factor = fastest > 0 ? 1 / product->pace : 0;
-    for (size_t i = 0; i < product->count; i++)
+    job->factor = fastest > 0 ? 1 / product->pace : 1;
+    for (size_t i = 0; i < product->count && product->release == NULL; i++)
         own[i] = 1 - own[i] * job->factor;
+    for (uint32_t i = 0; i < product->count && product->release != NULL; i++) {
+        bool released = is_released(job, i);
+        product->release[i] = released ? 1 / (own[i] * job->factor) : 0;
+        own[i] = released ? 0 : 1 - own[i] * job->factor;
+    }
     return AB_OK;
 }
 
@@ -222,6 +236,9 @@ build(ab_context *ctx, struct building *job, bool scaled)
         !allocate_tiles(ctx, &product->now, product->tile_count) ||
         !allocate_tiles(ctx, &product->next, product->tile_count))
         return AB_ERR_NO_MEMORY;
+    if (!scaled && (ab_chain_tick(job->chain) > 0 || job->chain->instant != NULL) &&
+        (product->release = BASE_NEW(ctx, double, padded)) == NULL)
+        return AB_ERR_NO_MEMORY;
     BASE_TRY(set_diagonal(ctx, job));
     if (ab_graph_is_list(job->chain->dag->graph) || product->count < AB_TILE)
         return build_rows(ctx, job);
@@ -254,10 +271,10 @@ ab_product_free(struct ab_product *product)
 {
     if (product == NULL)
         return;
-    const void *arrays[] = {product->own,         product->scale,      product->planes,
-                            product->used,        product->first,      product->columns,
-                            product->entries,     product->now.values, product->now.masses,
-                            product->next.values, product->next.masses};
+    const void *arrays[] = {product->own,         product->scale,       product->planes,
+                            product->used,        product->first,       product->columns,
+                            product->entries,     product->now.values,  product->now.masses,
+                            product->next.values, product->next.masses, product->release};
     for (size_t i = 0; i < BASE_LENGTH(arrays); i++)
         base_free(arrays[i]);
     for (unsigned bit = 0; bit < product->bits; bit++)
@@ -278,10 +295,36 @@ ab_product_load(struct ab_product *product, const double *values)
 }
 
 double
+ab_product_release(const struct ab_product *product, uint32_t piece, double *held)
+{
+    double *values = product->now.values, going = 0;
+
+    for (size_t tile = (size_t)piece * AB_PIECE_TILES;
+         tile < BASE_MIN((piece + 1) * AB_PIECE_TILES, product->tile_count); tile++) {
+        double mass = 0;
+
+        if (product->now.masses[tile] == 0)
+            continue;
+        for (size_t i = tile * AB_TILE; i < (tile + 1) * AB_TILE; i++) {
+            if (product->release[i] > 0) {
+                going += values[i];
+                values[i] *= product->release[i];
+            } else if (held != NULL) {
+                held[i] += values[i];
+                values[i] = 0;
+            }
+            mass += values[i];
+        }
+        product->now.masses[tile] = mass;
+    }
+    return going;
+}
+
+double
 ab_product_node_bytes(const ab_chain *chain)
 {
     const ab_graph *graph = chain->dag->graph;
-    double bytes = 37;
+    double bytes = 37 + (chain->instant != NULL ? 16 : ab_chain_tick(chain) > 0 ? 8 : 0);
 
     if (ab_graph_is_list(graph))
         return bytes + 4 + 12.0 * (double)graph->transition_count / graph->node_count;

@@ -45,6 +45,13 @@ struct ab_product {
     double *own, *scale; /* `scale` is NULL if it is 1 */
     double pace;
 
+    /*
+     * For AB_PRODUCT_UNIFORM, if some nodes are left in one step whatever their rates: those that
+     * take no time, or in discrete time all but fixed points. It is 0 for the other nodes. A step
+     * moves all that such a node holds, if that was first multiplied by this.
+     */
+    double *release;
+
     /* For a run of 2^bits nodes. Rates go by the node that gets the sum. */
     uint64_t *planes;              /* `bits` for each tile; NULL for a list, or less than a tile */
     uint32_t *used;                /* by tile: which of its planes are not 0 */
@@ -91,6 +98,12 @@ ab_product_swap(struct ab_product *product)
     product->now = product->next;
     product->next = before;
 }
+
+/*
+ * Multiplies a piece of `now` by `release`, and returns the mass that this sets going. Unless
+ * `held` is NULL, the rest moves from `now` to there, and so sits the step out.
+ */
+double ab_product_release(const struct ab_product *product, uint32_t piece, double *held);
 
 /* Writes one piece of `next`. Tiles of at most `negligible` become 0; returns their sum. */
 typedef double ab_multiply_fn(const struct ab_product *product, uint32_t piece, double negligible);

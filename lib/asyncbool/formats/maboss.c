@@ -343,6 +343,11 @@ read_model(struct maboss *file, ab_network **out)
         BASE_TRY(define_node(file, file->attributes + first, end - first));
     }
     BASE_TRY(ab_reader_finish(reader, out));
+    if (file->config.discrete_time && !ab_is_factor(file->config.time_tick))
+        return base_fail(reader->ctx, AB_ERR_SYNTAX,
+                         "time_tick is %g, but discrete time needs one between 1e-100 and 1e100",
+                         file->config.time_tick);
+    (*out)->tick = file->config.discrete_time ? file->config.time_tick : 0;
     if (file->config.start != NULL) {
         (*out)->declared_start = base_retain(file->config.start);
         (*out)->declared_start->identity = (*out)->identity;
@@ -353,7 +358,7 @@ read_model(struct maboss *file, ab_network **out)
 ab_status
 ab_read_maboss(const struct ab_source *source, struct ab_sources configs, ab_network **out)
 {
-    struct maboss file = {.configs = configs};
+    struct maboss file = {.configs = configs, .config.time_tick = AB_MABOSS_TICK};
     ab_status status = ab_reader_init(&file.reader, source, &ab_maboss_syntax);
 
     if (status == AB_OK)

@@ -7,14 +7,19 @@
 
 #include <asyncbool/formats.h>
 
+/* MaBoSS's default. */
+#define AB_MABOSS_TICK 0.5
+
 extern const struct ab_syntax ab_maboss_syntax;
 
-/* Start from {0}. */
+/* Start from {.time_tick = AB_MABOSS_TICK}. */
 struct ab_maboss_config {
     struct base_names parameters; /* with their '$' */
     double *values;
     size_t value_capacity;
     ab_start *start; /* NULL without start values; it does not know its network's identity yet */
+    bool discrete_time;
+    double time_tick;
 };
 
 /* Adds a file to `config`. `nodes` are the model's variables, in their final order. */

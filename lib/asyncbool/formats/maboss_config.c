@@ -1,10 +1,36 @@
-/* Reading MaBoSS's .cfg: parameters and start values. Settings of its simulation are skipped. */
+/* Reading MaBoSS's .cfg: parameters, start values, and the kind of time. */
 #include "formats/maboss.h"
 
 #include "base/memory.h"
 #include "network/start.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* All that MaBoSS knows, in any case. Only the first two bear on the process. */
+static const char settings[][36] = {
+    "discrete_time",
+    "time_tick",
+    "max_time",
+    "sample_count",
+    "thread_count",
+    "display_traj",
+    "seed_pseudorandom",
+    "use_physrandgen",
+    "use_glibcrandgen",
+    "use_mtrandgen",
+    "statdist_traj_count",
+    "statdist_cluster_threshold",
+    "statdist_similarity_cache_max_size",
+    "init_pop",
+    "pop_base",
+    "custom_pop_output",
+};
+
+enum {
+    DISCRETE_TIME,
+    TIME_TICK
+};
 
 struct column {
     uint32_t node, written; /* where it stands in the statement */
@@ -295,6 +321,54 @@ read_property(struct reader *reader, size_t at)
                       ab_shown(name.length), word);
 }
 
+/* Skipping it would leave a parameter, a start or the kind of time other than was meant. */
+static ab_status
+refuse_setting(struct reader *reader, struct ab_term name)
+{
+    const struct ab_source *source = reader->parser.source;
+    const char *word = source->text + name.at;
+    int shown = ab_shown(name.length);
+    struct base_names known = {0};
+    ab_status status = AB_OK;
+    uint32_t number;
+
+    if (base_names_find(reader->nodes, word, name.length) != BASE_NO_NAME)
+        return ab_fail_at(source, name.at, AB_ERR_SYNTAX,
+                          "%.*s is no setting of MaBoSS; a start value is written %.*s.istate",
+                          shown, word, shown, word);
+    for (size_t i = 0; i < BASE_LENGTH(settings) && status == AB_OK; i++)
+        status = base_names_add(reader->ctx, &known, settings[i], strlen(settings[i]), &number);
+    if (status == AB_OK)
+        status = ab_fail_at(source, name.at, AB_ERR_SYNTAX,
+                            "%.*s is no setting of MaBoSS, and a parameter is written $%.*s%s",
+                            shown, word, shown, word,
+                            base_names_suggest(reader->ctx, &known, word, name.length).text);
+    base_names_clear(&known);
+    return status;
+}
+
+/* After its '='. */
+static ab_status
+read_setting(struct reader *reader, struct ab_term name)
+{
+    const char *word = reader->parser.source->text + name.at;
+    size_t which = 0;
+    double value;
+
+    while (which < BASE_LENGTH(settings) && !ab_is_word(word, name.length, settings[which]))
+        which++;
+    if (which == BASE_LENGTH(settings))
+        return refuse_setting(reader, name);
+    if (which != DISCRETE_TIME && which != TIME_TICK)
+        return skip_value(reader);
+    BASE_TRY(read_number(reader, &value));
+    if (which == DISCRETE_TIME)
+        reader->config->discrete_time = value != 0;
+    else
+        reader->config->time_tick = value;
+    return AB_OK;
+}
+
 static ab_status
 read_statement(struct reader *reader)
 {
@@ -315,7 +389,7 @@ read_statement(struct reader *reader)
     if (parser->source->text[name.at] == '$')
         return read_parameter(reader, name);
     if (ab_parser_accept(parser, "="))
-        return skip_value(reader);
+        return read_setting(reader, name);
     if (ab_parser_peek(parser) != '.')
         return ab_parser_expected(parser, "'=' or '.istate'");
     BASE_TRY(add_column(reader, name));

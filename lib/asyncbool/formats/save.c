@@ -55,6 +55,13 @@ warn_of_losses(ab_context *ctx, const ab_network *network, ab_format format)
                            title, levelled));
     if (ab_network_has_rates(network) && format != AB_FORMAT_MABOSS)
         BASE_TRY(base_warn(ctx, "the rates are lost: %s has none; MaBoSS keeps them", title));
+    if (network->instant != AB_FALSE && format != AB_FORMAT_MABOSS)
+        BASE_TRY(base_warn(ctx,
+                           "flips that happen at once no longer go first in %s, which may "
+                           "change the attractors",
+                           title));
+    if (network->tick > 0 && format != AB_FORMAT_MABOSS)
+        BASE_TRY(base_warn(ctx, "discrete time is lost: %s has none; MaBoSS keeps it", title));
     if (ab_network_has_start(network) && format != AB_FORMAT_MABOSS)
         BASE_TRY(base_warn(ctx, "the start values are lost in %s; MaBoSS keeps them", title));
     if (network->display_names.count > 0 && format != AB_FORMAT_SBML)
@@ -111,9 +118,11 @@ hand_over(struct ab_writer *writer, ab_status status, ab_bytes **out)
 ab_status
 ab_network_write(ab_context *ctx, const ab_network *network, ab_format format, ab_bytes **out)
 {
-    struct ab_writer writer = {.ctx = ctx, .network = network, .text.ctx = ctx};
+    struct ab_writer writer = {.ctx = ctx, .text.ctx = ctx};
+    ab_network view;
 
     BASE_ENTER(ctx, out, network != NULL);
+    writer.network = ab_network_as_given(network, &view);
     BASE_TRY(ab_format_check(ctx, format));
     base_stage(ctx, "writing the model", 0);
     ab_status status = write_as(&writer, format);
@@ -127,9 +136,11 @@ ab_network_write(ab_context *ctx, const ab_network *network, ab_format format, a
 ab_status
 ab_network_write_rules(ab_context *ctx, const ab_network *network, ab_bytes **out)
 {
-    struct ab_writer writer = {.ctx = ctx, .network = network, .text.ctx = ctx};
+    struct ab_writer writer = {.ctx = ctx, .text.ctx = ctx};
+    ab_network view;
 
     BASE_ENTER(ctx, out, network != NULL);
+    writer.network = ab_network_as_given(network, &view);
     base_stage(ctx, "writing the rules", 0);
     return hand_over(&writer, ab_write_rules(&writer), out);
 }

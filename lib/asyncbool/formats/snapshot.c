@@ -7,11 +7,15 @@
  *     dynamics:  for each species, its targets, then its two lists of rate cases
  *     mentions:  count; each with its source, target, and sign plus 1
  *     start:     group count plus 1, or 0; each with its width, row count, variables, rows, weights
+ *     sections:  from version 2 on, any number; each with its kind, and what that kind holds
  *     a checksum of all before it
  *
  * Text is a length and bytes, and a double is two words. Targets and rates are taken as they stand,
  * since a saved screen knows its model by their shape. A builder derives the rules from the
  * targets, so no bytes can make one that leads out of the admissible states.
+ *
+ * A network that needs nothing of version 2, which also allows rates that mean "at once", is
+ * written as version 1.
  */
 #include "base/memory.h"
 #include "formats/reader.h"
@@ -21,8 +25,12 @@
 #include <string.h>
 
 enum {
-    VERSION = 1,
+    VERSION = 2,
     MAGIC_SIZE = sizeof AB_SNAPSHOT_MAGIC - 1
+};
+
+enum section {
+    SECTION_TICK = 1 /* a double */
 };
 
 static uint32_t
@@ -93,15 +101,26 @@ put_start(struct base_text *out, const ab_start *start)
     }
 }
 
+static void
+put_sections(struct base_text *out, const ab_network *network)
+{
+    if (network->tick > 0) {
+        put(out, SECTION_TICK);
+        put_number(out, network->tick);
+    }
+}
+
 ab_status
 ab_write_snapshot(struct ab_writer *writer)
 {
     const ab_network *fixed = writer->network;
-    const ab_network *network = fixed->origin != NULL ? fixed->origin : fixed;
+    const ab_network *whole = fixed->origin != NULL ? fixed->origin : fixed;
+    ab_network view;
+    const ab_network *network = ab_network_as_given(whole, &view);
     struct base_text *out = &writer->text;
 
     base_puts(out, AB_SNAPSHOT_MAGIC);
-    put(out, VERSION);
+    put(out, 1);
     put(out, network->species_names.count);
     for (uint32_t s = 0; s < network->species_names.count; s++) {
         const struct ab_species *species = &network->species[s];
@@ -128,6 +147,11 @@ ab_write_snapshot(struct ab_writer *writer)
         put(out, (uint32_t)network->mentions[i].sign + 1);
     }
     put_start(out, network->declared_start);
+
+    size_t length = out->length;
+    put_sections(out, network);
+    if (out->status == AB_OK && (out->length > length || ab_has_instant_rates(whole)))
+        out->data[MAGIC_SIZE] = VERSION;
     put(out, checksum(out->data, out->length));
     return AB_OK;
 }
@@ -307,6 +331,23 @@ get_start(struct unpacker *in, ab_network *network)
     return status;
 }
 
+/* They reach up to the checksum. */
+static ab_status
+get_sections(struct unpacker *in, ab_network *network)
+{
+    while (!in->damaged && in->end - in->next > 4) {
+        switch (get_below(in, UINT64_MAX)) {
+        case SECTION_TICK:
+            network->tick = get_number(in);
+            in->damaged |= !ab_is_factor(network->tick);
+            break;
+        default:
+            in->damaged = true;
+        }
+    }
+    return AB_OK;
+}
+
 static ab_status
 get_network(struct unpacker *in, ab_network **out)
 {
@@ -327,7 +368,8 @@ get_network(struct unpacker *in, ab_network **out)
     if (in->damaged)
         return AB_OK;
     BASE_TRY(ab_builder_finish(in->ctx, in->builder, out));
-    return get_start(in, *out);
+    BASE_TRY(get_start(in, *out));
+    return get_sections(in, *out);
 }
 
 ab_status
@@ -342,10 +384,10 @@ ab_read_snapshot(const struct ab_source *source, ab_network **out)
         memcmp(take(&in, MAGIC_SIZE), AB_SNAPSHOT_MAGIC, MAGIC_SIZE) != 0)
         return base_fail(ctx, AB_ERR_SYNTAX, "this is not a snapshot of a network");
     uint32_t version = get_below(&in, UINT64_MAX);
-    if (version != VERSION)
+    if (version < 1 || version > VERSION)
         return base_fail(ctx, AB_ERR_UNSUPPORTED,
-                         "this snapshot has version %u, but this library reads version %d", version,
-                         VERSION);
+                         "this snapshot has version %u, but this library reads up to version %d",
+                         version, VERSION);
     struct unpacker tail = {.next = end - 4, .end = end};
     in.damaged = get_below(&tail, UINT64_MAX) != checksum(source->text, source->length - 4);
 

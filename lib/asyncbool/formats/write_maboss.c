@@ -1,20 +1,27 @@
 /* Writing MaBoSS's .bnd and .cfg. */
 #include "formats/writer.h"
 
+#include "base/memory.h"
 #include "formats/maboss.h"
 #include "network/start.h"
 
 #include <float.h>
 
-static const struct ab_style maboss_style = {{"(", "(", "("},
-                                             {" & ", " | ", " XOR "},
-                                             {")", ")", ")"},
-                                             {"0", "1"},
-                                             ab_print_name,
-                                             true,
-                                             false};
+static const struct ab_style maboss_style = {.open = {"(", "(", "("},
+                                             .between = {" & ", " | ", " XOR "},
+                                             .close = {")", ")", ")"},
+                                             .constants = {"0", "1"},
+                                             .leaf = ab_print_name,
+                                             .infix = true};
 
-static const char maboss_words[] = " node and or not xor log exp death division ";
+/* pyMaBoSS is stricter than MaBoSS about names. */
+static ab_status
+begin(struct ab_writer *writer)
+{
+    writer->needs_letter = true;
+    return ab_writer_begin(writer, &maboss_style, &writer->network->names,
+                           " node and or not xor log exp death division single_expression ");
+}
 
 /* The fewest digits that read back as the same number. */
 static void
@@ -53,7 +60,7 @@ ab_write_maboss(struct ab_writer *writer)
 {
     const ab_network *network = writer->network;
 
-    BASE_TRY(ab_writer_begin(writer, &maboss_style, &network->names, maboss_words));
+    BASE_TRY(begin(writer));
     ab_comment_display_names(writer, "//");
     for (uint32_t v = 0; v < network->variable_count; v++) {
         base_printf(&writer->text, "%snode %s {\n  logic = ", writer->text.length > 0 ? "\n" : "",
@@ -68,24 +75,47 @@ ab_write_maboss(struct ab_writer *writer)
     return ab_warn_of_renaming(writer);
 }
 
+/* pyMaBoSS keeps only the last of equal rows, and needs both values of a single node. */
+static ab_status
+merge_rows(ab_context *ctx, const struct ab_start_group *group, struct base_names *rows,
+           double *weights)
+{
+    uint32_t number;
+
+    for (uint32_t row = 0; row < group->row_count; row++) {
+        BASE_TRY(base_names_add(ctx, rows, group->rows + (size_t)row * group->width, group->width,
+                                &number));
+        weights[number] += group->probabilities[row];
+    }
+    return group->width == 1
+               ? base_names_add(ctx, rows, *group->rows == '1' ? "0" : "1", 1, &number)
+               : AB_OK;
+}
+
 /* A declared start has no '*' in it. */
-static void
+static ab_status
 print_group(struct ab_writer *writer, const struct ab_start_group *group)
 {
     struct base_text *text = &writer->text;
+    struct base_names rows = {0};
+    double *weights = BASE_NEW(writer->ctx, double, (uint64_t)group->row_count + 1);
+    ab_status status =
+        weights != NULL ? merge_rows(writer->ctx, group, &rows, weights) : AB_ERR_NO_MEMORY;
 
     for (uint32_t i = 0; i < group->width; i++)
         base_printf(text, "%s%s", i == 0 ? "[" : ", ", writer->names.names[group->variables[i]]);
     base_puts(text, "].istate =");
-    for (uint32_t row = 0; row < group->row_count; row++) {
+    for (size_t row = 0; row < rows.count; row++) {
         base_puts(text, row == 0 ? " " : ", ");
-        print_number(writer, group->probabilities[row]);
+        print_number(writer, weights[row]);
         for (uint32_t i = 0; i < group->width; i++)
-            base_printf(text, "%s%c", i == 0 ? " [" : ", ",
-                        group->rows[(size_t)row * group->width + i]);
+            base_printf(text, "%s%c", i == 0 ? " [" : ", ", rows.names[row][i]);
         base_puts(text, "]");
     }
     base_puts(text, ";\n");
+    base_names_clear(&rows);
+    base_free(weights);
+    return status;
 }
 
 /* MaBoSS knows no levels, so it must be told to start in admissible states only. */
@@ -112,13 +142,22 @@ ab_write_maboss_config(struct ab_writer *writer)
     const ab_network *network = writer->network;
     ab_start *start;
 
-    BASE_TRY(ab_writer_begin(writer, &maboss_style, &network->names, maboss_words));
+    BASE_TRY(begin(writer));
     BASE_TRY(ab_start_resolve(writer->ctx, network, NULL, &start));
     /* MaBoSS refuses a file without a statement, so one restates its default. */
-    base_puts(&writer->text, "max_time = 1000;\n// A node that is not listed starts at random.\n");
-    for (size_t i = 0; i < start->group_count; i++)
-        print_group(writer, &start->groups[i]);
+    base_puts(&writer->text, "max_time = 1000;\n");
+    if (network->tick > 0) {
+        base_puts(&writer->text, "discrete_time = 1;\ntime_tick = ");
+        print_number(writer, network->tick);
+        base_puts(&writer->text, ";\n");
+    }
+    base_puts(&writer->text, "// A node that is not listed starts at random.\n");
+
+    ab_status status = AB_OK;
+    for (size_t i = 0; i < start->group_count && status == AB_OK; i++)
+        status = print_group(writer, &start->groups[i]);
     ab_start_free(start);
+    BASE_TRY(status);
 
     /* Only Boolean models declare a start, so no species is listed twice. */
     for (uint32_t v = 0; v < network->variable_count; v++) {

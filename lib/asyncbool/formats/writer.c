@@ -26,14 +26,20 @@ is_plain(char letter)
 }
 
 static bool
-is_legal(const char *name, const char *reserved)
+begins_well(const struct ab_writer *writer, const char *name)
+{
+    return !ab_is_digit(*name) && !(writer->needs_letter && *name == '_');
+}
+
+static bool
+is_legal(const struct ab_writer *writer, const char *name, const char *reserved)
 {
     size_t length = 0;
     char word[32] = " ";
 
     while (is_plain(name[length]))
         length++;
-    if (name[length] != '\0' || ab_is_digit(name[0]))
+    if (name[length] != '\0' || !begins_well(writer, name))
         return false;
     if (length > sizeof word - 3)
         return true;
@@ -45,10 +51,10 @@ is_legal(const char *name, const char *reserved)
 
 /* Another script's letters become their code points, which keeps such names apart. */
 static void
-respell(const char *name, struct base_text *out)
+respell(const struct ab_writer *writer, const char *name, struct base_text *out)
 {
-    if (ab_is_digit(*name))
-        base_puts(out, "_");
+    if ((*name & 0x80) == 0 && !begins_well(writer, is_plain(*name) ? name : "_"))
+        base_puts(out, writer->needs_letter ? "n" : "_");
     for (; *name != '\0'; name += ab_character_at(name).size) {
         if ((*name & 0x80) != 0)
             base_printf(out, "u%04X", ab_character_at(name).code);
@@ -64,10 +70,10 @@ add_name(struct ab_writer *writer, const struct base_names *names, size_t index,
     uint32_t number;
 
     name->length = 0;
-    respell(names->names[index], name);
-    if (!is_legal(names->names[index], reserved)) {
+    respell(writer, names->names[index], name);
+    if (!is_legal(writer, names->names[index], reserved)) {
         for (bool first = true; name->status == AB_OK && name->data != NULL; first = false) {
-            if (is_legal(name->data, reserved) &&
+            if (is_legal(writer, name->data, reserved) &&
                 base_names_find(names, name->data, name->length) == BASE_NO_NAME &&
                 base_names_find(&writer->names, name->data, name->length) == BASE_NO_NAME)
                 break;

@@ -28,6 +28,7 @@ struct ab_writer {
     struct base_text text; /* its status is the writer's */
     const struct ab_style *style;
     struct base_names names; /* what each variable, or each species, is called in the file */
+    bool needs_letter;       /* set it before ab_writer_begin() if no name may begin with '_' */
 
     /* After a rewrite, `network` is this copy, which owns only its variables and these gates. */
     ab_network edited;

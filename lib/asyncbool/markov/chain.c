@@ -60,6 +60,27 @@ set_rate(ab_context *ctx, ab_chain *chain, uint32_t variable, bool value, double
     return status;
 }
 
+static ab_status
+find_instant_nodes(ab_context *ctx, ab_chain *chain)
+{
+    const ab_graph *graph = chain->dag->graph;
+    const ab_network *network = graph->network;
+
+    if (network->instant == AB_FALSE || network->tick > 0)
+        return AB_OK;
+    chain->instant = BASE_NEW(ctx, bool, graph->node_count);
+    uint32_t *holds = BASE_NEW(ctx, uint32_t, graph->node_count);
+    ab_status status = AB_ERR_NO_MEMORY;
+    if (chain->instant != NULL && holds != NULL)
+        status = ab_graph_evaluate(ctx, graph, &network->logic, &network->instant, 1, holds);
+    for (uint32_t node = 0; node < graph->node_count && status == AB_OK; node++) {
+        chain->instant[node] = holds[node] != 0 && ab_graph_degree(graph, node) > 0;
+        status = base_poll_loop(ctx, node);
+    }
+    base_free(holds);
+    return status;
+}
+
 static void
 tabulate_rates(ab_chain *chain)
 {
@@ -127,6 +148,7 @@ fill(ab_context *ctx, ab_chain *chain, const ab_weights *weights)
     for (uint32_t v = 0; v < network->variable_count; v++)
         for (int value = 0; value < 2 && network->variables[v].fixed < 0; value++)
             BASE_TRY(set_rate(ctx, chain, v, value, ab_weight(weights, v, value)));
+    BASE_TRY(find_instant_nodes(ctx, chain));
     BASE_TRY(find_max_degree(ctx, chain->dag->graph, &chain->max_degree));
     tabulate_rates(chain);
     budget_rounding(chain);
@@ -158,6 +180,7 @@ free_state_chain(ab_chain *chain)
          v++)
         base_free(chain->rates[v].case_of);
     base_free(chain->rates);
+    base_free(chain->instant);
     ab_dag_free(chain->dag);
     base_free(chain);
 }

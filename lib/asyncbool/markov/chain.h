@@ -17,6 +17,7 @@ struct ab_flip_rate {
 struct ab_chain {
     ab_dag *dag;
     struct ab_flip_rate *rates; /* of each variable */
+    bool *instant;              /* by node, if there are any such: a flip happens at once */
     bool unit;                  /* all rates are 1 */
     uint32_t max_degree;        /* no node has more edges, in or out */
     uint32_t dense_limit;       /* the largest component that is solved by elimination at once */
@@ -40,6 +41,19 @@ static inline bool
 ab_chain_iterates(const ab_chain *chain, uint32_t block)
 {
     return chain->dag->cyclic[block] && chain->dag->largest_component > chain->dense_limit;
+}
+
+/* Whether a node is left in no time. In discrete time none is, as every flip takes a tick. */
+static inline bool
+ab_chain_is_instant(const ab_chain *chain, uint32_t node)
+{
+    return chain->instant != NULL && chain->instant[node];
+}
+
+static inline double
+ab_chain_tick(const ab_chain *chain)
+{
+    return chain->dag->graph->network->tick;
 }
 
 /* Fails with AB_ERR_NUMERIC unless the bound is within AB_TOLERANCE. */

@@ -138,9 +138,9 @@ ab_draft_add_rate(ab_builder *builder, uint32_t species, unsigned leaving, ab_li
 {
     ab_context *ctx = builder->circuit.ctx;
 
-    if (rate != 0 && !ab_is_factor(rate))
+    if (rate != 0 && !ab_is_factor(rate) && !ab_is_instant(rate))
         return base_fail(ctx, AB_ERR_ARGUMENT,
-                         "a rate of '%s' is %g, but rates must be 0, or between 1e-100 and 1e100",
+                         "a rate of '%s' is %g, but rates must be 0, or finite and at least 1e-100",
                          builder->names.names[species], rate);
     BASE_TRY(BASE_RESERVE(ctx, builder->rates, builder->rate_capacity, builder->rate_count + 1));
     builder->rates[builder->rate_count] = (struct ab_draft_rate){

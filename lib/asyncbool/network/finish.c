@@ -336,6 +336,8 @@ ab_builder_finish(ab_context *ctx, ab_builder *builder, ab_network **out)
         finish.numbers != NULL)
         status = fill_network(&finish);
     if (status == AB_OK)
+        status = ab_network_order_flips(ctx, finish.network);
+    if (status == AB_OK)
         status = warn_of_inputs(&finish);
     if (status == AB_OK)
         *out = finish.network;

@@ -23,13 +23,17 @@ fix_variables(ab_context *ctx, const ab_network *network, const char *pattern, a
         variable->fixed = value;
         variable->rule = variable->target = value ? AB_TRUE : AB_FALSE;
     }
-    return ab_network_adopt_logic(ctx, fixed, &network->logic, NULL);
+    BASE_TRY(ab_network_adopt_logic(ctx, fixed, &network->logic, NULL));
+    return ab_network_order_flips(ctx, fixed);
 }
 
 ab_status
 ab_network_fix_pattern(ab_context *ctx, const ab_network *network, const char *pattern,
                        ab_network **out)
 {
+    ab_network view;
+
+    network = ab_network_as_given(network, &view);
     ab_network *fixed = base_copy(ctx, network, 1, sizeof *network);
     ab_status status = AB_ERR_NO_MEMORY;
 

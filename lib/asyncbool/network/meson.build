@@ -5,6 +5,7 @@ sources += files(
   'evaluate.c',
   'finish.c',
   'fix.c',
+  'instant.c',
   'logic.c',
   'network.c',
   'parser.c',

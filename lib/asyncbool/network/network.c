@@ -12,6 +12,9 @@ free_dynamics(ab_network *network)
     base_free(network->variables);
     base_free(network->logic.gates);
     base_free(network->rate_cases);
+    base_free(network->given.variables);
+    base_free(network->given.logic.gates);
+    base_free(network->given.rate_cases);
 }
 
 void

@@ -6,13 +6,13 @@
 #include "network/logic.h"
 
 #include <asyncbool/start.h>
+#include <float.h>
 
 enum {
     AB_MAX_LEVEL = 255,
     AB_MAX_VARIABLES = 1 << 22
 };
 
-/* A rate that depends on the state is a list of these: the first that holds counts. */
 /* Whether a number may be a weight or a rate: their products, sums and inverses must all fit. */
 static inline bool
 ab_is_factor(double number)
@@ -20,6 +20,14 @@ ab_is_factor(double number)
     return number >= 1e-100 && number <= 1e100;
 }
 
+/* Whether a model's rate means "at once": see network/instant.c. */
+static inline bool
+ab_is_instant(double rate)
+{
+    return rate > 1e100 && rate <= DBL_MAX;
+}
+
+/* A rate that depends on the state is a list of these: the first that holds counts. */
 struct ab_rate_case {
     ab_literal when; /* AB_TRUE in a list's last case */
     double rate;     /* never 0, since there the rule forbids the flip */
@@ -73,6 +81,17 @@ struct ab_network {
     struct ab_rate_case *rate_cases;
     size_t rate_case_count;
 
+    /*
+     * If some rates mean "at once", the three arrays above describe the process that results, and
+     * these keep the model as it was given. Otherwise they are empty, and `instant` is AB_FALSE.
+     */
+    struct {
+        struct ab_variable *variables;
+        struct ab_logic logic;
+        struct ab_rate_case *rate_cases;
+    } given;
+    ab_literal instant; /* where a flip happens at once */
+
     double tick;              /* the time that every flip takes; 0 in continuous time */
     ab_start *declared_start; /* NULL unless the file has start values */
 
@@ -110,6 +129,37 @@ ab_status ab_network_parse_condition(const ab_network *network, const char *text
  */
 ab_status ab_network_adopt_logic(ab_context *ctx, ab_network *network, const struct ab_logic *from,
                                  const uint32_t *numbers);
+
+/* Makes the flips that happen at once go first, in a network that is otherwise finished. */
+ab_status ab_network_order_flips(ab_context *ctx, ab_network *network);
+
+/*
+ * The network with its rules and rates as they were given, to show or to write. It may lie in
+ * `view`, so it must not be retained.
+ */
+const ab_network *ab_network_as_given(const ab_network *network, ab_network *view);
+
+/* Whether any rate means "at once", or one of the `rate_cases` does. */
+static inline bool
+ab_has_instant_rates(const ab_network *network)
+{
+    return network->given.variables != NULL;
+}
+
+static inline bool
+ab_case_is_instant(const ab_network *network, size_t rate_case)
+{
+    return ab_has_instant_rates(network) &&
+           ab_is_instant(network->given.rate_cases[rate_case].rate);
+}
+
+/* When flip number `count` happens in discrete time: a hair early, so that 0.3 is 3 ticks of 0.1.
+ */
+static inline double
+ab_tick_time(const ab_network *network, double count)
+{
+    return count * network->tick * (1 - 1e-12);
+}
 
 /* ab_network_fix() from a pattern, which gives all of a multi-level variable or none. */
 ab_status ab_network_fix_pattern(ab_context *ctx, const ab_network *network, const char *pattern,

@@ -7,6 +7,11 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    LONGEST_NUMBER = 400,
+    MOST_NUMBERS_TRIED = 8 /* in a row of a table, as its weight */
+};
+
 static const char spaces[] = " \t", separators[] = " \t,;";
 
 ab_status
@@ -164,14 +169,64 @@ find_letter(struct piece piece, const char *letters)
     return end_of(piece);
 }
 
-/* NaN for anything else. */
+static size_t
+count_digits(struct piece piece)
+{
+    size_t count = 0;
+
+    while (count < piece.length && ab_is_digit(piece.text[count]))
+        count++;
+    return count;
+}
+
+/* NaN for anything else. A comma is a decimal one. */
 static double
 read_number(const ab_context *ctx, struct piece piece)
 {
-    char *end;
-    double number = base_parse_number(ctx, piece.text, &end);
+    char text[LONGEST_NUMBER + 1], *end;
 
-    return piece.length > 0 && end == end_of(piece) ? number : NAN;
+    if (piece.length == 0 || piece.length > LONGEST_NUMBER)
+        return NAN;
+    for (size_t i = 0; i < piece.length; i++)
+        text[i] = (char)(piece.text[i] == ',' ? '.' : piece.text[i]);
+    text[piece.length] = '\0';
+
+    double number = base_parse_number(ctx, text, &end);
+    return *end == '\0' ? number : NAN;
+}
+
+/* The field that begins a text, with its decimals if a comma stands before them. */
+static struct piece
+first_number(const ab_context *ctx, struct piece text)
+{
+    const char *end = find_letter(text, separators);
+
+    if (end < end_of(text) && *end == ',' && count_digits(between(end + 1, end_of(text))) > 0) {
+        struct piece longer =
+            between(text.text, find_letter(between(end + 1, end_of(text)), separators));
+        if (!isnan(read_number(ctx, longer)))
+            return longer;
+    }
+    return between(text.text, end);
+}
+
+/* Such as 1,500, which is a thousand times more in some countries than in others. */
+static bool
+may_group_thousands(struct piece number)
+{
+    size_t digits = count_digits(number);
+
+    return digits > 0 && digits <= 3 && number.text[0] != '0' && number.length == digits + 4 &&
+           number.text[digits] == ',' &&
+           count_digits(between(number.text + digits + 1, end_of(number))) == 3;
+}
+
+static ab_status
+refuse_comma(ab_context *ctx, struct piece line)
+{
+    return base_fail(ctx, AB_ERR_ARGUMENT,
+                     "a name needs one weight, written with a decimal point, but found '%.*s'",
+                     ab_shown(line.length), line.text);
 }
 
 static bool
@@ -269,51 +324,97 @@ read_entries(ab_context *ctx, ab_weights *weights, struct piece line)
             return base_fail(ctx, AB_ERR_ARGUMENT, "expected NAME=WEIGHT, but found '%.*s'",
                              ab_shown(line.length), line.text);
         struct piece rest = trim(between(equals + 1, end_of(line)), spaces);
-        const char *end = find_letter(rest, separators);
-        BASE_TRY(set_entry(ctx, weights, trim(between(line.text, equals), separators),
-                           between(rest.text, end)));
-        line = between(end, end_of(line));
+        struct piece typed = first_number(ctx, rest);
+        if (may_group_thousands(typed))
+            return refuse_comma(ctx, line);
+        BASE_TRY(set_entry(ctx, weights, trim(between(line.text, equals), separators), typed));
+        line = between(end_of(typed), end_of(line));
     }
     return AB_OK;
 }
 
-static struct piece
-last_field(struct piece line)
-{
-    const char *first = end_of(line);
+/* A row of a table. What follows the weight is a comment. */
+struct row {
+    struct piece names, weight, rest;
+    char separator; /* before the weight */
+    bool known;     /* `names` is one variable */
+};
 
-    while (first > line.text && strchr(separators, first[-1]) == NULL)
-        first--;
-    return between(first, end_of(line));
+/* The first of a tab, a semicolon and a comma in the gap between two fields; else a space. */
+static char
+separator_in(struct piece gap)
+{
+    for (const char *letter = "\t;,"; *letter != '\0'; letter++)
+        if (memchr(gap.text, *letter, gap.length) != NULL)
+            return *letter;
+    return ' ';
 }
 
-/* A row of a table ends with its weight. Rows before the first may be a title or a header. */
+/* The weight is the first number, unless that is part of a name such as "Cyclin 2". */
+static bool
+split_row(ab_context *ctx, const ab_weights *weights, struct piece line, struct row *row)
+{
+    const char *limit = find_letter(line, "="), *end = find_letter(line, separators);
+    int numbers = 0;
+
+    while (end < limit && numbers < MOST_NUMBERS_TRIED) {
+        struct piece names = between(line.text, end);
+        struct piece rest = trim(between(end, end_of(line)), separators);
+        char separator = separator_in(between(end, rest.text));
+
+        end = find_letter(rest, separators);
+        struct piece field = separator != ',' ? first_number(ctx, rest) : between(rest.text, end);
+        if (isnan(read_number(ctx, unquote(field))))
+            continue;
+        bool known = is_variable(ctx, weights, unquote(names));
+        if (numbers++ == 0 || known)
+            *row = (struct row){names, unquote(field), between(end_of(field), end_of(line)),
+                                separator, known};
+        if (separator != ' ')
+            break;
+    }
+    return numbers > 0;
+}
+
+/* A second number may be decimals, or a weight for the other direction. */
+static bool
+is_ambiguous(const ab_context *ctx, const struct row *row)
+{
+    struct piece rest = trim(row->rest, separators);
+    struct piece cell = between(rest.text, find_letter(rest, (char[]){row->separator, '\0'}));
+
+    return !isnan(read_number(ctx, unquote(cell))) ||
+           (row->separator != ';' && may_group_thousands(row->weight));
+}
+
+/* Rows before the first weight may be a title or a header. */
 static ab_status
 read_row(ab_context *ctx, ab_weights *weights, struct piece line, bool *begun)
 {
-    const char *last = last_field(line).text;
+    const char *equals = find_letter(line, "=");
+    struct piece first = between(line.text, find_letter(line, separators));
+    struct row row = {0};
 
     if (!*begun && line.length <= 5 && strncmp(line.text, "sep=", 4) == 0)
         return AB_OK; /* a spreadsheet's note of its separator */
-    if (find_letter(line, "=") < end_of(line)) {
+    bool found = split_row(ctx, weights, line, &row);
+    if (equals < end_of(line) &&
+        (!found ||
+         (row.separator == ' ' && (!row.known || trim(row.rest, spaces).text == equals)))) {
         *begun = true;
         return read_entries(ctx, weights, line);
     }
-    struct piece typed = unquote(between(last, end_of(line)));
-    *begun |= !isnan(read_number(ctx, typed)) ||
-              is_variable(ctx, weights, unquote(between(line.text, find_letter(line, separators))));
+    *begun |= (found && (row.known || row.separator != ' ' || row.rest.length == 0)) ||
+              is_variable(ctx, weights, unquote(first)) || !isnan(read_number(ctx, line));
     if (!*begun)
         return AB_OK;
-    if (last == line.text)
+    if (found)
+        return is_ambiguous(ctx, &row) ? refuse_comma(ctx, line)
+                                       : set_entry(ctx, weights, row.names, row.weight);
+    if (first.length == line.length)
         return read_entries(ctx, weights, line);
-    struct piece names = trim(between(line.text, last), separators);
-    if (!isnan(read_number(ctx, unquote(last_field(names)))) &&
-        !is_variable(ctx, weights, unquote(names)))
-        return base_fail(ctx, AB_ERR_ARGUMENT,
-                         "a row needs a name and then one weight, written with a decimal point, "
-                         "but found '%.*s'",
-                         ab_shown(line.length), line.text);
-    return set_entry(ctx, weights, names, typed);
+    return set_entry(ctx, weights, first,
+                     unquote(trim(between(end_of(first), end_of(line)), separators)));
 }
 
 ab_status

@@ -67,10 +67,11 @@ ab_synchronous_successor(ab_context *ctx, const ab_network *network, const char 
                          char *successor)
 {
     char *pattern;
+    ab_network view;
 
     BASE_REQUIRE(ctx, network != NULL && state != NULL && successor != NULL);
     BASE_TRY(ab_states_parse(ctx, network, state, &pattern));
-    ab_status status = step_all(ctx, network, pattern, successor);
+    ab_status status = step_all(ctx, ab_network_as_given(network, &view), pattern, successor);
     base_free(pattern);
     return status;
 }

@@ -50,6 +50,8 @@ cover_rates(const struct ab_fleet *fleet, uint32_t flip, double range[2])
 
     for (uint32_t i = 0; i < BASE_MAX(cases.count, 1); i++) {
         double rate = fleet->factors != NULL ? fleet->factors[flip] : 1;
+        if (cases.count > 0 && ab_case_is_instant(network, cases.first + i))
+            continue; /* it never competes with the others */
         rate *= cases.count > 1 ? network->rate_cases[cases.first + i].rate : 1;
         range[0] = BASE_MIN(range[0], rate);
         range[1] = BASE_MAX(range[1], rate);
@@ -74,8 +76,8 @@ measure(struct dweller *d)
             oscillating++;
         }
         d->hits += (double)census->endings[e].hits;
-        d->length =
-            BASE_MAX(d->length, FLIPS_PER_VARIABLE * (oscillating + 8) * range[1] / range[0]);
+        d->length = BASE_MAX(d->length,
+                             FLIPS_PER_VARIABLE * (oscillating + 8) * fmax(range[1] / range[0], 1));
     }
     d->length = ceil(d->length);
 }

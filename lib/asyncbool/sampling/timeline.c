@@ -83,12 +83,25 @@ wait_for_flips(struct ab_walker *walker)
 }
 
 static void
+wait_for_ticks(struct ab_walker *walker, const ab_network *network)
+{
+    for (uint32_t i = 0; i < walker->count; i++)
+        walker->lanes[i].time = walker->flipped[i] != AB_STILL
+                                    ? ab_tick_time(network, (double)walker->lanes[i].steps + 1)
+                                    : INFINITY;
+}
+
+static void
 watch(void *argument, struct ab_walker *walker)
 {
     const struct counting *job = argument;
     struct ledger *ledger = &job->ledgers[walker->number];
+    const ab_network *network = walker->fleet->process.network;
 
-    wait_for_flips(walker);
+    if (network->tick > 0)
+        wait_for_ticks(walker, network);
+    else
+        wait_for_flips(walker);
     ledger->steps += walker->count;
     for (uint32_t i = 0, count = walker->count; i < count; i++) {
         struct ab_lane *lane = &walker->lanes[i];

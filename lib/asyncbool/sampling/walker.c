@@ -167,6 +167,14 @@ close_lane(struct ab_walker *walker, uint32_t lane)
     walker->lanes[last].slot = slot;
 }
 
+/* In discrete time the rates choose the flip, but every wait is one tick. */
+static void
+wait_one_tick(struct ab_walker *walker, double tick)
+{
+    for (uint32_t lane = 0; lane < walker->count; lane++)
+        walker->outflow[lane] = walker->flipped[lane] != AB_STILL ? 1 / tick : 0;
+}
+
 static ab_status
 sail(ab_context *ctx, void *argument, size_t number, unsigned worker)
 {
@@ -185,6 +193,8 @@ sail(ab_context *ctx, void *argument, size_t number, unsigned worker)
 
     while (walker->count > 0) {
         step(walker);
+        if (sailing->fleet->process.network->tick > 0)
+            wait_one_tick(walker, sailing->fleet->process.network->tick);
         walker->done_count = 0;
         sailing->voyage->watch(sailing->voyage->job, walker);
         steps += BASE_MAX(walker->count, AB_BATCH / 4);

@@ -52,7 +52,7 @@ struct ab_walker {
 
     /* Of the last step. */
     uint32_t flipped[AB_BATCH];
-    double outflow[AB_BATCH]; /* the total rate of leaving the state before it */
+    double outflow[AB_BATCH]; /* 1 over the mean wait in the state before it; 0 at a fixed point */
 };
 
 struct ab_fleet {

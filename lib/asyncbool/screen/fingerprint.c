@@ -75,6 +75,8 @@ hash_model(const ab_network *network, const uint64_t *gates)
             }
         }
     }
+    if (network->tick > 0)
+        absorb_number(&hash, network->tick);
     return hash;
 }
 

@@ -62,9 +62,10 @@ find_what_matters(ab_context *ctx, const ab_network *network, const ab_options *
             visit_species(&climb, gate->left, matters);
         }
     }
-    /* Every variable shapes the components, and so their chain. */
-    for (uint32_t v = 0; ready && options->chain != AB_CHAIN_STATES && v < network->variable_count;
-         v++)
+    /* Every variable shapes the components, and so their chain; in discrete time, each takes ticks.
+     */
+    bool all = options->chain != AB_CHAIN_STATES || network->tick > 0;
+    for (uint32_t v = 0; ready && all && v < network->variable_count; v++)
         matters[v] = true;
     base_free(climb.seen);
     base_free(climb.stack);

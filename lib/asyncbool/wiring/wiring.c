@@ -262,8 +262,10 @@ ab_status
 ab_wiring_find(ab_context *ctx, const ab_network *network, ab_wiring **out)
 {
     ab_wiring *wiring;
+    ab_network view;
 
     BASE_ENTER(ctx, out, network != NULL);
+    network = ab_network_as_given(network, &view);
     BASE_TRY(ab_wiring_derive(ctx, network, AB_WIRING_SPECIES, &wiring));
     ab_status status = add_unread(ctx, network, wiring);
     if (status == AB_OK)
