@@ -1,8 +1,10 @@
-"""No timing: BoolNet, AEON.py and MaBoSS read what we write, and find what we find."""
+"""No timing: BoolNet, AEON.py, mpbn and MaBoSS read what we write, and find what we find."""
 
 import json
 import math
 import re
+import runpy
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,15 @@ SAMPLES = 5000
 HORIZON = 1000
 SHORT_HORIZON = 30  # for a model that oscillates for ever, and so never lets MaBoSS stop early
 
+# Each peer's module, and the formats in which it gets every published model.
+READERS = {
+    "AEON.py": ("biodivine_aeon", ["bnet", "aeon", "sbml"]),
+    "mpbn": ("mpbn", ["bnet"]),
+    "pyMaBoSS": ("maboss", ["bnd", "sbml"]),
+}
+MABOSS_NODES = 1024
+SECONDS_PER_READER = 1800
+
 # These leave the metastasis model small enough for an exact result with several outcomes.
 KNOCK_OUTS = "Metastasis=0,Migration=0,Invasion=0,CellCycleArrest=0,VIM=0,p63=0,p73=0,DKK1=0,p21=0"
 
@@ -23,7 +34,7 @@ def once(bench: Bench, *command: object) -> Run:
 
 
 def converted(bench: Bench, model: Path, extension: str, *options: str) -> Path:
-    path = WORK / "models" / f"written-{model.stem}.{extension}"
+    path = WORK / "models" / f"written-{model.name}.{extension}"
     path.parent.mkdir(exist_ok=True)
     once(bench, ASYNCBOOL, "convert", model, path, *options)
     return path
@@ -100,6 +111,58 @@ def maboss(bench: Bench) -> None:
             table.add("its mutant", result["method"], "", deviation(bench, result, mutant))
 
 
+def is_within_reach(peer: str, extension: str, info: Any) -> bool:
+    """AEON.py has no levels, and MaBoSS's engine has a limit on nodes."""
+    if peer == "AEON.py" and extension == "sbml":
+        return len(info["species"]) == len(info["variables"])
+    return peer != "pyMaBoSS" or len(info["variables"]) <= MABOSS_NODES
+
+
+def verdict(oracle: dict[str, Any], ours: Path, report: Path) -> str:
+    text = report.read_text()
+    if text.startswith("#"):
+        outcome = "time-out" if text == "# time-out" else "refused"
+    else:
+        networks = [oracle["read_rules"](rules) for rules in (ours.read_text(), text)]
+        same = networks[0].keys() == networks[1].keys() and not oracle["differing"](*networks)
+        outcome = "same rules" if same else "misread"
+    if outcome != "same rules":
+        print(f"{outcome}: {report.name}: {text[:150]!r}", file=sys.stderr)
+    return outcome
+
+
+def every_model(bench: Bench) -> None:
+    """A peer's rules must be ours on a sample of states, by the evaluator of the tests."""
+    outcomes = ["same rules", "misread", "refused", "time-out"]
+    table = bench.table("Published models that peers read", "peer", "format", "files", *outcomes)
+    if table is None:
+        return
+    python = bench.python("biodivine-aeon", "mpbn", "maboss", "cmaboss")
+    oracle = runpy.run_path(str(ROOT / "tests" / "command" / "rules.py"))
+    originals = sorted((SHARED / "models" / "originals").iterdir())
+    models = [model.path for model in bench.published(0, sys.maxsize)]
+    models += [path for path in originals if bench.wants(path.name)]
+    infos = {model: once(bench, ASYNCBOOL, "info", model, "--json").json() for model in models}
+    written = {
+        (model, extension): converted(bench, model, extension)
+        for model in models
+        for extension in ("bnet", "aeon", "sbml", "bnd")
+    }
+    for peer, (module, extensions) in READERS.items():
+        for extension in extensions:
+            given = [m for m in models if is_within_reach(peer, extension, infos[m])]
+            paths = [written[model, extension] for model in given]
+            words = [python, PROGRAMS / "peer_rules.py", module, *paths]
+            if not run_once([str(word) for word in words], SECONDS_PER_READER).finished:
+                raise BenchError(f"{peer} did not get through the {extension} files")
+            found = [
+                verdict(oracle, written[model, "bnet"], Path(f"{path}.{module}"))
+                for model, path in zip(given, paths, strict=True)
+            ]
+            table.add(peer, extension, len(given), *map(found.count, outcomes))
+
+
 def run(bench: Bench) -> None:
+    every_model(bench)
     fixed_points(bench)
     maboss(bench)
