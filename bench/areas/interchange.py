@@ -118,13 +118,25 @@ def is_within_reach(peer: str, extension: str, info: Any) -> bool:
     return peer != "pyMaBoSS" or len(info["variables"]) <= MABOSS_NODES
 
 
-def verdict(oracle: dict[str, Any], ours: Path, report: Path) -> str:
+def named_as(bench: Bench, given: Path, rules: dict[str, str]) -> dict[str, str]:
+    """Each format has its own reserved words, and so may call a variable otherwise."""
+    variables = once(bench, ASYNCBOOL, "info", given, "--json").json()["variables"]
+    names = dict(zip(rules, variables, strict=True))
+    return {
+        names[name]: re.sub(r"\w+", lambda word: names.get(word[0], word[0]), rule)
+        for name, rule in rules.items()
+    }
+
+
+def verdict(bench: Bench, oracle: dict[str, Any], bnet: Path, report: Path) -> str:
     text = report.read_text()
     if text.startswith("#"):
         outcome = "time-out" if text == "# time-out" else "refused"
     else:
-        networks = [oracle["read_rules"](rules) for rules in (ours.read_text(), text)]
-        same = networks[0].keys() == networks[1].keys() and not oracle["differing"](*networks)
+        ours, theirs = (oracle["read_rules"](rules) for rules in (bnet.read_text(), text))
+        if ours.keys() != theirs.keys():
+            ours = named_as(bench, report.with_suffix(""), ours)
+        same = ours.keys() == theirs.keys() and not oracle["differing"](ours, theirs)
         outcome = "same rules" if same else "misread"
     if outcome != "same rules":
         print(f"{outcome}: {report.name}: {text[:150]!r}", file=sys.stderr)
@@ -156,7 +168,7 @@ def every_model(bench: Bench) -> None:
             if not run_once([str(word) for word in words], SECONDS_PER_READER).finished:
                 raise BenchError(f"{peer} did not get through the {extension} files")
             found = [
-                verdict(oracle, written[model, "bnet"], Path(f"{path}.{module}"))
+                verdict(bench, oracle, written[model, "bnet"], Path(f"{path}.{module}"))
                 for model, path in zip(given, paths, strict=True)
             ]
             table.add(peer, extension, len(given), *map(found.count, outcomes))

@@ -53,6 +53,15 @@ AB_API unsigned ab_network_threshold(const ab_network *network, size_t variable)
 /** The highest level of the multi-level variable that this one is part of; 1 if it is Boolean. */
 AB_API unsigned ab_network_max_level(const ab_network *network, size_t variable);
 
+/**
+ * How far right the model's file draws the variable, in the file's own units; NaN if it does not
+ * say. GINML, SBML-qual and .aeon have positions, which all levels of a variable share.
+ */
+AB_API double ab_network_position_x(const ab_network *network, size_t variable);
+
+/** Likewise, how far down. */
+AB_API double ab_network_position_y(const ab_network *network, size_t variable);
+
 /** Nonzero if the model gives any flip a rate other than 1. */
 AB_API int ab_network_has_rates(const ab_network *network);
 

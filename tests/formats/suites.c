@@ -18,6 +18,7 @@ void
 add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
+    add_metadata_tests(tests);
     add_reading_tests(tests);
     add_refusing_tests(tests);
     add_snapshot_tests(tests);

@@ -33,6 +33,10 @@ extern ab_context *ctx;
 extern const char *const samples[][2];
 extern const size_t sample_count;
 
+/* Writes a network and reads that. */
+ab_network *round_trip(const ab_network *network, ab_format format);
+
+void add_metadata_tests(TCase *tests);
 void add_reading_tests(TCase *tests);
 void add_refusing_tests(TCase *tests);
 void add_snapshot_tests(TCase *tests);

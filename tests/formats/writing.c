@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static ab_network *
+ab_network *
 round_trip(const ab_network *network, ab_format format)
 {
     ab_bytes *bytes, *config;

@@ -30,6 +30,7 @@ load(ab_context *ctx, struct trial *trial, const char *path)
         note_text(trial, ab_network_display_name(network, ab_wiring_target(wiring, i)));
         note_number(trial, ab_wiring_sign(wiring, i));
     }
+    BASE_TRY(note_network(ctx, trial, network, AB_FORMAT_SBML));
     return note_network(ctx, trial, network, AB_FORMAT_SNAPSHOT);
 }
 

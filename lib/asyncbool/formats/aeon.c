@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 static const struct ab_operator operators[] = {
     {"&&", AB_OP_AND, AB_LEFT, 4},      {"&", AB_OP_AND, AB_LEFT, 4},
     {"||", AB_OP_OR, AB_LEFT, 3},       {"|", AB_OP_OR, AB_LEFT, 3},
@@ -150,6 +152,31 @@ warn_of_wrong_arrows(struct ab_reader *reader)
     return status;
 }
 
+/* From comments such as "#position:a:10,20". */
+static ab_status
+read_positions(const struct ab_source *source, ab_network *network)
+{
+    static const char mark[] = "#position:";
+
+    for (const char *next = source->text; (next = strstr(next, mark)) != NULL;) {
+        next += strlen(mark);
+        size_t length = strcspn(next, ":\r\n");
+        uint32_t species = base_names_find(&network->species_names, next, length);
+        struct ab_position position = {0};
+        char *comma, *end;
+
+        if (species == BASE_NO_NAME || next[length] != ':')
+            continue;
+        position.x = base_parse_number(source->ctx, next + length + 1, &comma);
+        if (*comma != ',')
+            continue;
+        position.y = base_parse_number(source->ctx, comma + 1, &end);
+        position.known = end > comma + 1;
+        BASE_TRY(ab_network_place(source->ctx, network, species, position));
+    }
+    return AB_OK;
+}
+
 ab_status
 ab_read_aeon(const struct ab_source *source, ab_network **out)
 {
@@ -162,6 +189,8 @@ ab_read_aeon(const struct ab_source *source, ab_network **out)
         status = warn_of_wrong_arrows(&reader);
     if (status == AB_OK)
         status = ab_reader_finish(&reader, out);
+    if (status == AB_OK)
+        status = read_positions(source, *out);
     ab_reader_clear(&reader);
     return status;
 }

@@ -292,19 +292,26 @@ read_model(struct reader *reader, ab_network **out)
     reader->base.evaluator.user = reader;
     for (; reader->node < ginml->node_ids.count; reader->node++)
         BASE_TRY(read_node(reader));
-    return ab_reader_finish(&reader->base, out);
+    BASE_TRY(ab_reader_finish(&reader->base, out));
+    if (ginml->extras != 0)
+        ab_reader_keep(*out, &ginml->document, ginml->extras);
+    for (uint32_t n = 0; n < ginml->node_ids.count; n++)
+        BASE_TRY(ab_network_place(ctx, *out, ab_reader_placed(&reader->base, *out, n),
+                                  ginml->nodes[n].position));
+    return AB_OK;
 }
 
 ab_status
 ab_read_ginml(const struct ab_source *source, ab_network **out)
 {
-    struct reader reader = {.ginml.strings.ctx = source->ctx};
+    struct reader reader = {.ginml = {.strings.ctx = source->ctx, .document.ctx = source->ctx}};
     ab_status status = ab_reader_init(&reader.base, source, &syntax);
 
     if (status == AB_OK)
         status = read_model(&reader, out);
     ab_reader_clear(&reader.base);
     base_free(reader.ginml.strings.data);
+    base_free(reader.ginml.document.data);
     base_names_clear(&reader.ginml.node_ids);
     base_names_clear(&reader.ginml.edge_ids);
     base_free(reader.ginml.nodes);

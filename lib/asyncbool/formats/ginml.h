@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "formats/reader.h"
+#include "formats/xml.h"
 
 /* Texts are offsets into the file's `strings`, where offset 0 is empty. */
 
@@ -12,6 +13,7 @@ struct ab_ginml_node {
     size_t display;
     int max_level, base_level;
     bool declared, input;
+    struct ab_position position;
     size_t first_rule, rule_count;
     size_t first_edge, edge_count; /* those that end here, once they are sorted */
 };
@@ -31,7 +33,7 @@ struct ab_ginml_edge {
     ab_literal active;
 };
 
-/* Start from {.strings.ctx = ctx}. */
+/* Start from {.strings.ctx = ctx, .document.ctx = ctx}. */
 struct ab_ginml {
     struct base_text strings;
     size_t order;
@@ -40,9 +42,14 @@ struct ab_ginml {
     struct ab_ginml_rule *rules;
     struct ab_ginml_edge *edges;
     size_t node_capacity, rule_count, rule_capacity, edge_count, edge_capacity;
-    uint32_t current; /* the node being collected */
+    uint32_t current;          /* the node being collected */
+    struct base_text document; /* all but the rules */
+    unsigned extras;
 };
 
 ab_status ab_ginml_collect(const struct ab_source *source, struct ab_ginml *ginml);
+
+/* For `open` of the graph: its name, unless that is one which GINsim gives unasked; or NULL. */
+const char *ab_ginml_name(const struct ab_xml *xml);
 
 #endif

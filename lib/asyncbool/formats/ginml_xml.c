@@ -2,7 +2,6 @@
 #include "formats/ginml.h"
 
 #include "base/memory.h"
-#include "formats/xml.h"
 
 #include <string.h>
 
@@ -10,7 +9,10 @@ enum kind {
     GXL = AB_XML_ROOT + 1,
     GRAPH,
     NODE,
-    VALUE
+    VALUE,
+    PARAMETER,
+    DRAWING, /* of a node */
+    REMARKS  /* an edge, an annotation or its list of links */
 };
 
 static ab_status
@@ -148,15 +150,46 @@ read_edge(struct ab_xml *xml, uint32_t at)
     return add_edge(xml, edge, start);
 }
 
+const char *
+ab_ginml_name(const struct ab_xml *xml)
+{
+    bool unasked = ab_xml_is(xml, "id", "default") || ab_xml_is(xml, "id", "default_name");
+
+    return unasked ? NULL : ab_xml_attribute(xml, "id");
+}
+
+/* Old files have a node's position in the element of its shape. */
+static void
+note_extra(struct ab_xml *xml, int parent, const char *name, struct ab_xml_element *element)
+{
+    struct ab_ginml *ginml = xml->user;
+
+    if (parent == DRAWING || (parent == NODE && strcmp(name, "nodevisualsetting") == 0)) {
+        struct ab_position *position = &ginml->nodes[ginml->current].position;
+        if (!position->known)
+            *position = ab_xml_position(xml);
+        element->kind = DRAWING;
+        ginml->extras |= AB_EXTRA_LAYOUT;
+    } else if (strcmp(name, "annotation") == 0 || strcmp(name, "linklist") == 0) {
+        element->kind = REMARKS;
+    } else if (strcmp(name, "comment") == 0) {
+        ginml->extras |= AB_EXTRA_NOTES;
+    } else if (strcmp(name, "link") == 0) {
+        ginml->extras |= AB_EXTRA_ANNOTATIONS;
+    }
+}
+
 static ab_status
 read_graph(struct ab_xml *xml)
 {
+    struct ab_ginml *ginml = xml->user;
     const char *class = ab_xml_attribute(xml, "class");
 
     if (class != NULL && !ab_xml_is(xml, "class", "regulatory"))
         return base_fail(xml->source->ctx, AB_ERR_UNSUPPORTED,
                          "this is a GINsim graph of class '%.200s', not a regulatory graph", class);
-    return keep_text(xml, "nodeorder", &((struct ab_ginml *)xml->user)->order);
+    ginml->extras |= ab_ginml_name(xml) != NULL ? AB_EXTRA_NAME : 0;
+    return keep_text(xml, "nodeorder", &ginml->order);
 }
 
 static ab_status
@@ -177,8 +210,10 @@ on_open(struct ab_xml *xml, struct ab_xml_element *parent, const char *name,
         element->kind = NODE;
         return read_node(xml, element->at);
     } else if (parent->kind == GRAPH && strcmp(name, "edge") == 0) {
+        element->kind = REMARKS;
         return read_edge(xml, element->at);
     } else if (parent->kind == NODE && strcmp(name, "parameter") == 0) {
+        element->kind = PARAMETER;
         BASE_TRY(read_level(xml, &rule.level));
         return add_rule(xml, rule);
     } else if (parent->kind == NODE && strcmp(name, "value") == 0) {
@@ -187,6 +222,8 @@ on_open(struct ab_xml *xml, struct ab_xml_element *parent, const char *name,
         element->count = (uint32_t)rule.level;
     } else if (parent->kind == VALUE && strcmp(name, "exp") == 0) {
         return add_rule(xml, (struct ab_ginml_rule){element->at, (int)parent->count, true, 0});
+    } else {
+        note_extra(xml, parent->kind, name, element);
     }
     return AB_OK;
 }
@@ -194,14 +231,19 @@ on_open(struct ab_xml *xml, struct ab_xml_element *parent, const char *name,
 static ab_status
 on_close(struct ab_xml *xml, struct ab_xml_element *element)
 {
-    (void)xml, (void)element;
+    if (element->kind == VALUE || element->kind == PARAMETER)
+        ab_xml_leave_out(xml, element);
     return AB_OK;
 }
 
 ab_status
 ab_ginml_collect(const struct ab_source *source, struct ab_ginml *ginml)
 {
-    struct ab_xml xml = {.source = source, .user = ginml, .open = on_open, .close = on_close};
+    struct ab_xml xml = {.source = source,
+                         .user = ginml,
+                         .open = on_open,
+                         .close = on_close,
+                         .remainder = &ginml->document};
 
     base_append(&ginml->strings, "", 1);
     BASE_TRY(ginml->strings.status);

@@ -9,6 +9,7 @@ sources += files(
   'maboss.c',
   'maboss_config.c',
   'maboss_files.c',
+  'metadata.c',
   'prover.c',
   'reader.c',
   'rewrite.c',

@@ -163,3 +163,12 @@ ab_reader_finish(struct ab_reader *reader, ab_network **out)
                           "the model has no variables");
     return ab_builder_finish(reader->ctx, reader->builder, out);
 }
+
+void
+ab_reader_keep(ab_network *network, struct base_text *document, unsigned extras)
+{
+    network->metadata.document = document->data;
+    network->metadata.length = document->length;
+    network->metadata.extras = extras;
+    document->data = NULL;
+}

@@ -3,6 +3,7 @@
 #ifndef FORMATS_READER_H
 #define FORMATS_READER_H
 
+#include "base/text.h"
 #include "formats/prover.h"
 
 /* A model being read into a builder. */
@@ -51,6 +52,9 @@ uint32_t ab_reader_placed(const struct ab_reader *reader, const ab_network *netw
 
 /* Makes the network, unless the text had no variables. */
 ab_status ab_reader_finish(struct ab_reader *reader, ab_network **out);
+
+/* Hands the XML that is left of a file over to its network. */
+void ab_reader_keep(ab_network *network, struct base_text *document, unsigned extras);
 
 #define AB_SNAPSHOT_MAGIC "\211asyncbool\r\n"
 

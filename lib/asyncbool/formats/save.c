@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "formats/catalogue.h"
 #include "formats/maboss.h"
+#include "formats/metadata.h"
 #include "formats/writer.h"
 
 #include <string.h>
@@ -66,6 +67,7 @@ warn_of_losses(ab_context *ctx, const ab_network *network, ab_format format)
         BASE_TRY(base_warn(ctx, "the start values are lost in %s; MaBoSS keeps them", title));
     if (network->display_names.count > 0 && format != AB_FORMAT_SBML)
         BASE_TRY(base_warn(ctx, "%s has no display names, so they are only in comments", title));
+    BASE_TRY(ab_warn_of_lost_metadata(ctx, network, format));
     if (fixed != NULL)
         BASE_TRY(base_warn(ctx,
                            "a fixed variable such as %s gets a constant rule, so its other values "

@@ -203,13 +203,19 @@ read_model(struct reader *reader, ab_network **out)
                 BASE_TRY(read_output(reader, t, part));
     }
     BASE_TRY(warn_of_unused(reader));
-    return ab_reader_finish(&reader->base, out);
+    BASE_TRY(ab_reader_finish(&reader->base, out));
+    ab_reader_keep(*out, &sbml->document, sbml->extras);
+    for (size_t id = 0; id < sbml->ids.count; id++)
+        if (sbml->symbols[id].is_species)
+            BASE_TRY(ab_network_place(source->ctx, *out, sbml->symbols[id].species,
+                                      sbml->symbols[id].position));
+    return AB_OK;
 }
 
 ab_status
 ab_read_sbml(const struct ab_source *source, ab_network **out)
 {
-    struct reader reader = {0};
+    struct reader reader = {.sbml.document.ctx = source->ctx};
     ab_status status = ab_reader_init(&reader.base, source, &ab_bnet_syntax);
 
     if (status == AB_OK)
@@ -220,6 +226,7 @@ ab_read_sbml(const struct ab_source *source, ab_network **out)
     base_free(reader.sbml.symbols);
     base_free(reader.sbml.parts);
     base_free(reader.sbml.terms.items);
+    base_free(reader.sbml.document.data);
     base_free(reader.outcomes);
     return status;
 }

@@ -3,8 +3,42 @@
 #define FORMATS_SBML_H
 
 #include "formats/reader.h"
+#include "formats/xml.h"
 
 #define AB_SBML_ABSENT (-1)
+
+/* The kinds of element. The writer makes those before AB_TAG_MATH anew, and copies a layout. */
+enum ab_sbml_tag {
+    AB_TAG_SBML = AB_XML_ROOT + 1,
+    AB_TAG_MODEL,
+    AB_TAG_COMPARTMENT_LIST,
+    AB_TAG_SPECIES_LIST,
+    AB_TAG_SPECIES,
+    AB_TAG_TRANSITION_LIST,
+    AB_TAG_TRANSITION,
+    AB_TAG_INPUT_LIST,
+    AB_TAG_INPUT,
+    AB_TAG_OUTPUT_LIST,
+    AB_TAG_OUTPUT,
+    AB_TAG_TERM_LIST,
+    AB_TAG_TERM,
+    AB_TAG_DEFAULT_TERM,
+    AB_TAG_MATH,
+    AB_TAG_APPLY,
+    AB_TAG_NAME,
+    AB_TAG_NUMBER,
+    AB_TAG_LAYOUT_LIST,
+    AB_TAG_LAYOUT,
+    AB_TAG_GLYPH_LIST,
+    AB_TAG_GLYPH,
+    AB_TAG_BOX
+};
+
+/* The kind of an element outside MathML, or AB_XML_SKIPPED. */
+int ab_sbml_tag(int parent, const char *name);
+
+/* The reverse, without a prefix. */
+const char *ab_sbml_tag_name(enum ab_sbml_tag tag);
 
 /* What an id stands for. Species and inputs may come after the terms that use them. */
 struct ab_sbml_symbol {
@@ -15,6 +49,7 @@ struct ab_sbml_symbol {
     uint32_t input_of; /* for an input's id, the id of its species; else BASE_NO_NAME */
     uint32_t display;  /* in `display_names`, or BASE_NO_NAME */
     uint32_t species;  /* in the builder */
+    struct ab_position position;
 };
 
 enum ab_sbml_role {
@@ -35,7 +70,7 @@ struct ab_sbml_part {
     size_t first, count; /* a term's expression, whose names have their id as `index` */
 };
 
-/* Start from {0}. */
+/* Start from {.document.ctx = ctx}. */
 struct ab_sbml {
     struct base_names ids, display_names;
     struct ab_sbml_symbol *symbols; /* for each id */
@@ -43,6 +78,8 @@ struct ab_sbml {
     size_t symbol_capacity, part_count, part_capacity;
     struct ab_terms terms;
     uint32_t model_at;
+    struct base_text document; /* all but the MathML */
+    unsigned extras;
 };
 
 ab_status ab_sbml_collect(const struct ab_source *source, struct ab_sbml *sbml);

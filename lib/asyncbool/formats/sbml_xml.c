@@ -2,49 +2,53 @@
 #include "formats/sbml.h"
 
 #include "base/memory.h"
-#include "formats/xml.h"
 
 #include <string.h>
 
-enum kind {
-    SBML = AB_XML_ROOT + 1,
-    MODEL,
-    SPECIES_LIST,
-    SPECIES,
-    TRANSITION_LIST,
-    TRANSITION,
-    INPUT_LIST,
-    INPUT,
-    OUTPUT_LIST,
-    OUTPUT,
-    TERM_LIST,
-    TERM,
-    DEFAULT_TERM,
-    MATH,
-    APPLY,
-    NAME,
-    NUMBER
-};
-
 static const struct {
     int parent, kind;
-    char name[28];
+    char name[36];
 } structure[] = {
-    {INPUT_LIST, INPUT, "input"},
-    {OUTPUT_LIST, OUTPUT, "output"},
-    {TERM_LIST, TERM, "functionTerm"},
-    {TERM_LIST, DEFAULT_TERM, "defaultTerm"},
-    {TERM, MATH, "math"},
-    {TRANSITION, INPUT_LIST, "listOfInputs"},
-    {TRANSITION, OUTPUT_LIST, "listOfOutputs"},
-    {TRANSITION, TERM_LIST, "listOfFunctionTerms"},
-    {TRANSITION_LIST, TRANSITION, "transition"},
-    {SPECIES_LIST, SPECIES, "qualitativeSpecies"},
-    {MODEL, SPECIES_LIST, "listOfQualitativeSpecies"},
-    {MODEL, TRANSITION_LIST, "listOfTransitions"},
-    {SBML, MODEL, "model"},
-    {AB_XML_ROOT, SBML, "sbml"},
+    {AB_TAG_INPUT_LIST, AB_TAG_INPUT, "input"},
+    {AB_TAG_OUTPUT_LIST, AB_TAG_OUTPUT, "output"},
+    {AB_TAG_TERM_LIST, AB_TAG_TERM, "functionTerm"},
+    {AB_TAG_TERM_LIST, AB_TAG_DEFAULT_TERM, "defaultTerm"},
+    {AB_TAG_TERM, AB_TAG_MATH, "math"},
+    {AB_TAG_TRANSITION, AB_TAG_INPUT_LIST, "listOfInputs"},
+    {AB_TAG_TRANSITION, AB_TAG_OUTPUT_LIST, "listOfOutputs"},
+    {AB_TAG_TRANSITION, AB_TAG_TERM_LIST, "listOfFunctionTerms"},
+    {AB_TAG_TRANSITION_LIST, AB_TAG_TRANSITION, "transition"},
+    {AB_TAG_SPECIES_LIST, AB_TAG_SPECIES, "qualitativeSpecies"},
+    {AB_TAG_MODEL, AB_TAG_SPECIES_LIST, "listOfQualitativeSpecies"},
+    {AB_TAG_MODEL, AB_TAG_TRANSITION_LIST, "listOfTransitions"},
+    {AB_TAG_SBML, AB_TAG_MODEL, "model"},
+    {AB_XML_ROOT, AB_TAG_SBML, "sbml"},
+    {AB_TAG_MODEL, AB_TAG_COMPARTMENT_LIST, "listOfCompartments"},
+    {AB_TAG_MODEL, AB_TAG_LAYOUT_LIST, "listOfLayouts"},
+    {AB_TAG_LAYOUT_LIST, AB_TAG_LAYOUT, "layout"},
+    {AB_TAG_LAYOUT, AB_TAG_GLYPH_LIST, "listOfAdditionalGraphicalObjects"},
+    {AB_TAG_GLYPH_LIST, AB_TAG_GLYPH, "generalGlyph"},
+    {AB_TAG_GLYPH, AB_TAG_BOX, "boundingBox"},
 };
+
+int
+ab_sbml_tag(int parent, const char *name)
+{
+    for (size_t i = 0; i < BASE_LENGTH(structure); i++)
+        if (structure[i].parent == parent && strcmp(structure[i].name, name) == 0)
+            return structure[i].kind;
+    return AB_XML_SKIPPED;
+}
+
+const char *
+ab_sbml_tag_name(enum ab_sbml_tag tag)
+{
+    size_t i = 0;
+
+    while (structure[i].kind != (int)tag)
+        i++;
+    return structure[i].name;
+}
 
 static const struct {
     char name[12];
@@ -183,23 +187,23 @@ open_math(struct ab_xml *xml, struct ab_xml_element *parent, const char *name,
     ab_context *ctx = xml->source->ctx;
     bool first = parent->count++ == 0;
 
-    if (parent->kind == APPLY && first) {
+    if (parent->kind == AB_TAG_APPLY && first) {
         parent->operation = find_function(name);
         if (parent->operation != NO_FUNCTION)
             return AB_OK;
     }
-    if ((parent->kind == APPLY && !first && parent->operation == NO_FUNCTION) ||
-        (parent->kind == APPLY && first && strcmp(name, "csymbol") == 0)) {
+    if ((parent->kind == AB_TAG_APPLY && !first && parent->operation == NO_FUNCTION) ||
+        (parent->kind == AB_TAG_APPLY && first && strcmp(name, "csymbol") == 0)) {
         return base_fail(ctx, AB_ERR_UNSUPPORTED,
                          "this <apply> has no operator or an unknown function, which is not "
                          "supported");
-    } else if (parent->kind == MATH && !first) {
+    } else if (parent->kind == AB_TAG_MATH && !first) {
         return base_fail(ctx, AB_ERR_SYNTAX, "a <math> element holds only one expression");
     } else if (strcmp(name, "apply") == 0) {
-        element->kind = APPLY;
+        element->kind = AB_TAG_APPLY;
         return AB_OK;
     } else if (name[0] == 'c' && (name[1] == 'i' || name[1] == 'n') && name[2] == '\0') {
-        element->kind = name[1] == 'i' ? NAME : NUMBER;
+        element->kind = name[1] == 'i' ? AB_TAG_NAME : AB_TAG_NUMBER;
         ab_xml_gather_text(xml);
         return AB_OK;
     } else if (strcmp(name, "true") == 0 || strcmp(name, "false") == 0) {
@@ -209,39 +213,69 @@ open_math(struct ab_xml *xml, struct ab_xml_element *parent, const char *name,
                      name);
 }
 
+/* A glyph's `operation` is the id that it draws. The first glyph of a species counts. */
+static void
+note_extra(struct ab_xml *xml, const struct ab_xml_element *parent, const char *name)
+{
+    struct ab_sbml *sbml = xml->user;
+
+    if (strcmp(name, "notes") == 0) {
+        sbml->extras |= AB_EXTRA_NOTES;
+    } else if (strcmp(name, "annotation") == 0) {
+        sbml->extras |= AB_EXTRA_ANNOTATIONS;
+    } else if (parent->kind == AB_TAG_BOX && strcmp(name, "position") == 0) {
+        struct ab_position *position = &sbml->symbols[parent[-1].operation].position;
+        if (!position->known)
+            *position = ab_xml_position(xml);
+    }
+}
+
 static ab_status
 on_open(struct ab_xml *xml, struct ab_xml_element *parent, const char *name,
         struct ab_xml_element *element)
 {
-    if (parent->kind == MATH || parent->kind == APPLY)
+    struct ab_sbml *sbml = xml->user;
+
+    if (parent->kind == AB_TAG_MATH || parent->kind == AB_TAG_APPLY)
         return open_math(xml, parent, name, element);
-    if (parent->kind == NAME || parent->kind == NUMBER)
+    if (parent->kind == AB_TAG_NAME || parent->kind == AB_TAG_NUMBER)
         return base_fail(xml->source->ctx, AB_ERR_UNSUPPORTED,
                          "the MathML element <%.200s> is not supported here", name);
-    for (size_t i = 0; i < BASE_LENGTH(structure) && element->kind == AB_XML_SKIPPED; i++)
-        if (structure[i].parent == parent->kind && strcmp(structure[i].name, name) == 0)
-            element->kind = structure[i].kind;
+    element->kind = ab_sbml_tag(parent->kind, name);
 
     switch (element->kind) {
-    case SBML:
-    case MODEL:
-        ((struct ab_sbml *)xml->user)->model_at = element->at;
+    case AB_TAG_SBML:
+    case AB_TAG_MODEL:
+        sbml->model_at = element->at;
+        sbml->extras |= ab_xml_attribute(xml, "name") != NULL ? AB_EXTRA_NAME : 0;
         return AB_OK;
-    case SPECIES:
+    case AB_TAG_LAYOUT:
+        sbml->extras |= AB_EXTRA_LAYOUT;
+        return AB_OK;
+    case AB_TAG_GLYPH:
+        if (ab_xml_attribute(xml, "reference") != NULL)
+            return read_id(xml, "reference", &element->operation);
+        element->kind = AB_XML_SKIPPED;
+        return AB_OK;
+    case AB_TAG_SPECIES:
         return read_species(xml, element->at);
-    case INPUT:
-    case OUTPUT:
-        return read_link(xml, element->kind == INPUT ? AB_SBML_INPUT : AB_SBML_OUTPUT, element->at);
-    case TERM:
-    case DEFAULT_TERM:
-        return read_term(xml, element->kind == TERM ? AB_SBML_TERM : AB_SBML_DEFAULT, element->at);
-    case MATH:
+    case AB_TAG_INPUT:
+    case AB_TAG_OUTPUT:
+        return read_link(xml, element->kind == AB_TAG_INPUT ? AB_SBML_INPUT : AB_SBML_OUTPUT,
+                         element->at);
+    case AB_TAG_TERM:
+    case AB_TAG_DEFAULT_TERM:
+        return read_term(xml, element->kind == AB_TAG_TERM ? AB_SBML_TERM : AB_SBML_DEFAULT,
+                         element->at);
+    case AB_TAG_MATH:
         element->count = parent->count++;
         return AB_OK;
     default:
         if (parent->kind == AB_XML_ROOT)
             return base_fail(xml->source->ctx, AB_ERR_SYNTAX, "expected <sbml>, but found <%.200s>",
                              name);
+        if (element->kind == AB_XML_SKIPPED)
+            note_extra(xml, parent, name);
         return AB_OK;
     }
 }
@@ -253,7 +287,7 @@ close_apply(struct ab_xml *xml, const struct ab_xml_element *element)
     uint32_t count = element->count - 1;
 
     /* CellNOpt gives a species without regulators a term of just this; sbml.c sees to that. */
-    if (element->count == 0 && element[-1].kind == MATH) {
+    if (element->count == 0 && element[-1].kind == AB_TAG_MATH) {
         sbml->parts[sbml->part_count - 1].role = AB_SBML_EMPTY_TERM;
         return AB_OK;
     }
@@ -273,11 +307,11 @@ close_leaf(struct ab_xml *xml, const struct ab_xml_element *element)
 {
     size_t length;
     const char *text = ab_xml_text(xml, &length);
-    struct ab_term term = {.operation = element->kind == NAME ? AB_OP_NAME : AB_OP_NUMBER,
+    struct ab_term term = {.operation = element->kind == AB_TAG_NAME ? AB_OP_NAME : AB_OP_NUMBER,
                            .at = element->at};
     char *end;
 
-    if (element->kind == NAME) {
+    if (element->kind == AB_TAG_NAME) {
         BASE_TRY(find_id(xml, text, length, &term.index));
     } else if (length == 1 && ab_is_digit(*text)) {
         term.number = *text - '0';
@@ -295,13 +329,15 @@ on_close(struct ab_xml *xml, struct ab_xml_element *element)
 {
     struct ab_sbml *sbml = xml->user;
 
-    if (element->kind == APPLY)
+    if (element->kind == AB_TAG_APPLY)
         return close_apply(xml, element);
-    if (element->kind == NAME || element->kind == NUMBER)
+    if (element->kind == AB_TAG_NAME || element->kind == AB_TAG_NUMBER)
         return close_leaf(xml, element);
-    if (element->kind == TRANSITION)
+    if (element->kind == AB_TAG_MATH)
+        ab_xml_leave_out(xml, element);
+    if (element->kind == AB_TAG_TRANSITION)
         return add_part(xml, (struct ab_sbml_part){.role = AB_SBML_END, .at = element->at});
-    if (element->kind == TERM) {
+    if (element->kind == AB_TAG_TERM) {
         struct ab_sbml_part *term = &sbml->parts[sbml->part_count - 1];
         term->count = sbml->terms.count - term->first;
         if (term->count == 0 && term->role != AB_SBML_EMPTY_TERM)
@@ -314,7 +350,11 @@ on_close(struct ab_xml *xml, struct ab_xml_element *element)
 ab_status
 ab_sbml_collect(const struct ab_source *source, struct ab_sbml *sbml)
 {
-    struct ab_xml xml = {.source = source, .user = sbml, .open = on_open, .close = on_close};
+    struct ab_xml xml = {.source = source,
+                         .user = sbml,
+                         .open = on_open,
+                         .close = on_close,
+                         .remainder = &sbml->document};
 
     return ab_xml_read(&xml);
 }

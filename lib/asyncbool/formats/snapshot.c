@@ -30,7 +30,9 @@ enum {
 };
 
 enum section {
-    SECTION_TICK = 1 /* a double */
+    SECTION_TICK = 1,     /* a double */
+    SECTION_DOCUMENT = 2, /* its extras, then as text the XML beside the rules */
+    SECTION_POSITION = 3  /* a species, then two doubles */
 };
 
 static uint32_t
@@ -104,9 +106,25 @@ put_start(struct base_text *out, const ab_start *start)
 static void
 put_sections(struct base_text *out, const ab_network *network)
 {
+    const struct ab_metadata *metadata = &network->metadata;
+
     if (network->tick > 0) {
         put(out, SECTION_TICK);
         put_number(out, network->tick);
+    }
+    if (metadata->document != NULL) {
+        put(out, SECTION_DOCUMENT);
+        put(out, metadata->extras);
+        put(out, metadata->length);
+        base_append(out, metadata->document, metadata->length + 1);
+    }
+    for (size_t s = 0; metadata->positions != NULL && s < network->species_names.count; s++) {
+        if (!metadata->positions[s].known)
+            continue;
+        put(out, SECTION_POSITION);
+        put(out, s);
+        put_number(out, metadata->positions[s].x);
+        put_number(out, metadata->positions[s].y);
     }
 }
 
@@ -331,6 +349,31 @@ get_start(struct unpacker *in, ab_network *network)
     return status;
 }
 
+/* The XML is checked when it is used. */
+static ab_status
+get_document(struct unpacker *in, struct ab_metadata *metadata)
+{
+    metadata->extras = get_below(in, AB_EXTRA_ALL + 1);
+    metadata->length = get_count(in);
+
+    const char *text = take(in, (uint64_t)metadata->length + 1);
+    in->damaged |= metadata->document != NULL;
+    if (in->damaged)
+        return AB_OK;
+    metadata->document = base_copy_text(in->ctx, text, metadata->length);
+    return metadata->document != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+}
+
+static ab_status
+get_position(struct unpacker *in, ab_network *network)
+{
+    uint32_t species = get_below(in, network->species_names.count);
+    struct ab_position position = {.x = get_number(in), .known = true};
+
+    position.y = get_number(in);
+    return ab_network_place(in->ctx, network, species, position);
+}
+
 /* They reach up to the checksum. */
 static ab_status
 get_sections(struct unpacker *in, ab_network *network)
@@ -340,6 +383,12 @@ get_sections(struct unpacker *in, ab_network *network)
         case SECTION_TICK:
             network->tick = get_number(in);
             in->damaged |= !ab_is_factor(network->tick);
+            break;
+        case SECTION_DOCUMENT:
+            BASE_TRY(get_document(in, &network->metadata));
+            break;
+        case SECTION_POSITION:
+            BASE_TRY(get_position(in, network));
             break;
         default:
             in->damaged = true;

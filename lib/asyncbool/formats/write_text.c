@@ -82,6 +82,19 @@ ab_write_rules(struct ab_writer *writer)
     return writer->text.status;
 }
 
+static void
+print_positions(struct ab_writer *writer)
+{
+    const ab_network *network = writer->network;
+
+    for (uint32_t v = 0; network->metadata.positions != NULL && v < network->variable_count; v++) {
+        struct ab_position position = network->metadata.positions[network->species_of[v]];
+        if (position.known)
+            base_printf(&writer->text, "#position:%s:%.15g,%.15g\n", writer->names.names[v],
+                        position.x, position.y);
+    }
+}
+
 /* AEON checks each arrow against the rule, so they must be exact. */
 ab_status
 ab_write_aeon(struct ab_writer *writer)
@@ -92,6 +105,7 @@ ab_write_aeon(struct ab_writer *writer)
     BASE_TRY(ab_wiring_derive(writer->ctx, writer->network, AB_WIRING_BOOLEAN, &writer->wiring));
     const ab_wiring *wiring = writer->wiring;
     ab_comment_display_names(writer, "#");
+    print_positions(writer);
     for (size_t i = 0; i < wiring->count; i++)
         base_printf(&writer->text, "%s %s %s\n", writer->names.names[wiring->wires[i].source],
                     arrows[wiring->wires[i].effect], writer->names.names[wiring->wires[i].target]);

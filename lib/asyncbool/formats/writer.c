@@ -31,8 +31,8 @@ begins_well(const struct ab_writer *writer, const char *name)
     return !ab_is_digit(*name) && !(writer->needs_letter && *name == '_');
 }
 
-static bool
-is_legal(const struct ab_writer *writer, const char *name, const char *reserved)
+bool
+ab_is_legal_name(const struct ab_writer *writer, const char *name, const char *reserved)
 {
     size_t length = 0;
     char word[32] = " ";
@@ -71,9 +71,9 @@ add_name(struct ab_writer *writer, const struct base_names *names, size_t index,
 
     name->length = 0;
     respell(writer, names->names[index], name);
-    if (!is_legal(writer, names->names[index], reserved)) {
+    if (!ab_is_legal_name(writer, names->names[index], reserved)) {
         for (bool first = true; name->status == AB_OK && name->data != NULL; first = false) {
-            if (is_legal(writer, name->data, reserved) &&
+            if (ab_is_legal_name(writer, name->data, reserved) &&
                 base_names_find(names, name->data, name->length) == BASE_NO_NAME &&
                 base_names_find(&writer->names, name->data, name->length) == BASE_NO_NAME)
                 break;

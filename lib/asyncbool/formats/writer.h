@@ -56,6 +56,9 @@ ab_status ab_writer_begin(struct ab_writer *writer, const struct ab_style *style
                           const struct base_names *names, const char *reserved);
 void ab_writer_clear(struct ab_writer *writer);
 
+/* Whether a name is of letters, digits and '_', and is no constant or reserved word. */
+bool ab_is_legal_name(const struct ab_writer *writer, const char *name, const char *reserved);
+
 /* Appends an expression. `owner` is the variable to name if it is too long. */
 void ab_print(struct ab_writer *writer, ab_literal literal, uint32_t owner);
 

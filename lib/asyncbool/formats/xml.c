@@ -1,7 +1,6 @@
 #include "formats/xml.h"
 
 #include "base/memory.h"
-#include "network/network.h"
 
 #include <expat.h>
 #include <string.h>
@@ -30,8 +29,8 @@ ab_xml_trim(const char *text, size_t *length)
  * Readers know an element by its local name and its parent, which in these formats tells as much
  * as its namespace, and also serves for files that declare theirs wrongly.
  */
-static const char *
-local_name(const char *name)
+const char *
+ab_xml_local_name(const char *name)
 {
     for (const char *next = name; *next != '\0'; next++)
         if (*next == ':')
@@ -43,7 +42,7 @@ const char *
 ab_xml_attribute(const struct ab_xml *xml, const char *name)
 {
     for (const char **next = xml->attributes; *next != NULL; next += 2) {
-        const char *local = local_name(*next);
+        const char *local = ab_xml_local_name(*next);
         if (*local == *name && strcmp(local, name) == 0 && strncmp(*next, "xmlns:", 6) != 0)
             return next[1];
     }
@@ -100,6 +99,94 @@ ab_xml_level(const struct ab_xml *xml, const char *name, int *level)
     return AB_OK;
 }
 
+struct ab_position
+ab_xml_position(const struct ab_xml *xml)
+{
+    const char *x = ab_xml_attribute(xml, "x"), *y = ab_xml_attribute(xml, "y");
+    struct ab_position position = {0};
+    char *x_end, *y_end;
+
+    if (x != NULL && y != NULL) {
+        position.x = base_parse_number(xml->source->ctx, x, &x_end);
+        position.y = base_parse_number(xml->source->ctx, y, &y_end);
+        position.known = x_end > x && y_end > y;
+    }
+    return position;
+}
+
+static void
+escape(struct base_text *out, const char *text, size_t length, const char *special)
+{
+    size_t done = 0;
+
+    for (size_t at = 0; at < length; at++) {
+        if (text[at] > '>' || strchr(special, text[at]) == NULL)
+            continue;
+        base_append(out, text + done, at - done);
+        base_printf(out, "&#%d;", text[at]);
+        done = at + 1;
+    }
+    base_append(out, text + done, length - done);
+}
+
+void
+ab_xml_put_text(struct base_text *out, const char *text, size_t length)
+{
+    escape(out, text, length, "<>&\r");
+}
+
+void
+ab_xml_put_attribute(struct base_text *out, const char *name, const char *value)
+{
+    base_printf(out, " %s=\"", name);
+    escape(out, value, strlen(value), "<>&\"\t\r\n");
+    base_puts(out, "\"");
+}
+
+static void
+on_copied_text(void *user, const char *text, int length)
+{
+    ab_xml_put_text(((struct ab_xml *)user)->copy, text, (size_t)length);
+}
+
+void
+ab_xml_copy(struct ab_xml *xml, struct base_text *out)
+{
+    xml->copy = out;
+    XML_SetCharacterDataHandler(xml->parser, on_copied_text);
+}
+
+static ab_status
+copy_start_tag(struct ab_xml *xml, const char *name)
+{
+    if (xml->copy == NULL)
+        return AB_OK;
+    base_printf(xml->copy, "<%s", name);
+    for (const char **next = xml->attributes; *next != NULL; next += 2)
+        ab_xml_put_attribute(xml->copy, next[0], next[1]);
+    base_puts(xml->copy, ">");
+    xml->copied_tag_end = xml->copy->length;
+    return xml->copy->status;
+}
+
+static ab_status
+copy_end_tag(struct ab_xml *xml, const char *name)
+{
+    struct base_text *copy = xml->copy;
+
+    if (copy->status == AB_OK && copy->length == xml->copied_tag_end) {
+        copy->length--;
+        base_puts(copy, "/>");
+    } else {
+        base_printf(copy, "</%s>", name);
+    }
+    if (xml->skipped_depth == 0) {
+        XML_SetCharacterDataHandler(xml->parser, NULL);
+        xml->copy = NULL;
+    }
+    return copy->status;
+}
+
 static void
 on_text(void *user, const char *text, int length)
 {
@@ -130,6 +217,19 @@ position(const struct ab_xml *xml)
 }
 
 static void
+extend_remainder(struct ab_xml *xml, size_t end)
+{
+    base_append(xml->remainder, xml->source->text + xml->left_out_end, end - xml->left_out_end);
+}
+
+void
+ab_xml_leave_out(struct ab_xml *xml, const struct ab_xml_element *element)
+{
+    extend_remainder(xml, element->at);
+    xml->left_out_end = position(xml) + (size_t)XML_GetCurrentByteCount(xml->parser);
+}
+
+static void
 stop_unless_ok(struct ab_xml *xml, uint32_t at, ab_status status)
 {
     if (status != AB_OK) {
@@ -150,17 +250,18 @@ open_element(struct ab_xml *xml, const char *name, uint32_t at)
         BASE_TRY(base_poll(ctx, 0));
     if (xml->skipped_depth > 0) {
         xml->skipped_depth++;
-        return AB_OK;
+        return copy_start_tag(xml, name);
     }
     BASE_TRY(BASE_RESERVE(ctx, xml->elements, xml->capacity, xml->depth + 2));
     struct ab_xml_element *element = &xml->elements[xml->depth + 1];
     *element = (struct ab_xml_element){.kind = AB_XML_SKIPPED, .at = at};
-    BASE_TRY(xml->open(xml, element - 1, local_name(name), element));
+    BASE_TRY(xml->open(xml, element - 1, ab_xml_local_name(name), element));
     if (element->kind == AB_XML_SKIPPED)
         xml->skipped_depth = 1;
     else
         xml->depth++;
-    return xml->text.status;
+    BASE_TRY(xml->text.status);
+    return copy_start_tag(xml, name);
 }
 
 static void
@@ -179,9 +280,10 @@ on_close(void *user, const char *name)
 {
     struct ab_xml *xml = user;
 
-    (void)name;
     if (xml->skipped_depth > 0) {
         xml->skipped_depth--;
+        if (xml->copy != NULL && xml->status == AB_OK)
+            stop_unless_ok(xml, position(xml), copy_end_tag(xml, name));
     } else if (xml->status == AB_OK) {
         struct ab_xml_element *element = &xml->elements[xml->depth--];
         stop_unless_ok(xml, element->at,
@@ -238,6 +340,10 @@ ab_xml_read(struct ab_xml *xml)
 {
     xml->text.ctx = xml->source->ctx;
     ab_status status = parse(xml);
+    if (status == AB_OK && xml->remainder != NULL) {
+        extend_remainder(xml, xml->source->length);
+        status = xml->remainder->status;
+    }
     XML_ParserFree(xml->parser);
     base_free(xml->elements);
     base_free(xml->text.data);

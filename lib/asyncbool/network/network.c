@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "network/evaluate.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,6 +41,8 @@ ab_network_free(ab_network *network)
     base_free(network->species);
     base_free(network->species_of);
     base_free(network->mentions);
+    base_free(network->metadata.document);
+    base_free(network->metadata.positions);
     ab_start_free(network->declared_start);
     base_free(network);
 }
@@ -99,6 +102,48 @@ ab_network_max_level(const ab_network *network, size_t variable)
 {
     return exists(network, variable) ? network->species[network->species_of[variable]].max_level
                                      : 0;
+}
+
+ab_status
+ab_network_place(ab_context *ctx, ab_network *network, uint32_t species,
+                 struct ab_position position)
+{
+    struct ab_position **positions = &network->metadata.positions;
+
+    if (!position.known || !isfinite(position.x) || !isfinite(position.y))
+        return AB_OK;
+    if (*positions == NULL)
+        *positions = BASE_NEW(ctx, struct ab_position, network->species_names.count);
+    if (*positions == NULL)
+        return AB_ERR_NO_MEMORY;
+    (*positions)[species] = position;
+    return AB_OK;
+}
+
+static const struct ab_position *
+position_of(const ab_network *network, size_t variable)
+{
+    if (!exists(network, variable) || network->metadata.positions == NULL)
+        return NULL;
+    const struct ab_position *position =
+        &network->metadata.positions[network->species_of[variable]];
+    return position->known ? position : NULL;
+}
+
+double
+ab_network_position_x(const ab_network *network, size_t variable)
+{
+    const struct ab_position *position = position_of(network, variable);
+
+    return position != NULL ? position->x : NAN;
+}
+
+double
+ab_network_position_y(const ab_network *network, size_t variable)
+{
+    const struct ab_position *position = position_of(network, variable);
+
+    return position != NULL ? position->y : NAN;
 }
 
 int

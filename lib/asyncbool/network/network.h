@@ -72,6 +72,27 @@ struct ab_mention {
     int sign;                /* as the file declares it: 1, -1, or 0 if it does not */
 };
 
+enum ab_extra {
+    AB_EXTRA_NAME = 1,
+    AB_EXTRA_NOTES = 2,
+    AB_EXTRA_ANNOTATIONS = 4,
+    AB_EXTRA_LAYOUT = 8, /* more of a drawing than the positions */
+    AB_EXTRA_ALL = 15
+};
+
+struct ab_position {
+    double x, y;
+    bool known;
+};
+
+/* What a file says beside its rules. No analysis reads it. */
+struct ab_metadata {
+    char *document; /* its XML without the rules, in its own encoding; or NULL */
+    size_t length;
+    unsigned extras;               /* those that the document has */
+    struct ab_position *positions; /* for each species; NULL if none has one */
+};
+
 struct ab_network {
     uint32_t variable_count;
     struct base_names names;
@@ -101,11 +122,16 @@ struct ab_network {
     uint32_t *species_of; /* for each variable */
     struct ab_mention *mentions;
     size_t mention_count;
+    struct ab_metadata metadata;
     uint64_t identity; /* a hash of the variables, by which a start knows its network */
 
     /* A fixed network owns its variables, logic and rates, and borrows the rest from this one. */
     ab_network *origin;
 };
+
+/* For a network that is still being read. An unknown position changes nothing. */
+ab_status ab_network_place(ab_context *ctx, ab_network *network, uint32_t species,
+                           struct ab_position position);
 
 /* Variables `first` to `first + count - 1`, whose level is the number of them that are on. */
 struct ab_span {
