@@ -14,9 +14,10 @@ extern "C" {
 typedef struct ns_data ns_data;
 
 /**
- * Read a table of values, with genes in columns or in rows.
+ * Read a table of values, with genes in columns or in rows, or with a row for each value. It may be
+ * gzipped.
  *
- * @param structure  Its genes show where the table's names are.
+ * @param structure  Its genes show where the table's names are. If NULL, the names must show that.
  */
 NS_API NS_MUST_CHECK ns_status ns_data_load(ns_context *ctx, const char *path,
                                             const ns_structure *structure, ns_data **out);
@@ -45,6 +46,25 @@ NS_API NS_MUST_CHECK ns_status ns_data_new(ns_context *ctx, size_t samples, size
                                            const double *values, const char *const *names,
                                            const char *const *series, const double *times,
                                            ns_data **out);
+
+/**
+ * Copy a dense or sparse matrix with names, such as that of an AnnData. Its rows are the samples,
+ * unless it has no annotations and more of the structure's genes name rows than columns.
+ *
+ * @param values       Row by row: all values, or for a sparse matrix those that are not 0.
+ * @param starts       For a sparse matrix, where each row's values begin, and then their number.
+ *                     NULL for a dense one.
+ * @param indices      For a sparse matrix, the column of each value.
+ * @param row_names    NULL if the samples have no names.
+ * @param annotations  The number of @p headers and @p texts: columns with a text for each row.
+ * Those that would be a table's series, time or knock-outs become labels.
+ * @param structure    May be NULL.
+ */
+NS_API NS_MUST_CHECK ns_status
+ns_data_from_matrix(ns_context *ctx, size_t rows, size_t columns, const double *values,
+                    const int32_t *starts, const int32_t *indices, const char *const *row_names,
+                    const char *const *column_names, size_t annotations, const char *const *headers,
+                    const char *const *const *texts, const ns_structure *structure, ns_data **out);
 
 /** Release data. */
 NS_API void ns_data_free(ns_data *data);

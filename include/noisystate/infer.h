@@ -72,7 +72,8 @@ NS_API void ns_options_set_tau(ns_options *options, double tau);
 /**
  * Infer the states. Genes that cannot be called, and other doubts, are left as warnings.
  *
- * @param options  NULL for the defaults.
+ * @param structure  NULL to call the states without a wiring.
+ * @param options    NULL for the defaults.
  */
 NS_API NS_MUST_CHECK ns_status ns_infer(ns_context *ctx, const ns_structure *structure,
                                         const ns_data *data, const ns_options *options,

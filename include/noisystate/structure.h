@@ -13,10 +13,10 @@ extern "C" {
 
 typedef struct ns_structure ns_structure;
 
-/** The most regulators that one gene may have. */
+/** The most regulators in one rule. A structure may give a gene any number of candidates. */
 #define NS_MAX_REGULATORS 12
 
-/** Read an edge list or a SIF file, with or without a header. Signs are accepted, and not used. */
+/** Read an edge list or a SIF file, with or without a header and signs, or an adjacency matrix. */
 NS_API NS_MUST_CHECK ns_status ns_structure_load(ns_context *ctx, const char *path,
                                                  ns_structure **out);
 
@@ -28,6 +28,17 @@ NS_API NS_MUST_CHECK ns_status ns_structure_load(ns_context *ctx, const char *pa
 NS_API NS_MUST_CHECK ns_status ns_structure_new(ns_context *ctx, const char *const *regulators,
                                                 const char *const *targets, size_t count,
                                                 ns_structure **out);
+
+/**
+ * The same, with each edge's sign. An edge that is given with both signs has none.
+ *
+ * @param signs  Such as "+", "-1" or "inhibits". Other texts, and NULL, leave the sign unknown.
+ */
+NS_API NS_MUST_CHECK ns_status ns_structure_new_signed(ns_context *ctx,
+                                                       const char *const *regulators,
+                                                       const char *const *targets,
+                                                       const char *const *signs, size_t count,
+                                                       ns_structure **out);
 
 /**
  * Make a structure from a data frame of edges, whose columns are recognised as those of a file

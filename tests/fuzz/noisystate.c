@@ -8,7 +8,8 @@ structure(ns_context *ctx, struct input input)
     ns_structure *read = NULL;
 
     if (accepted(ctx, ns_structure_load(ctx, as_file(input), &read)))
-        require(ctx, ns_structure_edge_count(read) <= input.length, "edges come from the file");
+        require(ctx, ns_structure_edge_count(read) <= input.length * input.length,
+                "edges come from the file, though a gate joins each input to each output");
     ns_structure_free(read);
 }
 
@@ -50,4 +51,15 @@ data(ns_context *ctx, struct input input)
     ns_structure_free(wiring);
 }
 
-const struct target targets[] = {{"structure", structure}, {"data", data}, {NULL, NULL}};
+static void
+data_alone(ns_context *ctx, struct input input)
+{
+    ns_data *values = NULL;
+
+    if (accepted(ctx, ns_data_load(ctx, as_file(input), NULL, &values)))
+        infer(ctx, NULL, values, input.length);
+    ns_data_free(values);
+}
+
+const struct target targets[] = {
+    {"structure", structure}, {"data", data}, {"data_alone", data_alone}, {NULL, NULL}};

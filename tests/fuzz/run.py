@@ -31,6 +31,7 @@ LOOKS = {
     "weights": r"^[\w:/, ]+[=\t] ?[\d.]",
     "structure": r"\w[\t,;]\w.*\n",
     "data": r"\d[\t,;].*\n",
+    "data_alone": r"\d[\t,;].*\n",
     "screen": r"^(\w+=\d,?\n?)+$",
 }
 

@@ -85,7 +85,7 @@ START_TEST(bad_arguments_are_refused)
     for (size_t i = 0; i < BASE_LENGTH(bad); i++)
         ck_assert_int_eq(ns_infer(ctx, made.structure, made.data, &bad[i], &result),
                          NS_ERR_ARGUMENT);
-    ck_assert_int_eq(ns_infer(ctx, NULL, made.data, NULL, &result), NS_ERR_ARGUMENT);
+    ck_assert_int_eq(ns_infer(ctx, made.structure, NULL, NULL, &result), NS_ERR_ARGUMENT);
     ck_assert_int_eq(
         ns_data_new(ctx, 1, 1, (double[]){INFINITY}, (const char *[]){"A"}, NULL, NULL, &data),
         NS_ERR_SYNTAX);

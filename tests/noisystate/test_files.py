@@ -1,6 +1,7 @@
 """Files as people save them give the clean file's result, or a message with the cause."""
 
 import csv
+import gzip
 import io
 
 import pytest
@@ -29,6 +30,35 @@ def transpose(rows):
 TABLE = [HEADER, *ROWS]
 DATA, WIRING = join(TABLE), join(EDGES, "\t")
 NAMED = [["sample", *GENES]] + [[f"rep{r[0]}_t{r[1]}", *r[2:]] for r in reversed(ROWS)]
+LONG = [[*row[:2], gene, value] for row in ROWS for gene, value in zip(GENES, row[2:], strict=True)]
+
+
+def named(pattern, rows=ROWS):
+    """A table with genes in rows, whose samples are named by their series and time."""
+    return transpose([["gene", *GENES]] + [[pattern(int(r[0]), int(r[1])), *r[2:]] for r in rows])
+
+
+def as_geo(table):
+    accessions = [f"GSM{900 - i}" for i in range(1, len(table[0]))]
+    above = [["!Series_title", "A course"], ["!Sample_title", *table[0][1:]]]
+    below = [["!series_matrix_table_begin"], ["ID_REF", *accessions], *table[1:]]
+    return join([*above, *below, ["!series_matrix_table_end"]], "\t")
+
+
+def as_feature_counts(table):
+    facts = [["Chr", "Start", "End", "Strand", "Length"]] + [["1", "5", "90", "+", "85"]] * 5
+    rows = [[row[0], *more, *row[1:]] for row, more in zip(table, facts, strict=True)]
+    return "# Program:featureCounts v2\n" + join(rows, "\t")
+
+
+def with_pseudotimes(rows):
+    """A column for each branch, which is empty for the others' cells."""
+    times = [[f"{int(r[1]) / 11:.4f}" if int(r[0]) == k else "" for k in range(3)] for r in rows]
+    header = ["", "PseudoTime1", "PseudoTime2", "PseudoTime3", *GENES]
+    return join([header] + [[f"E{i}_7", *times[i], *r[2:]] for i, r in enumerate(rows)])
+
+
+BY_TIME = sorted(ROWS, key=lambda row: int(row[1]))
 
 
 @pytest.fixture
@@ -73,6 +103,26 @@ DATA_FORMS = {
     "genes in rows, sample names": join(transpose(NAMED)),
     "genes in rows, no corner": join(transpose(NAMED), "\t").removeprefix("sample\t"),
     "genes in rows, notes": join([[row[0], "a note", *row[1:]] for row in transpose(NAMED)]),
+    "time before replicate": join(named(lambda s, t: f"{t / 2:g}h_rep{s + 1}", BY_TIME)),
+    "letters for both": join(named(lambda s, t: f"T{t}_R{s}", BY_TIME)),
+    "time amid the name": join(named(lambda s, t: f"wt.rep{s}.{t}min.bam")),
+    "donors that look like days": join(named(lambda s, t: f"t{t}_D{s}")),
+    "numbered replicates": join(named(lambda s, t: f"WT_{t}h_{s}", BY_TIME)),
+    "names last": join([row[1:] + row[:1] for row in named(lambda s, t: f"r{s}_t{t}")]),
+    "repeated headers": join(named(lambda s, t: f"{t}h")),
+    "headers renamed by pandas": join(named(lambda s, t: f"{t}h" + f".{s}" * (s > 0))),
+    "numbers renamed by pandas": join(named(lambda s, t: f"{t}" + f".{s}" * (s > 0), BY_TIME)),
+    "time starts again": join([row[1:] for row in TABLE]),
+    "replicates at each time": join([row[1:] for row in [HEADER, *BY_TIME]]),
+    "numpy's header": "# it "
+    + " ".join(GENES)
+    + "\n"
+    + join([[cell or "nan" for cell in row[1:]] for row in ROWS], " "),
+    "branches": DATA.replace("series,time", "branch,dpt_pseudotime"),
+    "a pseudotime for each branch": with_pseudotimes(ROWS[::-1]),
+    "a row for each value": join([["series", "time", "gene", "expression"], *LONG]),
+    "geo": as_geo(named(lambda s, t: f"wt {t} min, replicate {s}", ROWS[::-1])),
+    "feature counts": as_feature_counts(named(lambda s, t: f"{s}_day{t}")),
 }
 
 
@@ -83,6 +133,93 @@ def test_forms_of_data(files, form):
     report = noisystate.json(*files(DATA_FORMS[form]))
     assert (report["samples"], report["series"]) == (36, 3)
     assert report["genes"] == clean["genes"]
+
+
+@pytest.mark.parametrize("form", DATA_FORMS)
+def test_forms_of_data_without_a_wiring(files, form):
+    clean = noisystate.json("infer", files()[2], "--method=threshold")
+    report = noisystate.json("infer", files(DATA_FORMS[form])[2], "--method=threshold")
+    assert (report["samples"], report["series"]) == (36, 3)
+    assert report["genes"] == clean["genes"]
+
+
+def test_without_a_wiring_the_names_must_show_the_genes(files):
+    table = ",liver,brain\nFoxa2,5,1\nSox2,1,6\n"
+    assert "is Foxa2 a gene, or is liver?" in noisystate.error("infer", files(table)[2])
+    for corner, genes in (("gene", ["Foxa2", "Sox2"]), ("sample", ["liver", "brain"])):
+        report = noisystate.json("infer", files(corner + table)[2], "--steady")
+        assert [gene["gene"] for gene in report["genes"]] == genes
+
+
+@pytest.mark.parametrize(
+    ("data", "warning"),
+    [
+        (join([row[2:] for row in TABLE]), "order was taken for time"),
+        (DATA_FORMS["no times"], "order was taken for time"),
+        (join(named(lambda s, t: f"GSM{s}{t:02}")), "order was taken for time"),
+        (DATA_FORMS["time starts again"], "used to tell 3 series apart"),
+        (DATA_FORMS["headers renamed by pandas"], "taken for replicates"),
+        (DATA + "2,11,1,1,1,1,1\n", "same time, such as 36 and 37"),
+        (join(named(lambda s, t: f"day{s}_{t}h")), 'two times in "day0_0h", 0h was taken'),
+        (join(named(lambda s, t: f"{s}{'x' * (t == 5)}_{t}h")), 'of "0x_5h" has only 1'),
+        (DATA_FORMS["branches"] + "2,inf,1,1,1,1,1\n", "without a pseudotime"),
+    ],
+    ids=lambda text: text[-30:],
+)
+def test_what_is_assumed_of_time_is_said(files, data, warning):
+    assert warning in noisystate.run(*files(data)).stderr
+    assert warning not in noisystate.run(*files(data), "--steady").stderr
+
+
+def test_tenths_are_no_replicates(files):
+    done = noisystate.run(*files(join(named(lambda s, t: f"t{(12 * s + t) / 10:g}"))), "--json")
+    assert '"series": 1,' in done.stdout.replace('":1', '": 1')
+    assert "replicates" not in done.stderr
+
+
+def test_replicates_of_different_lengths_follow_one_another(files):
+    rows = [HEADER, *ROWS[:8], *ROWS[12:]]
+    clean = noisystate.json(*files(join(rows)))
+    assert noisystate.json(*files(join([row[1:] for row in rows]))) == clean
+
+
+def test_gzip(files, tmp_path):
+    command, wiring, data = files()
+    clean = noisystate.text(command, wiring, data)
+    half = len(DATA) // 2  # bgzip joins many members
+    packed = gzip.compress(DATA[:half].encode()) + gzip.compress(DATA[half:].encode())
+    (tmp_path / "data.csv.gz").write_bytes(packed)
+    assert noisystate.text(command, wiring, tmp_path / "data.csv.gz") == clean
+    (tmp_path / "data.csv.gz").write_bytes(packed[:-9])
+    assert "cut short" in noisystate.error(command, wiring, tmp_path / "data.csv.gz")
+
+
+def test_an_hdf5_file_is_left_to_python(files, tmp_path):
+    (tmp_path / "cells.h5ad").write_bytes(b"\x89HDF\r\n\x1a\n\0")
+    assert "in Python" in noisystate.error(*files()[:2], tmp_path / "cells.h5ad")
+
+
+def test_low_cycles_are_on(files):
+    rows = [["time", "A", "B"]] + [
+        [str(t), "Undetermined" if t % 2 else f"25.{t}", f"{36 - 12 * (t % 2)}.{t}"]
+        for t in range(10)
+    ]
+    done = noisystate.run(*files(join(rows), "A\tB\n"))
+    assert done.stdout.splitlines()[1:] == [f"{t},{1 - t % 2},{t % 2}" for t in range(10)]
+    assert "qPCR cycles" in done.stderr
+
+
+def test_a_gene_outside_the_wiring_may_repeat(files):
+    rows = [[*row, *["Y_RNA" if row is HEADER else row[2]] * 2] for row in TABLE]
+    genes = noisystate.json(*files(join(rows)))["genes"]
+    assert [gene["gene"] for gene in genes] == [*GENES, "Y_RNA", "Y_RNA.7"]
+
+
+def test_unmeasured_genes_are_dropped(files):
+    done = noisystate.run(*files(DATA, WIRING + "Yox2\tMBF\nSBF\tAce2\n"))
+    assert "Yox2 is not in the data (nor are 1 more), so 2 of 12 edges" in done.stderr
+    assert "did you mean Yox1?" in done.stderr
+    assert done.stdout == noisystate.text(*files())
 
 
 @pytest.mark.parametrize("corner", ["gene", "", "Probe set 2"])
@@ -109,12 +246,31 @@ WIRING_FORMS = {
     "header.sif": "source\tinteraction\ttarget\n" + join([(a, "pd", b) for a, b in EDGES], "\t"),
     "twice.tsv": "\ufeffA title\r\n# a comment, too\r\n" + WIRING + WIRING,
     "case.tsv": WIRING.upper(),
+    "gold.tsv": join(
+        [(*edge, "1") for edge in EDGES]
+        + [(a, b, "0") for a in GENES for b in GENES if (a, b) not in EDGES],
+        "\t",
+    ),
+    "omnipath.tsv": "source\ttarget\tsource_genesymbol\ttarget_genesymbol\tis_directed\n"
+    + join([("P1", "P2", *edge, "1") for edge in EDGES], "\t"),
+    "gates.sif": join(
+        [(a, "pd", f"and{GENES.index(b)}") for a, b in EDGES]
+        + [(f"and{g}", "pd", gene) for g, gene in enumerate(GENES)],
+        "\t",
+    ),
 }
 
 
 @pytest.mark.parametrize("name", WIRING_FORMS)
 def test_forms_of_wiring(files, name):
     assert noisystate.json(*files(DATA, WIRING_FORMS[name], name)) == noisystate.json(*files())
+
+
+@pytest.mark.parametrize("corner", [[""], ["TF"], []])
+def test_an_adjacency_matrix_has_a_row_for_each_regulator(files, corner):
+    rows = [[a, *(str(int((a, b) in EDGES)) for b in GENES)] for a in GENES]
+    genes = noisystate.json(*files(DATA, join([[*corner, *GENES], *rows])))["genes"]
+    assert {(r, gene["gene"]) for gene in genes for r in gene["regulators"]} == set(EDGES)
 
 
 def test_sif_lists_several_targets_and_genes_may_look_like_headers(files):
@@ -127,11 +283,9 @@ def test_sif_lists_several_targets_and_genes_may_look_like_headers(files):
 @pytest.mark.parametrize(
     ("data", "wiring", "message"),
     [
-        (DATA, WIRING + "Yox2\tMBF\n", "Yox2 is not in the data; did you mean Yox1?"),
         (DATA, "A\tB\n", "none of the structure's genes, such as A"),
         (DATA, WIRING + "MBF\n", "wiring.txt:11: an edge lacks"),
         (DATA, "Cln3\tMBF\tSBF\n", "is the target MBF or SBF?"),
-        (DATA, "".join(f"r{i}\tMBF\n" for i in range(13)), ":13: MBF has more regulators"),
         (DATA, "", "is empty"),
         (DATA.replace("Yox1", "SBF"), WIRING, "data.csv:1: the gene SBF occurs twice"),
         (DATA + "2,12,1,1\n", WIRING, "data.csv:38: the row has 4 of"),
@@ -143,13 +297,11 @@ def test_sif_lists_several_targets_and_genes_may_look_like_headers(files):
         (DATA + '2,12,1,"1,234",1,1,1\n', WIRING, "1,234 has a comma"),
         ("A;B\n1,234;950\n2,100;3\n", "A\tB\n", "may be a decimal mark or set off thousands"),
         ("A;B\n1.234;950\n2.100;3\n", "A\tB\n", "the point in 1.234 may be a decimal mark"),
-        ("t0,t1,gene\n1,2,A\n3,4,B\n", "A\tB\n", "names are in column 3, and no values follow"),
-        (join([row[1:] + row[:1] for row in transpose(NAMED)]), WIRING, "names are in column 37"),
-        (DATA + "2,11,1,1,1,1,1\n", WIRING, "samples 36 and 37 of one series both have the time"),
-        (join([row[1:] for row in TABLE]), WIRING, "column called series"),
         (DATA + "2,late,1,1,1,1,1\n", WIRING, '"late", is not a number'),
         (DATA + ",12,1,1,1,1,1\n", WIRING, "series of sample 37 is empty"),
         (join([HEADER]), WIRING, "no values"),
+        (join([["series", "time", "gene", "value"], *LONG, LONG[0]]), WIRING, "a second value"),
+        (DATA + "2,12,1,Undetermined,1,1,1\n", WIRING, "is no cycle"),
         ("\0".join(DATA), WIRING, "not UTF-8"),
     ],
     ids=lambda text: text[-30:].replace("\0", ""),

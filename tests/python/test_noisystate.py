@@ -3,10 +3,12 @@
 import io
 import pickle
 
+import anndata
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.sparse
 from models import EXPRESSION, ROOT, WIRING
 
 import asyncbool
@@ -84,6 +86,7 @@ def test_options_reach_the_library(table):
 
 def test_the_gradient_is_that_of_the_entropy():
     frame = pd.DataFrame(np.random.default_rng(1).normal(size=(9, 2)), columns=["a", "b"])
+    frame["time"] = frame.index
     edges = [("a", "b"), ("b", "a")]
     value, gradient = noisystate.entropy(edges, frame)
     frame.loc[4, "a"] += 1e-4
@@ -100,3 +103,63 @@ def test_a_result_pickles_whole(method, tmp_path):
     result.save(tmp_path / "a.csv", "genes")
     copy.save(tmp_path / "b.csv", "genes")
     assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "b.csv").read_bytes()
+
+
+@pytest.fixture
+def cells(table):
+    values = table[GENES].where(table[GENES] > 200, 0)
+    obs = table[["series", "time"]].assign(n_counts=values.sum(axis=1), kind="stem")
+    var = pd.DataFrame(index=GENES)
+    return anndata.AnnData(values.to_numpy(float), obs.rename(index="cell{}".format), var)
+
+
+@pytest.mark.parametrize("form", [np.array, scipy.sparse.csr_matrix, scipy.sparse.csc_array])
+def test_an_anndata_gives_its_tables_result(cells, form):
+    expected = noisystate.infer(WIRING, cells.to_df().join(cells.obs[["series", "time"]]))
+    cells.layers["counts"] = form(cells.X.astype(np.float32))
+    cells.X = form(cells.X)
+    for options in {}, {"layer": "counts"}:
+        result = noisystate.infer(WIRING, cells, **options)
+        assert result.states.index.equals(cells.obs_names)
+        assert np.array_equal(result.probabilities, expected.probabilities)
+    cells.obs.columns = ["mouse", "age", "time", "series"]
+    named = noisystate.infer(WIRING, cells, labels={"series": "mouse", "time": "age"})
+    assert np.array_equal(named.probabilities, expected.probabilities)
+
+
+def test_results_go_back_into_an_anndata(cells, tmp_path):
+    result = noisystate.infer(cells)
+    result.add_layers(cells)
+    with anndata.settings.override(allow_write_nullable_strings=True):
+        cells.write_h5ad(tmp_path / "cells.h5ad")
+    saved = anndata.read_h5ad(tmp_path / "cells.h5ad", backed="r")
+    assert np.array_equal(noisystate.infer(saved).states, result.states)
+    assert np.array_equal(saved.layers["noisystate_states"], result.states)
+    assert np.allclose(saved.layers["noisystate_probabilities"], result.probabilities)
+    assert saved.var["noisystate_call"].tolist() == result.genes.call.tolist()
+    for other in cells[::-1].copy(), cells[:, ::-1].copy():
+        with pytest.raises(noisystate.ArgumentError, match="does not have"):
+            result.add_layers(other)
+    with pytest.raises(noisystate.UnsupportedError, match="read_h5ad"):
+        noisystate.infer(WIRING, tmp_path / "cells.h5ad")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"layer": "raw"}, "no layer 'raw'"),
+        ({"labels": {"time": "age"}}, "no column 'age'"),
+        ({"labels": {"age": "time"}}, "unknown label 'age'"),
+    ],
+)
+def test_what_an_anndata_lacks_is_named(cells, options, message):
+    with pytest.raises(noisystate.ArgumentError, match=message):
+        noisystate.infer(WIRING, cells, **options)
+
+
+def test_a_long_frame_and_an_adjacency_frame(result, table):
+    long = table.melt(["series", "time"], var_name="gene")
+    assert noisystate.infer(WIRING, long).states.equals(result.states)
+    graph = nx.DiGraph(pd.read_csv(WIRING, sep="\t").itertuples(index=False))
+    with pytest.warns(noisystate.ModelWarning, match="rows were taken for the regulators"):
+        assert noisystate.Structure(nx.to_pandas_adjacency(graph)).edge_count == len(graph.edges)

@@ -96,6 +96,41 @@ take_frames(ns_context *ctx, struct trial *trial)
 }
 
 static ns_status
+take_a_sparse_matrix(ns_context *ctx, struct trial *trial)
+{
+    static const char *const genes[] = {"A", "B", "C", "C"}, *const others[] = {"B", "A"};
+    static const char *const cells[] = {"t0", "t1", "t1"}, *const knocked[] = {"", "A+b", "wt"};
+    OWNED(ns_structure, structure);
+    OWNED(ns_data, data);
+
+    BASE_TRY(
+        ns_structure_new_signed(ctx, genes, others, (const char *[]){"+", "-1"}, 2, &structure));
+    BASE_TRY(ns_data_from_matrix(
+        ctx, 3, 4, (double[]){1, 2, 3}, (int32_t[]){0, 2, 2, 3}, (int32_t[]){0, 3, 1}, cells, genes,
+        1, (const char *[]){"knockout"}, (const char *const *[]){knocked}, structure, &data));
+    note_data(trial, data);
+    return NS_OK;
+}
+
+static ns_status
+take_other_layouts(ns_context *ctx, struct trial *trial)
+{
+    static const char *const genes[] = {"A", "B", "A", "B"}, *const links[] = {"0", "1"};
+    static const double times[] = {0, 0, 1, 1}, values[] = {1, 2, 3, 4};
+    OWNED(ns_structure, adjacency);
+    OWNED(ns_data, widened);
+
+    BASE_TRY(ns_structure_from_frame(ctx, 2, 3, (const char *[]){"", "A", "B"},
+                                     (const char *const *[]){genes, links, links}, &adjacency));
+    BASE_TRY(ns_data_from_frame(ctx, 4, 3, (const char *[]){"time", "gene", "value"},
+                                (const double *[]){times, NULL, values},
+                                (const char *const *[]){NULL, genes, NULL}, NULL, &widened));
+    note_number(trial, (double)ns_structure_edge_count(adjacency));
+    note_data(trial, widened);
+    return NS_OK;
+}
+
+static ns_status
 infer(ns_context *ctx, struct trial *trial, const ns_structure *structure, const ns_data *data,
       const ns_options *options)
 {
@@ -181,13 +216,9 @@ write_results(ns_context *ctx, struct trial *trial)
 
 /* A new feature gets a row here, or a call in one of these. */
 const struct scenario scenarios[] = {
-    SCENARIO(load_files, 0),
-    SCENARIO(take_frames, 0),
-    SCENARIO(infer_series, 0),
-    SCENARIO(infer_steady_states, 0),
-    SCENARIO(use_each_model, 0),
-    SCENARIO(write_results, 0),
-    SCENARIO(infer_the_example, LARGE),
+    SCENARIO(load_files, 0),         SCENARIO(take_frames, 0),   SCENARIO(take_a_sparse_matrix, 0),
+    SCENARIO(take_other_layouts, 0), SCENARIO(infer_series, 0),  SCENARIO(infer_steady_states, 0),
+    SCENARIO(use_each_model, 0),     SCENARIO(write_results, 0), SCENARIO(infer_the_example, LARGE),
 };
 const size_t scenario_count = BASE_LENGTH(scenarios);
 

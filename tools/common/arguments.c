@@ -239,11 +239,13 @@ check_operands(struct cli_call *call)
 
     while (*word != '\0') {
         size_t length = strcspn(word, " ");
-        if (*operand != NULL)
-            operand++;
-        else if (*word != '[')
+        bool is_optional = *word == '[', is_last = word[length] == '\0';
+        if (*operand == NULL && !is_optional)
             return cli_misuse(call, "%.*s is missing", (int)length, word);
-        call->input_count += *word != '[';
+        if (*operand != NULL && (!is_optional || is_last || operand[1] != NULL)) {
+            call->input_count += !(is_optional && is_last);
+            operand++;
+        }
         word += length + (word[length] == ' ');
     }
     if (*operand == NULL)

@@ -41,7 +41,7 @@ struct cli_call;
 
 struct cli_command {
     const char *name;
-    const char *operands; /* such as "MODEL [OUTPUT]"; all but an optional one are inputs */
+    const char *operands; /* such as "MODEL [OUTPUT]"; all but an optional last are inputs */
     const char *summary, *description;
     const struct cli_option *const *options;
     const struct cli_example *examples;

@@ -127,6 +127,8 @@ read_options(struct cli_call *call, ns_options *options)
         return cli_misuse(call, "--stop, --eta and --tau need --method entropy");
     if (chosen != NS_METHOD_RULES && cli_has(call, &bnet))
         return cli_misuse(call, "--bnet needs --method rules, the only one that learns rules");
+    if (call->operands[1] == NULL && cli_has(call, &bnet))
+        return cli_misuse(call, "--bnet needs a STRUCTURE before the data");
     if (cli_has(call, &steps) && (count == 0 || count > UINT_MAX))
         return cli_misuse(call, "--steps must be at least 1, and at most a million");
     ns_options_set_method(options, chosen);
@@ -154,8 +156,13 @@ static ns_status
 load_inputs(struct cli_call *call, ns_structure **structure, ns_data **data)
 {
     const char *first = call->operands[0], *second = call->operands[1];
-    ns_status status = ns_structure_load(call->ctx, first, structure);
 
+    if (second == NULL) {
+        CLI_TRY(ns_data_load(call->ctx, first, NULL, data));
+        own_ns_data(call, *data);
+        return NS_OK;
+    }
+    ns_status status = ns_structure_load(call->ctx, first, structure);
     own_ns_structure(call, *structure);
     if (status == NS_OK)
         status = ns_data_load(call->ctx, second, *structure, data);
@@ -223,10 +230,11 @@ run(struct cli_call *call)
 
 const struct cli_command command_infer = {
     .name = "infer",
-    .operands = "STRUCTURE DATA",
+    .operands = "[STRUCTURE] DATA",
     .summary = "Find the on/off state behind each value, and the genes' rules",
     .description =
-        "STRUCTURE says who regulates whom, as an edge list or a SIF file. DATA is a "
+        "STRUCTURE says who regulates whom, as an edge list, a SIF file or a matrix; without it, "
+        "only the states are called. DATA is a "
         "table of expression values with genes in columns or in rows, and with series "
         "and time if there are several series. The states have the layout of DATA, with "
         "0 and 1 for the values. A low fit shows a gene whose regulators do not explain it.",
@@ -235,6 +243,7 @@ const struct cli_command command_infer = {
     .examples = CLI_EXAMPLES(
         {"When is each gene on?", "wiring.tsv expression.csv -o states.csv"},
         {"Learn a network for asyncbool", "wiring.tsv expression.csv --bnet learned.bnet"},
+        {"Without a wiring", "expression.csv -o states.csv"},
         {"The published method, with eight steps",
          "wiring.tsv expression.csv -o states.csv --method entropy --steps 8"}),
     .run = run,

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import pd
 from _asyncbool_core.native import FilePath, Out, call, get
 
-from ._input import Data, Layout, Structure, read_data
+from ._input import Data, Layout, Structure, is_annotated, read_annotated, read_data
 from ._result import Result
 
 
@@ -17,9 +18,11 @@ def _structure(source: Any) -> Structure:
 
 
 def infer(
-    structure: FilePath | Structure | Any,
-    data: FilePath | pd.DataFrame | Data,
+    structure: FilePath | Structure | Any = None,
+    data: FilePath | pd.DataFrame | Data | Any = None,
     *,
+    layer: str | None = None,
+    labels: Mapping[str, str] | None = None,
     method: Literal["rules", "entropy", "threshold"] = "rules",
     steady: bool = False,
     levels: Literal["auto", "centred", "shared", "per-gene"] | tuple[float, float, float] = "auto",
@@ -31,8 +34,13 @@ def infer(
     """Infer whether each gene is on or off in each sample.
 
     Args:
-        structure: The wiring diagram, as anything that `Structure` takes.
-        data: A table with genes in its columns or rows, and any series and times beside them.
+        structure: The wiring diagram, as anything that `Structure` takes. Without it, as in
+            `infer(data)`, only the states are called.
+        data: A table with genes in its columns or rows, and any series and times beside them; or
+            an AnnData, dense or sparse.
+        layer: The AnnData's layer that has the values, if not `X`.
+        labels: The columns of its `obs` to use, such as `{"time": "age", "series": "mouse"}`. By
+            default, those whose names a table's labels have.
         method: "rules" learns states and rules together; "entropy" is the descent of Karlebach
             (2013); "threshold" ignores the wiring.
         steady: Whether each sample is a steady state, rather than a point of a time series.
@@ -56,8 +64,16 @@ def infer(
     for name, value in (given | {"levels": levels if isinstance(levels, str) else None}).items():
         if value is not None:
             get(f"ns_options_set_{name}", options, value)
-    wiring = _structure(structure)
-    return Result(call("ns_infer", wiring, read_data(data, wiring), options), data)
+    if data is None:
+        structure, data = None, structure
+    wiring = None if structure is None else _structure(structure)
+    if is_annotated(data):
+        values = read_annotated(data, wiring, layer, labels)
+    elif layer is None and labels is None:
+        values = read_data(data, wiring)
+    else:
+        raise ArgumentError("layer and labels need an AnnData")
+    return Result(call("ns_infer", wiring, values, options), data)
 
 
 def entropy(

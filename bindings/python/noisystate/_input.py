@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,10 +24,10 @@ def _columns(frame: pd.DataFrame) -> list[Any]:
     return [column for _, column in frame.items()]
 
 
-def _graph_edges(graph: Any) -> list[tuple[Any, Any]]:
+def _graph_edges(graph: Any) -> list[tuple[Any, ...]]:
     if not graph.is_directed():
         raise ArgumentError("the graph must be directed, from regulators to their targets")
-    return [*graph.edges(), *((gene, None) for gene in graph if not graph.degree(gene))]
+    return [*graph.edges(data="sign"), *((gene, None) for gene in graph if not graph.degree(gene))]
 
 
 def _edge_recipe(edges: Any) -> tuple[Any, ...]:
@@ -37,27 +37,30 @@ def _edge_recipe(edges: Any) -> tuple[Any, ...]:
         edges = _graph_edges(edges)
     if not isinstance(edges, Iterable):
         raise TypeError(f"expected a path, a frame, a graph or edges, not {type(edges).__name__}")
-    pairs = list(edges)
-    for pair in pairs:
-        if isinstance(pair, str) or len(pair) != 2 or pd.isna(pair[0]):
-            raise ArgumentError(f"an edge must be a regulator and a target, not {pair!r}")
-    regulators = [str(regulator) for regulator, _ in pairs]
-    targets = [NULL if pd.isna(target) else str(target) for _, target in pairs]
-    return "ns_structure_new", regulators, targets, len(pairs)
+    rows = []
+    for edge in edges:
+        if isinstance(edge, str) or len(edge) not in (2, 3) or pd.isna(edge[0]):
+            raise ArgumentError(f"an edge must be a regulator, a target and any sign, not {edge!r}")
+        rows.append([NULL if pd.isna(cell) else str(cell) for cell in (*edge, None)[:3]])
+    columns = ([row[k] for row in rows] for k in range(3))
+    return "ns_structure_new_signed", *columns, len(rows)
 
 
 class Structure(Shown, Handle):
     """A wiring diagram: which gene regulates which.
 
     Args:
-        source: The path of an edge list or SIF file; a data frame of edges; a directed NetworkX
-            graph; an `asyncbool.Network`; or (regulator, target) pairs.
+        source: The path of an edge list, a SIF file or a matrix; a data frame of edges; a directed
+            NetworkX graph, whose edges may have a `sign`; an `asyncbool.Network`; or tuples of a
+            regulator, a target and any sign, such as "+" or -1.
     """
 
     def __init__(self, source: Any) -> None:
         if isinstance(source, str | os.PathLike):
             super().__init__(call, "ns_structure_load", source)
         elif isinstance(source, pd.DataFrame):
+            if source.index.dtype.kind == "O" and source.index.isin(source.columns).all():
+                source = source.reset_index(names="")  # an adjacency matrix
             headers, cells = list(map(str, source.columns)), list(map(_cells, _columns(source)))
             super().__init__(call, "ns_structure_from_frame", *source.shape, headers, cells)
         else:
@@ -110,7 +113,7 @@ class Data(Shown, Handle):
         return {"samples": self._shape[0], "genes": self._shape[1]}
 
 
-def _read_frame(frame: pd.DataFrame, structure: Structure) -> Pointer:
+def _read_frame(frame: pd.DataFrame, structure: Structure | None) -> Pointer:
     """Passes the index as first columns, unless it only numbers the rows."""
     index = frame.index
     numbered = index.names == [None] and pd.api.types.is_integer_dtype(index.dtype)
@@ -127,7 +130,51 @@ def _read_frame(frame: pd.DataFrame, structure: Structure) -> Pointer:
     return call("ns_data_from_frame", len(frame), len(headers), headers, numbers, texts, structure)
 
 
-def read_data(data: Any, structure: Structure) -> Pointer:
+def is_annotated(data: Any) -> bool:
+    """Whether it is an AnnData, which this package does not have to import."""
+    return hasattr(data, "obs_names") and hasattr(data, "layers")
+
+
+def _matrix_parts(matrix: Any) -> tuple[Array, Array | None, Array | None]:
+    """The values, and for a sparse matrix the starts of its rows and the values' columns."""
+    if hasattr(matrix, "to_memory"):  # backed by its file
+        matrix = matrix.to_memory()
+    if not hasattr(matrix, "tocsr"):
+        return np.asarray(matrix), None, None
+    if matrix.nnz > np.iinfo(np.int32).max:
+        return matrix.toarray(), None, None
+    rows = matrix.tocsr()
+    return rows.data, rows.indptr, rows.indices
+
+
+def read_annotated(
+    data: Any, structure: Structure | None, layer: str | None, labels: Mapping[str, str] | None
+) -> Pointer:
+    if layer is not None and layer not in data.layers:
+        known = ", ".join(filter(None, data.layers)) or "none"
+        raise ArgumentError(f"the AnnData has no layer {layer!r}; it has {known}")
+    matrix = data.X if layer is None else data.layers[layer]
+    if matrix is None:
+        raise ArgumentError("the AnnData has no X; name one of its layers")
+    if labels is None:
+        labels = {name: name for name in data.obs.columns}
+    elif strange := set(labels) - {"series", "time", "pseudotime", "knockout", "overexpression"}:
+        raise ArgumentError(
+            f"unknown label {strange.pop()!r}; choose from series, time, pseudotime, knockout, "
+            "overexpression"
+        )
+    if absent := [name for name in labels.values() if name not in data.obs.columns]:
+        raise ArgumentError(f"the AnnData's obs has no column {absent[0]!r}")
+    names = _cells(data.obs_names), _cells(data.var_names)
+    texts = [_cells(data.obs[name]) for name in labels.values()]
+    annotations = len(texts), list(map(str, labels)), texts
+    parts = _matrix_parts(matrix)
+    return call("ns_data_from_matrix", *data.shape, *parts, *names, *annotations, structure)
+
+
+def read_data(data: Any, structure: Structure | None) -> Pointer:
+    if is_annotated(data):
+        return read_annotated(data, structure, None, None)
     if isinstance(data, Data):
         return data._pointer
     if isinstance(data, str | os.PathLike):
@@ -135,7 +182,8 @@ def read_data(data: Any, structure: Structure) -> Pointer:
     if isinstance(data, pd.DataFrame):
         return _read_frame(data, structure)
     raise TypeError(
-        f"expected a path, a data frame or Data(values, genes), not {type(data).__name__}"
+        "expected a path, a data frame, an AnnData or Data(values, genes), "
+        f"not {type(data).__name__}"
     )
 
 
@@ -165,7 +213,9 @@ class Layout:
         # A frame that has only genes along one axis keeps its other axis as it is.
         shape = self.shape[::-1] if self.genes_in_rows else self.shape
         self._samples: pd.Index[Any] | None = None
-        if getattr(source, "shape", None) == shape:
+        if is_annotated(source):
+            self._samples = source.var_names if self.genes_in_rows else source.obs_names
+        elif getattr(source, "shape", None) == shape:
             self._samples = source.columns if self.genes_in_rows else source.index
 
     def samples(self) -> pd.Index[Any]:

@@ -96,6 +96,18 @@ class Result(Shown):
         }
         return {gene: table for gene, table in tables.items() if table is not None}
 
+    def add_layers(self, data: Any, prefix: str = "noisystate_") -> None:
+        """Write the layers `states` and `probabilities` into an AnnData, and `genes` into `var`."""
+        samples, genes = self._layout.samples(), self._layout.genes
+        if not data.obs_names.equals(samples) or len(data.var_names) != len(genes):
+            raise ArgumentError("the AnnData does not have the cells and genes of this result")
+        if (data.var_names != genes)[~data.var_names.duplicated()].any():
+            raise ArgumentError("the AnnData does not have this result's genes in their order")
+        data.layers[prefix + "states"] = self._states.astype(np.int8)
+        data.layers[prefix + "probabilities"] = self._probabilities.astype(np.float32)
+        for name, column in self.genes.dropna(axis="columns", how="all").items():
+            data.var[f"{prefix}{name}"] = column.to_numpy()
+
     def to_text(self, output: Output = "states") -> str:
         """A table as the command writes it, or the learned network for `asyncbool.parse`."""
         if self._pointer is not None:

@@ -35,23 +35,53 @@ as_edges <- function(graph) {
   }
   list(
     regulator = as.character(c(graph$nodes, graph$edges[[1]])),
-    target = as.character(c(rep(NA, length(graph$nodes)), graph$edges[[2]]))
+    target = as.character(c(rep(NA, length(graph$nodes)), graph$edges[[2]])),
+    sign = as.character(c(
+      rep(NA, length(graph$nodes)), graph$edges[["sign"]] %||% rep(NA, nrow(graph$edges))
+    ))
   )
 }
 
-inference_inputs <- function(structure, data) {
+# A sparse matrix by its columns, which are the rows of a matrix in C.
+sparse_parts <- function(data, labels) {
+  data <- methods::as(methods::as(methods::as(data, "dMatrix"), "generalMatrix"), "CsparseMatrix")
+  if (!is.null(labels) && nrow(labels) != ncol(data)) {
+    fail("`labels` must have a row for each of the ", ncol(data), " columns of `data`")
+  }
+  list(
+    values = data@x, starts = data@p, indices = data@i, size = data@Dim,
+    row_names = rownames(data), column_names = colnames(data),
+    labels = if (length(labels) > 0) as_columns(as.data.frame(labels), "labels", numbers = FALSE)
+  )
+}
+
+inference_inputs <- function(structure, data, labels = NULL) {
   absolute <- function(path) normalizePath(path, mustWork = FALSE)
-  from_graph <- !is_path(structure) && is.null(dim(structure))
+  from_graph <- !is.null(structure) && !is_path(structure) && is.null(dim(structure))
+  sparse <- methods::is(data, "sparseMatrix") || (is.matrix(data) && !is.null(labels))
+  if (!is.null(labels) && (!sparse || length(dim(labels)) != 2)) {
+    fail("`labels` must be a data frame, and needs a matrix as `data`")
+  }
   list(
     structure = if (is_path(structure)) {
       absolute(structure)
     } else if (from_graph) {
       as_edges(structure)
-    } else {
-      as_columns(structure, "structure", numbers = FALSE)
+    } else if (!is.null(structure)) {
+      genes <- rownames(structure)
+      adjacency <- length(genes) > 0 && all(genes %in% colnames(structure))
+      c(
+        if (adjacency) list(" " = genes),
+        as_columns(structure, "structure", numbers = FALSE)
+      )
     },
     from_graph = from_graph,
-    data = if (is_path(data)) absolute(data) else as_columns(data, "data", numbers = TRUE)
+    data = if (is_path(data)) {
+      absolute(data)
+    } else if (!sparse) {
+      as_columns(data, "data", numbers = TRUE)
+    },
+    sparse = if (sparse) sparse_parts(data, labels)
   )
 }
 
@@ -99,9 +129,13 @@ cells_of <- function(result, field) {
 #'
 #' @inheritParams load_network
 #' @param structure The wiring: the path of an edge list or a SIF file; a data frame or matrix of
-#'   regulators and targets; a directed igraph graph; or a network.
+#'   regulators, targets and any signs; a directed igraph graph, whose edges may have a `sign`; or a
+#'   network. With `NULL`, only the states are called.
 #' @param data The path of a table, a data frame, or a matrix with names. Genes may be in columns or
-#'   in rows, and `NA` is a missing value. Columns such as `series` and `time` are recognised.
+#'   in rows, and `NA` is a missing value. Columns such as `series` and `time` are recognised. A
+#'   sparse `Matrix` has its genes in rows, unless the structure's genes name its columns.
+#' @param labels For a matrix with genes in rows, a data frame with a row for each of its columns.
+#'   Those of its own columns are used that are called `series`, `time`, `knockout` and the like.
 #' @param steady Whether each sample is a steady state, rather than a point of a time series.
 #' @param method `"rules"` learns states and rules together; `"entropy"` is the descent of Karlebach
 #'   (2013); `"threshold"` compares each value with the boundary.
@@ -132,12 +166,16 @@ cells_of <- function(result, field) {
 #' plot(result, samples = 1:60)
 #' analyze(result)
 #' @export
-infer <- function(structure, data, steady = FALSE, method = "rules", levels = "auto", steps = NULL,
-                  stop = NULL, eta = NULL, tau = NULL, ...) {
+infer <- function(structure = NULL, data, steady = FALSE, method = "rules", levels = "auto",
+                  steps = NULL, stop = NULL, eta = NULL, tau = NULL, labels = NULL, ...) {
+  if (missing(data)) {
+    data <- structure
+    structure <- NULL
+  }
   if (!identical(method, "entropy") && length(c(stop, eta, tau)) > 0) {
     fail("`stop`, `eta` and `tau` need method = \"entropy\"")
   }
-  inputs <- inference_inputs(structure, data)
+  inputs <- inference_inputs(structure, data, labels)
   arguments <- c(inputs, list(
     steady = steady, method = method, levels = levels, steps = steps, eta = eta, tau = tau,
     stop = stop %||% if (!is.null(tau)) "tau" else if (!is.null(steps)) "fixed" else "peak"

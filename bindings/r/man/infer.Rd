@@ -7,7 +7,7 @@
 \title{On/off states from noisy expression data}
 \usage{
 infer(
-  structure,
+  structure = NULL,
   data,
   steady = FALSE,
   method = "rules",
@@ -16,6 +16,7 @@ infer(
   stop = NULL,
   eta = NULL,
   tau = NULL,
+  labels = NULL,
   ...
 )
 
@@ -25,10 +26,12 @@ entropy(structure, data, steady = FALSE, ...)
 }
 \arguments{
 \item{structure}{The wiring: the path of an edge list or a SIF file; a data frame or matrix of
-regulators and targets; a directed igraph graph; or a network.}
+regulators, targets and any signs; a directed igraph graph, whose edges may have a \code{sign}; or a
+network. With \code{NULL}, only the states are called.}
 
 \item{data}{The path of a table, a data frame, or a matrix with names. Genes may be in columns or
-in rows, and \code{NA} is a missing value. Columns such as \code{series} and \code{time} are recognised.}
+in rows, and \code{NA} is a missing value. Columns such as \code{series} and \code{time} are recognised. A
+sparse \code{Matrix} has its genes in rows, unless the structure's genes name its columns.}
 
 \item{steady}{Whether each sample is a steady state, rather than a point of a time series.}
 
@@ -44,6 +47,9 @@ in rows, and \code{NA} is a missing value. Columns such as \code{series} and \co
 \code{steps}, or when a step gains less than \code{"tau"}. By default, whichever of those is given.}
 
 \item{eta, tau}{The descent's step size, 1 by default, and its threshold, 0.005.}
+
+\item{labels}{For a matrix with genes in rows, a data frame with a row for each of its columns.
+Those of its own columns are used that are called \code{series}, \code{time}, \code{knockout} and the like.}
 
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
 

@@ -22,10 +22,9 @@ struct frame {
 };
 
 static struct frame
-arg_frame(const struct call *call, const char *name, bool with_numbers)
+frame_of(SEXP list, const char *name, bool with_numbers)
 {
-    SEXP list = arg(call, name);
-    struct frame frame = {.columns = arg_length(call, name)};
+    struct frame frame = {.columns = (size_t)Rf_xlength(list)};
 
     if (TYPEOF(list) != VECSXP || frame.columns == 0 ||
         Rf_isNull(Rf_getAttrib(list, R_NamesSymbol)))
@@ -50,18 +49,62 @@ arg_structure(struct call *call)
 {
     ns_structure *structure;
 
+    if (!has(call, "structure"))
+        return NULL;
     if (Rf_isString(arg(call, "structure"))) {
         NS_MAKE(ns_structure, structure, ns_structure_load, arg_path(call, "structure"));
     } else if (arg_flag(call, "from_graph")) {
-        struct frame edges = arg_frame(call, "structure", false);
-        NS_MAKE(ns_structure, structure, ns_structure_new, edges.texts[0],
-                edges.texts[edges.columns - 1], edges.rows);
+        struct frame edges = frame_of(arg(call, "structure"), "structure", false);
+        NS_MAKE(ns_structure, structure, ns_structure_new_signed, edges.texts[0],
+                edges.texts[edges.columns > 1], edges.columns > 2 ? edges.texts[2] : NULL,
+                edges.rows);
     } else {
-        struct frame frame = arg_frame(call, "structure", false);
+        struct frame frame = frame_of(arg(call, "structure"), "structure", false);
         NS_MAKE(ns_structure, structure, ns_structure_from_frame, frame.rows, frame.columns,
                 frame.headers, frame.texts);
     }
     return structure;
+}
+
+/* Refuses a part of a sparse matrix that is not of this type and length. */
+static SEXP
+sparse_part(SEXP matrix, const char *name, int type, R_xlen_t length)
+{
+    SEXP part = element(matrix, name);
+
+    if (length < 0 || TYPEOF(part) != type || Rf_xlength(part) != length)
+        refuse("data", "a valid sparse matrix");
+    return part;
+}
+
+static const char *const *
+sparse_names(SEXP matrix, const char *name, int count)
+{
+    return Rf_isNull(element(matrix, name)) ? NULL
+                                            : texts_of(sparse_part(matrix, name, STRSXP, count));
+}
+
+/* R's columns are the library's rows. */
+static const ns_data *
+arg_sparse(struct call *call, const ns_structure *structure)
+{
+    SEXP matrix = arg(call, "sparse");
+    const int *size = INTEGER(sparse_part(matrix, "size", INTSXP, 2));
+    const int *starts = INTEGER(sparse_part(matrix, "starts", INTSXP, (R_xlen_t)size[1] + 1));
+    const int *indices = INTEGER(sparse_part(matrix, "indices", INTSXP, starts[size[1]]));
+    const double *values = REAL(sparse_part(matrix, "values", REALSXP, starts[size[1]]));
+    struct frame labels = {.rows = (size_t)size[1]};
+    ns_data *data;
+
+    if (!Rf_isNull(element(matrix, "labels")))
+        labels = frame_of(element(matrix, "labels"), "labels", false);
+    if (labels.rows != (size_t)size[1])
+        refuse("labels", "a table with a row for each column of `data`");
+    NS_MAKE(ns_data, data, ns_data_from_matrix, labels.rows, (size_t)size[0], values, starts,
+            indices, sparse_names(matrix, "column_names", size[1]),
+            sparse_names(matrix, "row_names", size[0]), labels.columns, labels.headers,
+            labels.texts, structure);
+    return data;
 }
 
 static const ns_data *
@@ -69,10 +112,12 @@ arg_data(struct call *call, const ns_structure *structure)
 {
     ns_data *data;
 
+    if (has(call, "sparse"))
+        return arg_sparse(call, structure);
     if (Rf_isString(arg(call, "data"))) {
         NS_MAKE(ns_data, data, ns_data_load, arg_path(call, "data"), structure);
     } else {
-        struct frame frame = arg_frame(call, "data", true);
+        struct frame frame = frame_of(arg(call, "data"), "data", true);
         NS_MAKE(ns_data, data, ns_data_from_frame, frame.rows, frame.columns, frame.headers,
                 frame.numbers, frame.texts, structure);
     }
@@ -124,7 +169,8 @@ put_layout(struct call *call, const ns_data *data)
         TEXTS(labels, NULL, ns_data_label(data, label, i));
         SET_STRING_ELT(names, (R_xlen_t)label, make_text(ns_data_label_name(data, label)));
     }
-    put_flag(call->result, "genes_in_rows", ns_data_genes_in_rows(data));
+    put_flag(call->result, "genes_in_rows",
+             (ns_data_genes_in_rows(data) != 0) != has(call, "sparse"));
     return genes;
 }
 

@@ -180,12 +180,12 @@ warn_of_call(ns_context *ctx, const ns_result *result, ns_call call, const char 
 }
 
 static ns_status
-warn(ns_context *ctx, const ns_result *result)
+warn(ns_context *ctx, const ns_result *result, bool has_edges)
 {
     BASE_TRY(warn_of_call(ctx, result, NS_CALL_NO_VALUES, "all values are missing"));
     BASE_TRY(warn_of_call(ctx, result, NS_CALL_FLAT, "no variation, so no threshold exists"));
     BASE_TRY(warn_of_call(ctx, result, NS_CALL_NO_SWITCH, "the values show noise, but no switch"));
-    if (result->method == NS_METHOD_RULES && !result->uses_structure)
+    if (result->method == NS_METHOD_RULES && !result->uses_structure && has_edges)
         return base_warn(ctx, "the structure does not help to predict these data, so no rules were "
                               "learned and each value was called on its own");
     return NS_OK;
@@ -246,7 +246,7 @@ solve(ns_context *ctx, const ns_options *options, struct ns_fit *fit, struct job
     call_states(result);
     if (options->method == NS_METHOD_RULES)
         BASE_TRY(report_rules(ctx, fit, result));
-    return warn(ctx, result);
+    return warn(ctx, result, problem->most_regulators > 0);
 }
 
 ns_status
@@ -257,13 +257,13 @@ ns_infer(ns_context *ctx, const ns_structure *structure, const ns_data *data,
     struct ns_problem problem;
     struct ns_fit fit = {0};
 
-    BASE_ENTER(ctx, out, structure != NULL && data != NULL);
+    BASE_ENTER(ctx, out, data != NULL);
     BASE_TRY(ns_options_check(ctx, &chosen));
     ns_result *result = BASE_NEW(ctx, ns_result, 1);
     if (result == NULL)
         return NS_ERR_NO_MEMORY;
     result->data = base_retain(data);
-    result->structure_source = structure->source;
+    result->structure_source = ns_structure_or_none(structure)->source;
 
     /* A threshold needs no order of the samples. */
     bool unordered = chosen.steady || chosen.method == NS_METHOD_THRESHOLD;

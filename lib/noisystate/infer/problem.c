@@ -252,6 +252,7 @@ ns_problem_init(ns_context *ctx, const ns_structure *structure, const ns_data *d
 void
 ns_problem_clear(struct ns_problem *problem)
 {
+    ns_wiring_clear(&problem->wiring);
     base_free(problem->regulators);
     base_free(problem->grid.live);
     base_free(problem->grid.cells);

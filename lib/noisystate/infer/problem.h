@@ -3,7 +3,7 @@
 #define NS_INFER_PROBLEM_H
 
 #include "infer/lanes.h"
-#include "input/data.h"
+#include "input/wiring.h"
 
 #include <noisystate/result.h>
 
@@ -35,6 +35,7 @@ struct ns_moments {
 struct ns_problem {
     const ns_data *data;
     size_t genes, transitions;
+    struct ns_wiring wiring;
     struct ns_regulators *regulators; /* by the data's gene numbers */
     size_t most_regulators, table_rows;
     struct ns_grid grid;

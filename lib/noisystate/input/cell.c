@@ -40,6 +40,18 @@ ns_cell_is_token(const char *text, const char *tokens)
     return is_listed(text, strlen(text), false, tokens);
 }
 
+bool
+ns_cell_has_word(const char *text, const char *word)
+{
+    char letters[2 * WORD_SIZE] = "";
+    size_t used = 0;
+
+    for (; *text != '\0' && used + 1 < sizeof letters; text++)
+        if (ns_is_letter(*text))
+            letters[used++] = ns_lower(*text);
+    return strstr(letters, word) != NULL;
+}
+
 /* Any number but a short plain one: with an exponent, or more digits than a double holds. */
 static bool
 read_long_number(const ns_context *ctx, const char *text, double *value)
@@ -103,71 +115,10 @@ ns_cell_read(const ns_context *ctx, const char *text, double *value)
     *value = NAN;
     if (text[0] == '\0')
         return NS_CELL_EMPTY;
+    if (ns_cell_is_word(text, " undetermined undet noct nocq "))
+        return NS_CELL_UNDETECTED;
     return ns_cell_is_token(text, " na n/a n.a. nan -nan #n/a <na> null none nd n.d. missing"
                                   " - -- \xE2\x80\x93 \xE2\x80\x94 ? . \\n ")
                ? NS_CELL_MISSING
                : NS_CELL_TEXT;
-}
-
-/* Seconds in the unit that `text` names, or 0. */
-static double
-seconds_in(const char *text)
-{
-    static const struct {
-        char words[40];
-        double seconds;
-    } units[] = {{" s sec secs second seconds ", 1},
-                 {" m min mins minute minutes ", 60},
-                 {" h hr hrs hour hours hpi hpf ", 3600},
-                 {" d day days dpi dpf ", 86400},
-                 {" w wk week weeks ", 604800}};
-
-    text += strspn(text, " _");
-    for (size_t i = 0; i < BASE_LENGTH(units); i++)
-        if (ns_cell_is_token(text, units[i].words))
-            return units[i].seconds;
-    return 0;
-}
-
-static bool
-ends_in_time_word(const char *text, size_t length)
-{
-    while (length > 0 && strchr(" _=.", text[length - 1]) != NULL)
-        length--;
-    size_t start = length;
-    while (start > 0 && ns_is_letter(text[start - 1]))
-        start--;
-    return is_listed(text + start, length - start, true,
-                     " t tp time timepoint step d day h hour min week zt ct ");
-}
-
-bool
-ns_cell_read_moment(const ns_context *ctx, const char *text, struct ns_moment *moment)
-{
-    char number[NUMBER_SIZE] = "";
-    size_t end = strlen(text);
-
-    *moment = (struct ns_moment){0};
-    if (ns_cell_read(ctx, text, &moment->time) >= NS_CELL_WHOLE)
-        return true;
-    while (end > 0 && !ns_is_digit(text[end - 1]))
-        end--;
-    size_t start = end;
-    while (start > 0 &&
-           (ns_is_digit(text[start - 1]) ||
-            (start > 1 && strchr(".,", text[start - 1]) && ns_is_digit(text[start - 2]))))
-        start--;
-    if (start == 1 && text[0] == '-')
-        start = 0;
-    double unit = seconds_in(text + end);
-    if (end - start >= sizeof number || (text[end] != '\0' && unit == 0))
-        return false;
-    memcpy(number, text + start, end - start);
-    if (ns_cell_read(ctx, number, &moment->time) < NS_CELL_WHOLE)
-        return false;
-    moment->time *= unit > 0 ? unit : 1;
-    moment->prefix = start;
-    moment->has_unit = unit > 0;
-    moment->is_marked = unit > 0 || ends_in_time_word(text, start);
-    return true;
 }

@@ -8,7 +8,8 @@
 enum ns_cell_kind {
     NS_CELL_TEXT,
     NS_CELL_EMPTY,
-    NS_CELL_MISSING, /* NA and its like */
+    NS_CELL_MISSING,    /* NA and its like */
+    NS_CELL_UNDETECTED, /* a qPCR that reached no threshold */
     NS_CELL_WHOLE,
     NS_CELL_POINT,   /* 1.5 */
     NS_CELL_COMMA,   /* 1,5 */
@@ -29,15 +30,8 @@ bool ns_cell_is_word(const char *text, const char *words);
 /* The same, for the whole of a text, marks and digits included. */
 bool ns_cell_is_token(const char *text, const char *tokens);
 
-/* A time such as "30", "t3", "1,5 h" or "wt_day2". */
-struct ns_moment {
-    double time;   /* in seconds, if there is a unit */
-    size_t prefix; /* the length of the text before the number */
-    bool has_unit;
-    bool is_marked; /* a unit or a word shows that the number is a time */
-};
-
-bool ns_cell_read_moment(const ns_context *ctx, const char *text, struct ns_moment *moment);
+/* Whether the letters of a text, in any case, hold `word` anywhere. */
+bool ns_cell_has_word(const char *text, const char *word);
 
 /* Lower case for ASCII, whatever the host's locale. */
 static inline char

@@ -7,8 +7,31 @@
 
 #define MAX_COUNT ((size_t)1 << 30) /* of genes, and of samples */
 
+static ns_status
+add_repeated_gene(ns_context *ctx, ns_data *data, const char *name)
+{
+    struct base_text text = {.ctx = ctx};
+    uint32_t gene;
+
+    base_puts(&text, name);
+    do
+        base_printf(&text, ".%zu", data->genes.count + 1);
+    while (text.status == NS_OK &&
+           base_names_find(&data->genes, text.data, text.length) != BASE_NO_NAME);
+    ns_status status = text.status;
+    if (status == NS_OK && data->renamed_genes++ == 0)
+        status = base_warn(ctx,
+                           "the gene %s occurs twice; it and any other repeats were kept, with "
+                           "their place after their name, as in %s",
+                           name, text.data);
+    if (status == NS_OK)
+        status = base_names_add(ctx, &data->genes, text.data, text.length, &gene);
+    base_free(text.data);
+    return status;
+}
+
 ns_status
-ns_data_add_gene(ns_context *ctx, ns_data *data, const char *name)
+ns_data_add_gene(ns_context *ctx, ns_data *data, const ns_structure *structure, const char *name)
 {
     size_t count = data->genes.count;
     uint32_t gene;
@@ -16,14 +39,28 @@ ns_data_add_gene(ns_context *ctx, ns_data *data, const char *name)
     if (name == NULL || name[0] == '\0')
         return base_fail(ctx, NS_ERR_SYNTAX, "gene %zu has no name", count + 1);
     BASE_TRY(base_names_add(ctx, &data->genes, name, strlen(name), &gene));
-    if (gene < count)
-        return base_fail(ctx, NS_ERR_SYNTAX, "the gene %s occurs twice; keep one, or rename one",
-                         name);
-    return NS_OK;
+    if (gene == count)
+        return NS_OK;
+    if (structure != NULL && !ns_structure_knows(structure, name))
+        return add_repeated_gene(ctx, data, name);
+    return base_fail(ctx, NS_ERR_SYNTAX, "the gene %s occurs twice; keep one, or rename one", name);
 }
 
-static void
-append_number(struct base_text *text, double number)
+ns_status
+ns_data_note(ns_context *ctx, ns_data *data, const char *format, ...)
+{
+    char note[BASE_MESSAGE_SIZE];
+    uint32_t number;
+    va_list args;
+
+    va_start(args, format);
+    base_vformat(ctx, note, sizeof note, format, args);
+    va_end(args);
+    return base_names_add(ctx, &data->order_notes, note, strlen(note), &number);
+}
+
+void
+ns_append_number(struct base_text *text, double number)
 {
     char digits[32];
 
@@ -54,7 +91,7 @@ ns_data_add_label(ns_context *ctx, ns_data *data, enum ns_role role, const char 
         if (cell != NULL)
             base_puts(&text, cell);
         else
-            append_number(&text, number);
+            ns_append_number(&text, number);
     }
     data->labels[data->label_count++] =
         (struct ns_label){role, data->genes.count, text.data, cells};
@@ -71,12 +108,24 @@ ns_data_allocate(ns_context *ctx, ns_data *data)
     return data->values != NULL ? NS_OK : NS_ERR_NO_MEMORY;
 }
 
-/* Sorts the data and hands them over, or frees them after a failure. */
-static ns_status
-finish(ns_context *ctx, ns_status status, ns_data *data, ns_data **out)
+static void
+drop_last_label(ns_data *data)
+{
+    data->label_count--;
+    base_free(data->labels[data->label_count].text);
+    base_free(data->labels[data->label_count].cells);
+}
+
+ns_status
+ns_data_finish(ns_context *ctx, ns_status status, ns_data *data, bool order_is_given, ns_data **out)
 {
     if (status == NS_OK)
-        status = ns_data_sort(ctx, data);
+        status = ns_data_sort(ctx, data, order_is_given);
+    if (status == NS_OK)
+        status = ns_data_find_forcings(ctx, data);
+    if (status == NS_OK && data->label_count > 0 &&
+        data->labels[data->label_count - 1].role == NS_ROLE_TITLE)
+        drop_last_label(data);
     if (status == NS_OK)
         *out = data;
     else
@@ -84,8 +133,8 @@ finish(ns_context *ctx, ns_status status, ns_data *data, ns_data **out)
     return status;
 }
 
-static ns_status
-check_size(ns_context *ctx, size_t rows, size_t columns)
+ns_status
+ns_data_check_size(ns_context *ctx, size_t rows, size_t columns)
 {
     if (rows > MAX_COUNT || columns > MAX_COUNT)
         return base_fail(ctx, NS_ERR_TOO_LARGE, "a table may have %zu rows and as many columns",
@@ -102,12 +151,30 @@ from_sheet(ns_context *ctx, ns_status status, struct base_sheet *sheet,
 
     if (status == NS_OK) {
         data = BASE_NEW(ctx, ns_data, 1);
-        status = data != NULL ? ns_data_read(ctx, sheet, structure, data) : NS_ERR_NO_MEMORY;
+        status = data != NULL ? ns_data_read(ctx, sheet, ns_structure_or_none(structure), data)
+                              : NS_ERR_NO_MEMORY;
     }
     if (status == NS_OK && sheet->path != NULL)
         data->source = ns_source_of(sheet->path);
     base_sheet_clear(sheet);
-    return finish(ctx, status, data, out);
+    return ns_data_finish(ctx, status, data, false, out);
+}
+
+/* The formats of single-cell tools are read by those tools' own packages. */
+static ns_status
+check_format(ns_context *ctx, const char *path)
+{
+    if (ns_has_extension(path, " .h5ad .h5 .h5mu .loom "))
+        return base_fail(ctx, NS_ERR_UNSUPPORTED,
+                         "%s is an HDF5 file; read it as an AnnData in Python, as with "
+                         "anndata.read_h5ad(), and give that to noisystate.infer()",
+                         path);
+    if (ns_has_extension(path, " .rds .rda .rdata .mtx "))
+        return base_fail(ctx, NS_ERR_UNSUPPORTED,
+                         "%s is no table of text; read it as a matrix in R, and give that to "
+                         "asyncbool::infer()",
+                         path);
+    return NS_OK;
 }
 
 ns_status
@@ -115,7 +182,8 @@ ns_data_load(ns_context *ctx, const char *path, const ns_structure *structure, n
 {
     struct base_sheet sheet = {0};
 
-    BASE_ENTER(ctx, out, path != NULL && structure != NULL);
+    BASE_ENTER(ctx, out, path != NULL);
+    BASE_TRY(check_format(ctx, path));
     return from_sheet(ctx, base_sheet_load(ctx, path, &sheet), &sheet, structure, out);
 }
 
@@ -126,64 +194,10 @@ ns_data_from_frame(ns_context *ctx, size_t rows, size_t columns, const char *con
 {
     struct base_sheet sheet = {0};
 
-    BASE_ENTER(ctx, out, headers != NULL && numbers != NULL && structure != NULL);
-    BASE_TRY(check_size(ctx, rows, columns));
+    BASE_ENTER(ctx, out, headers != NULL && numbers != NULL);
+    BASE_TRY(ns_data_check_size(ctx, rows, columns));
     ns_status status = base_sheet_from_frame(ctx, rows, columns, headers, numbers, texts, &sheet);
     return from_sheet(ctx, status, &sheet, structure, out);
-}
-
-static const char *
-text_label(const void *texts, size_t sample, double *number)
-{
-    (void)number;
-    return ((const char *const *)texts)[sample];
-}
-
-static const char *
-number_label(const void *numbers, size_t sample, double *number)
-{
-    *number = ((const double *)numbers)[sample];
-    return NULL;
-}
-
-static ns_status
-copy_matrix(ns_context *ctx, ns_data *data, size_t genes, const double *values,
-            const char *const *names)
-{
-    for (size_t g = 0; g < genes; g++)
-        BASE_TRY(ns_data_add_gene(ctx, data, names[g]));
-    BASE_TRY(ns_data_allocate(ctx, data));
-    for (size_t i = 0; i < data->samples * genes; i++) {
-        if (fabs(values[i]) > NS_MAX_VALUE)
-            return base_fail(
-                ctx, NS_ERR_SYNTAX,
-                "sample %zu of %s is %g, which is too large; use NaN for a missing value",
-                i / genes + 1, names[i % genes], values[i]);
-        data->values[i] = values[i];
-    }
-    return NS_OK;
-}
-
-ns_status
-ns_data_new(ns_context *ctx, size_t samples, size_t genes, const double *values,
-            const char *const *names, const char *const *series, const double *times, ns_data **out)
-{
-    BASE_ENTER(ctx, out, values != NULL && names != NULL);
-    BASE_TRY(check_size(ctx, samples, genes));
-    ns_data *data = BASE_NEW(ctx, ns_data, 1);
-    ns_status status = NS_OK;
-
-    if (data == NULL)
-        return NS_ERR_NO_MEMORY;
-    data->samples = samples;
-    data->separator = ',';
-    if (series != NULL)
-        status = ns_data_add_label(ctx, data, NS_ROLE_SERIES, "series", text_label, series);
-    if (times != NULL && status == NS_OK)
-        status = ns_data_add_label(ctx, data, NS_ROLE_TIME, "time", number_label, times);
-    if (status == NS_OK)
-        status = copy_matrix(ctx, data, genes, values, names);
-    return finish(ctx, status, data, out);
 }
 
 void
@@ -191,10 +205,10 @@ ns_data_free(ns_data *data)
 {
     if (!base_release(data))
         return;
-    for (size_t i = 0; i < data->label_count; i++) {
-        base_free(data->labels[i].text);
-        base_free(data->labels[i].cells);
-    }
+    while (data->label_count > 0)
+        drop_last_label(data);
+    base_names_clear(&data->order_notes);
+    base_free(data->forcings);
     base_names_clear(&data->genes);
     base_free(data->values);
     base_free(data->labels);

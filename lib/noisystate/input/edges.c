@@ -1,6 +1,7 @@
-/* Finds the regulators and the targets in an edge list or a SIF file. */
+/* Finds the regulators, the targets and the signs in an edge list or a SIF file. */
 #include "input/structure.h"
 
+#include <math.h>
 #include <string.h>
 
 #define NONE SIZE_MAX
@@ -13,6 +14,12 @@ struct edge_layout {
     size_t first_row;
     size_t regulator, target; /* columns */
     bool is_sif;              /* every cell from `target` on is a target */
+    size_t sign;              /* the column of signs or weights, or NONE */
+    size_t inhibition;        /* beside a `sign` that only tells of stimulation, or NONE */
+    bool only_words;          /* numbers in `sign` may be anything */
+    bool has_flags;           /* those two hold 1 for yes */
+    bool names_signs;         /* so that 1 is an activation, and 0 an edge of unknown sign */
+    bool has_negatives;       /* so that a positive weight or a plain arrow is an activation */
 };
 
 static size_t
@@ -40,6 +47,31 @@ is_header_cell(const struct base_sheet *sheet, size_t row, size_t column, const 
     return sheet->row_count > row + 1;
 }
 
+static void
+find_sign_column(const struct base_sheet *sheet, size_t row, struct edge_layout *layout)
+{
+    layout->sign = find_word(sheet, row, 0, " sign signs mor modeofregulation effect ");
+    if (layout->sign == NONE)
+        layout->sign = find_word(sheet, row, 0,
+                                 " mode type interaction interactiontype relation relationship"
+                                 " regulation ");
+    layout->names_signs = layout->sign != NONE;
+    if (layout->sign != NONE)
+        return;
+    layout->sign = find_word(sheet, row, 0, " weight edgeweight edge value isedge ");
+    if (layout->sign != NONE)
+        return;
+    layout->sign = find_word(sheet, row, 0, " isstimulation ");
+    layout->inhibition = find_word(sheet, row, 0, " isinhibition ");
+    layout->has_flags = layout->sign != NONE || layout->inhibition != NONE;
+    /* A third column of any name shows by its cells whether it has signs. */
+    if (!layout->has_flags && base_sheet_filled(sheet, row) == 3 &&
+        layout->regulator + layout->target <= 3) {
+        layout->sign = 3 - layout->regulator - layout->target;
+        layout->only_words = true;
+    }
+}
+
 static bool
 read_header(const struct base_sheet *sheet, size_t row, struct edge_layout *layout)
 {
@@ -64,28 +96,43 @@ read_header(const struct base_sheet *sheet, size_t row, struct edge_layout *layo
     /* Split at its spaces, a title such as "Edges from regulator to target" is no header. */
     if (sheet->separator == ' ' && sheet->rows[row].width > 3)
         return false;
-    *layout = (struct edge_layout){.first_row = row + 1, .regulator = regulator, .target = target};
+    /* OmniPath has accession numbers in its source and target, and the symbols beside them. */
+    size_t source_symbol = find_word(sheet, row, 0, " sourcegenesymbol ");
+    size_t target_symbol = find_word(sheet, row, 0, " targetgenesymbol ");
+    bool has_symbols = source_symbol != NONE && target_symbol != NONE;
+    layout->first_row = row + 1;
+    layout->regulator = has_symbols ? source_symbol : regulator;
+    layout->target = has_symbols ? target_symbol : target;
+    find_sign_column(sheet, row, layout);
     return true;
+}
+
+int
+ns_sign_of_word(const char *text)
+{
+    if (ns_cell_is_token(text, " + ") ||
+        ns_cell_is_word(text, " activates activate activation activator activating positive pos up"
+                              " promotes induces stimulates stimulation upregulates "))
+        return 1;
+    return -(ns_cell_is_token(text, " - -| --| \xE2\x88\x92 ") ||
+             ns_cell_is_word(text, " inhibits inhibit inhibition inhibitor inhibiting represses"
+                                   " repress repression repressor negative neg down"
+                                   " downregulates "));
+}
+
+static bool
+is_arrow(const char *text)
+{
+    return ns_cell_is_token(text, " -> --> => ");
 }
 
 static bool
 is_relation(const char *text)
 {
-    return ns_cell_is_token(text, " + - +- +/- ? 0 1 -1 +1 1.0 -1.0 -> -| --> --| -? => ") ||
-           ns_cell_is_word(text, " activates activate activation activator activating inhibits"
-                                 " inhibit inhibition inhibitor inhibiting represses repress"
-                                 " repression repressor regulates regulation positive negative"
-                                 " pos neg up down dual unknown promotes induces stimulates pd pp"
-                                 " interacts interactswith controlsexpressionof upregulates"
-                                 " downregulates ");
-}
-
-static bool
-has_extension(const struct base_sheet *sheet, const char *tokens)
-{
-    const char *dot = sheet->path != NULL ? strrchr(sheet->path, '.') : NULL;
-
-    return dot != NULL && ns_cell_is_token(dot, tokens);
+    return ns_sign_of_word(text) != 0 || is_arrow(text) ||
+           ns_cell_is_token(text, " +- +/- ? -? ") ||
+           ns_cell_is_word(text, " regulates regulation dual unknown pd pp interacts interactswith"
+                                 " controlsexpressionof ");
 }
 
 /* What the cells of one column look like. */
@@ -138,7 +185,7 @@ guess_columns(ns_context *ctx, const struct base_sheet *sheet, struct edge_layou
 
     if (counts[1].signs != counts[2].signs)
         layout->is_sif = counts[1].signs > counts[2].signs;
-    else if (has_extension(sheet, " .sif "))
+    else if (ns_has_extension(sheet->path, " .sif "))
         layout->is_sif = true;
     else if (counts[1].regulators != counts[2].regulators)
         layout->is_sif = counts[2].regulators > counts[1].regulators;
@@ -149,6 +196,8 @@ guess_columns(ns_context *ctx, const struct base_sheet *sheet, struct edge_layou
                                base_sheet_text(sheet, wide_row, 1),
                                base_sheet_text(sheet, wide_row, 2));
     layout->target = layout->is_sif ? 2 : 1;
+    layout->sign = layout->is_sif ? 1 : 2;
+    layout->names_signs = layout->is_sif;
     return NS_OK;
 }
 
@@ -160,7 +209,7 @@ find_layout(ns_context *ctx, const struct base_sheet *sheet, struct edge_layout 
     for (size_t r = 0; r < searched; r++) {
         bool is_remark = ns_sheet_is_comment(sheet, r) && sheet->separator == ' ';
         if (!is_remark && read_header(sheet, r, layout)) {
-            layout->is_sif = has_extension(sheet, " .sif ") && layout->regulator == 0 &&
+            layout->is_sif = ns_has_extension(sheet->path, " .sif ") && layout->regulator == 0 &&
                              layout->target == 2 && base_sheet_filled(sheet, r) == 3;
             return NS_OK;
         }
@@ -177,6 +226,48 @@ find_layout(ns_context *ctx, const struct base_sheet *sheet, struct edge_layout 
     return guess_columns(ctx, sheet, layout);
 }
 
+static bool
+is_flagged(const struct base_sheet *sheet, size_t row, size_t column)
+{
+    return ns_cell_is_token(base_sheet_text(sheet, row, column), " 1 1.0 true yes ");
+}
+
+/* NaN for a word, or for a column whose numbers are no weights. */
+static double
+read_weight(const ns_context *ctx, const struct base_sheet *sheet, size_t row,
+            const struct edge_layout *layout)
+{
+    double weight = NAN;
+
+    if (!layout->has_flags && !layout->only_words)
+        ns_sheet_read(ctx, sheet, row, layout->sign, &weight);
+    return weight;
+}
+
+static int
+read_sign(const ns_context *ctx, const struct base_sheet *sheet, size_t row,
+          const struct edge_layout *layout)
+{
+    const char *text = base_sheet_text(sheet, row, layout->sign);
+    double weight = read_weight(ctx, sheet, row, layout);
+
+    if (layout->has_flags)
+        return is_flagged(sheet, row, layout->sign) - is_flagged(sheet, row, layout->inhibition);
+    if (weight > 0)
+        return layout->names_signs || layout->has_negatives;
+    if (is_arrow(text))
+        return layout->has_negatives;
+    return weight < 0 ? -1 : ns_sign_of_word(text);
+}
+
+/* A gold standard lists every pair of genes, with 0 for those that have no edge. */
+static bool
+denies_edge(const ns_context *ctx, const struct base_sheet *sheet, size_t row,
+            const struct edge_layout *layout)
+{
+    return !layout->names_signs && read_weight(ctx, sheet, row, layout) == 0;
+}
+
 static ns_status
 read_row(ns_context *ctx, const struct base_sheet *sheet, size_t row,
          const struct edge_layout *layout, ns_structure *structure)
@@ -184,34 +275,61 @@ read_row(ns_context *ctx, const struct base_sheet *sheet, size_t row,
     const char *regulator = base_sheet_text(sheet, row, layout->regulator);
     size_t width = base_sheet_filled(sheet, row);
 
-    if (width == 0 || ns_sheet_is_comment(sheet, row))
-        return NS_OK;
-    if (width == 1 && (layout->is_sif || has_extension(sheet, " .sif ")))
-        return ns_structure_add(ctx, structure, regulator, NULL);
+    if (width == 1 && (layout->is_sif || ns_has_extension(sheet->path, " .sif ")))
+        return ns_structure_add(ctx, structure, regulator, NULL, 0);
     size_t last = layout->is_sif ? BASE_MAX(width - 1, layout->target) : layout->target;
     for (size_t c = layout->target; c <= last; c++)
-        BASE_TRY(ns_structure_add(ctx, structure, regulator, base_sheet_text(sheet, row, c)));
+        BASE_TRY(ns_structure_add(ctx, structure, regulator, base_sheet_text(sheet, row, c),
+                                  read_sign(ctx, sheet, row, layout)));
     return NS_OK;
+}
+
+static ns_status
+read_rows(ns_context *ctx, const struct base_sheet *sheet, struct edge_layout *layout,
+          ns_structure *structure)
+{
+    size_t denied = 0;
+
+    for (size_t r = layout->first_row; r < sheet->row_count && !layout->has_negatives; r++)
+        layout->has_negatives =
+            !ns_sheet_is_comment(sheet, r) && read_sign(ctx, sheet, r, layout) < 0;
+    base_stage(ctx, "reading", 0);
+    for (size_t r = layout->first_row; r < sheet->row_count; r++) {
+        if (base_sheet_filled(sheet, r) == 0 || ns_sheet_is_comment(sheet, r))
+            continue;
+        if (denies_edge(ctx, sheet, r, layout)) {
+            denied++;
+            continue;
+        }
+        ns_status status = read_row(ctx, sheet, r, layout, structure);
+        if (status == NS_ERR_SYNTAX)
+            base_sheet_locate(ctx, sheet, r);
+        BASE_TRY(status);
+    }
+    if (denied == 0)
+        return NS_OK;
+    return base_warn(ctx,
+                     "the structure's rows with 0 in column %zu were taken to be no edges: %zu in "
+                     "all; head it with \"sign\" if 0 is an unknown sign",
+                     layout->sign + 1, denied);
 }
 
 ns_status
 ns_structure_read(ns_context *ctx, const struct base_sheet *sheet, ns_structure *structure)
 {
-    struct edge_layout layout = {0};
+    struct edge_layout layout = {.sign = NONE, .inhibition = NONE};
+    bool is_matrix;
 
     /* A rule such as "A, B" would pass for an edge, in the wrong direction. */
-    if (has_extension(sheet, " .bnet "))
+    if (ns_has_extension(sheet->path, " .bnet "))
         return base_fail(ctx, NS_ERR_SYNTAX,
                          "%s is a model, not a list of edges; 'asyncbool info MODEL --csv' writes "
                          "its edges",
                          sheet->path);
+    BASE_TRY(ns_structure_read_matrix(ctx, sheet, structure, &is_matrix));
+    if (is_matrix)
+        return NS_OK;
     BASE_TRY(find_layout(ctx, sheet, &layout));
-    base_stage(ctx, "reading", 0);
-    for (size_t r = layout.first_row; r < sheet->row_count; r++) {
-        ns_status status = read_row(ctx, sheet, r, &layout, structure);
-        if (status == NS_ERR_SYNTAX || status == NS_ERR_TOO_LARGE)
-            base_sheet_locate(ctx, sheet, r);
-        BASE_TRY(status);
-    }
-    return NS_OK;
+    BASE_TRY(read_rows(ctx, sheet, &layout, structure));
+    return ns_structure_open_gates(ctx, structure);
 }

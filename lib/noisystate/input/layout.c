@@ -9,79 +9,55 @@ enum {
     NAME_COLUMNS = 16   /* and how far to the right */
 };
 
-enum ns_role
-ns_role_of(const ns_structure *structure, const char *name)
-{
-    if (base_names_find(&structure->genes, name, strlen(name)) != BASE_NO_NAME)
-        return NS_ROLE_GENE;
-    if (name[0] == '\0' || ns_cell_is_word(name, " unnamed ") || strcmp(name, "...1") == 0)
-        return NS_ROLE_NAME;
-    /* Such as REP1 or Gene7. */
-    if (strcspn(name, "0123456789") < strcspn(name, "(["))
-        return NS_ROLE_GENE;
-    if (ns_cell_is_word(name, " series seriesid replicate replicates rep experiment trajectory run"
-                              " condition treatment strain genotype batch group subject patient"
-                              " donor cellline timecourse "))
-        return NS_ROLE_SERIES;
-    if (ns_cell_is_word(name, " time times t timepoint timepoints tp timestep step pseudotime"
-                              " timeh timehr timehrs timehours timemin timeminutes timesec timed"
-                              " timedays hour hours hr minute minutes min day days week weeks "))
-        return NS_ROLE_TIME;
-    if (ns_cell_is_word(name, " sample samples sampleid samplename id idref name index row rowname"
-                              " rownames gene genes geneid genename symbol genesymbol probe "))
-        return NS_ROLE_NAME;
-    return NS_ROLE_GENE;
-}
-
 /* The row or column with the most of the structure's genes. */
 struct match {
     size_t count, row, column; /* with the first of them */
 };
 
+struct matcher {
+    ns_context *ctx;
+    const struct base_sheet *sheet;
+    const ns_structure *structure;
+    uint32_t *seen; /* for each folded name, the last line that had it */
+    uint32_t lines;
+};
+
 static struct match
-match_line(const ns_context *ctx, const struct base_sheet *sheet, const ns_structure *structure,
-           size_t line, bool is_column)
+match_line(struct matcher *matcher, size_t line, bool is_column)
 {
+    const struct base_sheet *sheet = matcher->sheet;
     struct match match = {0};
     size_t length = is_column ? sheet->row_count : sheet->rows[line].width, numbers = 0;
-    double number;
 
+    matcher->lines++;
     for (size_t i = 0; i < length; i++) {
         size_t row = is_column ? i : line, column = is_column ? line : i;
-        const char *text = base_sheet_text(sheet, row, column);
-        if (!ns_structure_knows(structure, text) || (is_column && ns_sheet_is_comment(sheet, row)))
+        uint32_t name =
+            ns_structure_find_folded(matcher->structure, base_sheet_text(sheet, row, column));
+        if (name == BASE_NO_NAME || (is_column && ns_sheet_is_comment(sheet, row)))
             continue;
-        numbers += ns_cell_read(ctx, text, &number) >= NS_CELL_WHOLE;
-        if (match.count++ == 0)
+        numbers += ns_sheet_kind(matcher->ctx, sheet, row, column) >= NS_CELL_WHOLE;
+        if (matcher->seen[name] != matcher->lines && match.count++ == 0)
             match = (struct match){1, row, column};
+        matcher->seen[name] = matcher->lines;
     }
     /* Where genes are numbered, values may look like them; real names do not repeat. */
-    if (numbers > structure->genes.count + 1)
+    if (numbers > match.count + 1)
         match.count = 1;
-    match.count = BASE_MIN(match.count, structure->genes.count);
     return match;
 }
 
 static ns_status
-match_best(ns_context *ctx, const struct base_sheet *sheet, const ns_structure *structure,
-           size_t lines, bool is_column, struct match *best)
+match_best(struct matcher *matcher, size_t lines, bool is_column, struct match *best)
 {
     *best = (struct match){0};
-    for (size_t line = 0; line < lines && best->count < structure->genes.count; line++) {
-        struct match match = match_line(ctx, sheet, structure, line, is_column);
+    for (size_t line = 0; line < lines && best->count < matcher->structure->folded.count; line++) {
+        struct match match = match_line(matcher, line, is_column);
         if (match.count > best->count)
             *best = match;
-        BASE_TRY(base_poll(ctx, 0));
+        BASE_TRY(base_poll(matcher->ctx, 0));
     }
     return NS_OK;
-}
-
-static enum ns_cell_kind
-kind_at(const ns_context *ctx, const struct base_sheet *sheet, size_t row, size_t column)
-{
-    double value;
-
-    return row < sheet->row_count ? ns_sheet_read(ctx, sheet, row, column, &value) : NS_CELL_TEXT;
 }
 
 /* R's write.table() leaves out the header's cell above the row names. */
@@ -91,9 +67,26 @@ indent_header(const ns_context *ctx, struct base_sheet *sheet, size_t header)
     struct base_row *row = &sheet->rows[header];
 
     if (header + 1 < sheet->row_count && base_sheet_filled(sheet, header + 1) == row->width + 1 &&
-        (sheet->separator != ',' || kind_at(ctx, sheet, header + 1, 0) == NS_CELL_TEXT)) {
+        (sheet->separator != ',' || ns_sheet_kind(ctx, sheet, header + 1, 0) == NS_CELL_TEXT)) {
         row->indent++;
         row->width++;
+    }
+}
+
+/* NumPy's savetxt() writes the header as a comment. */
+static void
+uncomment_header(struct base_sheet *sheet, size_t header)
+{
+    struct base_row *row = &sheet->rows[header];
+    const char *first = base_sheet_text(sheet, header, 0);
+
+    if (!ns_sheet_is_comment(sheet, header) || first[0] != '#' || row->indent > 0)
+        return;
+    if (first[1] == '\0' && header + 1 < sheet->row_count && row->width > row[1].width) {
+        row->first++;
+        row->width--;
+    } else {
+        sheet->cells[row->first] += (uint32_t)strspn(first, "# ");
     }
 }
 
@@ -137,7 +130,7 @@ count_cell(struct cell_counts *counts, enum ns_cell_kind kind)
 {
     counts->numbers += kind >= NS_CELL_WHOLE;
     counts->texts += kind == NS_CELL_TEXT;
-    counts->missing += kind == NS_CELL_MISSING;
+    counts->missing += kind == NS_CELL_MISSING || kind == NS_CELL_UNDETECTED;
 }
 
 static ns_status
@@ -145,16 +138,24 @@ lay_out_columns(ns_context *ctx, struct base_sheet *sheet, struct ns_layout *lay
 {
     size_t header = layout->names;
 
+    uncomment_header(sheet, header);
     indent_header(ctx, sheet, header);
     BASE_TRY(list_rows(ctx, sheet, header + 1, header, layout->samples, &layout->sample_count));
     for (size_t c = 0; c < sheet->rows[header].width; c++) {
         bool is_used = base_sheet_text(sheet, header, c)[0] != '\0';
         for (size_t s = 0; s < layout->sample_count && !is_used; s++)
-            is_used = kind_at(ctx, sheet, layout->samples[s], c) != NS_CELL_EMPTY;
+            is_used = ns_sheet_kind(ctx, sheet, layout->samples[s], c) != NS_CELL_EMPTY;
         if (is_used)
             layout->fields[layout->field_count++] = c;
     }
     return NS_OK;
+}
+
+/* Whether a column is on the values' side of the genes' names. */
+static bool
+may_have_values(const struct ns_layout *layout, size_t column)
+{
+    return layout->names_are_last ? column < layout->names : column > layout->names;
 }
 
 /* Climbs from a known gene, through other genes and labels, to just below any title. */
@@ -163,16 +164,20 @@ find_top(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structur
          struct ns_layout *layout)
 {
     size_t top = gene_row, width = base_sheet_filled(sheet, gene_row);
+    size_t span = layout->names_are_last ? layout->names : width - layout->names - 1;
     bool has_label = false;
 
     for (size_t r = gene_row; r-- > 0;) {
         struct cell_counts counts = {0};
+        if (base_sheet_text(sheet, r, 0)[0] == '!' && ns_sheet_is_comment(sheet, r))
+            break;
         bool is_short = sheet->rows[r].width + 1 == width;
         if (is_short && !has_label && layout->names == 0 && width > 2)
             indent_header(ctx, sheet, r);
-        for (size_t c = layout->names + 1; c < sheet->rows[r].width; c++)
-            count_cell(&counts, kind_at(ctx, sheet, r, c));
-        bool is_full = counts.numbers + counts.texts + counts.missing + layout->names + 1 >= width;
+        for (size_t c = 0; c < sheet->rows[r].width; c++)
+            if (may_have_values(layout, c))
+                count_cell(&counts, ns_sheet_kind(ctx, sheet, r, c));
+        bool is_full = counts.numbers + counts.texts + counts.missing >= span;
         bool is_named =
             ns_role_of(structure, base_sheet_text(sheet, r, layout->names)) != NS_ROLE_GENE;
         if (is_full && (is_named || (counts.texts > 0 && counts.numbers == 0))) {
@@ -191,13 +196,24 @@ find_top(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structur
     return top;
 }
 
+/* These may name samples too. */
+static bool
+is_boundary(const char *header)
+{
+    return ns_cell_is_word(header, " start end stop ");
+}
+
 /* Columns of text beside the names, and any before them, describe the genes. */
 static ns_status
 list_sample_columns(ns_context *ctx, const ns_structure *structure, struct ns_layout *layout)
 {
     const struct base_sheet *sheet = layout->sheet;
     size_t top = layout->fields[0];
+    bool has_positions = false;
 
+    for (size_t c = 0; c < sheet->rows[top].width; c++)
+        has_positions |=
+            ns_cell_is_word(base_sheet_text(sheet, top, c), " chr chrom chromosome strand ");
     for (size_t c = 0; c < sheet->rows[top].width; c++) {
         struct cell_counts counts = {0};
         const char *header = layout->starts_with_header ? base_sheet_text(sheet, top, c) : "";
@@ -207,9 +223,12 @@ list_sample_columns(ns_context *ctx, const ns_structure *structure, struct ns_la
              f++)
             if (ns_role_of(structure, base_sheet_text(sheet, layout->fields[f], layout->names)) ==
                 NS_ROLE_GENE)
-                count_cell(&counts, kind_at(ctx, sheet, layout->fields[f], c));
+                count_cell(&counts, ns_sheet_kind(ctx, sheet, layout->fields[f], c));
+        bool describes_genes =
+            ns_describes_genes(header) && (has_positions || !is_boundary(header));
         bool is_blank = counts.numbers + counts.texts + counts.missing == 0 && header[0] == '\0';
-        bool is_note = c < layout->names || (counts.numbers == 0 && counts.texts > 0);
+        bool is_note = !may_have_values(layout, c) || (counts.numbers == 0 && counts.texts > 0) ||
+                       describes_genes;
         if (is_note && header[0] != '\0')
             BASE_TRY(base_warn(ctx, "the column \"%s\" was not taken for a sample", header));
         if (!is_note && !is_blank)
@@ -225,7 +244,7 @@ has_values_after(const ns_context *ctx, const struct base_sheet *sheet, size_t f
 {
     for (size_t r = first_row; r < sheet->row_count; r++)
         for (size_t c = column + 1; c < sheet->rows[r].width; c++)
-            if (kind_at(ctx, sheet, r, c) >= NS_CELL_WHOLE)
+            if (ns_sheet_kind(ctx, sheet, r, c) >= NS_CELL_WHOLE)
                 return true;
     return false;
 }
@@ -234,46 +253,70 @@ static ns_status
 lay_out_rows(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
              size_t gene_row, struct ns_layout *layout)
 {
-    if (layout->names > 0 && !has_values_after(ctx, sheet, gene_row, layout->names))
-        return base_sheet_fail(ctx, sheet, gene_row,
-                               "the genes' names are in column %zu, and no values follow them; "
-                               "move that column before the values",
-                               layout->names + 1);
+    layout->names_are_last =
+        layout->names > 0 && !has_values_after(ctx, sheet, gene_row, layout->names);
     size_t top = find_top(ctx, sheet, structure, gene_row, layout);
 
     BASE_TRY(list_rows(ctx, sheet, top, top, layout->fields, &layout->field_count));
     return list_sample_columns(ctx, structure, layout);
 }
 
-ns_status
-ns_layout_find(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
-               struct ns_layout *layout)
+static ns_status
+match_structure(struct matcher *matcher, size_t width, bool *genes_in_rows, struct match *found)
 {
-    size_t rows = sheet->path != NULL ? BASE_MIN(sheet->row_count, HEADER_ROWS) : 1, width = 0;
+    ns_context *ctx = matcher->ctx;
+    const struct base_sheet *sheet = matcher->sheet;
+    const ns_structure *structure = matcher->structure;
+    size_t rows = sheet->path != NULL ? BASE_MIN(sheet->row_count, HEADER_ROWS) : 1;
     struct match across, down;
 
-    for (size_t r = 0; r < sheet->row_count; r++)
-        width = BASE_MAX(width, sheet->rows[r].width);
-    BASE_TRY(match_best(ctx, sheet, structure, rows, false, &across));
-    BASE_TRY(match_best(ctx, sheet, structure, NAME_COLUMNS, true, &down));
+    BASE_TRY(match_best(matcher, rows, false, &across));
+    BASE_TRY(match_best(matcher, NAME_COLUMNS, true, &down));
     if (down.count == 0 && width > NAME_COLUMNS)
-        down = match_line(ctx, sheet, structure, width - 1, true);
+        down = match_line(matcher, width - 1, true);
     if (across.count == 0 && down.count == 0)
         return base_fail(
             ctx, NS_ERR_SYNTAX,
             "%s has none of the structure's genes, such as %s, in its header or first column",
             sheet->path != NULL ? sheet->path : "the table", structure->genes.names[0]);
-    layout->sheet = sheet;
-    layout->genes_in_rows = down.count > across.count;
+    *genes_in_rows = down.count > across.count;
     if (down.count == across.count && down.count == 1)
-        layout->genes_in_rows = kind_at(ctx, sheet, down.row, down.column + 1) >= NS_CELL_MISSING;
-    layout->names = layout->genes_in_rows ? down.column : across.row;
+        *genes_in_rows = ns_sheet_kind(ctx, sheet, down.row, down.column + 1) >= NS_CELL_MISSING;
+    else if (down.count == across.count) /* the other line lists knock-outs */
+        *genes_in_rows = down.column < across.row && down.row > across.row &&
+                         ns_role_of(structure, base_sheet_text(sheet, across.row, down.column)) ==
+                             NS_ROLE_KNOCKOUT;
+    *found = *genes_in_rows ? down : across;
+    return NS_OK;
+}
+
+ns_status
+ns_layout_find(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
+               struct ns_layout *layout)
+{
+    struct match found = {0};
+    size_t width = 0;
+
+    for (size_t r = 0; r < sheet->row_count; r++)
+        width = BASE_MAX(width, sheet->rows[r].width + 1); /* a header may get an indent */
+    struct matcher matcher = {ctx, sheet, structure,
+                              BASE_NEW(ctx, uint32_t, structure->folded.count), 0};
+    if (matcher.seen == NULL)
+        return NS_ERR_NO_MEMORY;
+    ns_status status =
+        structure->genes.count > 0
+            ? match_structure(&matcher, width - 1, &layout->genes_in_rows, &found)
+            : ns_layout_guess(ctx, sheet, &layout->genes_in_rows, &found.row, &found.column);
+    base_free(matcher.seen);
+    BASE_TRY(status);
+    layout->sheet = sheet;
+    layout->names = layout->genes_in_rows ? found.column : found.row;
 
     layout->fields = BASE_NEW(ctx, size_t, layout->genes_in_rows ? sheet->row_count : width);
     layout->samples = BASE_NEW(ctx, size_t, layout->genes_in_rows ? width : sheet->row_count);
     if (layout->fields == NULL || layout->samples == NULL)
         return NS_ERR_NO_MEMORY;
     if (layout->genes_in_rows)
-        return lay_out_rows(ctx, sheet, structure, down.row, layout);
+        return lay_out_rows(ctx, sheet, structure, found.row, layout);
     return lay_out_columns(ctx, sheet, layout);
 }

@@ -1,114 +1,14 @@
 /* Puts the samples in the order of their series and times. */
-#include "input/data.h"
+#include "input/timing.h"
 
 #include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define NONE SIZE_MAX
-
-struct key {
-    const char *series;
-    size_t offset; /* of `series`, while the text may still move */
-    double time;
-    uint32_t sample;
+enum {
+    REPLICATED = 4 /* a series holds replicates if over one in this many samples repeats a time */
 };
-
-struct sorting {
-    ns_data *data;
-    struct key *keys;
-    struct base_text series;
-    size_t time_label;
-    bool times_are_names; /* such as wt_t0, where the rest of the name tells the series */
-    char problem[BASE_MESSAGE_SIZE]; /* why there is no order, or "" */
-};
-
-static size_t
-find_label(const ns_data *data, enum ns_role role)
-{
-    for (size_t i = 0; i < data->label_count; i++)
-        if (data->labels[i].role == role)
-            return i;
-    return NONE;
-}
-
-/* Bare numbers are times at the head of a column; beside a row they only number it. */
-static bool
-names_are_times(const ns_context *ctx, const ns_data *data, size_t label)
-{
-    struct ns_moment moment;
-
-    for (size_t s = 0; s < data->samples; s++)
-        if (!ns_cell_read_moment(ctx, ns_data_label(data, label, s), &moment) ||
-            !(moment.is_marked || (moment.prefix == 0 && data->genes_in_rows)))
-            return false;
-    return true;
-}
-
-/* Returns the length of the part of the label that names a series. */
-static size_t
-read_time(const ns_context *ctx, struct sorting *sorting, size_t sample, struct ns_moment *first)
-{
-    const char *text = ns_data_label(sorting->data, sorting->time_label, sample);
-    const char *first_text = ns_data_label(sorting->data, sorting->time_label, 0);
-    struct ns_moment moment;
-
-    if (!ns_cell_read_moment(ctx, text, &moment)) {
-        base_format(ctx, sorting->problem, sizeof sorting->problem,
-                    "the time of sample %zu, \"%s\", is not a number", sample + 1, text);
-        return 0;
-    }
-    sorting->keys[sample].time = moment.time;
-    if (sample == 0)
-        *first = moment;
-    bool same_prefix =
-        moment.prefix == first->prefix && strncmp(text, first_text, moment.prefix) == 0;
-    bool same_scale = moment.has_unit == first->has_unit || moment.time == 0 || first->time == 0;
-    if (!same_scale || (!same_prefix && !sorting->times_are_names))
-        base_format(ctx, sorting->problem, sizeof sorting->problem,
-                    "the times \"%s\" and \"%s\" cannot be compared; give times as numbers",
-                    first_text, text);
-    return sorting->times_are_names ? moment.prefix : 0;
-}
-
-static bool
-is_absent(const char *label)
-{
-    return label[0] == '\0' || ns_cell_is_token(label, " na n/a #n/a nan ");
-}
-
-static ns_status
-make_keys(ns_context *ctx, struct sorting *sorting)
-{
-    const ns_data *data = sorting->data;
-    struct ns_moment first = {0};
-
-    sorting->series.length = 0;
-    for (size_t s = 0; s < data->samples; s++) {
-        sorting->keys[s] = (struct key){NULL, sorting->series.length, (double)s, (uint32_t)s};
-        for (size_t i = 0; i < data->label_count; i++) {
-            const char *text = ns_data_label(data, i, s);
-            if (data->labels[i].role != NS_ROLE_SERIES)
-                continue;
-            if (is_absent(text) != is_absent(ns_data_label(data, i, 0)))
-                base_format(ctx, sorting->problem, sizeof sorting->problem,
-                            "the %s of sample %zu is empty or NA; give it for every sample",
-                            data->labels[i].text, is_absent(text) ? s + 1 : 1);
-            base_puts(&sorting->series, text);
-            base_puts(&sorting->series, "\t");
-        }
-        if (sorting->time_label != NONE && sorting->problem[0] == '\0')
-            base_append(&sorting->series, ns_data_label(data, sorting->time_label, s),
-                        read_time(ctx, sorting, s, &first));
-        base_append(&sorting->series, "", 1);
-        BASE_TRY(sorting->series.status);
-        BASE_TRY(base_poll(ctx, 0));
-    }
-    for (size_t s = 0; s < data->samples; s++)
-        sorting->keys[s].series = sorting->series.data + sorting->keys[s].offset;
-    return NS_OK;
-}
 
 /* As strcmp(), but that a longer number comes later: "mouse 9" is before "mouse 10". */
 static int
@@ -127,118 +27,237 @@ compare_names(const char *a, const char *b)
     }
 }
 
+static int
+compare_samples(const void *left, const void *right)
+{
+    const struct ns_key *a = left, *b = right;
+
+    return a->sample < b->sample ? -1 : a->sample > b->sample;
+}
+
 /* Series are sorted too, so that a result does not depend on the order of the rows. */
 static int
 compare_keys(const void *left, const void *right)
 {
-    const struct key *a = left, *b = right;
-    int by_series = compare_names(a->series, b->series);
+    const struct ns_key *a = left, *b = right;
+    int by_series = strcmp(a->series, b->series) != 0 ? compare_names(a->series, b->series) : 0;
 
     if (by_series != 0)
         return by_series;
+    if (a->replicate != b->replicate)
+        return a->replicate < b->replicate ? -1 : 1;
     if (a->time != b->time)
         return a->time < b->time ? -1 : 1;
-    return a->sample < b->sample ? -1 : a->sample > b->sample;
+    return compare_samples(a, b);
 }
 
-static ns_status
-sort_samples(ns_context *ctx, struct sorting *sorting)
+/* Returns the number of samples that have the time of the one before them in their series. */
+static size_t
+take_order(const struct ns_timing *timing)
 {
-    ns_data *data = sorting->data;
-    const struct key *keys = sorting->keys;
+    ns_data *data = timing->data;
+    const struct ns_key *keys = timing->keys;
+    size_t ties = 0;
 
-    sorting->problem[0] = '\0';
-    BASE_TRY(make_keys(ctx, sorting));
-    qsort(sorting->keys, data->samples, sizeof *keys, compare_keys);
     data->series_count = 0;
     for (size_t i = 0; i < data->samples; i++) {
         data->order[i] = keys[i].sample;
-        data->continues[i] =
-            i + 1 < data->samples && strcmp(keys[i].series, keys[i + 1].series) == 0;
+        data->continues[i] = i + 1 < data->samples && keys[i].replicate == keys[i + 1].replicate &&
+                             strcmp(keys[i].series, keys[i + 1].series) == 0;
         data->series_count += !data->continues[i];
-        if (data->continues[i] && keys[i].time == keys[i + 1].time && sorting->problem[0] == '\0')
-            base_format(ctx, sorting->problem, sizeof sorting->problem,
-                        "samples %u and %u of one series both have the time %s; tell replicates "
-                        "apart in a %s called series",
-                        keys[i].sample + 1, keys[i + 1].sample + 1,
-                        ns_data_label(data, sorting->time_label, keys[i].sample),
-                        data->genes_in_rows ? "row" : "column");
+        ties += data->continues[i] && keys[i].time == keys[i + 1].time;
     }
+    return ties;
+}
+
+static ns_status
+sort_samples(ns_context *ctx, struct ns_timing *timing, size_t *ties)
+{
+    BASE_TRY(ns_timing_read(ctx, timing));
+    qsort(timing->keys, timing->data->samples, sizeof *timing->keys, compare_keys);
+    *ties = take_order(timing);
     return NS_OK;
 }
 
-/* Where times repeat, a label of any name may be what tells the series apart. */
-static ns_status
-try_other_labels(ns_context *ctx, struct sorting *sorting)
+static bool
+is_settled(const struct ns_timing *timing, size_t ties)
 {
-    ns_data *data = sorting->data;
+    return ties == 0 && timing->problem[0] == '\0' &&
+           2 * timing->data->series_count <= timing->data->samples;
+}
 
+/* Where times repeat, the names or a label of any header may be what tells the series apart. */
+static ns_status
+try_other_labels(ns_context *ctx, struct ns_timing *timing, size_t *ties)
+{
+    ns_data *data = timing->data;
+
+    if (!timing->uses_names && timing->name_label != NS_NO_LABEL) {
+        timing->uses_names = true;
+        BASE_TRY(sort_samples(ctx, timing, ties));
+        if (is_settled(timing, *ties))
+            return NS_OK;
+        timing->uses_names = false;
+    }
     for (size_t i = 0; i < data->label_count; i++) {
         enum ns_role role = data->labels[i].role;
-        if (i == sorting->time_label || (role != NS_ROLE_NAME && role != NS_ROLE_OTHER))
+        if (i == timing->name_label || (role != NS_ROLE_NAME && role != NS_ROLE_OTHER))
             continue;
         data->labels[i].role = NS_ROLE_SERIES;
-        BASE_TRY(sort_samples(ctx, sorting));
-        if (sorting->problem[0] == '\0' && 2 * data->series_count <= data->samples)
+        BASE_TRY(sort_samples(ctx, timing, ties));
+        if (is_settled(timing, *ties))
             return base_warn(ctx, "\"%s\" was taken to name the series", data->labels[i].text);
         data->labels[i].role = role;
     }
-    return sort_samples(ctx, sorting);
+    return sort_samples(ctx, timing, ties);
+}
+
+/*
+ * Splits one series with repeated times. If the table lists whole replicates, time starts again
+ * with each. Otherwise the first sample of each time is of the first replicate, and so on.
+ */
+static void
+split_series(struct ns_key *keys, size_t count)
+{
+    uint32_t repeats = 0, restarts = 0;
+
+    for (size_t i = 1; i < count; i++) {
+        keys[i].replicate = keys[i].time == keys[i - 1].time ? keys[i - 1].replicate + 1 : 0;
+        repeats = BASE_MAX(repeats, keys[i].replicate);
+    }
+    qsort(keys, count, sizeof *keys, compare_samples);
+    for (size_t i = 1; i < count; i++)
+        restarts += keys[i].time <= keys[i - 1].time;
+    for (size_t i = 0; i < count && restarts == repeats; i++)
+        keys[i].replicate = i > 0 ? keys[i - 1].replicate + (keys[i].time <= keys[i - 1].time) : 0;
+    qsort(keys, count, sizeof *keys, compare_keys);
+}
+
+/* Times that mostly repeat are replicates. A few ties, or any in a pseudotime, stay as they are. */
+static ns_status
+resolve_ties(ns_context *ctx, struct ns_timing *timing)
+{
+    ns_data *data = timing->data;
+    size_t labelled = data->series_count;
+
+    for (size_t first = 0, end; first < data->samples && !data->is_pseudotime; first = end) {
+        size_t ties = 0;
+        for (end = first + 1; data->continues[end - 1]; end++)
+            ties += timing->keys[end].time == timing->keys[end - 1].time;
+        if (ties > 1 && REPLICATED * ties > end - first)
+            split_series(timing->keys + first, end - first);
+        BASE_TRY(base_poll(ctx, 0));
+    }
+    size_t ties = take_order(timing);
+    const char *field = data->genes_in_rows ? "row" : "column";
+    if (data->series_count > labelled)
+        BASE_TRY(ns_data_note(ctx, data,
+                              "times repeat, so the table's order was used to tell %zu series "
+                              "apart; a %s called series can say which sample belongs to which",
+                              data->series_count, field));
+    for (size_t i = 0; ties > 0; i++)
+        if (data->continues[i] && timing->keys[i].time == timing->keys[i + 1].time)
+            return ns_data_note(ctx, data,
+                                "samples of one series have the same time, such as %u and %u, and "
+                                "were kept in the table's order; tell replicates apart in a %s "
+                                "called series",
+                                data->order[i] + 1, data->order[i + 1] + 1, field);
+    return NS_OK;
+}
+
+/* A slip in a label, or names that are cut in the wrong place, give series with few samples each.
+ */
+static ns_status
+check_lengths(ns_context *ctx, const struct ns_timing *timing)
+{
+    ns_data *data = timing->data;
+    size_t shortest = SIZE_MAX, longest = 0, example = 0;
+
+    for (size_t i = 0, length = 1; i < data->samples; i++, length++) {
+        if (data->continues[i])
+            continue;
+        example = length < shortest ? data->order[i] : example;
+        shortest = BASE_MIN(shortest, length);
+        longest = BASE_MAX(longest, length);
+        length = 0;
+    }
+    if (!timing->uses_names && shortest == 1 && longest > 2 && !data->is_pseudotime)
+        return ns_data_note(ctx, data, "sample %zu is the only one of its series", example + 1);
+    if (!timing->uses_names || 2 * shortest > longest)
+        return NS_OK;
+    return ns_data_note(ctx, data,
+                        "the samples' names give %zu series of up to %zu times, but that of \"%s\" "
+                        "has only %zu",
+                        data->series_count, longest,
+                        ns_data_label(data, timing->name_label, example), shortest);
 }
 
 static ns_status
-find_order(ns_context *ctx, struct sorting *sorting)
+keep_times(ns_context *ctx, const struct ns_timing *timing)
 {
-    ns_data *data = sorting->data;
-    size_t names = find_label(data, NS_ROLE_NAME);
+    ns_data *data = timing->data;
 
-    sorting->time_label = find_label(data, NS_ROLE_TIME);
-    if (sorting->time_label == NONE && names != NONE && names_are_times(ctx, data, names)) {
-        sorting->time_label = names;
-        sorting->times_are_names = true;
-    }
-    BASE_TRY(sort_samples(ctx, sorting));
-    if (sorting->problem[0] != '\0' && sorting->time_label != NONE)
-        BASE_TRY(try_other_labels(ctx, sorting));
+    data->times = BASE_NEW(ctx, double, data->samples);
+    if (data->times == NULL)
+        return NS_ERR_NO_MEMORY;
+    for (size_t i = 0; i < data->samples; i++)
+        data->times[i] = timing->keys[i].time;
+    if (timing->untimed > 0)
+        BASE_TRY(ns_data_note(ctx, data,
+                              "samples without a pseudotime are in no series: %zu in all",
+                              timing->untimed));
+    if (timing->shared > 0)
+        BASE_TRY(ns_data_note(ctx, data,
+                              "samples with several pseudotimes were given the first: %zu in all",
+                              timing->shared));
+    return check_lengths(ctx, timing);
+}
+
+static ns_status
+find_order(ns_context *ctx, struct ns_timing *timing, bool order_is_given)
+{
+    ns_data *data = timing->data;
+    size_t ties;
+
+    BASE_TRY(ns_timing_choose(ctx, timing));
+    BASE_TRY(sort_samples(ctx, timing, &ties));
+    if (ties > 0 && timing->problem[0] == '\0' && !data->is_pseudotime)
+        BASE_TRY(try_other_labels(ctx, timing, &ties));
     for (size_t i = 0; i < data->label_count; i++)
         if (data->labels[i].role == NS_ROLE_OTHER)
             BASE_TRY(base_warn(ctx,
                                "\"%s\" is no gene, and was not used; call it series if it names "
                                "the series",
                                data->labels[i].text));
-    if (sorting->problem[0] == '\0')
+    if (timing->problem[0] != '\0') {
+        data->disorder = base_copy_text(ctx, timing->problem, strlen(timing->problem));
+        return data->disorder != NULL ? NS_OK : NS_ERR_NO_MEMORY;
+    }
+    if (ties > 0)
+        BASE_TRY(resolve_ties(ctx, timing));
+    if (timing->time_label != NS_NO_LABEL || timing->uses_names)
+        return keep_times(ctx, timing);
+    if (order_is_given)
         return NS_OK;
-    data->disorder = base_copy_text(ctx, sorting->problem, strlen(sorting->problem));
-    return data->disorder != NULL ? NS_OK : NS_ERR_NO_MEMORY;
-}
-
-static ns_status
-keep_times(ns_context *ctx, const struct sorting *sorting)
-{
-    ns_data *data = sorting->data;
-
-    data->times = BASE_NEW(ctx, double, data->samples);
-    if (data->times == NULL)
-        return NS_ERR_NO_MEMORY;
-    for (size_t i = 0; i < data->samples; i++)
-        data->times[i] = sorting->keys[i].time;
-    return NS_OK;
+    return ns_data_note(ctx, data,
+                        "the samples have no times, so the table's order was taken for time; if it "
+                        "is not, give each its time, or choose the steady mode");
 }
 
 ns_status
-ns_data_sort(ns_context *ctx, ns_data *data)
+ns_data_sort(ns_context *ctx, ns_data *data, bool order_is_given)
 {
-    struct sorting sorting = {.data = data, .series = {.ctx = ctx}};
+    struct ns_timing timing = {.data = data, .series = {.ctx = ctx}};
     ns_status status = NS_ERR_NO_MEMORY;
 
-    sorting.keys = BASE_NEW(ctx, struct key, data->samples);
+    timing.keys = BASE_NEW(ctx, struct ns_key, data->samples);
+    timing.own_lengths = BASE_NEW(ctx, size_t, data->samples);
     data->order = BASE_NEW(ctx, uint32_t, data->samples);
     data->continues = BASE_NEW(ctx, bool, data->samples);
-    if (sorting.keys != NULL && data->order != NULL && data->continues != NULL)
-        status = find_order(ctx, &sorting);
-    if (status == NS_OK && sorting.time_label != NONE)
-        status = keep_times(ctx, &sorting);
-    base_free(sorting.keys);
-    base_free(sorting.series.data);
+    if (timing.keys && timing.own_lengths && data->order && data->continues)
+        status = find_order(ctx, &timing, order_is_given);
+    base_free(timing.keys);
+    base_free(timing.own_lengths);
+    base_free(timing.series.data);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "input/sheet.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/stat.h>
 
 struct ns_source
@@ -24,12 +25,39 @@ ns_sheet_read(const ns_context *ctx, const struct base_sheet *sheet, size_t row,
     return isnan(*value) ? NS_CELL_MISSING : NS_CELL_WHOLE;
 }
 
+enum ns_cell_kind
+ns_sheet_kind(const ns_context *ctx, const struct base_sheet *sheet, size_t row, size_t column)
+{
+    double value;
+
+    return row < sheet->row_count ? ns_sheet_read(ctx, sheet, row, column, &value) : NS_CELL_TEXT;
+}
+
+bool
+ns_has_extension(const char *path, const char *tokens)
+{
+    char extension[16] = "";
+    size_t end = path != NULL ? strlen(path) : 0;
+
+    if (end > 3 && ns_cell_is_token(path + end - 3, " .gz "))
+        end -= 3;
+    for (size_t length = 1; length <= end && length < sizeof extension; length++)
+        if (path[end - length] == '.')
+            return ns_cell_is_token(memcpy(extension, path + end - length, length), tokens);
+    return false;
+}
+
 bool
 ns_sheet_is_comment(const struct base_sheet *sheet, size_t row)
 {
     const char *first = base_sheet_text(sheet, row, 0);
 
+    if (sheet->path == NULL)
+        return false;
+    /* GEO describes a series in lines such as !Sample_title. */
+    if (first[0] == '!')
+        return ns_cell_has_word(first, "series") || ns_cell_has_word(first, "sample");
     /* A spreadsheet's error values begin a row of data, not a comment. */
-    return sheet->path != NULL && first[0] == '#' &&
+    return first[0] == '#' &&
            !ns_cell_is_token(first, " #n/a #div/0! #value! #ref! #name? #num! #null! ");
 }

@@ -5,6 +5,13 @@
 
 #include <math.h>
 
+#define QPCR_CYCLES 40.0 /* of a usual run */
+#define MOST_CYCLES 60.0
+
+enum {
+    BLOCK_ROWS = 16 /* read together, so that genes in rows fill whole cache lines */
+};
+
 struct place {
     size_t row, column;
 };
@@ -70,7 +77,7 @@ find_role(const struct field *field, const ns_structure *structure, const ns_dat
     bool is_first = data->genes.count + data->label_count == 0;
 
     /* Among the genes, a field without a name is a slip, and T and MIN are genes too. */
-    if (data->genes.count > 0 && (name[0] == '\0' || ns_cell_is_token(name, " t min hr tp ")))
+    if (data->genes.count > 0 && (name[0] == '\0' || ns_cell_is_token(name, " t min hr tp it ")))
         role = NS_ROLE_GENE;
     if (role != NS_ROLE_GENE || ns_structure_knows(structure, name))
         return role;
@@ -94,7 +101,7 @@ read_fields(ns_context *ctx, struct ns_layout *layout, const ns_structure *struc
 
         if (role == NS_ROLE_GENE) {
             layout->fields[data->genes.count] = field.line;
-            status = ns_data_add_gene(ctx, data, name);
+            status = ns_data_add_gene(ctx, data, structure, name);
         } else {
             status = ns_data_add_label(ctx, data, role, name, field_label, &field);
         }
@@ -158,31 +165,80 @@ refuse_cell(ns_context *ctx, const struct ns_layout *layout, struct place place,
 }
 
 static ns_status
+read_value(ns_context *ctx, const struct ns_layout *layout, size_t gene, size_t sample,
+           ns_data *data, struct examples *examples)
+{
+    struct place place = place_of(layout, layout->fields[gene], layout->samples[sample]);
+    double *value = &data->values[sample * layout->field_count + gene];
+    enum ns_cell_kind kind = ns_sheet_read(ctx, layout->sheet, place.row, place.column, value);
+
+    if (kind == NS_CELL_TEXT || fabs(*value) > NS_MAX_VALUE)
+        return refuse_cell(ctx, layout, place, data->genes.names[gene], *value);
+    if (kind == NS_CELL_UNDETECTED)
+        *value = INFINITY;
+    if (!examples->has[kind])
+        examples->places[kind] = place;
+    examples->has[kind] = true;
+    return NS_OK;
+}
+
+/* Fewer cycles mean more RNA, and an undetected gene has been read as infinitely many. */
+static ns_status
+convert_cycles(ns_context *ctx, const struct ns_layout *layout, struct place example, ns_data *data)
+{
+    size_t count = data->samples * data->genes.count;
+    double last = QPCR_CYCLES;
+
+    for (size_t i = 0; i < count; i++) {
+        double value = data->values[i];
+        if (isfinite(value) && (value <= 0 || value > MOST_CYCLES))
+            return base_sheet_fail(ctx, layout->sheet, example.row,
+                                   "\"%s\" belongs to a table of qPCR cycles, but %g is no cycle; "
+                                   "write the value that stands for no expression, or NA",
+                                   text_at(layout, example), value);
+        last = isfinite(value) ? fmax(last, ceil(value)) : last;
+    }
+    for (size_t i = 0; i < count; i++)
+        data->values[i] = isinf(data->values[i]) ? 0 : last - data->values[i];
+    return base_warn(ctx,
+                     "the values were taken for qPCR cycles, where low means on: each became %g "
+                     "minus itself, and \"%s\" became 0",
+                     last, text_at(layout, example));
+}
+
+static ns_status
 read_values(ns_context *ctx, const struct ns_layout *layout, ns_data *data)
 {
-    bool in_rows = layout->genes_in_rows;
-    size_t rows = in_rows ? layout->field_count : layout->sample_count;
-    size_t columns = in_rows ? layout->sample_count : layout->field_count;
+    size_t genes = layout->field_count, block = layout->genes_in_rows ? BLOCK_ROWS : genes;
     struct examples examples = {.has = {false}};
 
-    base_stage(ctx, "reading the values", rows);
-    for (size_t r = 0; r < rows; r++) {
-        for (size_t c = 0; c < columns; c++) {
-            size_t gene = in_rows ? r : c, sample = in_rows ? c : r;
-            struct place place = place_of(layout, layout->fields[gene], layout->samples[sample]);
-            double *value = &data->values[sample * layout->field_count + gene];
-            enum ns_cell_kind kind =
-                ns_sheet_read(ctx, layout->sheet, place.row, place.column, value);
-            if (kind == NS_CELL_TEXT || fabs(*value) > NS_MAX_VALUE)
-                return refuse_cell(ctx, layout, place, data->genes.names[gene], *value);
-            if (!examples.has[kind])
-                examples.places[kind] = place;
-            examples.has[kind] = true;
+    base_stage(ctx, "reading the values", (uint64_t)genes * data->samples);
+    for (size_t first = 0; first < genes; first += block) {
+        size_t end = BASE_MIN(first + block, genes);
+        for (size_t sample = 0; sample < data->samples; sample++) {
+            for (size_t gene = first; gene < end; gene++)
+                BASE_TRY(read_value(ctx, layout, gene, sample, data, &examples));
+            BASE_TRY(base_poll(ctx, end - first));
         }
-        BASE_TRY(base_poll(ctx, 1));
     }
     data->decimal_comma = examples.has[NS_CELL_COMMA] || examples.has[NS_CELL_GROUPED];
+    if (examples.has[NS_CELL_UNDETECTED])
+        return convert_cycles(ctx, layout, examples.places[NS_CELL_UNDETECTED], data);
     return check_marks(ctx, layout, &examples);
+}
+
+/* GEO heads its samples with accession numbers, and says above the table what they are. */
+static ns_status
+read_titles(ns_context *ctx, const struct ns_layout *layout, size_t top, ns_data *data)
+{
+    const struct base_sheet *sheet = layout->sheet;
+
+    for (size_t r = 0; r < top && layout->genes_in_rows; r++)
+        if (ns_cell_is_token(base_sheet_text(sheet, r, 0), " !sample_title ") &&
+            sheet->rows[r].width == sheet->rows[top].width)
+            return ns_data_add_label(ctx, data, NS_ROLE_TITLE, "", field_label,
+                                     &(struct field){ctx, layout, r});
+    return NS_OK;
 }
 
 /* A lone stranger ahead of the structure's genes is more often a label with an unusual name. */
@@ -191,9 +247,12 @@ warn_of_stranger(ns_context *ctx, const ns_structure *structure, const ns_data *
 {
     const char *first = data->genes.names[0];
 
-    if (data->label_count >= 2 || data->genes.count > structure->genes.count + 2 ||
+    if (structure->genes.count == 0 || data->label_count >= 2 ||
         ns_structure_knows(structure, first))
         return NS_OK;
+    for (size_t g = 0, strangers = 0; g < data->genes.count; g++)
+        if (!ns_structure_knows(structure, data->genes.names[g]) && ++strangers > 2)
+            return NS_OK;
     return base_warn(ctx,
                      "\"%s\" is not in the structure, and was taken for a gene; call it time "
                      "or series if that is what it holds",
@@ -225,7 +284,9 @@ read_table(ns_context *ctx, struct ns_layout *layout, const ns_structure *struct
     data->samples = layout->sample_count;
     data->genes_in_rows = layout->genes_in_rows;
     data->separator = layout->sheet->separator;
+    size_t top = layout->fields[0];
     BASE_TRY(read_fields(ctx, layout, structure, data));
+    BASE_TRY(read_titles(ctx, layout, top, data));
     BASE_TRY(ns_data_allocate(ctx, data));
     BASE_TRY(read_values(ctx, layout, data));
     return warn_of_stranger(ctx, structure, data);
@@ -236,8 +297,10 @@ ns_data_read(ns_context *ctx, struct base_sheet *sheet, const ns_structure *stru
              ns_data *data)
 {
     struct ns_layout layout = {0};
-    ns_status status = ns_layout_find(ctx, sheet, structure, &layout);
+    ns_status status = ns_layout_widen(ctx, sheet, structure);
 
+    if (status == NS_OK)
+        status = ns_layout_find(ctx, sheet, structure, &layout);
     if (status == NS_OK)
         status = read_table(ctx, &layout, structure, data);
     base_free(layout.fields);

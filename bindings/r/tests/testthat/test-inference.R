@@ -39,7 +39,7 @@ test_that("a matrix with genes in rows keeps its shape and names", {
 
 test_that("the options reach the library", {
   centred <- scale(log(na.omit(data)[-(1:2)]))
-  rownames(centred) <- NULL
+  rownames(centred) <- paste0("t", seq_len(nrow(centred)))
   descent <- infer(edges, centred, method = "entropy", levels = "centred", steps = 3)
   expect_length(descent$entropies, 4)
   given <- infer(edges, centred, method = "threshold", levels = c(0, 2, 1))
@@ -60,4 +60,31 @@ test_that("a saved result is restored, unless its files have changed", {
   write.csv(data[1:50, ], path, row.names = FALSE)
   expect_error(write_inference(unserialize(bytes)), "changed")
   expect_equal(rules(saved_and_read(infer(edges, data))), rules(result))
+})
+
+test_that("a sparse matrix with its labels gives the table's states", {
+  complete <- na.omit(data)
+  cells <- t(as.matrix(complete[-(1:2)]))
+  cells[cells < 200] <- 0
+  complete[-(1:2)] <- t(cells)
+  sparse <- Matrix::Matrix(cells, sparse = TRUE)
+  expected <- t(infer(edges, complete)$states[-(1:2)])
+  labels <- cbind(complete[1:2], nCount_RNA = colSums(cells))
+  for (form in list(sparse, methods::as(sparse, "TsparseMatrix"), cells)) {
+    found <- infer(edges, form, labels = labels)
+    expect_equal(as.matrix(found$states), expected, ignore_attr = TRUE)
+    expect_equal(dimnames(found$states), dimnames(cells))
+  }
+  across <- infer(edges, Matrix::t(sparse), steady = TRUE)
+  expect_equal(t(across$states), as.matrix(infer(edges, sparse, steady = TRUE)$states))
+  expect_error(infer(edges, sparse, labels = labels[-1, ]), "a row for each")
+  expect_warning(infer(edges, sparse), "order was taken for time")
+})
+
+test_that("states are called without a wiring, and an adjacency matrix is one", {
+  expect_named(infer(data)$states, names(data))
+  expect_equal(infer(NULL, data)$states, infer(data)$states)
+  adjacency <- as.matrix(igraph::as_adjacency_matrix(igraph::graph_from_data_frame(edges)))
+  expect_warning(found <- infer(adjacency, data), "rows were taken for the regulators")
+  expect_equal(lapply(found$genes$regulators, sort), lapply(result$genes$regulators, sort))
 })

@@ -1,0 +1,22 @@
+/* Times, as the cells of a label give them or as part of a sample's name. */
+#ifndef NS_INPUT_MOMENT_H
+#define NS_INPUT_MOMENT_H
+
+#include "input/cell.h"
+
+struct ns_moment {
+    double time;       /* in seconds, if there is a unit */
+    size_t start, end; /* of its text, with the word before it and the unit after it */
+    bool has_unit;
+    bool is_marked; /* a unit or a word shows that the number is a time */
+    bool has_rival; /* so is another number of the text */
+};
+
+/*
+ * Finds the likeliest time in the first `length` bytes of "30", "1,5 h", "T2_R1", "wt_day2" and
+ * their like. False if there is no number.
+ */
+bool ns_moment_find(const ns_context *ctx, const char *text, size_t length,
+                    struct ns_moment *moment);
+
+#endif
