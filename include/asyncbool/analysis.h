@@ -44,7 +44,8 @@ typedef enum ab_figure {
     AB_FIGURE_ERROR_BOUND = 7,  /**< For a sample, the greatest 95% half-width of a probability. */
     AB_FIGURE_STEPS_ERROR = 8,  /**< The same for the expected steps. */
     AB_FIGURE_TRAJECTORIES = 9, /**< The size of the sample. */
-    AB_FIGURE_UNFINISHED = 10   /**< Those of its trajectories that met no known attractor. */
+    AB_FIGURE_UNFINISHED = 10,  /**< Those of its trajectories that met no known attractor. */
+    AB_FIGURE_STEPS_LOWER = 11 /**< A lower bound on the expected steps, even where they are NaN. */
 } ab_figure;
 
 /** A figure of one attractor. */

@@ -56,8 +56,7 @@ def test_billions_of_attractors_are_counted_and_grouped(tmp_path):
 
 
 def test_an_attractor_that_no_trajectory_meets_is_listed(tmp_path):
-    latch = " & ".join(f"a{i}" for i in range(40))
-    model = write_model(tmp_path, {f"a{i}": latch for i in range(40)})
+    model = write_model(tmp_path, {f"a{i}": every("a", 40) for i in range(40)})
     rare = asyncbool.json("analyze", model)["attractors"][1]
     assert (rare["pattern"], rare["probability"], rare["lower"]) == ("1" * 40, 0, 0)
     assert 0 < rare["upper"] < 1e-4
@@ -200,3 +199,83 @@ def test_equally_probable_attractors_are_in_the_order_of_their_patterns(tmp_path
     rows = asyncbool.json("analyze", model, "--start", "cue8=0.25,cue3=0.125")["attractors"]
     assert len(rows) == 1024
     assert rows == sorted(rows, key=lambda row: (-row["probability"], row["pattern"]))
+
+
+def every(prefix, count):
+    return "(" + " & ".join(f"{prefix}{i}" for i in range(count)) + ")"
+
+
+def blinking(count):
+    return {f"x{i}": f"!x{i}" for i in range(count)}
+
+
+def latch(count):
+    """On half of the time, by symmetry. It changes once in about 2^count flips."""
+    return blinking(count) | {"m": f"{every('x', count)} | m & !{every('!x', count)}"}
+
+
+def test_a_slow_latch_widens_the_bounds_of_its_own_phenotypes(tmp_path):
+    model = write_model(tmp_path, latch(30))
+    other = f"--phenotype=other=x0 | {every('x', 30)}"
+    done = asyncbool.run("analyze", model, "--phenotype=p=m", other, "--effort=0.2", "--json")
+    result = json.loads(done.stdout)
+    slow, fast = result["phenotypes"]
+    assert (slow["lower"], slow["upper"], result["partial"]) == (0, 1, True)
+    assert 0.485 < fast["lower"] < fast["upper"] < 0.515
+    assert "changes too slowly" in done.stderr
+
+
+def test_a_slow_latch_leaves_the_rows_of_a_screen_partial(tmp_path):
+    job = ["screen", write_model(tmp_path, latch(30)), "--phenotype=p=m", "--perturb=m=1"]
+    rows = asyncbool.json(*job, "--effort=0.05")["rows"]
+    assert [(row["state"], row["lower"], row["upper"]) for row in rows[:1]] == [("partial", 0, 1)]
+    assert rows[1]["probability"] == pytest.approx(1)
+
+
+def test_a_slow_latch_is_solved_where_runs_fail(tmp_path):
+    job = ["analyze", write_model(tmp_path, latch(14)), "--phenotype=p=m", "--engine=sampling"]
+    result = asyncbool.json(*job, "--effort=0.05")
+    assert not result["partial"]
+    assert result["phenotypes"][0]["probability"] == pytest.approx(0.5, abs=1e-6)
+
+
+def test_a_latch_that_needs_rare_inputs_is_found(tmp_path):
+    rules = blinking(24) | {f"i{k}": f"i{k}" for k in range(8)}
+    rare = every("i", 8)
+    rules["m"] = f"{rare} & ({every('x', 14)} | m & !{every('!x', 24)}) | !{rare} & {every('x', 9)}"
+    job = ["analyze", write_model(tmp_path, rules), "--phenotype=p=m", "--effort=0.2"]
+    (found,) = asyncbool.json(*job)["phenotypes"]
+    assert found["lower"] < 2**-8 + 2**-9 < found["upper"]
+
+
+def test_sums_hold_where_most_inputs_have_no_trajectory(tmp_path):
+    """The fate is off only if it starts so, and the pulse is off or ends first: 1/2 * 3/4."""
+    rules = {"pulse": "0", "fate": "fate | pulse"} | {f"i{k}": f"i{k}" for k in range(14)}
+    job = ["analyze", write_model(tmp_path, rules), "--engine=sampling", "--tolerance=0.01"]
+    result = asyncbool.json(*job)
+    assert result["error_bound"] <= 0.01
+    total = sum(row["probability"] for row in result["attractors"] if row["pattern"][1] == "1")
+    assert total == pytest.approx(5 / 8, abs=result["error_bound"])
+
+
+@pytest.mark.parametrize("switches", [18, 30])
+def test_attractors_are_not_overrated_for_being_met(tmp_path, switches):
+    rules = {f"{a}{i}": f"!{b}{i}" for i in range(switches) for a, b in ["ab", "ba"]}
+    result = asyncbool.json("analyze", write_model(tmp_path, rules))
+    rows, each = result["attractors"], 2**-switches
+    assert not result["partial"]
+    assert result["error_bound"] <= 0.005
+    assert sum(row["probability"] for row in rows) == pytest.approx(len(rows) * each, abs=0.005)
+    assert sum(row["lower"] <= each <= row["upper"] for row in rows) > 0.95 * len(rows)
+
+
+def test_rare_long_runs_leave_only_a_lower_bound(tmp_path):
+    """One set of inputs in 2^20 waits some 2^30 flips. Without it, the mean is a half."""
+    rare = every("i", 20)
+    rules = {f"x{i}": f"x{i} & !{rare} | !x{i} & {rare} & !done" for i in range(30)}
+    rules |= {f"i{k}": f"i{k}" for k in range(20)} | {"done": f"done | !{rare} | {every('x', 30)}"}
+    done = asyncbool.run("analyze", write_model(tmp_path, rules), "--limit=1", "--json")
+    result = json.loads(done.stdout)
+    assert (result["expected_steps"], result["expected_steps_error"]) == (None, None)
+    assert result["expected_steps_lower"] == pytest.approx(0.5, abs=0.02)
+    assert "may be far more" in done.stderr

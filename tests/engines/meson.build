@@ -1,7 +1,7 @@
-foreach name : ['reached', 'sampled']
+foreach name : ['rare', 'reached', 'sampled']
   test_programs += {
     'name': name,
-    'sources': files(name + '.c', 'starts.c') + naive_sources,
+    'sources': files(name + '.c', 'coverage.c', 'starts.c') + naive_sources,
     'dependencies': [asyncbool_private_dep],
   }
 endforeach

@@ -1,5 +1,6 @@
 /* Sampled analyses and time courses, against brute force, the exact engine and closed forms. */
 #include "base/memory.h"
+#include "engines/coverage.h"
 #include "engines/starts.h"
 #include "sampling/survey.h"
 #include "support/files.h"
@@ -8,58 +9,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-/* How often intervals hold the truth. */
-struct coverage {
-    double held, total;
-};
-
-static ab_options *
-sampling_options(ab_context *ctx, uint64_t seed, double tolerance)
-{
-    ab_options *options;
-
-    CHECK_OK(ctx, ab_options_new(ctx, &options));
-    ab_options_set_engine(options, AB_ENGINE_SAMPLING);
-    ab_options_set_seed(options, seed);
-    ab_options_set_tolerance(options, tolerance);
-    return options;
-}
-
-/* No miss may be gross. Intervals of one point do not count, or they would flatter the rate. */
-static void
-cover(struct coverage *coverage, double lower, double upper, double truth)
-{
-    double miss = fmax(lower - truth, truth - upper);
-
-    ck_assert_msg(miss <= upper - lower + 2e-6, "%g is far from [%g, %g]", truth, lower, upper);
-    coverage->total += upper - lower > 2e-6;
-    coverage->held += upper - lower > 2e-6 && miss <= 0;
-}
-
-static void
-cover_steps(struct coverage *coverage, const ab_analysis *analysis, double truth)
-{
-    double steps = ab_analysis_figure(analysis, AB_FIGURE_EXPECTED_STEPS);
-    double error = ab_analysis_figure(analysis, AB_FIGURE_STEPS_ERROR);
-
-    cover(coverage, steps - error, steps + error, truth);
-}
-
-static void
-cover_phenotype(struct coverage *coverage, const ab_analysis *analysis, size_t i, double truth)
-{
-    cover(coverage, ab_analysis_phenotype_figure(analysis, i, AB_ATTRACTOR_LOWER),
-          ab_analysis_phenotype_figure(analysis, i, AB_ATTRACTOR_UPPER), truth);
-}
-
-/* At least 95%, less three standard errors. */
-static void
-check_coverage(struct coverage coverage)
-{
-    ck_assert_double_ge(coverage.total, 10);
-    ck_assert_double_ge(coverage.held / coverage.total, 0.95 - 3 * sqrt(0.0475 / coverage.total));
-}
 
 /* Attractors that share a pattern are taken together. Returns the probability of those listed. */
 static double
@@ -190,7 +139,7 @@ START_TEST(trap_spaces_stand_in_for_a_search_that_was_given_up)
 
         ck_assert(take_census(ctx, model->network, INFINITY, &census[0]));
         bool whole = take_census(ctx, model->network, 0, &census[1]);
-        ck_assert(census[1].unfinished == 0 && census[1].steps == census[0].steps);
+        ck_assert(census[1].unfinished == 0 && census[1].steps.sum == census[0].steps.sum);
         ck_assert_uint_eq(census[1].cubes.count, census[0].cubes.count);
         for (int i = 0; i < 2; i++) {
             for (uint32_t e = 0; e < census[i].cubes.count; e++) {
@@ -285,9 +234,13 @@ analyze_race(ab_context *ctx, int flickers, double slow, ab_options *options)
 {
     ab_network *network = race(ctx, flickers, 30, slow);
     ab_analysis *analysis;
+    /* The last term all but never holds. It keeps the other flickers from being left out. */
+    char wide[512] = "f0 & f1 & east | !f2";
 
-    CHECK_OK(ctx, ab_options_set_phenotypes(ctx, options,
-                                            (const char *[]){"east", "f0 & f1 & east", "!f65"}, 3));
+    for (int i = 3; i < flickers; i++)
+        snprintf(wide + strlen(wide), sizeof wide - strlen(wide), " & !f%d", i);
+    CHECK_OK(ctx,
+             ab_options_set_phenotypes(ctx, options, (const char *[]){"east", wide, "!f65"}, 3));
     ab_options_set_engine(options, AB_ENGINE_AUTO);
     CHECK_OK(ctx, ab_analyze(ctx, network, options, &analysis));
     ab_network_free(network);

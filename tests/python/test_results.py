@@ -22,6 +22,7 @@ def test_the_analysis_of_apoptosis(network):
     assert (result.states, result.transitions, result.components) == (4096, 22528, 1472)
     assert (result.levels, result.attractor_count, result.method) == (38, 3, "explicit")
     assert result.expected_steps == approx(16.678113682)
+    assert result.expected_steps_lower == approx(16.678113682)
     assert result.exact
     assert not result.partial
     assert result.error_bound < 1e-9

@@ -145,11 +145,16 @@ write_method(struct cli_call *call, const ab_analysis *analysis)
     double unfinished = ab_analysis_figure(analysis, AB_FIGURE_UNFINISHED);
     double bound = ab_analysis_figure(analysis, AB_FIGURE_ERROR_BOUND);
     bool partial = ab_analysis_status(analysis) != AB_OK;
+    double steps = ab_analysis_figure(analysis, AB_FIGURE_EXPECTED_STEPS);
+    double least_steps = ab_analysis_figure(analysis, AB_FIGURE_STEPS_LOWER);
 
     out_field(out, "expected_steps", "Expected flips to an attractor");
-    out_number(out, ab_analysis_figure(analysis, AB_FIGURE_EXPECTED_STEPS));
-    out_field(out, "expected_steps_error", trajectories > 0 ? "  sampled, give or take" : NULL);
+    out_number(out, steps);
+    out_field(out, "expected_steps_error",
+              trajectories > 0 && !isnan(steps) ? "  sampled, give or take" : NULL);
     out_number(out, ab_analysis_figure(analysis, AB_FIGURE_STEPS_ERROR));
+    out_field(out, "expected_steps_lower", isnan(steps) && least_steps > 0 ? "  at least" : NULL);
+    out_number(out, least_steps);
     report_chain(call);
     out_field(out, "method", "Method");
     out_text(out, ab_analysis_method(analysis));

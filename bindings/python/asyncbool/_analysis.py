@@ -69,7 +69,9 @@ class Analysis(Shown):
         states, transitions, components, largest_component, levels: The size of the graph and of
             its DAG; with the method "reached", of the part that the start reaches.
         expected_steps: The mean number of flips before an attractor is entered.
-        expected_steps_error: Its bound or, for a sample, its 95% half-width.
+        expected_steps_error: Its bound or, for a sample, its 95% half-width. Both are None if
+            rare trajectories may be far longer than any in the sample.
+        expected_steps_lower: A lower bound on `expected_steps`, even where that is None.
         method: "explicit", "reached", "symbolic" or "sampling".
         chain: "states", or "components" for the approximation of Tournier and Chaves.
         exact: Whether the probabilities are certain to be within `error_bound`.
@@ -96,6 +98,7 @@ class Analysis(Shown):
         self.levels = counted("levels")
         self.expected_steps = measured("expected_steps")
         self.expected_steps_error = measured("steps_error")
+        self.expected_steps_lower = measured("steps_lower")
         self.method: str = get("ab_analysis_method", analysis)
         self.chain: str = options.get("chain") or "states"
         self.exact = bool(get("ab_analysis_is_exact", analysis))
@@ -136,6 +139,9 @@ class Analysis(Shown):
             "components": self.components,
             "attractors": self.attractor_count,
             "expected steps": self.expected_steps,
+            "expected steps, at least": (
+                self.expected_steps_lower if self.expected_steps is None else None
+            ),
             "method": self.method,
             "approximated by the chain of": self.chain if self.chain != "states" else None,
             "error bound" if self.exact else "95% half-width": self.error_bound,

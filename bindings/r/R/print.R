@@ -23,7 +23,7 @@ displays <- list(
     "Long-run behaviour",
     c(
       "states", "transitions", "components", "levels", "attractor_count", "expected_steps",
-      "chain", "method", "exact", "trajectories", "error_bound"
+      "expected_steps_lower", "chain", "method", "exact", "trajectories", "error_bound"
     ),
     c("attractors", "groups", "phenotypes")
   ),
@@ -92,6 +92,9 @@ print_table <- function(table, title, n, left_out = 0) {
 print_heading <- function(x, title, fields) {
   cat(title, if (isTRUE(x[["partial"]])) " (partial)", "\n", sep = "")
   fields <- Filter(function(name) !is.null(x[[name]]) && !anyNA(x[[name]]), fields)
+  if ("expected_steps" %in% fields) {
+    fields <- setdiff(fields, "expected_steps_lower")
+  }
   values <- vapply(fields, format_field, "", x = x)
   cat(sprintf("  %s  %s\n", format(fields), values), sep = "")
   if (!is.null(x[["variables"]]) && !is_a(x, "network")) {

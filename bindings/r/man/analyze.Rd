@@ -68,7 +68,9 @@ A list with the fields of the command's JSON, among them:
 \code{strong_basin}, \code{probability} and, for a sample, its bounds \code{lower} and \code{upper}.}
 \item{groups, phenotypes}{Data frames of their probabilities, where there are any.}
 \item{states, transitions, components, largest_component, levels, attractor_count}{Counts.}
-\item{expected_steps}{The mean number of flips before an attractor is entered.}
+\item{expected_steps, expected_steps_error, expected_steps_lower}{The mean number of flips
+before an attractor is entered, how far off it may be, and a lower bound. The first two are
+\code{NA} if rare trajectories may be far longer than any in the sample.}
 \item{method, exact, partial, error_bound}{How the result was found, and how far it holds.}
 
 \code{memory_needed()} gives the bytes that enumerating all states takes at least.

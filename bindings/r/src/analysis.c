@@ -98,6 +98,7 @@ put_figures(SEXP record, const ab_analysis *analysis, struct digits digits)
         [AB_FIGURE_STEPS_ERROR] = "expected_steps_error",
         [AB_FIGURE_TRAJECTORIES] = "trajectories",
         [AB_FIGURE_UNFINISHED] = "unfinished",
+        [AB_FIGURE_STEPS_LOWER] = "expected_steps_lower",
     };
 
     for (ab_figure figure = 0; figure < sizeof names / sizeof *names; figure++) {

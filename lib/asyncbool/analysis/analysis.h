@@ -9,7 +9,7 @@
 #include <asyncbool/analysis.h>
 
 enum {
-    AB_FIGURE_COUNT = AB_FIGURE_UNFINISHED + 1,
+    AB_FIGURE_COUNT = AB_FIGURE_STEPS_LOWER + 1,
     AB_ATTRACTOR_COUNTS = AB_ATTRACTOR_STRONG_BASIN + 1
 };
 

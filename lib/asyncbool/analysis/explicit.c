@@ -90,6 +90,8 @@ find_probabilities(ab_context *ctx, const struct ab_request *request, const ab_d
         analysis->figures[AB_FIGURE_EXPECTED_STEPS] = steps;
         analysis->figures[AB_FIGURE_ERROR_BOUND] = bound;
         analysis->figures[AB_FIGURE_STEPS_ERROR] = bound * BASE_MAX(steps, 1);
+        analysis->figures[AB_FIGURE_STEPS_LOWER] =
+            BASE_MAX(steps - analysis->figures[AB_FIGURE_STEPS_ERROR], 0);
         for (size_t a = 0; a < analysis->listed_count; a++)
             analysis->listed[a].probability = ab_estimate_within(probabilities[a], bound);
         status = ab_group_rows(ctx, request, NULL);

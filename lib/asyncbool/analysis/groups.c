@@ -88,9 +88,13 @@ ab_group_rows(ab_context *ctx, const struct ab_request *request, const double *h
     const double *figures = result->figures;
     for (size_t g = 0; g < result->group_patterns.count; g++) {
         struct ab_estimate *sum = &result->groups[g].probability;
-        *sum = hits != NULL ? ab_estimate_share(sum->value, figures[AB_FIGURE_UNFINISHED],
-                                                figures[AB_FIGURE_TRAJECTORIES])
-                            : ab_estimate_within(sum->value, figures[AB_FIGURE_ERROR_BOUND]);
+        double open = figures[AB_FIGURE_UNFINISHED], size = figures[AB_FIGURE_TRAJECTORIES];
+        if (hits == NULL)
+            *sum = ab_estimate_within(sum->value, figures[AB_FIGURE_ERROR_BOUND]);
+        else if ((double)result->listed_count == figures[AB_FIGURE_ATTRACTORS])
+            *sum = ab_estimate_share(sum->value, open, size);
+        else
+            *sum = ab_estimate_found_share(sum->value, open, size);
     }
     return status;
 }

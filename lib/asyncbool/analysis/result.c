@@ -107,7 +107,7 @@ write_digits(double count, const char *kept, char *digits, size_t size)
 size_t
 ab_analysis_digits(const ab_analysis *analysis, ab_figure figure, char *digits, size_t size)
 {
-    if ((unsigned)figure >= AB_FIGURE_COUNT ||
+    if ((unsigned)figure >= AB_FIGURE_COUNT || figure == AB_FIGURE_STEPS_LOWER ||
         (figure >= AB_FIGURE_EXPECTED_STEPS && figure <= AB_FIGURE_STEPS_ERROR))
         return write_digits(NAN, NULL, digits, size);
     return write_digits(analysis->figures[figure], analysis->digits[figure], digits, size);

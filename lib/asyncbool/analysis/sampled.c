@@ -1,7 +1,7 @@
 /* An analysis from the symbolic engine's attractors and a sample of trajectories. */
 #include "analysis/outcomes.h"
 #include "base/memory.h"
-#include "sampling/survey.h"
+#include "sampling/tail.h"
 #include "subspace/cubes.h"
 
 #include <float.h>
@@ -12,6 +12,18 @@
 #define SEARCH_BUDGET 6e7
 #define WALK_BUDGET 4e9
 #define DWELL_BUDGET 1e9
+#define TAIL_BUDGET 5e8
+
+/* Shares of WALK_BUDGET: where only the flips are unknown, and where the search was given up. */
+#define STEPS_ONLY_SHARE 0.125
+#define UNSEARCHED_SHARE 0.375
+
+/* A sample that its rows' sums need to be larger grows this much further, to be sure. */
+#define GROWTH_MARGIN 1.05
+
+/* The bytes of a listed attractor: this many, and two for each variable. */
+#define ROW_BYTES 400.0
+#define MOST_ROWS 0x1p30
 
 /* Basins are counted only where that adds little to a sample: see ab_cursor_find_basins(). */
 #define BASIN_EFFORT 0.005
@@ -32,6 +44,7 @@ struct sampler {
     struct ab_census census;
     struct ab_strata strata;
     struct ab_shares shares;
+    double longest;  /* the flips of the longest trajectories, or infinity if unknown */
     bool brief;      /* only phenotypes are wanted */
     bool whole;      /* the census has every attractor */
     bool determined; /* and all probabilities follow from the inputs */
@@ -117,10 +130,10 @@ list_all(ab_context *ctx, struct sampler *s)
 {
     const struct ab_request *request = s->request;
     double count = request->result->figures[AB_FIGURE_ATTRACTORS];
-    double row_bytes = 400 + 2.0 * request->network->variable_count;
+    double row_bytes = ROW_BYTES + 2.0 * request->network->variable_count;
     uint64_t most = s->brief ? BRIEFLY_LISTED : BASE_MAX(request->options.limit, ALWAYS_LISTED);
 
-    s->whole = count <= BASE_MIN((double)most, 0x1p30) &&
+    s->whole = count <= BASE_MIN((double)most, MOST_ROWS) &&
                count * row_bytes <= (double)base_memory_left(ctx) / 2;
     if (!s->whole)
         return AB_OK;
@@ -130,30 +143,94 @@ list_all(ab_context *ctx, struct sampler *s)
         request->options.engine == AB_ENGINE_SAMPLING)
         return AB_OK;
     BASE_TRY(ab_shares_find(ctx, request, &s->census, &s->shares));
-    s->determined = s->shares.complete;
+    s->determined = s->shares.unknown == 0;
     return AB_OK;
 }
 
-/* Where the probabilities are known, the sample only times the way, and gets less work. */
-static ab_status
-take_sample(ab_context *ctx, struct sampler *s)
+/* Whether the search shows that the inputs leave no choice of attractor. */
+static bool
+inputs_decide(const ab_attractors *attractors)
 {
-    const ab_options *options = &s->request->options;
-    double share = s->determined ? 0.125 : s->attractors->status != AB_OK ? 0.375 : 1;
+    const struct ab_part *part = attractors->parts;
+
+    if (attractors->status != AB_OK || attractors->part_count != 1 || part->fixed_only)
+        return false;
+    for (uint32_t m = 0; m < part->encoding.module_count; m++) {
+        const struct ab_encoding *encoding = &part->encoding;
+        for (uint32_t i = encoding->first_member[m]; i < encoding->first_member[m + 1]; i++)
+            if (!part->modules[m].determined &&
+                !ab_network_is_input(attractors->network,
+                                     encoding->variables[encoding->members[i]]))
+                return false;
+    }
+    return true;
+}
+
+static ab_status
+stratify(ab_context *ctx, struct sampler *s)
+{
+    enum ab_listing_kind listing = s->whole                       ? AB_LISTED_ALL
+                                   : inputs_decide(s->attractors) ? AB_LISTED_MET_ALONE
+                                                                  : AB_LISTED_MET;
+
+    BASE_TRY(ab_strata_find(ctx, s->request->network, &s->dice, &s->census, &s->strata));
+    ab_strata_pool(&s->strata, &s->census, listing, s->terms.tolerance);
+    return AB_OK;
+}
+
+/* Sums over attractors that were met only a few times each can take more trajectories. */
+static ab_status
+grow_for_sums(ab_context *ctx, struct sampler *s, struct ab_survey survey)
+{
+    BASE_TRY(stratify(ctx, s));
+    if (s->census.trajectories < s->terms.size || s->attractors->status != AB_OK)
+        return AB_OK;
+    while (s->census.unfinished == 0 && s->strata.error > s->terms.tolerance) {
+        double excess = s->strata.error / s->terms.tolerance;
+        double more = (double)s->census.trajectories * (GROWTH_MARGIN * excess * excess - 1);
+
+        survey.seed = base_mix(survey.seed + 1);
+        survey.size = (uint64_t)ceil(more);
+        BASE_TRY(ab_survey_run(ctx, &survey, &s->census));
+        BASE_TRY(stratify(ctx, s));
+    }
+    return AB_OK;
+}
+
+static ab_status
+run_trajectories(ab_context *ctx, struct sampler *s)
+{
+    double share = s->determined                    ? STEPS_ONLY_SHARE
+                   : s->attractors->status != AB_OK ? UNSEARCHED_SHARE
+                                                    : 1;
     struct ab_survey survey = {.fleet = &s->fleet,
                                .dice = &s->dice,
                                .attractors = s->attractors,
-                               .seed = options->seed,
+                               .seed = s->request->options.seed,
                                .size = s->terms.size,
                                .budget = WALK_BUDGET * s->terms.sample_effort * share,
                                .search_budget = SEARCH_BUDGET * s->terms.sample_effort};
-    ab_status status = ab_survey_run(ctx, &survey, &s->census);
+
+    BASE_TRY(ab_survey_run(ctx, &survey, &s->census));
+    if (s->brief)
+        return AB_OK;
+    BASE_TRY(grow_for_sums(ctx, s, survey));
+    if (s->census.unfinished > 0)
+        return AB_OK;
+    survey.budget = TAIL_BUDGET * s->terms.effort;
+    return ab_tail_find_longest(ctx, &survey, s->census.steps, &s->longest);
+}
+
+static ab_status
+take_sample(ab_context *ctx, struct sampler *s)
+{
+    ab_status status = run_trajectories(ctx, s);
 
     BASE_TRY(s->census.trajectories > 0 ? ab_keep_at_limit(ctx, s->request, status) : status);
     /* What remains is too little to lose the sample for. */
-    if (options->at_limit == AB_AT_LIMIT_KEEP)
+    if (s->request->options.at_limit == AB_AT_LIMIT_KEEP)
         ctx->deadline = 0;
-    return AB_OK;
+    return status == AB_OK || s->brief ? AB_OK : stratify(ctx, s);
 }
 
 static void
@@ -165,9 +242,15 @@ describe_sample(const struct sampler *s)
 
     figures[AB_FIGURE_TRAJECTORIES] = size;
     figures[AB_FIGURE_UNFINISHED] = (double)census->unfinished;
-    if (size > 0 && census->unfinished == 0) {
-        figures[AB_FIGURE_EXPECTED_STEPS] = census->steps / size;
-        figures[AB_FIGURE_STEPS_ERROR] = ab_mean_error(census->steps, census->squared_steps, size);
+    if (size > 0) {
+        struct ab_estimate steps = ab_estimate_mean(census->steps, s->longest);
+        /* A trajectory may have entered an attractor that is not known, long before it stopped. */
+        if (census->unfinished == 0 || s->attractors->status == AB_OK)
+            figures[AB_FIGURE_STEPS_LOWER] = steps.lower;
+        if (isfinite(steps.upper)) {
+            figures[AB_FIGURE_EXPECTED_STEPS] = steps.value;
+            figures[AB_FIGURE_STEPS_ERROR] = steps.upper - steps.value;
+        }
     }
     result->method = s->determined ? "symbolic" : "sampling";
     result->exact = s->determined;
@@ -197,6 +280,7 @@ fill_rows(ab_context *ctx, const struct sampler *s, double *hits)
     size_t n = s->request->network->variable_count, count = 0;
     double *bound = &result->figures[AB_FIGURE_ERROR_BOUND];
 
+    *bound = BASE_MAX(*bound, s->strata.error);
     for (uint32_t e = 0; e < census->cubes.count; e++) {
         const struct ab_ending *ending = &census->endings[e];
         if (ab_ending_is_trap(ending) || (ending->hits == 0 && !s->whole))
@@ -205,7 +289,7 @@ fill_rows(ab_context *ctx, const struct sampler *s, double *hits)
         ab_cube_write(ab_state_set_state(&census->cubes, e), census->words, n,
                       result->patterns + count * (n + 1));
         BASE_TRY(ab_listed_set_count(ctx, row, AB_ATTRACTOR_STATES, ending->size, ending->digits));
-        row->probability = ab_strata_estimate(&s->strata, census, e, s->whole);
+        row->probability = ab_strata_estimate(&s->strata, census, e);
         *bound = BASE_MAX(*bound, ab_estimate_error(row->probability));
         hits[count++] = (double)ending->hits;
         BASE_TRY(base_poll_loop(ctx, e));
@@ -257,7 +341,6 @@ list_rows(ab_context *ctx, struct sampler *s)
     ab_analysis *result = request->result;
     size_t count = s->census.cubes.count;
 
-    BASE_TRY(ab_strata_find(ctx, request->network, &s->dice, &s->census, &s->strata));
     BASE_TRY(ab_analysis_make_rows(ctx, result, count, request->network->variable_count));
     double *hits = BASE_NEW(ctx, double, count);
     ab_status status = hits != NULL ? fill_rows(ctx, s, hits) : AB_ERR_NO_MEMORY;
@@ -287,12 +370,32 @@ warn_of_shortfall(ab_context *ctx, const struct sampler *s)
         return AB_OK;
     if (result->status == AB_OK)
         result->status = AB_ERR_TOO_LARGE;
+    if (s->shares.unmixed && s->census.unfinished == 0)
+        return base_warn(ctx,
+                         "an attractor changes too slowly for runs to show a phenotype's share of "
+                         "time in it, so its probability may be off by %.2g; %s",
+                         bound, advice);
     return base_warn(
         ctx,
         "the sample has %" PRIu64 " trajectories, of which %" PRIu64
         " are unfinished, so a probability may be off by %.2g%s; %s",
         s->census.trajectories, s->census.unfinished, bound,
         s->census.unfinished > 0 && !s->brief ? " and the expected flips are unknown" : "", advice);
+}
+
+static ab_status
+warn_of_long_runs(ab_context *ctx, const struct sampler *s)
+{
+    const ab_analysis *result = s->request->result;
+
+    if (s->brief || s->census.unfinished > 0 || isfinite(s->longest) ||
+        (result->status != AB_OK && result->status != AB_ERR_TOO_LARGE))
+        return AB_OK;
+    return base_warn(ctx,
+                     "the expected flips are at least %.3g, but may be far more: trajectories from "
+                     "some rare states met no known attractor in far more flips than any in the "
+                     "sample took; fix some inputs",
+                     result->figures[AB_FIGURE_STEPS_LOWER]);
 }
 
 static ab_status
@@ -315,16 +418,19 @@ run(ab_context *ctx, struct sampler *s)
     BASE_TRY(find_outcomes(ctx, s));
     if (!s->brief)
         BASE_TRY(list_rows(ctx, s));
-    return warn_of_shortfall(ctx, s);
+    BASE_TRY(warn_of_shortfall(ctx, s));
+    return warn_of_long_runs(ctx, s);
 }
 
 ab_status
 ab_analyze_by_sample(ab_context *ctx, struct ab_request *request)
 {
-    struct sampler s = {.request = request, .brief = request->options.goal == AB_GOAL_PHENOTYPES};
+    struct sampler s = {.request = request,
+                        .longest = INFINITY,
+                        .brief = request->options.goal == AB_GOAL_PHENOTYPES};
     ab_status status = run(ctx, &s);
 
-    base_free(s.shares.values);
+    ab_shares_clear(&s.shares);
     ab_strata_clear(&s.strata);
     ab_census_clear(&s.census);
     ab_fleet_clear(&s.fleet);

@@ -2,6 +2,10 @@
 
 #include "base/memory.h"
 
+/* Strata are pooled if they expect under 1 trajectory, then under this many times more, and so on.
+ */
+#define POOLING_STEP 4
+
 void
 ab_strata_clear(struct ab_strata *strata)
 {
@@ -11,13 +15,11 @@ ab_strata_clear(struct ab_strata *strata)
     *strata = (struct ab_strata){0};
 }
 
-/* `mask` has room for two states. */
+/* `mask` flags the inputs, and `inputs` is scratch space for a state. */
 static ab_status
 sort_endings(ab_context *ctx, const struct ab_dice *dice, const struct ab_census *census,
-             uint64_t *mask, struct ab_strata *strata)
+             const uint64_t *mask, uint64_t *inputs, struct ab_strata *strata)
 {
-    uint64_t *inputs = mask + census->words;
-
     for (uint32_t e = 0; e < census->cubes.count; e++) {
         const struct ab_ending *ending = &census->endings[e];
         uint32_t known = strata->inputs.count;
@@ -40,36 +42,140 @@ ab_status
 ab_strata_find(ab_context *ctx, const ab_network *network, const struct ab_dice *dice,
                const struct ab_census *census, struct ab_strata *strata)
 {
-    uint64_t *mask = BASE_NEW(ctx, uint64_t, 2 * census->words);
+    uint64_t *mask = BASE_NEW(ctx, uint64_t, census->words);
+    uint64_t *inputs = BASE_NEW(ctx, uint64_t, census->words);
     ab_status status = AB_ERR_NO_MEMORY;
 
     ab_strata_clear(strata);
     strata->inputs.words = census->words;
     strata->strata = BASE_NEW(ctx, struct ab_stratum, census->cubes.count);
     strata->of = BASE_NEW(ctx, uint32_t, census->cubes.count);
-    if (mask != NULL && strata->strata != NULL && strata->of != NULL) {
-        for (uint32_t v = 0; v < network->variable_count; v++)
-            if (ab_network_is_input(network, v))
-                ab_state_flip(mask, v);
-        status = sort_endings(ctx, dice, census, mask, strata);
+    if (mask != NULL && inputs != NULL && strata->strata != NULL && strata->of != NULL) {
+        ab_flag_inputs(network, mask);
+        status = sort_endings(ctx, dice, census, mask, inputs, strata);
     }
     base_free(mask);
+    base_free(inputs);
     return status;
 }
 
-struct ab_estimate
-ab_strata_estimate(const struct ab_strata *strata, const struct ab_census *census, uint32_t ending,
-                   bool whole)
+static bool
+has_one_attractor(const struct ab_strata *strata, const struct ab_stratum *stratum)
 {
-    const struct ab_stratum *stratum = &strata->strata[strata->of[ending]];
+    return strata->listing == AB_LISTED_MET_ALONE ||
+           (strata->listing == AB_LISTED_ALL && stratum->attractors == 1);
+}
+
+/* What a stratum adds to the variance of a sum, times four, and to its bias. */
+static void
+add_error(const struct ab_stratum *stratum, double *variance, double *bias)
+{
+    if (stratum->trajectories == 0) {
+        *bias += stratum->probability;
+        return;
+    }
+    *variance += stratum->probability * stratum->probability / stratum->trajectories;
+    *bias += stratum->probability * stratum->unfinished / stratum->trajectories;
+}
+
+static void
+pool_below(struct ab_strata *strata, double probability)
+{
+    double variance = 0, bias = 0;
+
+    strata->pooled_below = probability;
+    strata->pool = (struct ab_stratum){0};
+    for (uint32_t i = 0; i < strata->inputs.count; i++) {
+        const struct ab_stratum *stratum = &strata->strata[i];
+        if (has_one_attractor(strata, stratum))
+            continue;
+        if (stratum->probability >= probability) {
+            add_error(stratum, &variance, &bias);
+            continue;
+        }
+        strata->pool.probability += stratum->probability;
+        strata->pool.trajectories += stratum->trajectories;
+        strata->pool.unfinished += stratum->unfinished;
+        strata->pool.attractors += stratum->attractors;
+    }
+    add_error(&strata->pool, &variance, &bias);
+    strata->error = BASE_MIN(AB_Z95 / 2 * sqrt(variance) + bias, 1);
+}
+
+static void
+pool_all_listed(struct ab_strata *strata, double trajectories, double tolerance)
+{
+    double best = 0, least = INFINITY;
+
+    for (double expected = 0; least > tolerance && expected <= POOLING_STEP * trajectories;
+         expected = BASE_MAX(POOLING_STEP * expected, 1)) {
+        pool_below(strata, expected / BASE_MAX(trajectories, 1));
+        best = strata->error < least ? strata->pooled_below : best;
+        least = BASE_MIN(least, strata->error);
+    }
+    pool_below(strata, best);
+}
+
+/*
+ * The attractors that a sample met are the lucky ones. Together they are overrated by the
+ * probability of those that it missed, which is about the share of those that it met once (Good
+ * 1953). If that is too much, all strata are pooled and those attractors get 0. Each that was met
+ * twice then adds 2 to the variance of a sum of hits.
+ */
+static void
+pool_met(struct ab_strata *strata, const struct ab_census *census, double tolerance)
+{
+    double size = (double)census->trajectories, once = 0, twice = 0, overrated = 0;
+
+    for (uint32_t e = 0; e < census->cubes.count; e++) {
+        const struct ab_stratum *stratum = &strata->strata[strata->of[e]];
+        uint64_t hits = ab_ending_is_trap(&census->endings[e]) ? 0 : census->endings[e].hits;
+        once += hits == 1;
+        twice += hits == 2;
+        overrated += hits == 1 ? stratum->probability / stratum->trajectories : 0;
+    }
+    pool_below(strata, 0);
+    strata->error += overrated;
+
+    double kept = BASE_MIN(1 - once / size, 0.5), open = (double)census->unfinished;
+    double error = AB_Z95 * sqrt(kept * (1 - kept) * size + 2 * (twice + 1)) / size + open / size;
+    if (strata->error <= BASE_MAX(tolerance, error))
+        return;
+    strata->pooled_below = INFINITY;
+    strata->pool = (struct ab_stratum){1, size, open, 0};
+    strata->error = BASE_MIN(error, 1);
+}
+
+void
+ab_strata_pool(struct ab_strata *strata, const struct ab_census *census,
+               enum ab_listing_kind listing, double tolerance)
+{
+    strata->listing = listing;
+    if (listing == AB_LISTED_MET)
+        pool_met(strata, census, tolerance);
+    else
+        pool_all_listed(strata, (double)census->trajectories, tolerance);
+}
+
+struct ab_estimate
+ab_strata_estimate(const struct ab_strata *strata, const struct ab_census *census, uint32_t ending)
+{
+    const struct ab_stratum *stratum = &strata->strata[strata->of[ending]], *pool = &strata->pool;
+    double hits = (double)census->endings[ending].hits, probability = stratum->probability;
     struct ab_estimate share = {1.0 / stratum->attractors, 0, 1};
 
-    if (whole && stratum->attractors == 1)
-        share.lower = 1;
+    if (has_one_attractor(strata, stratum))
+        return (struct ab_estimate){probability, probability, probability};
+    if (strata->listing == AB_LISTED_MET)
+        share = ab_estimate_found_share(hits, stratum->unfinished, stratum->trajectories);
     else if (stratum->trajectories > 0)
-        share = ab_estimate_share((double)census->endings[ending].hits, stratum->unfinished,
-                                  stratum->trajectories);
-    return (struct ab_estimate){stratum->probability * share.value,
-                                stratum->probability * share.lower,
-                                stratum->probability * share.upper};
+        share = ab_estimate_share(hits, stratum->unfinished, stratum->trajectories);
+
+    double value = probability * share.value;
+    if (probability < strata->pooled_below && pool->trajectories > 0)
+        value = strata->listing == AB_LISTED_MET && hits == 1
+                    ? 0
+                    : pool->probability * hits / pool->trajectories;
+    return (struct ab_estimate){value, BASE_MIN(probability * share.lower, value),
+                                BASE_MAX(probability * share.upper, value)};
 }

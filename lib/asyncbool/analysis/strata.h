@@ -1,6 +1,9 @@
 /*
  * Inputs never flip, so the start gives the exact probability of each set of their values: a
  * stratum. A sample need only say how a stratum's probability divides among its attractors.
+ *
+ * Where strata have few trajectories each, their errors add up in a sum over many of them. Those
+ * are then pooled: the sample divides their joint probability among all their attractors.
  */
 #ifndef ANALYSIS_STRATA_H
 #define ANALYSIS_STRATA_H
@@ -15,10 +18,23 @@ struct ab_stratum {
     uint32_t attractors; /* in the census */
 };
 
+/* What the census has, beside the attractors that trajectories met. */
+enum ab_listing_kind {
+    AB_LISTED_ALL,
+    AB_LISTED_MET,
+    AB_LISTED_MET_ALONE /* the same, but each is known to be the only one of its stratum */
+};
+
 struct ab_strata {
     struct ab_state_set inputs;
     struct ab_stratum *strata;
     uint32_t *of; /* for each ending of the census */
+
+    /* Set by ab_strata_pool(). */
+    enum ab_listing_kind listing;
+    double pooled_below;    /* the probability of a stratum */
+    struct ab_stratum pool; /* the sum of the pooled strata */
+    double error;           /* the half-width for any sum of the attractors' probabilities */
 };
 
 /* Start from {0}. It replaces what the strata held; clear them even after a failure. */
@@ -26,8 +42,12 @@ ab_status ab_strata_find(ab_context *ctx, const ab_network *network, const struc
                          const struct ab_census *census, struct ab_strata *strata);
 void ab_strata_clear(struct ab_strata *strata);
 
-/* An attractor's probability. `whole` says that the census has every attractor. */
+/* Pools as few strata as keep `error` within the tolerance, or else so that it is least. */
+void ab_strata_pool(struct ab_strata *strata, const struct ab_census *census,
+                    enum ab_listing_kind listing, double tolerance);
+
+/* An attractor's probability, once the strata are pooled. */
 struct ab_estimate ab_strata_estimate(const struct ab_strata *strata,
-                                      const struct ab_census *census, uint32_t ending, bool whole);
+                                      const struct ab_census *census, uint32_t ending);
 
 #endif

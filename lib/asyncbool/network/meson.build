@@ -14,5 +14,6 @@ sources += files(
   'source.c',
   'start.c',
   'state_set.c',
+  'upstream.c',
   'weights.c',
 )

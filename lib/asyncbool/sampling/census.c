@@ -15,19 +15,23 @@ ab_census_init(ab_context *ctx, const ab_network *network, struct ab_census *cen
     size_t words = ab_state_words(network);
 
     *census = (struct ab_census){.words = words, .cubes = {.words = 2 * words + 1}};
-    census->key = BASE_NEW(ctx, uint64_t, 2 * census->cubes.words);
-    return census->key != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+    census->key = BASE_NEW(ctx, uint64_t, census->cubes.words);
+    census->spare_cube = BASE_NEW(ctx, uint64_t, 2 * words);
+    return census->key != NULL && census->spare_cube != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 }
 
 void
 ab_census_clear(struct ab_census *census)
 {
-    for (uint32_t i = 0; i < census->cubes.count; i++)
+    for (uint32_t i = 0; i < census->cubes.count; i++) {
         base_free(census->endings[i].digits);
+        ab_attractors_free(census->endings[i].search);
+    }
     ab_state_set_clear(&census->cubes);
     base_free(census->endings);
     base_free(census->members);
     base_free(census->key);
+    base_free(census->spare_cube);
     *census = (struct ab_census){0};
 }
 
@@ -71,6 +75,8 @@ add(ab_context *ctx, struct ab_census *census, const uint64_t *member, struct ab
         if (ending.digits == NULL)
             return AB_ERR_NO_MEMORY;
     }
+    if (cursor != NULL && ending.size > 1)
+        ending.search = base_retain(cursor->attractors);
     census->endings[count] = ending;
     memcpy(census->members + count * words, member, words * sizeof *member);
     *number = ab_state_set_put(&census->cubes, census->key,
@@ -78,42 +84,35 @@ add(ab_context *ctx, struct ab_census *census, const uint64_t *member, struct ab
     return AB_OK;
 }
 
-static uint64_t *
-spare_cube(const struct ab_census *census)
-{
-    return census->key + census->cubes.words;
-}
-
 /* Different searches may name one attractor by different states. */
 static bool
-is_same(const struct ab_census *census, uint32_t number, const uint64_t *cube, ab_cursor *cursor,
-        uint32_t search)
+is_same(const struct ab_census *census, uint32_t number, const uint64_t *cube, ab_cursor *cursor)
 {
     const uint64_t *member = census->members + number * census->words;
 
-    if (cursor != NULL && census->endings[number].search != search) {
+    if (cursor != NULL && census->endings[number].search != cursor->attractors) {
         if (!ab_cursor_seek(cursor, member))
             return false;
         ab_cursor_identify(cursor);
-        ab_cursor_cube(cursor, census->words, spare_cube(census));
-        member = spare_cube(census);
+        ab_cursor_cube(cursor, census->words, census->spare_cube);
+        member = census->spare_cube;
     }
     return memcmp(member, cube, census->words * sizeof *cube) == 0;
 }
 
 ab_status
 ab_census_attractor(ab_context *ctx, struct ab_census *census, const uint64_t *cube,
-                    ab_cursor *cursor, uint32_t search, uint32_t *number)
+                    ab_cursor *cursor, uint32_t *number)
 {
     if (!set_key(census, cube, 0))
         cursor = NULL;
     for (; (*number = ab_state_set_find(&census->cubes, census->key)) != AB_NO_STATE;
          census->key[2 * census->words]++)
-        if (is_same(census, *number, cube, cursor, search))
+        if (is_same(census, *number, cube, cursor))
             return AB_OK;
     if (cursor != NULL && ab_cursor_seek(cursor, cube))
         BASE_TRY(ab_cursor_describe(ctx, cursor));
-    return add(ctx, census, cube, (struct ab_ending){.size = 1, .search = search}, cursor, number);
+    return add(ctx, census, cube, (struct ab_ending){.size = 1}, cursor, number);
 }
 
 ab_status
@@ -134,11 +133,11 @@ list(ab_context *ctx, struct ab_census *census, ab_cursor *cursor)
         BASE_TRY(ab_cursor_next(ctx, cursor, &found));
         if (!found)
             return AB_OK;
-        ab_cursor_cube(cursor, census->words, spare_cube(census));
-        set_key(census, spare_cube(census), 0);
+        ab_cursor_cube(cursor, census->words, census->spare_cube);
+        set_key(census, census->spare_cube, 0);
         while (ab_state_set_find(&census->cubes, census->key) != AB_NO_STATE)
             census->key[2 * census->words]++;
-        BASE_TRY(add(ctx, census, spare_cube(census), (struct ab_ending){0}, cursor, &number));
+        BASE_TRY(add(ctx, census, census->spare_cube, (struct ab_ending){0}, cursor, &number));
         BASE_TRY(base_poll(ctx, 1));
     }
 }

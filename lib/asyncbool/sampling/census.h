@@ -2,14 +2,16 @@
 #ifndef SAMPLING_CENSUS_H
 #define SAMPLING_CENSUS_H
 
+#include "network/draw.h"
 #include "network/state_set.h"
+#include "sampling/interval.h"
 #include "symbolic/attractors.h"
 
 struct ab_ending {
     uint64_t hits;
-    double size;     /* NaN for a trap space */
-    char *digits;    /* of a size from 2^53 */
-    uint32_t search; /* which one found the attractor */
+    double size;           /* NaN for a trap space */
+    char *digits;          /* of a size from 2^53 */
+    ab_attractors *search; /* the one that found the attractor, if that is cyclic */
 };
 
 struct ab_census {
@@ -19,17 +21,17 @@ struct ab_census {
     struct ab_ending *endings;
     uint64_t *members; /* a state of each attractor */
     size_t ending_capacity, member_capacity;
-    uint64_t *key; /* scratch space */
+    uint64_t *key, *spare_cube; /* scratch space */
 
     uint64_t trajectories, unfinished;
-    double steps, squared_steps; /* summed over the finished ones */
+    struct ab_moments steps; /* of each trajectory: to its attractor, or so far */
 };
 
 /* Clear it even after a failure. */
 ab_status ab_census_init(ab_context *ctx, const ab_network *network, struct ab_census *census);
 void ab_census_clear(struct ab_census *census);
 
-/* Adds all the attractors of search 0 to an empty census. */
+/* Adds all the attractors of a search to an empty census. */
 ab_status ab_census_list(ab_context *ctx, struct ab_census *census,
                          const ab_attractors *attractors);
 
@@ -38,11 +40,20 @@ ab_status ab_census_list(ab_context *ctx, struct ab_census *census,
  * flags of its pattern. A fixed point needs no cursor.
  */
 ab_status ab_census_attractor(ab_context *ctx, struct ab_census *census, const uint64_t *cube,
-                              ab_cursor *cursor, uint32_t search, uint32_t *number);
+                              ab_cursor *cursor, uint32_t *number);
 
 /* Finds or adds a trap space. */
 ab_status ab_census_trap(ab_context *ctx, struct ab_census *census, const uint64_t *cube,
                          uint32_t *number);
+
+/* Flags the inputs, in a state that was all 0. */
+static inline void
+ab_flag_inputs(const ab_network *network, uint64_t *flags)
+{
+    for (uint32_t v = 0; v < network->variable_count; v++)
+        if (ab_network_is_input(network, v))
+            ab_state_flip(flags, v);
+}
 
 static inline bool
 ab_ending_is_trap(const struct ab_ending *ending)

@@ -6,7 +6,9 @@
 #include "sampling/walker.h"
 
 struct ab_dwelling {
+    /* Its network may fix, at 0, variables that are upstream of no observed literal. */
     const struct ab_process *process;
+    const bool *upstream; /* a row for each observed literal, with a flag for each variable */
     const struct ab_census *census;
     /* For each ending and observed literal: the share, or NaN. Attractors with a NaN are run. */
     const double *known;
@@ -16,8 +18,10 @@ struct ab_dwelling {
 
 /* For one literal, over the trajectories whose attractors have a NaN for it. */
 struct ab_dwelt {
-    double sum;   /* of their shares; NaN if the budget allowed no estimate */
-    double error; /* of the sum, beyond that of a hit or miss for each trajectory */
+    double sum;       /* of their shares */
+    double error;     /* of the sum, to add in squares to that of a hit or miss for each */
+    double unvisited; /* the most that attractors without a run may change the sum by */
+    bool mixed;       /* if not, the sum is only a guess, and may be anything */
 };
 
 ab_status ab_dwell(ab_context *ctx, const struct ab_dwelling *dwelling, struct ab_dwelt *results);

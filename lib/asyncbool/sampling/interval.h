@@ -8,6 +8,12 @@
 
 #define AB_Z95 1.959963984540054
 
+/* One sample in twenty misses an event that it should meet this often. */
+#define AB_UNSEEN_HITS 3.0
+
+/* A mean is as good as normal once its spread is this many times what those events could add. */
+#define AB_NORMAL_SPREAD 8
+
 struct ab_estimate {
     double value, lower, upper;
 };
@@ -45,6 +51,19 @@ ab_estimate_share(double hits, double open, double trials)
                                 1 - ab_lower_bound(trials - hits - open, trials)};
 }
 
+/*
+ * The same for something that is listed only because a trial hit it. That hit is no evidence: among
+ * a billion rare things, some are always hit.
+ */
+static inline struct ab_estimate
+ab_estimate_found_share(double hits, double open, double trials)
+{
+    struct ab_estimate estimate = ab_estimate_share(hits, open, trials);
+
+    estimate.lower = ab_lower_bound(hits - 1, trials - 1);
+    return estimate;
+}
+
 static inline double
 ab_estimate_error(struct ab_estimate estimate)
 {
@@ -58,11 +77,51 @@ ab_sample_error(double open, double trials)
     return fmin(AB_Z95 / 2 / sqrt(trials) + open / trials, 1);
 }
 
-/* The half-width for the mean of `count` values, from their sum and that of their squares. */
-static inline double
-ab_mean_error(double sum, double squares, double count)
+/* Of some values. Start from {0}. */
+struct ab_moments {
+    double count, sum, squares, largest;
+};
+
+static inline void
+ab_moments_add(struct ab_moments *moments, double value)
 {
-    return AB_Z95 * sqrt(BASE_MAX(squares - sum * sum / count, 0) / (count - 1) / count);
+    moments->count++;
+    moments->sum += value;
+    moments->squares += value * value;
+    moments->largest = BASE_MAX(moments->largest, value);
+}
+
+/* The sum of the squared distances from the mean. */
+static inline double
+ab_moments_spread(struct ab_moments moments)
+{
+    return BASE_MAX(moments.squares - moments.sum * moments.sum / moments.count, 0);
+}
+
+/*
+ * The half-width for a mean. `reach` is how far from it a rare value may lie. The sample may have
+ * missed AB_UNSEEN_HITS of those, and they widen the interval by as much if nothing else varies.
+ */
+static inline double
+ab_mean_error(struct ab_moments moments, double reach)
+{
+    double spread = ab_moments_spread(moments), unseen = AB_UNSEEN_HITS * reach / AB_Z95;
+
+    spread += BASE_MAX(unseen * unseen - spread / AB_NORMAL_SPREAD, 0);
+    return AB_Z95 * sqrt(spread / (moments.count - 1) / moments.count);
+}
+
+/*
+ * The mean of values that are not negative, and whose tail ends at about `most`. If that is
+ * infinite, so is the upper bound, and the value is only what the sample shows of the mean.
+ */
+static inline struct ab_estimate
+ab_estimate_mean(struct ab_moments moments, double most)
+{
+    double mean = moments.sum / moments.count;
+    double error = ab_mean_error(moments, (isinf(most) ? moments.largest : most) - mean);
+
+    return (struct ab_estimate){mean, BASE_MAX(mean - error, 0), isinf(most) ? most : mean + error};
 }
 
 #endif

@@ -160,35 +160,36 @@ post_lookouts(ab_context *ctx, const ab_attractors *attractors, struct lookout *
 
 /* It does not poll, since it also runs after the time limit. */
 static ab_status
-enter_attractors(ab_context *ctx, const struct settling *job, uint32_t count, uint32_t search,
+enter_attractors(ab_context *ctx, const struct settling *job, uint32_t count,
                  struct ab_census *census)
 {
     for (uint32_t item = 0; item < count; item++) {
         struct ab_trajectory *trajectory = &job->cohort->trajectories[job->chosen[item]];
         if (trajectory->settled)
             BASE_TRY(ab_census_attractor(ctx, census, cube_of(job, item), job->lookouts[0].cursor,
-                                         search, &trajectory->ending));
+                                         &trajectory->ending));
     }
     return AB_OK;
 }
 
 ab_status
 ab_settle(ab_context *ctx, struct ab_fleet *fleet, struct ab_cohort *cohort, const uint32_t *chosen,
-          uint32_t count, uint64_t most_steps, struct ab_targets targets, struct ab_census *census)
+          uint32_t count, uint64_t most_steps, const ab_attractors *attractors,
+          struct ab_census *census)
 {
-    struct settling job = {
-        cohort, chosen, most_steps, fleet->words, targets.attractors->may_oscillate, NULL};
+    struct settling job = {cohort, chosen, most_steps, fleet->words, attractors->may_oscillate,
+                           NULL};
     struct ab_voyage voyage = {count, (double)count * (double)most_steps / 8, &job, board, watch};
     unsigned workers = ab_voyage_workers(ctx, fleet, &voyage);
 
     job.lookouts = BASE_NEW(ctx, struct lookout, workers);
     if (job.lookouts == NULL)
         return AB_ERR_NO_MEMORY;
-    ab_status status = post_lookouts(ctx, targets.attractors, job.lookouts, workers);
+    ab_status status = post_lookouts(ctx, attractors, job.lookouts, workers);
     if (status == AB_OK)
         status = ab_fleet_sail(ctx, fleet, &voyage);
-    if (status == AB_OK || status == AB_ERR_TIME_LIMIT) {
-        ab_status entered = enter_attractors(ctx, &job, count, targets.search, census);
+    if (census != NULL && (status == AB_OK || status == AB_ERR_TIME_LIMIT)) {
+        ab_status entered = enter_attractors(ctx, &job, count, census);
         status = entered != AB_OK ? entered : status;
     }
     for (unsigned i = 0; i < workers; i++) {

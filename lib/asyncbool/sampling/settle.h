@@ -21,19 +21,13 @@ struct ab_cohort {
     uint64_t *cubes; /* each one's state; once it has settled, as ab_census_attractor() takes it */
 };
 
-/* Attractors to stop in, and a number that is theirs alone. */
-struct ab_targets {
-    const ab_attractors *attractors;
-    uint32_t search;
-};
-
 /*
  * Runs the chosen trajectories until each has settled or taken `most_steps`, and enters the
- * attractors in the census. One with no steps yet is drawn from the start. At the time limit,
- * those under way stay as they were.
+ * attractors in the census, unless that is NULL. One with no steps yet is drawn from the start. At
+ * the time limit, those under way stay as they were.
  */
 ab_status ab_settle(ab_context *ctx, struct ab_fleet *fleet, struct ab_cohort *cohort,
                     const uint32_t *chosen, uint32_t count, uint64_t most_steps,
-                    struct ab_targets targets, struct ab_census *census);
+                    const ab_attractors *attractors, struct ab_census *census);
 
 #endif

@@ -15,7 +15,10 @@
 
 enum {
     PILOT = 512,
-    COHORT = 1 << 16
+    COHORT = 1 << 16,
+    /* The pilot first allows this many flips, and this many more for each variable. */
+    FIRST_FLIPS = 256,
+    FIRST_FLIPS_PER_VARIABLE = 4
 };
 
 /* What looking out for cyclic attractors adds to a flip. */
@@ -23,6 +26,24 @@ enum {
 
 /* What preparing a trap space costs, in steps of the diagrams. */
 #define TRAP_STEPS 5000
+
+/* Shares of the budget for searches: that of one trap space, and that of the whole pilot. */
+#define TRAP_SHARE 0.0625
+#define PILOT_SEARCH_SHARE 0.5
+
+/* Shares of the budget for flips: the most for the pilot's first round, and what it must leave. */
+#define FIRST_ROUND_SHARE 0.25
+#define LEFT_BY_PILOT (1.0 / 3)
+
+/* The share of what is then left that the sample is sized for. The rest is for its longest runs. */
+#define PLANNED_SHARE 0.8
+
+/* A further round adds between these multiples of the flips that a trajectory was allowed. */
+#define LEAST_EXTENSION 0.125
+#define MOST_EXTENSION 3.0
+
+/* Trajectories are left out only if that shrinks the error to this share of it. */
+#define PREFIX_GAIN 0.75
 
 struct surveyor {
     const struct ab_survey *survey;
@@ -32,7 +53,6 @@ struct surveyor {
     size_t cube_words;
     uint32_t *chosen;
     double step_cost, budget, search_budget;
-    uint32_t searches;
     struct ab_state_set too_hard; /* trap spaces whose search did not finish */
 };
 
@@ -69,16 +89,16 @@ sum_steps(const struct surveyor *s, const uint32_t *chosen, uint32_t count, doub
 
 static ab_status
 settle(ab_context *ctx, struct surveyor *s, const uint32_t *chosen, uint32_t count, uint64_t steps,
-       struct ab_targets targets)
+       const ab_attractors *attractors)
 {
-    double longest, before = sum_steps(s, chosen, count, &longest), rounds = -longest;
+    double longest_before, longest, before = sum_steps(s, chosen, count, &longest_before);
 
     if (count == 0)
         return AB_OK;
     BASE_TRY(
-        ab_settle(ctx, s->survey->fleet, &s->cohort, chosen, count, steps, targets, s->census));
+        ab_settle(ctx, s->survey->fleet, &s->cohort, chosen, count, steps, attractors, s->census));
     double flips = sum_steps(s, chosen, count, &longest) - before;
-    s->budget -= s->step_cost * flips + s->survey->fleet->round_cost * (rounds + longest);
+    s->budget -= s->step_cost * flips + s->survey->fleet->round_cost * (longest - longest_before);
     return AB_OK;
 }
 
@@ -105,7 +125,8 @@ static ab_status
 search_trap(ab_context *ctx, struct surveyor *s, const uint64_t *trap, ab_attractors **out)
 {
     char *pattern = BASE_NEW(ctx, char, (uint64_t)s->network->variable_count + 1);
-    double allowed = BASE_MIN(s->search_budget, s->survey->search_budget / 16), left = allowed;
+    double allowed = BASE_MIN(s->search_budget, s->survey->search_budget * TRAP_SHARE),
+           left = allowed;
     ab_network *inside = NULL;
 
     if (pattern == NULL)
@@ -137,8 +158,7 @@ retrace(ab_context *ctx, struct surveyor *s, const uint64_t *trap, const uint32_
     if (status == AB_OK && attractors->part_count > 0) {
         for (uint32_t i = 0; i < count; i++)
             s->cohort.trajectories[chosen[i]].steps = 0;
-        status =
-            settle(ctx, s, chosen, count, steps, (struct ab_targets){attractors, ++s->searches});
+        status = settle(ctx, s, chosen, count, steps, attractors);
     }
     ab_attractors_free(attractors);
     return status;
@@ -156,13 +176,13 @@ retrace_by_trap(ab_context *ctx, struct surveyor *s, const uint64_t *traps, uint
                 uint64_t steps)
 {
     struct ab_state_set distinct = {.words = s->cube_words};
-    uint32_t *trap_of = BASE_NEW(ctx, uint32_t, 2 * (uint64_t)count);
-    ab_status status = trap_of != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+    uint32_t *trap_of = BASE_NEW(ctx, uint32_t, count), *inside = BASE_NEW(ctx, uint32_t, count);
+    ab_status status = trap_of != NULL && inside != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
     for (uint32_t i = 0; i < count && status == AB_OK; i++)
         status = ab_state_set_add(ctx, &distinct, traps + i * s->cube_words, &trap_of[i]);
     for (uint32_t t = 0; t < distinct.count && may_search(s) && status == AB_OK; t++) {
-        uint32_t *inside = trap_of + count, found = 0;
+        uint32_t found = 0;
         for (uint32_t i = t; i < count; i++)
             if (trap_of[i] == t)
                 inside[found++] = s->chosen[i];
@@ -170,6 +190,7 @@ retrace_by_trap(ab_context *ctx, struct surveyor *s, const uint64_t *traps, uint
     }
     ab_state_set_clear(&distinct);
     base_free(trap_of);
+    base_free(inside);
     return status;
 }
 
@@ -181,8 +202,7 @@ advance(ab_context *ctx, struct surveyor *s, uint32_t among, uint64_t steps)
     uint64_t *traps;
 
     base_stage(ctx, "sampling trajectories", count);
-    BASE_TRY(
-        settle(ctx, s, s->chosen, count, steps, (struct ab_targets){s->survey->attractors, 0}));
+    BASE_TRY(settle(ctx, s, s->chosen, count, steps, s->survey->attractors));
     if (s->survey->attractors->status == AB_OK || !may_search(s))
         return AB_OK;
     count = choose(s, among, steps + 1);
@@ -205,24 +225,25 @@ run_pilot(ab_context *ctx, struct surveyor *s, struct plan *plan)
 {
     const struct ab_survey *survey = s->survey;
     uint32_t pilot = BASE_MIN(s->cohort.count, PILOT);
-    double best = INFINITY, most_steps = survey->budget / 4 / round_cost(s, PILOT);
+    double best = INFINITY, most_steps = survey->budget * FIRST_ROUND_SHARE / round_cost(s, PILOT);
+    double first_steps = FIRST_FLIPS + FIRST_FLIPS_PER_VARIABLE * s->network->variable_count;
 
     *plan = (struct plan){pilot, 0};
-    for (uint64_t steps =
-             (uint64_t)BASE_MIN(256.0 + 4 * s->network->variable_count, most_steps + 1);
-         ; steps *= 2) {
+    for (uint64_t steps = (uint64_t)BASE_MIN(first_steps, most_steps + 1);; steps *= 2) {
         BASE_TRY(advance(ctx, s, pilot, steps));
         double open = choose(s, pilot, UINT64_MAX), flips = pilot;
         for (uint32_t i = 0; i < pilot; i++)
             flips += (double)s->cohort.trajectories[i].steps;
-        double size = pilot + BASE_MAX(0.8 * s->budget, 0) / (s->step_cost * flips / pilot);
+        double size =
+            pilot + BASE_MAX(PLANNED_SHARE * s->budget, 0) / (s->step_cost * flips / pilot);
         size = BASE_MIN(size, (double)survey->size);
         if (ab_sample_error(size * open / pilot, size) < best) {
             best = ab_sample_error(size * open / pilot, size);
             *plan = (struct plan){(uint64_t)size, steps};
         }
         double next = round_cost(s, open) * (double)steps;
-        if (open <= 1 || ab_sample_error(0, size) >= best || s->budget - next < survey->budget / 3)
+        if (open <= 1 || ab_sample_error(0, size) >= best ||
+            s->budget - next < survey->budget * LEFT_BY_PILOT)
             return AB_OK;
     }
 }
@@ -236,9 +257,9 @@ run_cohort(ab_context *ctx, struct surveyor *s, uint64_t steps, double reserve)
         uint32_t open = choose(s, s->cohort.count, UINT64_MAX);
         double more = (s->budget - reserve) / round_cost(s, open);
         bool lost = s->survey->attractors->status != AB_OK && open == before;
-        if (open == 0 || lost || more < (double)steps / 8)
+        if (open == 0 || lost || more < LEAST_EXTENSION * (double)steps)
             return AB_OK;
-        steps += (uint64_t)BASE_MIN(more + 1, 3.0 * (double)steps);
+        steps += (uint64_t)BASE_MIN(more + 1, MOST_EXTENSION * (double)steps);
         before = open;
     }
 }
@@ -248,7 +269,7 @@ static uint32_t
 best_prefix(struct surveyor *s)
 {
     uint32_t best = s->cohort.count;
-    double least = ab_sample_error(choose(s, best, UINT64_MAX), best) * 0.75;
+    double least = ab_sample_error(choose(s, best, UINT64_MAX), best) * PREFIX_GAIN;
 
     for (uint32_t size = best / 2; size >= PILOT / 2; size /= 2) {
         double error = ab_sample_error(choose(s, size, UINT64_MAX), size);
@@ -273,10 +294,8 @@ tally(ab_context *ctx, struct surveyor *s)
     BASE_TRY(status);
     for (uint32_t i = 0; i < size; i++) {
         const struct ab_trajectory *trajectory = &s->cohort.trajectories[i];
-        double steps = trajectory->settled ? (double)trajectory->steps : 0;
         census->endings[trajectory->ending].hits++;
-        census->steps += steps;
-        census->squared_steps += steps * steps;
+        ab_moments_add(&census->steps, (double)trajectory->steps);
     }
     census->trajectories += size;
     census->unfinished += open;
@@ -302,9 +321,9 @@ run_cohorts(ab_context *ctx, struct surveyor *s)
     struct ab_cohort *cohort = &s->cohort;
     struct plan plan;
 
-    s->search_budget = s->survey->search_budget / 2;
+    s->search_budget = s->survey->search_budget * PILOT_SEARCH_SHARE;
     BASE_TRY(run_pilot(ctx, s, &plan));
-    s->search_budget += s->survey->search_budget / 2;
+    s->search_budget += s->survey->search_budget * (1 - PILOT_SEARCH_SHARE);
     for (; cohort->first < plan.size; cohort->first += cohort->count) {
         double left = (double)(plan.size - cohort->first);
         cohort->count = (uint32_t)BASE_MIN(left, COHORT);

@@ -62,6 +62,12 @@ void ab_cursor_identify(ab_cursor *cursor);
 /* The same, and `size` too. */
 ab_status ab_cursor_describe(ab_context *ctx, ab_cursor *cursor);
 
+/*
+ * After a seek that succeeded: turns a state that fits the attractor's pattern into one of its
+ * states. Each variable in turn keeps its value if the attractor still allows that.
+ */
+void ab_cursor_move_inside(ab_cursor *cursor, uint64_t *state);
+
 /* The diagram of the states of one module's factor, in the cursor's attractor; NULL for one state.
  */
 const ab_set *ab_cursor_layer(const ab_cursor *cursor, uint32_t module);

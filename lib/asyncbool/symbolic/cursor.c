@@ -317,6 +317,27 @@ ab_cursor_identify(ab_cursor *cursor)
     }
 }
 
+void
+ab_cursor_move_inside(ab_cursor *cursor, uint64_t *state)
+{
+    const struct ab_encoding *encoding = &cursor->part->encoding;
+
+    for (uint32_t m = 0; m < encoding->module_count; m++) {
+        const ab_set *layer = ab_cursor_layer(cursor, m);
+        if (layer == NULL)
+            continue;
+        ab_set set = skip_upstream(cursor, m, layer[AB_LAYER_STATES]);
+        for (uint32_t i = encoding->first_member[m]; i < encoding->first_member[m + 1]; i++) {
+            uint32_t level = ab_value_level(encoding->members[i]);
+            uint32_t v = encoding->variables[encoding->members[i]];
+
+            if (!has_path(cursor, m, branch(cursor, m, set, level, ab_state_bit(state, v))))
+                ab_state_flip(state, v);
+            set = branch(cursor, m, set, level, ab_state_bit(state, v));
+        }
+    }
+}
+
 ab_status
 ab_cursor_describe(ab_context *ctx, ab_cursor *cursor)
 {

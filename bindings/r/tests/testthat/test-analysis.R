@@ -10,6 +10,7 @@ test_that("the apoptosis model has its known figures", {
     probability = c(0.5, 0.423178071232, 0.076821928768)
   ))
   expect_equal(result$expected_steps, 16.678113682)
+  expect_equal(result$expected_steps_lower, 16.678113682)
   expect_equal(analyze(apoptosis, chain = "components")$expected_steps, 13.202696495)
   expect_identical(analyze(apoptosis, goal = "components")$expected_steps, NA_real_)
   expect_equal(summary(result)$active, c("TNF, C3a, C8a", "IkB, IAP, CARP", "IkB, C3a, C8a"))

@@ -1,0 +1,127 @@
+#include "sampling/tail.h"
+
+#include "base/memory.h"
+#include "sampling/probes.h"
+#include "subspace/cubes.h"
+
+enum {
+    LEAST_PROBES = 256,
+    MOST_PROBES = 2048,
+    TRAJECTORIES_PER_PROBE = 8,
+
+    /* A probe may take this many times the flips of the longest trajectory, and this many more. */
+    PATIENCE = 16,
+    SPARE_FLIPS = 4096
+};
+
+struct prober {
+    const struct ab_survey *survey;
+    struct ab_probes probes;
+    struct ab_cohort cohort;
+    uint64_t *space;             /* the trap space, as a cube */
+    uint64_t *inputs, *narrowed; /* flags them; and scratch space for a cube */
+    uint32_t *open;              /* the probes that have not reached an attractor */
+};
+
+/* A start that lists states may allow each input a value, but not all of those together. */
+static void
+draw_probe(struct prober *p, uint64_t *random, uint64_t *state)
+{
+    size_t words = p->survey->fleet->words;
+
+    ab_probes_draw(&p->probes, p->space, random, state);
+    if (ab_dice_chance(p->survey->dice, state, p->inputs) > 0)
+        return;
+    ab_dice_throw(p->survey->dice, random, p->narrowed);
+    for (size_t w = 0; w < words; w++)
+        p->narrowed[words + w] = p->space[words + w] & ~p->inputs[w];
+    ab_probes_draw(&p->probes, p->narrowed, random, state);
+}
+
+static ab_status
+place_probes(ab_context *ctx, struct prober *p)
+{
+    const struct ab_fleet *fleet = p->survey->fleet;
+    const ab_network *network = fleet->process.network;
+
+    for (size_t w = 0; w < fleet->words; w++) {
+        p->space[w] = p->survey->dice->constant[w];
+        p->space[fleet->words + w] = p->survey->dice->thrown[w];
+    }
+    BASE_TRY(ab_cubes_close(ctx, network, p->space, 1));
+    ab_flag_inputs(network, p->inputs);
+    BASE_TRY(ab_probes_init(ctx, &fleet->process, &p->probes));
+    for (uint32_t i = 0; i < p->cohort.count; i++) {
+        /* The flip that led here counts, and keeps the state from being drawn from the start. */
+        struct ab_trajectory *probe = &p->cohort.trajectories[i];
+        *probe = (struct ab_trajectory){.random = ab_stream(~p->survey->seed, i), .steps = 1};
+        draw_probe(p, &probe->random, p->cohort.cubes + 2 * fleet->words * i);
+        p->open[i] = i;
+        BASE_TRY(base_poll(ctx, 0));
+    }
+    return AB_OK;
+}
+
+/* Doubles the flips that the probes may take, while the budget lasts. */
+static ab_status
+run_probes(ab_context *ctx, struct prober *p, double sampled, double *longest)
+{
+    struct ab_fleet *fleet = p->survey->fleet;
+    double most = PATIENCE * sampled + SPARE_FLIPS, budget = p->survey->budget;
+    uint32_t count = p->cohort.count;
+
+    *longest = sampled;
+    for (uint64_t steps = (uint64_t)sampled + 2; count > 0; steps *= 2) {
+        uint32_t left = 0;
+        BASE_TRY(
+            ab_settle(ctx, fleet, &p->cohort, p->open, count, steps, p->survey->attractors, NULL));
+        for (uint32_t i = 0; i < count; i++) {
+            const struct ab_trajectory *probe = &p->cohort.trajectories[p->open[i]];
+            *longest = BASE_MAX(*longest, (double)probe->steps - 1);
+            if (!probe->settled)
+                p->open[left++] = p->open[i];
+        }
+        count = left;
+        budget -= (fleet->round_cost + fleet->step_cost * count) * (double)steps;
+        if (count > 0 && ((double)steps >= most || budget < 0)) {
+            *longest = INFINITY;
+            break;
+        }
+    }
+    return AB_OK;
+}
+
+ab_status
+ab_tail_find_longest(ab_context *ctx, const struct ab_survey *survey, struct ab_moments steps,
+                     double *longest)
+{
+    size_t cube_words = 2 * survey->fleet->words;
+    uint32_t count = (uint32_t)BASE_MIN(
+        BASE_MAX(steps.count / TRAJECTORIES_PER_PROBE, LEAST_PROBES), MOST_PROBES);
+    struct prober p = {.survey = survey,
+                       .cohort = {.count = count,
+                                  .trajectories = BASE_NEW(ctx, struct ab_trajectory, count),
+                                  .cubes = BASE_NEW(ctx, uint64_t, count * cube_words)},
+                       .space = BASE_NEW(ctx, uint64_t, cube_words),
+                       .inputs = BASE_NEW(ctx, uint64_t, survey->fleet->words),
+                       .narrowed = BASE_NEW(ctx, uint64_t, cube_words),
+                       .open = BASE_NEW(ctx, uint32_t, count)};
+    ab_status status = AB_ERR_NO_MEMORY;
+
+    base_stage(ctx, "looking for long trajectories", count);
+    if (p.cohort.trajectories != NULL && p.cohort.cubes != NULL && p.space != NULL &&
+        p.inputs != NULL && p.narrowed != NULL && p.open != NULL)
+        status = place_probes(ctx, &p);
+    if (status == AB_OK)
+        status = run_probes(ctx, &p, steps.largest, longest);
+    if (status != AB_OK)
+        *longest = INFINITY;
+    ab_probes_clear(&p.probes);
+    base_free(p.cohort.trajectories);
+    base_free(p.cohort.cubes);
+    base_free(p.space);
+    base_free(p.inputs);
+    base_free(p.narrowed);
+    base_free(p.open);
+    return status;
+}
