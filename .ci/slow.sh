@@ -23,8 +23,8 @@ step_suitesparse7() {
     mkdir -p "$prefix/ours"
     cp "$prefix"/lib/pkgconfig/{*AMD,CHOLMOD,SuiteSparse_config,UMFPACK}.pc "$prefix/ours" || return
     CC=clang BUILD_DIR=build-ci/suitesparse7 scripts/test -Dwerror=true \
-        -Dpkg_config_path="$prefix/ours" -Dc_link_args="-Wl,-rpath,$prefix/lib" &&
-        ldd build-ci/suitesparse7/lib/libasyncbool.so | grep -q "$prefix/lib/libumfpack"
+        -Dpkg_config_path="$prefix/ours" &&
+        grep -q "$prefix/lib/libumfpack" build-ci/suitesparse7/lib/libasyncbool.so
 }
 
 # Usage: cross DEBIAN_ARCHITECTURE MESON_CPU_FAMILY

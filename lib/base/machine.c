@@ -10,57 +10,102 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* The number in a control-group file, divided by the second if there are two. */
-static uint64_t
-read_limit(const char *mount, const char *group, const char *name)
-{
-    char path[PATH_MAX], line[64] = "", *end;
+/* Where one version of the control groups keeps a limit. */
+struct limit_file {
+    const char *controller; /* "" in version 2 */
+    const char *name;
+    const char *period_name; /* of a quota whose period is not on the same line; else NULL */
+};
 
-    if (snprintf(path, sizeof path, "/sys/fs/cgroup%s%s/%s", mount, group, name) >= PATH_MAX)
-        return UINT64_MAX;
-    FILE *file = fopen(path, "re");
-    if (file == NULL)
-        return UINT64_MAX;
-    long long value = strtoll(fgets(line, sizeof line, file) != NULL ? line : "", &end, 10);
-    long long period = strtoll(end, NULL, 10);
-    fclose(file);
-    if (value <= 0) /* "max" or -1 */
-        return UINT64_MAX;
-    return (uint64_t)(period > 0 ? (value + period - 1) / period : value);
+static void
+read_line(const char *folder, const char *name, char *line, int size)
+{
+    char path[PATH_MAX];
+    FILE *file =
+        snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX ? fopen(path, "re") : NULL;
+
+    if (file == NULL || fgets(line, size, file) == NULL)
+        line[0] = '\0';
+    if (file != NULL)
+        fclose(file);
 }
 
-/* A group is bound by its ancestors' limits too. */
+/* One group's limit; a quota is divided by its period, and rounded up. */
 static uint64_t
-tightest_limit(const char *mount, char *group, const char *name)
+read_limit(const char *folder, const struct limit_file *limit)
 {
-    uint64_t limit = UINT64_MAX;
+    char line[64], *end;
+
+    read_line(folder, limit->name, line, sizeof line);
+    long long value = strtoll(line, &end, 10);
+    if (value <= 0) /* "max", -1, or no file */
+        return UINT64_MAX;
+    if (limit->period_name != NULL)
+        read_line(folder, limit->period_name, end = line, sizeof line);
+    long long period = strtoll(end, NULL, 10);
+    return (uint64_t)(period > 0 ? (value - 1) / period + 1 : value);
+}
+
+/* A group is bound by its ancestors' limits too. A container sees its own group at the top. */
+static uint64_t
+tightest_limit(const char *root, char *group, const struct limit_file *limit)
+{
+    uint64_t tightest = UINT64_MAX;
+    char folder[PATH_MAX];
 
     for (char *end = group + strlen(group); end != NULL; end = strrchr(group, '/')) {
         *end = '\0';
-        uint64_t here = read_limit(mount, group, name);
-        limit = BASE_MIN(limit, here);
+        if (snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s%s", root, limit->controller,
+                     group) < PATH_MAX) {
+            uint64_t here = read_limit(folder, limit);
+            tightest = BASE_MIN(tightest, here);
+        }
     }
-    return limit;
+    return tightest;
 }
 
-/* `marker` picks the hierarchy's line in /proc/self/cgroup: "0::" is the unified one. */
-static uint64_t
-group_limit(const char *marker, const char *mount, const char *name)
+/* The group in a line such as "4:cpu,cpuacct:/job", if the line has this controller; or NULL. */
+static char *
+group_of(char *line, const char *controller)
 {
-    uint64_t limit = UINT64_MAX;
-    char line[PATH_MAX];
-    FILE *file = fopen("/proc/self/cgroup", "re");
+    char *next = strchr(line, ':'), *group = next != NULL ? strchr(next + 1, ':') : NULL;
 
+    for (size_t length; group != NULL && next < group; next += length) {
+        length = strcspn(++next, ",:");
+        if (length == strlen(controller) && strncmp(next, controller, length) == 0)
+            return group + 1;
+    }
+    return NULL;
+}
+
+static uint64_t
+group_limit(const char *root, struct limit_file limit)
+{
+    uint64_t tightest = UINT64_MAX;
+    char line[PATH_MAX];
+
+    snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
+    FILE *file = fopen(line, "re");
     if (file == NULL)
-        return limit;
+        return tightest;
     while (fgets(line, sizeof line, file) != NULL) {
-        char *found = strstr(line, marker);
         line[strcspn(line, "\n")] = '\0';
-        if (found != NULL)
-            limit = tightest_limit(mount, found + strlen(marker), name);
+        char *group = group_of(line, limit.controller);
+        if (group != NULL)
+            tightest = tightest_limit(root, group, &limit);
     }
     fclose(file);
-    return limit;
+    return tightest;
+}
+
+uint64_t
+base_machine_cpu_quota(const char *root)
+{
+    uint64_t unified = group_limit(root, (struct limit_file){"", "cpu.max", NULL});
+    uint64_t separate =
+        group_limit(root, (struct limit_file){"cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"});
+
+    return BASE_MIN(unified, separate);
 }
 
 static uint64_t
@@ -80,8 +125,8 @@ base_machine_memory(void)
         (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE),
         resource_limit(RLIMIT_AS),
         resource_limit(RLIMIT_DATA),
-        group_limit("0::", "", "memory.max"),
-        group_limit(":memory:", "/memory", "memory.limit_in_bytes"),
+        group_limit("", (struct limit_file){"", "memory.max", NULL}),
+        group_limit("", (struct limit_file){"memory", "memory.limit_in_bytes", NULL}),
     };
     uint64_t memory = SIZE_MAX;
 
@@ -99,7 +144,7 @@ base_machine_cpus(void)
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         cpus = CPU_COUNT(&allowed);
 #endif
-    uint64_t quota = group_limit("0::", "", "cpu.max");
+    uint64_t quota = base_machine_cpu_quota("");
     return cpus < 1 ? 1 : (unsigned)BASE_MIN((uint64_t)cpus, quota);
 }
 

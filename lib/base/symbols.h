@@ -18,6 +18,7 @@
 #define base_free BASE_PUBLIC(base_free)
 #define base_grow BASE_PUBLIC(base_grow)
 #define base_guard_file BASE_PUBLIC(base_guard_file)
+#define base_machine_cpu_quota BASE_PUBLIC(base_machine_cpu_quota)
 #define base_machine_cpus BASE_PUBLIC(base_machine_cpus)
 #define base_machine_memory BASE_PUBLIC(base_machine_memory)
 #define base_machine_vector_bits BASE_PUBLIC(base_machine_vector_bits)

@@ -1,9 +1,11 @@
 #include "base/file.h"
+#include "base/machine.h"
 #include "base/memory.h"
 #include "base/names.h"
 #include "base/parallel.h"
 #include "support/main.h"
 
+#include <ftw.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -241,6 +243,49 @@ START_TEST(endless_work_can_be_stopped)
 }
 END_TEST
 
+/* Writes a file below the working folder, and the folders that it needs. */
+static void
+plant(const char *path, const char *text)
+{
+    char folder[256];
+
+    for (const char *slash = path; (slash = strchr(slash + 1, '/')) != NULL;) {
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        mkdir(folder, 0700);
+    }
+    ck_assert_int_eq(base_write_file(ctx, path, text, strlen(text)), AB_OK);
+}
+
+static int
+remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place)
+{
+    (void)info, (void)kind, (void)place;
+    return remove(path);
+}
+
+START_TEST(cpu_quotas_of_both_versions_count)
+{
+    char root[] = "/tmp/groups-XXXXXX";
+
+    ck_assert(mkdtemp(root) != NULL && chdir(root) == 0);
+    ck_assert_uint_eq(base_machine_cpu_quota(root), UINT64_MAX);
+    plant("proc/self/cgroup", "5:cpuacct,cpu:/queue/job\n4:cpuset:/other\n0::/unit\n");
+    plant("sys/fs/cgroup/cpu/other/cpu.cfs_quota_us", "1\n");
+    plant("sys/fs/cgroup/cpu/queue/job/cpu.cfs_quota_us", "-1\n");
+    plant("sys/fs/cgroup/cpu/queue/job/cpu.cfs_period_us", "100000\n");
+    plant("sys/fs/cgroup/unit/cpu.max", "max 100000\n");
+    ck_assert_uint_eq(base_machine_cpu_quota(root), UINT64_MAX);
+    plant("sys/fs/cgroup/cpu/queue/job/cpu.cfs_quota_us", "750000\n");
+    ck_assert_uint_eq(base_machine_cpu_quota(root), 8);
+    plant("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "150000\n");
+    plant("sys/fs/cgroup/cpu/cpu.cfs_period_us", "50000\n");
+    ck_assert_uint_eq(base_machine_cpu_quota(root), 3);
+    plant("sys/fs/cgroup/unit/cpu.max", "50000 100000\n");
+    ck_assert_uint_eq(base_machine_cpu_quota(root), 1);
+    ck_assert(chdir("/") == 0 && nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0);
+}
+END_TEST
+
 void
 add_tests(TCase *tests)
 {
@@ -248,6 +293,7 @@ add_tests(TCase *tests)
     tcase_add_test(tests, blocks_outlive_their_context);
     tcase_add_test(tests, the_memory_limit_counts_live_blocks);
     tcase_add_test(tests, a_failed_growth_keeps_the_array);
+    tcase_add_test(tests, cpu_quotas_of_both_versions_count);
     tcase_add_test(tests, names_keep_their_numbers);
     tcase_add_test(tests, close_names_are_suggested);
     tcase_add_test(tests, text_grows_and_is_cut_between_characters);

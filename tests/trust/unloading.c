@@ -68,12 +68,11 @@ START_TEST(a_library_unloads_and_loads_again)
 {
     const char *path = getenv(_i == 0 ? "LIBASYNCBOOL" : "LIBNOISYSTATE");
 
-    /* CHOLMOD may bring this in, and it never frees what it allocates on being loaded. */
-    dlopen("libgomp.so.1", RTLD_NOW | RTLD_LOCAL);
     for (int round = 0; round < 3; round++) {
         library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
         ck_assert_msg(library != NULL, "%s", dlerror());
         (_i == 0 ? use_asyncbool : use_noisystate)();
+        ck_assert_msg(dlsym(library, "dgemm_") == NULL, "%s links a BLAS", path);
         ck_assert_int_eq(dlclose(library), 0);
         ck_assert_msg(dlopen(path, RTLD_NOW | RTLD_NOLOAD) == NULL, "%s stayed loaded", path);
     }

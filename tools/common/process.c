@@ -76,6 +76,10 @@ cli_watch(cli_context *ctx, bool show_progress)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
+    /* A threaded BLAS reads these when it is loaded. --threads alone says how many threads run. */
+    setenv("OPENBLAS_NUM_THREADS", "1", 1);
+    setenv("OMP_NUM_THREADS", "1", 1);
+
     bar_wanted = show_progress && isatty(STDERR_FILENO) &&
                  (terminal == NULL || strcmp(terminal, "dumb") != 0);
     clock_gettime(CLOCK_MONOTONIC, &started);

@@ -42,7 +42,8 @@ as_indices(ab_context *ctx, int64_t *wide, size_t count, void **copy)
 }
 
 static bool
-write_matrix(const ab_csr *csr, void *offsets, void *columns, FILE *stream)
+write_matrix(const struct ab_suitesparse *library, const ab_csr *csr, void *offsets, void *columns,
+             FILE *stream)
 {
     /* Compressed rows are the compressed columns of the transpose. */
     cholmod_sparse transposed = {.nrow = csr->column_count,
@@ -58,13 +59,14 @@ write_matrix(const ab_csr *csr, void *offsets, void *columns, FILE *stream)
                                  .packed = true};
     cholmod_common common;
 
-    cholmod_l_start(&common);
+    library->cholmod_l_start(&common);
     common.print = 0;
-    cholmod_sparse *matrix = cholmod_l_transpose(&transposed, csr->values != NULL, &common);
+    cholmod_sparse *matrix =
+        library->cholmod_l_transpose(&transposed, csr->values != NULL, &common);
     bool written =
-        matrix != NULL && cholmod_l_write_sparse(stream, matrix, NULL, NULL, &common) > 0;
-    cholmod_l_free_sparse(&matrix, &common);
-    cholmod_l_finish(&common);
+        matrix != NULL && library->cholmod_l_write_sparse(stream, matrix, NULL, NULL, &common) > 0;
+    library->cholmod_l_free_sparse(&matrix, &common);
+    library->cholmod_l_finish(&common);
     return written;
 }
 
@@ -72,8 +74,10 @@ ab_status
 ab_csr_save(ab_context *ctx, const ab_csr *csr, const char *path)
 {
     struct base_text text = {.ctx = ctx};
+    struct ab_suitesparse library;
 
     BASE_REQUIRE(ctx, csr != NULL && path != NULL);
+    BASE_TRY(ab_suitesparse_load(ctx, &library));
     BASE_TRY(base_check_memory(ctx, 48.0 * (double)csr->offsets[csr->row_count],
                                "writing the matrix", "fix some variables to make it smaller"));
     base_stage(ctx, "writing the matrix", 0);
@@ -82,7 +86,8 @@ ab_csr_save(ab_context *ctx, const ab_csr *csr, const char *path)
     void *columns = as_indices(ctx, csr->columns, (size_t)csr->offsets[csr->row_count], &copies[1]);
     FILE *stream = OPEN_STREAM(&text);
     locale_t before = uselocale(ctx->c_locale);
-    bool written = offsets && columns && stream && write_matrix(csr, offsets, columns, stream);
+    bool written =
+        offsets && columns && stream && write_matrix(&library, csr, offsets, columns, stream);
     written &= stream != NULL && fclose(stream) == 0;
     uselocale(before);
     base_free(copies[0]);

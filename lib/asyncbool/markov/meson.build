@@ -12,6 +12,7 @@ sources += files(
   'refine.c',
   'rows.c',
   'spread.c',
+  'suitesparse.c',
   'tiling.c',
 )
 kernels += files(
@@ -23,14 +24,20 @@ kernels += files(
   'tiling_kernel.c',
 )
 
-# SuiteSparse has pkg-config files from version 7.2 on; before that, its headers have a folder.
+# SuiteSparse is loaded at run time (suitesparse.h), so the build takes only its headers. It has
+# pkg-config files from version 7.2 on; before that, its headers have a folder.
+suitesparse_path = ''
 foreach name : ['UMFPACK', 'CHOLMOD']
   found = dependency(name, method: 'pkg-config', required: false)
-  if not found.found()
-    found = cc.find_library(name.to_lower())
+  if found.found()
+    dependencies += found.partial_dependency(compile_args: true, includes: true)
+    suitesparse_path = found.get_variable('libdir') + '/'
   endif
-  dependencies += found
 endforeach
+dependencies += [
+  cc.find_library('dl', required: false),
+  declare_dependency(compile_args: '-DAB_SUITESPARSE_PATH="@0@"'.format(suitesparse_path)),
+]
 if not cc.has_header('umfpack.h', dependencies: dependencies)
   cc.has_header('suitesparse/umfpack.h', required: true)
   dependencies += declare_dependency(compile_args: '-DAB_SUITESPARSE_FOLDER')
