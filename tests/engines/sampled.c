@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "engines/coverage.h"
 #include "engines/starts.h"
-#include "sampling/survey.h"
+#include "sampling/sample.h"
 #include "support/files.h"
 #include "support/main.h"
 
@@ -103,25 +103,26 @@ END_TEST
 
 /* Takes the same sample after a search for attractors that had this many steps. */
 static bool
-take_census(ab_context *ctx, const ab_network *network, double steps, struct ab_census *census)
+take_tally(ab_context *ctx, const ab_network *network, double steps, struct ab_tally *tally)
 {
     struct ab_process process = {network, NULL, &network->logic, NULL, 0};
-    struct ab_fleet fleet;
+    struct ab_simulator simulator;
     struct ab_dice dice;
     ab_attractors *attractors;
     ab_start *start;
 
     CHECK_OK(ctx, ab_start_resolve(ctx, network, NULL, &start));
     CHECK_OK(ctx, ab_dice_init(ctx, network, start, &dice));
-    CHECK_OK(ctx, ab_fleet_init(ctx, &process, &fleet));
-    CHECK_OK(ctx, ab_census_init(ctx, network, census));
+    CHECK_OK(ctx, ab_simulator_init(ctx, &process, &simulator));
+    CHECK_OK(ctx, ab_tally_init(ctx, network, tally));
     CHECK_OK(ctx, ab_attractors_search(ctx, network, NULL, AB_AT_LIMIT_FAIL, &steps, &attractors));
-    CHECK_OK(ctx,
-             ab_survey_run(ctx, &(struct ab_survey){&fleet, &dice, attractors, 7, 1000, 1e9, 1e9},
-                           census));
+    CHECK_OK(
+        ctx,
+        ab_sample_take(
+            ctx, &(struct ab_sample_job){&simulator, &dice, attractors, 7, 1000, 1e9, 1e9}, tally));
     bool whole = ab_attractors_status(attractors) == AB_OK;
     ab_attractors_free(attractors);
-    ab_fleet_clear(&fleet);
+    ab_simulator_clear(&simulator);
     ab_dice_clear(&dice);
     ab_start_free(start);
     return whole;
@@ -134,20 +135,20 @@ START_TEST(trap_spaces_stand_in_for_a_search_that_was_given_up)
 
     for (unsigned seed = 0; seed < 80; seed++) {
         struct naive_model *model = naive_new(ctx, seed, 8, seed % 4);
-        struct ab_census census[2];
+        struct ab_tally tally[2];
         int64_t hits[NAIVE_STATES] = {0}, difference = 0;
 
-        ck_assert(take_census(ctx, model->network, INFINITY, &census[0]));
-        bool whole = take_census(ctx, model->network, 0, &census[1]);
-        ck_assert(census[1].unfinished == 0 && census[1].steps.sum == census[0].steps.sum);
-        ck_assert_uint_eq(census[1].cubes.count, census[0].cubes.count);
+        ck_assert(take_tally(ctx, model->network, INFINITY, &tally[0]));
+        bool whole = take_tally(ctx, model->network, 0, &tally[1]);
+        ck_assert(tally[1].unfinished == 0 && tally[1].steps.sum == tally[0].steps.sum);
+        ck_assert_uint_eq(tally[1].cubes.count, tally[0].cubes.count);
         for (int i = 0; i < 2; i++) {
-            for (uint32_t e = 0; e < census[i].cubes.count; e++) {
-                hits[model->component[census[i].members[e]]] +=
-                    (2 * i - 1) * (int64_t)census[i].endings[e].hits;
-                cyclic += i == 1 && !whole && census[i].endings[e].size > 1;
+            for (uint32_t e = 0; e < tally[i].cubes.count; e++) {
+                hits[model->component[tally[i].members[e]]] +=
+                    (2 * i - 1) * (int64_t)tally[i].endpoints[e].hits;
+                cyclic += i == 1 && !whole && tally[i].endpoints[e].size > 1;
             }
-            ab_census_clear(&census[i]);
+            ab_tally_clear(&tally[i]);
         }
         for (unsigned x = 0; x < model->states; x++)
             difference |= hits[x];

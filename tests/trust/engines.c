@@ -17,7 +17,7 @@ analyze(ab_context *ctx, struct trial *trial, const ab_network *network, const a
     BASE_TRY(ab_analyze(ctx, network, options, &analysis));
     note_text(trial, ab_analysis_method(analysis));
     note_number(trial, ab_analysis_status(analysis));
-    for (ab_figure figure = AB_FIGURE_STATES; figure <= AB_FIGURE_UNFINISHED; figure++) {
+    for (ab_figure figure = AB_FIGURE_STATES; figure <= AB_FIGURE_STEPS_LOWER; figure++) {
         note_number(trial, ab_analysis_figure(analysis, figure));
         note(trial, digits, ab_analysis_digits(analysis, figure, digits, sizeof digits));
     }
@@ -85,6 +85,9 @@ analyze_sampled(ab_context *ctx, struct trial *trial)
     BASE_TRY(make_race(ctx, 10, 1, &race));
     BASE_TRY(new_options(ctx, AB_ENGINE_SAMPLING, &options));
     ab_options_set_effort(options, 0.01); /* so that the attractors are sampled too */
+    BASE_TRY(ab_options_set_phenotypes(
+        ctx, options, (const char *[]){"f0 & east | f1 & f2 & f3 & f4 & f5 & f6 & f7 & f8 & f9"},
+        1));
     return analyze(ctx, trial, race, options);
 }
 

@@ -4,7 +4,7 @@
 #include "analysis/analysis.h"
 #include "base/memory.h"
 #include "graph/reached.h"
-#include "sampling/timeline.h"
+#include "sampling/time_course.h"
 
 #include <math.h>
 
@@ -64,22 +64,22 @@ follow_sample(ab_context *ctx, const struct ab_course_job *job, const ab_options
     struct ab_process process = {job->network, job->weights, &job->phenotypes.circuit.logic,
                                  job->phenotypes.literals, (uint32_t)job->phenotypes.count};
     struct ab_sample_terms terms;
-    struct ab_fleet fleet = {0};
+    struct ab_simulator simulator = {0};
     struct ab_dice dice;
 
     BASE_TRY(ab_options_sample(ctx, options, job->network, &terms));
     BASE_TRY(ab_dice_init(ctx, job->network, job->start, &dice));
-    struct ab_timeline timeline = {&fleet,
-                                   &dice,
-                                   job->times,
-                                   course->row_count,
-                                   options->seed,
-                                   terms.size,
-                                   SAMPLE_BUDGET * terms.sample_effort};
-    ab_status status = ab_fleet_init(ctx, &process, &fleet);
+    struct ab_sampled_course sampled = {&simulator,
+                                        &dice,
+                                        job->times,
+                                        course->row_count,
+                                        options->seed,
+                                        terms.size,
+                                        SAMPLE_BUDGET * terms.sample_effort};
+    ab_status status = ab_simulator_init(ctx, &process, &simulator);
     if (status == AB_OK)
-        status = ab_timeline_run(ctx, &timeline, course->values, &course->trajectories);
-    ab_fleet_clear(&fleet);
+        status = ab_sample_course(ctx, &sampled, course->values, &course->trajectories);
+    ab_simulator_clear(&simulator);
     ab_dice_clear(&dice);
     BASE_TRY(status);
 

@@ -9,5 +9,6 @@ sources += files(
   'reach.c',
   'result.c',
   'sampled.c',
+  'shares.c',
   'strata.c',
 )

@@ -8,13 +8,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* For an effort of 1: in steps of the diagrams, and in the nanoseconds of sampling/survey.h. */
+/* For an effort of 1: in steps of the diagrams, and in the nanoseconds of sampling/sample.h. */
 #define SEARCH_BUDGET 6e7
-#define WALK_BUDGET 4e9
-#define DWELL_BUDGET 1e9
+#define SAMPLE_BUDGET 4e9
+#define AVERAGE_BUDGET 1e9
 #define TAIL_BUDGET 5e8
 
-/* Shares of WALK_BUDGET: where only the flips are unknown, and where the search was given up. */
+/* Shares of SAMPLE_BUDGET: where only the flips are unknown, and where the search was given up. */
 #define STEPS_ONLY_SHARE 0.125
 #define UNSEARCHED_SHARE 0.375
 
@@ -35,19 +35,19 @@ enum {
     UNGROUPED = 1000          /* the most attractors that are not grouped unasked */
 };
 
-struct sampler {
+struct sampled_analysis {
     struct ab_request *request;
     struct ab_sample_terms terms;
     ab_attractors *attractors;
-    struct ab_dice dice;
-    struct ab_fleet fleet;
-    struct ab_census census;
+    struct ab_dice start;
+    struct ab_simulator simulator;
+    struct ab_tally tally;
     struct ab_strata strata;
     struct ab_shares shares;
-    double longest;  /* the flips of the longest trajectories, or infinity if unknown */
-    bool brief;      /* only phenotypes are wanted */
-    bool whole;      /* the census has every attractor */
-    bool determined; /* and all probabilities follow from the inputs */
+    double longest;       /* the flips of the longest trajectories, or infinity if unknown */
+    bool phenotypes_only; /* only phenotypes are wanted */
+    bool all_listed;      /* the tally has every attractor */
+    bool determined;      /* and all probabilities follow from the inputs */
 };
 
 static ab_status
@@ -100,7 +100,7 @@ count_states(ab_context *ctx, const ab_network *network, ab_analysis *result)
 
 /* The search gets half of any time that is left, so that a sample can follow. */
 static ab_status
-find_attractors(ab_context *ctx, struct sampler *s)
+find_attractors(ab_context *ctx, struct sampled_analysis *s)
 {
     const struct ab_request *request = s->request;
     double budget = SEARCH_BUDGET * s->terms.effort, deadline = ctx->deadline;
@@ -118,7 +118,7 @@ find_attractors(ab_context *ctx, struct sampler *s)
     if (s->attractors->status == AB_OK)
         return ab_analysis_set_count(ctx, request->result, AB_FIGURE_ATTRACTORS, total->value,
                                      total->digits);
-    if (s->attractors->status != AB_ERR_TOO_LARGE || s->brief)
+    if (s->attractors->status != AB_ERR_TOO_LARGE || s->phenotypes_only)
         return AB_OK;
     request->result->status = AB_ERR_TOO_LARGE;
     return base_warn(ctx, "the search for all attractors was given up, so only those that "
@@ -126,23 +126,24 @@ find_attractors(ab_context *ctx, struct sampler *s)
 }
 
 static ab_status
-list_all(ab_context *ctx, struct sampler *s)
+list_all(ab_context *ctx, struct sampled_analysis *s)
 {
     const struct ab_request *request = s->request;
     double count = request->result->figures[AB_FIGURE_ATTRACTORS];
     double row_bytes = ROW_BYTES + 2.0 * request->network->variable_count;
-    uint64_t most = s->brief ? BRIEFLY_LISTED : BASE_MAX(request->options.limit, ALWAYS_LISTED);
+    uint64_t most =
+        s->phenotypes_only ? BRIEFLY_LISTED : BASE_MAX(request->options.limit, ALWAYS_LISTED);
 
-    s->whole = count <= BASE_MIN((double)most, MOST_ROWS) &&
-               count * row_bytes <= (double)base_memory_left(ctx) / 2;
-    if (!s->whole)
+    s->all_listed = count <= BASE_MIN((double)most, MOST_ROWS) &&
+                    count * row_bytes <= (double)base_memory_left(ctx) / 2;
+    if (!s->all_listed)
         return AB_OK;
-    BASE_TRY(ab_census_list(ctx, &s->census, s->attractors));
-    BASE_TRY(ab_strata_find(ctx, request->network, &s->dice, &s->census, &s->strata));
-    if (s->strata.inputs.count < s->census.cubes.count ||
+    BASE_TRY(ab_tally_list(ctx, &s->tally, s->attractors));
+    BASE_TRY(ab_strata_find(ctx, request->network, &s->start, &s->tally, &s->strata));
+    if (s->strata.inputs.count < s->tally.cubes.count ||
         request->options.engine == AB_ENGINE_SAMPLING)
         return AB_OK;
-    BASE_TRY(ab_shares_find(ctx, request, &s->census, &s->shares));
+    BASE_TRY(ab_shares_find(ctx, request, &s->tally, &s->shares));
     s->determined = s->shares.unknown == 0;
     return AB_OK;
 }
@@ -167,85 +168,85 @@ inputs_decide(const ab_attractors *attractors)
 }
 
 static ab_status
-stratify(ab_context *ctx, struct sampler *s)
+stratify(ab_context *ctx, struct sampled_analysis *s)
 {
-    enum ab_listing_kind listing = s->whole                       ? AB_LISTED_ALL
+    enum ab_listing_kind listing = s->all_listed                  ? AB_LISTED_ALL
                                    : inputs_decide(s->attractors) ? AB_LISTED_MET_ALONE
                                                                   : AB_LISTED_MET;
 
-    BASE_TRY(ab_strata_find(ctx, s->request->network, &s->dice, &s->census, &s->strata));
-    ab_strata_pool(&s->strata, &s->census, listing, s->terms.tolerance);
+    BASE_TRY(ab_strata_find(ctx, s->request->network, &s->start, &s->tally, &s->strata));
+    ab_strata_pool(&s->strata, &s->tally, listing, s->terms.tolerance);
     return AB_OK;
 }
 
 /* Sums over attractors that were met only a few times each can take more trajectories. */
 static ab_status
-grow_for_sums(ab_context *ctx, struct sampler *s, struct ab_survey survey)
+grow_for_sums(ab_context *ctx, struct sampled_analysis *s, struct ab_sample_job job)
 {
     BASE_TRY(stratify(ctx, s));
-    if (s->census.trajectories < s->terms.size || s->attractors->status != AB_OK)
+    if (s->tally.trajectories < s->terms.size || s->attractors->status != AB_OK)
         return AB_OK;
-    while (s->census.unfinished == 0 && s->strata.error > s->terms.tolerance) {
+    while (s->tally.unfinished == 0 && s->strata.error > s->terms.tolerance) {
         double excess = s->strata.error / s->terms.tolerance;
-        double more = (double)s->census.trajectories * (GROWTH_MARGIN * excess * excess - 1);
+        double more = (double)s->tally.trajectories * (GROWTH_MARGIN * excess * excess - 1);
 
-        survey.seed = base_mix(survey.seed + 1);
-        survey.size = (uint64_t)ceil(more);
-        BASE_TRY(ab_survey_run(ctx, &survey, &s->census));
+        job.seed = base_mix(job.seed + 1);
+        job.size = (uint64_t)ceil(more);
+        BASE_TRY(ab_sample_take(ctx, &job, &s->tally));
         BASE_TRY(stratify(ctx, s));
     }
     return AB_OK;
 }
 
 static ab_status
-run_trajectories(ab_context *ctx, struct sampler *s)
+run_trajectories(ab_context *ctx, struct sampled_analysis *s)
 {
     double share = s->determined                    ? STEPS_ONLY_SHARE
                    : s->attractors->status != AB_OK ? UNSEARCHED_SHARE
                                                     : 1;
-    struct ab_survey survey = {.fleet = &s->fleet,
-                               .dice = &s->dice,
-                               .attractors = s->attractors,
-                               .seed = s->request->options.seed,
-                               .size = s->terms.size,
-                               .budget = WALK_BUDGET * s->terms.sample_effort * share,
-                               .search_budget = SEARCH_BUDGET * s->terms.sample_effort};
+    struct ab_sample_job job = {.simulator = &s->simulator,
+                                .start = &s->start,
+                                .attractors = s->attractors,
+                                .seed = s->request->options.seed,
+                                .size = s->terms.size,
+                                .budget = SAMPLE_BUDGET * s->terms.sample_effort * share,
+                                .search_budget = SEARCH_BUDGET * s->terms.sample_effort};
 
-    BASE_TRY(ab_survey_run(ctx, &survey, &s->census));
-    if (s->brief)
+    BASE_TRY(ab_sample_take(ctx, &job, &s->tally));
+    if (s->phenotypes_only)
         return AB_OK;
-    BASE_TRY(grow_for_sums(ctx, s, survey));
-    if (s->census.unfinished > 0)
+    BASE_TRY(grow_for_sums(ctx, s, job));
+    if (s->tally.unfinished > 0)
         return AB_OK;
-    survey.budget = TAIL_BUDGET * s->terms.effort;
-    return ab_tail_find_longest(ctx, &survey, s->census.steps, &s->longest);
+    job.budget = TAIL_BUDGET * s->terms.effort;
+    return ab_tail_find_longest(ctx, &job, s->tally.steps, &s->longest);
 }
 
 static ab_status
-take_sample(ab_context *ctx, struct sampler *s)
+take_sample(ab_context *ctx, struct sampled_analysis *s)
 {
     ab_status status = run_trajectories(ctx, s);
 
-    BASE_TRY(s->census.trajectories > 0 ? ab_keep_at_limit(ctx, s->request, status) : status);
+    BASE_TRY(s->tally.trajectories > 0 ? ab_keep_at_limit(ctx, s->request, status) : status);
     /* What remains is too little to lose the sample for. */
     if (s->request->options.at_limit == AB_AT_LIMIT_KEEP)
         ctx->deadline = 0;
-    return status == AB_OK || s->brief ? AB_OK : stratify(ctx, s);
+    return status == AB_OK || s->phenotypes_only ? AB_OK : stratify(ctx, s);
 }
 
 static void
-describe_sample(const struct sampler *s)
+describe_sample(const struct sampled_analysis *s)
 {
-    const struct ab_census *census = &s->census;
+    const struct ab_tally *tally = &s->tally;
     ab_analysis *result = s->request->result;
-    double *figures = result->figures, size = (double)census->trajectories;
+    double *figures = result->figures, size = (double)tally->trajectories;
 
     figures[AB_FIGURE_TRAJECTORIES] = size;
-    figures[AB_FIGURE_UNFINISHED] = (double)census->unfinished;
+    figures[AB_FIGURE_UNFINISHED] = (double)tally->unfinished;
     if (size > 0) {
-        struct ab_estimate steps = ab_estimate_mean(census->steps, s->longest);
+        struct ab_estimate steps = ab_estimate_mean(tally->steps, s->longest);
         /* A trajectory may have entered an attractor that is not known, long before it stopped. */
-        if (census->unfinished == 0 || s->attractors->status == AB_OK)
+        if (tally->unfinished == 0 || s->attractors->status == AB_OK)
             figures[AB_FIGURE_STEPS_LOWER] = steps.lower;
         if (isfinite(steps.upper)) {
             figures[AB_FIGURE_EXPECTED_STEPS] = steps.value;
@@ -255,58 +256,60 @@ describe_sample(const struct sampler *s)
     result->method = s->determined ? "symbolic" : "sampling";
     result->exact = s->determined;
     figures[AB_FIGURE_ERROR_BOUND] =
-        s->determined ? DBL_EPSILON * (double)(s->dice.count + 1 + s->strata.inputs.count)
-                      : ab_sample_error(s->brief ? 0 : figures[AB_FIGURE_UNFINISHED], size);
+        s->determined
+            ? DBL_EPSILON * (double)(s->start.count + 1 + s->strata.inputs.count)
+            : ab_sample_error(s->phenotypes_only ? 0 : figures[AB_FIGURE_UNFINISHED], size);
 }
 
 static ab_status
-find_outcomes(ab_context *ctx, struct sampler *s)
+find_outcomes(ab_context *ctx, struct sampled_analysis *s)
 {
     if (s->determined) {
         ab_outcomes_of_strata(s->request, &s->strata, &s->shares);
         return AB_OK;
     }
-    BASE_TRY(ab_shares_find(ctx, s->request, &s->census, &s->shares));
-    return ab_outcomes_of_sample(ctx, s->request, &s->census, &s->shares, s->whole,
-                                 DWELL_BUDGET * s->terms.sample_effort);
+    BASE_TRY(ab_shares_find(ctx, s->request, &s->tally, &s->shares));
+    return ab_outcomes_of_sample(ctx, s->request, &s->tally, &s->shares, s->all_listed,
+                                 AVERAGE_BUDGET * s->terms.sample_effort);
 }
 
 /* Writes the rows, and each one's hits. */
 static ab_status
-fill_rows(ab_context *ctx, const struct sampler *s, double *hits)
+fill_rows(ab_context *ctx, const struct sampled_analysis *s, double *hits)
 {
-    const struct ab_census *census = &s->census;
+    const struct ab_tally *tally = &s->tally;
     ab_analysis *result = s->request->result;
     size_t n = s->request->network->variable_count, count = 0;
     double *bound = &result->figures[AB_FIGURE_ERROR_BOUND];
 
     *bound = BASE_MAX(*bound, s->strata.error);
-    for (uint32_t e = 0; e < census->cubes.count; e++) {
-        const struct ab_ending *ending = &census->endings[e];
-        if (ab_ending_is_trap(ending) || (ending->hits == 0 && !s->whole))
+    for (uint32_t e = 0; e < tally->cubes.count; e++) {
+        const struct ab_endpoint *endpoint = &tally->endpoints[e];
+        if (ab_endpoint_is_trap(endpoint) || (endpoint->hits == 0 && !s->all_listed))
             continue;
         struct ab_listed *row = &result->listed[count];
-        ab_cube_write(ab_state_set_state(&census->cubes, e), census->words, n,
+        ab_cube_write(ab_state_set_state(&tally->cubes, e), tally->words, n,
                       result->patterns + count * (n + 1));
-        BASE_TRY(ab_listed_set_count(ctx, row, AB_ATTRACTOR_STATES, ending->size, ending->digits));
-        row->probability = ab_strata_estimate(&s->strata, census, e);
+        BASE_TRY(
+            ab_listed_set_count(ctx, row, AB_ATTRACTOR_STATES, endpoint->size, endpoint->digits));
+        row->probability = ab_strata_estimate(&s->strata, tally, e);
         *bound = BASE_MAX(*bound, ab_estimate_error(row->probability));
-        hits[count++] = (double)ending->hits;
+        hits[count++] = (double)endpoint->hits;
         BASE_TRY(base_poll_loop(ctx, e));
     }
     result->listed_count = count;
     return AB_OK;
 }
 
-/* Row i is ending i. Stops at the first attractor whose basins are too costly. */
+/* Row i is endpoint i. Stops at the first attractor whose basins are too costly. */
 static ab_status
-count_basins(ab_context *ctx, const struct sampler *s, ab_cursor *cursor)
+count_basins(ab_context *ctx, const struct sampled_analysis *s, ab_cursor *cursor)
 {
     ab_analysis *result = s->request->result;
     double effort = BASIN_EFFORT * s->terms.effort / (double)result->listed_count;
 
     for (size_t i = 0; i < result->listed_count; i++) {
-        ab_cursor_seek(cursor, s->census.members + i * s->census.words);
+        ab_cursor_seek(cursor, s->tally.members + i * s->tally.words);
         BASE_TRY(ab_cursor_describe(ctx, cursor));
         BASE_TRY(ab_cursor_find_basins(ctx, cursor, effort));
         if (isnan(ab_cursor_basin(cursor, AB_BASIN_STRONG)))
@@ -321,11 +324,11 @@ count_basins(ab_context *ctx, const struct sampler *s, ab_cursor *cursor)
 }
 
 static ab_status
-add_basins(ab_context *ctx, const struct sampler *s)
+add_basins(ab_context *ctx, const struct sampled_analysis *s)
 {
     ab_cursor *cursor;
 
-    if (!s->whole || s->request->result->status == AB_ERR_TIME_LIMIT ||
+    if (!s->all_listed || s->request->result->status == AB_ERR_TIME_LIMIT ||
         (double)s->request->result->listed_count > WITH_BASINS * s->request->options.effort)
         return AB_OK;
     BASE_TRY(ab_cursor_new(ctx, s->attractors, &cursor));
@@ -335,11 +338,11 @@ add_basins(ab_context *ctx, const struct sampler *s)
 }
 
 static ab_status
-list_rows(ab_context *ctx, struct sampler *s)
+list_rows(ab_context *ctx, struct sampled_analysis *s)
 {
     struct ab_request *request = s->request;
     ab_analysis *result = request->result;
-    size_t count = s->census.cubes.count;
+    size_t count = s->tally.cubes.count;
 
     BASE_TRY(ab_analysis_make_rows(ctx, result, count, request->network->variable_count));
     double *hits = BASE_NEW(ctx, double, count);
@@ -354,23 +357,24 @@ list_rows(ab_context *ctx, struct sampler *s)
 }
 
 static ab_status
-warn_of_shortfall(ab_context *ctx, const struct sampler *s)
+warn_of_shortfall(ab_context *ctx, const struct sampled_analysis *s)
 {
     ab_analysis *result = s->request->result;
     double bound = result->figures[AB_FIGURE_ERROR_BOUND];
     const char *advice =
         result->status == AB_ERR_TIME_LIMIT ? "allow more time" : "raise the effort";
 
-    if (s->determined && s->census.unfinished > 0)
+    if (s->determined && s->tally.unfinished > 0)
         return base_warn(ctx,
                          "the probabilities are exact, but the expected flips are unknown: %" PRIu64
                          " of %" PRIu64 " trajectories had not reached an attractor; %s",
-                         s->census.unfinished, s->census.trajectories, advice);
-    if (s->determined || (bound <= s->terms.tolerance && (s->brief || s->census.unfinished == 0)))
+                         s->tally.unfinished, s->tally.trajectories, advice);
+    if (s->determined ||
+        (bound <= s->terms.tolerance && (s->phenotypes_only || s->tally.unfinished == 0)))
         return AB_OK;
     if (result->status == AB_OK)
         result->status = AB_ERR_TOO_LARGE;
-    if (s->shares.unmixed && s->census.unfinished == 0)
+    if (s->shares.unmixed && s->tally.unfinished == 0)
         return base_warn(ctx,
                          "an attractor changes too slowly for runs to show a phenotype's share of "
                          "time in it, so its probability may be off by %.2g; %s",
@@ -379,16 +383,17 @@ warn_of_shortfall(ab_context *ctx, const struct sampler *s)
         ctx,
         "the sample has %" PRIu64 " trajectories, of which %" PRIu64
         " are unfinished, so a probability may be off by %.2g%s; %s",
-        s->census.trajectories, s->census.unfinished, bound,
-        s->census.unfinished > 0 && !s->brief ? " and the expected flips are unknown" : "", advice);
+        s->tally.trajectories, s->tally.unfinished, bound,
+        s->tally.unfinished > 0 && !s->phenotypes_only ? " and the expected flips are unknown" : "",
+        advice);
 }
 
 static ab_status
-warn_of_long_runs(ab_context *ctx, const struct sampler *s)
+warn_of_long_runs(ab_context *ctx, const struct sampled_analysis *s)
 {
     const ab_analysis *result = s->request->result;
 
-    if (s->brief || s->census.unfinished > 0 || isfinite(s->longest) ||
+    if (s->phenotypes_only || s->tally.unfinished > 0 || isfinite(s->longest) ||
         (result->status != AB_OK && result->status != AB_ERR_TOO_LARGE))
         return AB_OK;
     return base_warn(ctx,
@@ -399,7 +404,7 @@ warn_of_long_runs(ab_context *ctx, const struct sampler *s)
 }
 
 static ab_status
-run(ab_context *ctx, struct sampler *s)
+run(ab_context *ctx, struct sampled_analysis *s)
 {
     const struct ab_request *request = s->request;
     const ab_network *network = request->network;
@@ -407,16 +412,16 @@ run(ab_context *ctx, struct sampler *s)
 
     BASE_TRY(ab_options_sample(ctx, &request->options, network, &s->terms));
     BASE_TRY(count_states(ctx, network, request->result));
-    BASE_TRY(ab_dice_init(ctx, network, request->start, &s->dice));
-    BASE_TRY(ab_census_init(ctx, network, &s->census));
-    BASE_TRY(ab_fleet_init(ctx, &process, &s->fleet));
+    BASE_TRY(ab_dice_init(ctx, network, request->start, &s->start));
+    BASE_TRY(ab_tally_init(ctx, network, &s->tally));
+    BASE_TRY(ab_simulator_init(ctx, &process, &s->simulator));
     BASE_TRY(find_attractors(ctx, s));
     BASE_TRY(list_all(ctx, s));
-    if (!s->brief || !s->determined)
+    if (!s->phenotypes_only || !s->determined)
         BASE_TRY(take_sample(ctx, s));
     describe_sample(s);
     BASE_TRY(find_outcomes(ctx, s));
-    if (!s->brief)
+    if (!s->phenotypes_only)
         BASE_TRY(list_rows(ctx, s));
     BASE_TRY(warn_of_shortfall(ctx, s));
     return warn_of_long_runs(ctx, s);
@@ -425,16 +430,16 @@ run(ab_context *ctx, struct sampler *s)
 ab_status
 ab_analyze_by_sample(ab_context *ctx, struct ab_request *request)
 {
-    struct sampler s = {.request = request,
-                        .longest = INFINITY,
-                        .brief = request->options.goal == AB_GOAL_PHENOTYPES};
+    struct sampled_analysis s = {.request = request,
+                                 .longest = INFINITY,
+                                 .phenotypes_only = request->options.goal == AB_GOAL_PHENOTYPES};
     ab_status status = run(ctx, &s);
 
     ab_shares_clear(&s.shares);
     ab_strata_clear(&s.strata);
-    ab_census_clear(&s.census);
-    ab_fleet_clear(&s.fleet);
-    ab_dice_clear(&s.dice);
+    ab_tally_clear(&s.tally);
+    ab_simulator_clear(&s.simulator);
+    ab_dice_clear(&s.start);
     ab_attractors_free(s.attractors);
     return status;
 }

@@ -6,6 +6,8 @@
  */
 #define POOLING_STEP 4
 
+#define POLL_ENDPOINTS 64
+
 void
 ab_strata_clear(struct ab_strata *strata)
 {
@@ -17,42 +19,42 @@ ab_strata_clear(struct ab_strata *strata)
 
 /* `mask` flags the inputs, and `inputs` is scratch space for a state. */
 static ab_status
-sort_endings(ab_context *ctx, const struct ab_dice *dice, const struct ab_census *census,
-             const uint64_t *mask, uint64_t *inputs, struct ab_strata *strata)
+sort_endpoints(ab_context *ctx, const struct ab_dice *start, const struct ab_tally *tally,
+               const uint64_t *mask, uint64_t *inputs, struct ab_strata *strata)
 {
-    for (uint32_t e = 0; e < census->cubes.count; e++) {
-        const struct ab_ending *ending = &census->endings[e];
+    for (uint32_t e = 0; e < tally->cubes.count; e++) {
+        const struct ab_endpoint *endpoint = &tally->endpoints[e];
         uint32_t known = strata->inputs.count;
-        for (size_t w = 0; w < census->words; w++)
-            inputs[w] = ab_state_set_state(&census->cubes, e)[w] & mask[w];
+        for (size_t w = 0; w < tally->words; w++)
+            inputs[w] = ab_state_set_state(&tally->cubes, e)[w] & mask[w];
         BASE_TRY(ab_state_set_add(ctx, &strata->inputs, inputs, &strata->of[e]));
 
         struct ab_stratum *stratum = &strata->strata[strata->of[e]];
         if (strata->of[e] == known)
-            stratum->probability = ab_dice_chance(dice, inputs, mask);
-        stratum->trajectories += (double)ending->hits;
-        stratum->unfinished += ab_ending_is_trap(ending) ? (double)ending->hits : 0;
-        stratum->attractors += !ab_ending_is_trap(ending);
-        BASE_TRY(e % 64 == 63 ? base_poll(ctx, 0) : AB_OK);
+            stratum->probability = ab_dice_chance(start, inputs, mask);
+        stratum->trajectories += (double)endpoint->hits;
+        stratum->unfinished += ab_endpoint_is_trap(endpoint) ? (double)endpoint->hits : 0;
+        stratum->attractors += !ab_endpoint_is_trap(endpoint);
+        BASE_TRY((e + 1) % POLL_ENDPOINTS == 0 ? base_poll(ctx, 0) : AB_OK);
     }
     return AB_OK;
 }
 
 ab_status
-ab_strata_find(ab_context *ctx, const ab_network *network, const struct ab_dice *dice,
-               const struct ab_census *census, struct ab_strata *strata)
+ab_strata_find(ab_context *ctx, const ab_network *network, const struct ab_dice *start,
+               const struct ab_tally *tally, struct ab_strata *strata)
 {
-    uint64_t *mask = BASE_NEW(ctx, uint64_t, census->words);
-    uint64_t *inputs = BASE_NEW(ctx, uint64_t, census->words);
+    uint64_t *mask = BASE_NEW(ctx, uint64_t, tally->words);
+    uint64_t *inputs = BASE_NEW(ctx, uint64_t, tally->words);
     ab_status status = AB_ERR_NO_MEMORY;
 
     ab_strata_clear(strata);
-    strata->inputs.words = census->words;
-    strata->strata = BASE_NEW(ctx, struct ab_stratum, census->cubes.count);
-    strata->of = BASE_NEW(ctx, uint32_t, census->cubes.count);
+    strata->inputs.words = tally->words;
+    strata->strata = BASE_NEW(ctx, struct ab_stratum, tally->cubes.count);
+    strata->of = BASE_NEW(ctx, uint32_t, tally->cubes.count);
     if (mask != NULL && inputs != NULL && strata->strata != NULL && strata->of != NULL) {
         ab_flag_inputs(network, mask);
-        status = sort_endings(ctx, dice, census, mask, inputs, strata);
+        status = sort_endpoints(ctx, start, tally, mask, inputs, strata);
     }
     base_free(mask);
     base_free(inputs);
@@ -123,13 +125,13 @@ pool_all_listed(struct ab_strata *strata, double trajectories, double tolerance)
  * twice then adds 2 to the variance of a sum of hits.
  */
 static void
-pool_met(struct ab_strata *strata, const struct ab_census *census, double tolerance)
+pool_met(struct ab_strata *strata, const struct ab_tally *tally, double tolerance)
 {
-    double size = (double)census->trajectories, once = 0, twice = 0, overrated = 0;
+    double size = (double)tally->trajectories, once = 0, twice = 0, overrated = 0;
 
-    for (uint32_t e = 0; e < census->cubes.count; e++) {
+    for (uint32_t e = 0; e < tally->cubes.count; e++) {
         const struct ab_stratum *stratum = &strata->strata[strata->of[e]];
-        uint64_t hits = ab_ending_is_trap(&census->endings[e]) ? 0 : census->endings[e].hits;
+        uint64_t hits = ab_endpoint_is_trap(&tally->endpoints[e]) ? 0 : tally->endpoints[e].hits;
         once += hits == 1;
         twice += hits == 2;
         overrated += hits == 1 ? stratum->probability / stratum->trajectories : 0;
@@ -137,7 +139,7 @@ pool_met(struct ab_strata *strata, const struct ab_census *census, double tolera
     pool_below(strata, 0);
     strata->error += overrated;
 
-    double kept = BASE_MIN(1 - once / size, 0.5), open = (double)census->unfinished;
+    double kept = BASE_MIN(1 - once / size, 0.5), open = (double)tally->unfinished;
     double error = AB_Z95 * sqrt(kept * (1 - kept) * size + 2 * (twice + 1)) / size + open / size;
     if (strata->error <= BASE_MAX(tolerance, error))
         return;
@@ -147,21 +149,21 @@ pool_met(struct ab_strata *strata, const struct ab_census *census, double tolera
 }
 
 void
-ab_strata_pool(struct ab_strata *strata, const struct ab_census *census,
-               enum ab_listing_kind listing, double tolerance)
+ab_strata_pool(struct ab_strata *strata, const struct ab_tally *tally, enum ab_listing_kind listing,
+               double tolerance)
 {
     strata->listing = listing;
     if (listing == AB_LISTED_MET)
-        pool_met(strata, census, tolerance);
+        pool_met(strata, tally, tolerance);
     else
-        pool_all_listed(strata, (double)census->trajectories, tolerance);
+        pool_all_listed(strata, (double)tally->trajectories, tolerance);
 }
 
 struct ab_estimate
-ab_strata_estimate(const struct ab_strata *strata, const struct ab_census *census, uint32_t ending)
+ab_strata_estimate(const struct ab_strata *strata, const struct ab_tally *tally, uint32_t endpoint)
 {
-    const struct ab_stratum *stratum = &strata->strata[strata->of[ending]], *pool = &strata->pool;
-    double hits = (double)census->endings[ending].hits, probability = stratum->probability;
+    const struct ab_stratum *stratum = &strata->strata[strata->of[endpoint]], *pool = &strata->pool;
+    double hits = (double)tally->endpoints[endpoint].hits, probability = stratum->probability;
     struct ab_estimate share = {1.0 / stratum->attractors, 0, 1};
 
     if (has_one_attractor(strata, stratum))

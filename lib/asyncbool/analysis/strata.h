@@ -9,16 +9,16 @@
 #define ANALYSIS_STRATA_H
 
 #include "network/draw.h"
-#include "sampling/census.h"
 #include "sampling/interval.h"
+#include "sampling/tally.h"
 
 struct ab_stratum {
     double probability;
     double trajectories, unfinished;
-    uint32_t attractors; /* in the census */
+    uint32_t attractors; /* in the tally */
 };
 
-/* What the census has, beside the attractors that trajectories met. */
+/* What the tally has, beside the attractors that trajectories met. */
 enum ab_listing_kind {
     AB_LISTED_ALL,
     AB_LISTED_MET,
@@ -28,7 +28,7 @@ enum ab_listing_kind {
 struct ab_strata {
     struct ab_state_set inputs;
     struct ab_stratum *strata;
-    uint32_t *of; /* for each ending of the census */
+    uint32_t *of; /* for each endpoint of the tally */
 
     /* Set by ab_strata_pool(). */
     enum ab_listing_kind listing;
@@ -38,16 +38,16 @@ struct ab_strata {
 };
 
 /* Start from {0}. It replaces what the strata held; clear them even after a failure. */
-ab_status ab_strata_find(ab_context *ctx, const ab_network *network, const struct ab_dice *dice,
-                         const struct ab_census *census, struct ab_strata *strata);
+ab_status ab_strata_find(ab_context *ctx, const ab_network *network, const struct ab_dice *start,
+                         const struct ab_tally *tally, struct ab_strata *strata);
 void ab_strata_clear(struct ab_strata *strata);
 
 /* Pools as few strata as keep `error` within the tolerance, or else so that it is least. */
-void ab_strata_pool(struct ab_strata *strata, const struct ab_census *census,
+void ab_strata_pool(struct ab_strata *strata, const struct ab_tally *tally,
                     enum ab_listing_kind listing, double tolerance);
 
 /* An attractor's probability, once the strata are pooled. */
-struct ab_estimate ab_strata_estimate(const struct ab_strata *strata,
-                                      const struct ab_census *census, uint32_t ending);
+struct ab_estimate ab_strata_estimate(const struct ab_strata *strata, const struct ab_tally *tally,
+                                      uint32_t endpoint);
 
 #endif

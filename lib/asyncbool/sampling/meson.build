@@ -1,12 +1,12 @@
 sources += files(
-  'census.c',
-  'dwell.c',
+  'absorption.c',
   'mixing.c',
   'probes.c',
-  'settle.c',
-  'survey.c',
+  'sample.c',
   'tail.c',
-  'timeline.c',
+  'tally.c',
+  'time_average.c',
+  'time_course.c',
   'unusual.c',
   'walker.c',
 )

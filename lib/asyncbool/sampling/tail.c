@@ -15,9 +15,9 @@ enum {
 };
 
 struct prober {
-    const struct ab_survey *survey;
+    const struct ab_sample_job *job;
     struct ab_probes probes;
-    struct ab_cohort cohort;
+    struct ab_chunk chunk;
     uint64_t *space;             /* the trap space, as a cube */
     uint64_t *inputs, *narrowed; /* flags them; and scratch space for a cube */
     uint32_t *open;              /* the probes that have not reached an attractor */
@@ -27,12 +27,12 @@ struct prober {
 static void
 draw_probe(struct prober *p, uint64_t *random, uint64_t *state)
 {
-    size_t words = p->survey->fleet->words;
+    size_t words = p->job->simulator->words;
 
     ab_probes_draw(&p->probes, p->space, random, state);
-    if (ab_dice_chance(p->survey->dice, state, p->inputs) > 0)
+    if (ab_dice_chance(p->job->start, state, p->inputs) > 0)
         return;
-    ab_dice_throw(p->survey->dice, random, p->narrowed);
+    ab_dice_throw(p->job->start, random, p->narrowed);
     for (size_t w = 0; w < words; w++)
         p->narrowed[words + w] = p->space[words + w] & ~p->inputs[w];
     ab_probes_draw(&p->probes, p->narrowed, random, state);
@@ -41,21 +41,21 @@ draw_probe(struct prober *p, uint64_t *random, uint64_t *state)
 static ab_status
 place_probes(ab_context *ctx, struct prober *p)
 {
-    const struct ab_fleet *fleet = p->survey->fleet;
-    const ab_network *network = fleet->process.network;
+    const struct ab_simulator *simulator = p->job->simulator;
+    const ab_network *network = simulator->process.network;
 
-    for (size_t w = 0; w < fleet->words; w++) {
-        p->space[w] = p->survey->dice->constant[w];
-        p->space[fleet->words + w] = p->survey->dice->thrown[w];
+    for (size_t w = 0; w < simulator->words; w++) {
+        p->space[w] = p->job->start->constant[w];
+        p->space[simulator->words + w] = p->job->start->thrown[w];
     }
     BASE_TRY(ab_cubes_close(ctx, network, p->space, 1));
     ab_flag_inputs(network, p->inputs);
-    BASE_TRY(ab_probes_init(ctx, &fleet->process, &p->probes));
-    for (uint32_t i = 0; i < p->cohort.count; i++) {
+    BASE_TRY(ab_probes_init(ctx, &simulator->process, &p->probes));
+    for (uint32_t i = 0; i < p->chunk.count; i++) {
         /* The flip that led here counts, and keeps the state from being drawn from the start. */
-        struct ab_trajectory *probe = &p->cohort.trajectories[i];
-        *probe = (struct ab_trajectory){.random = ab_stream(~p->survey->seed, i), .steps = 1};
-        draw_probe(p, &probe->random, p->cohort.cubes + 2 * fleet->words * i);
+        struct ab_trajectory *probe = &p->chunk.trajectories[i];
+        *probe = (struct ab_trajectory){.random = ab_stream(~p->job->seed, i), .steps = 1};
+        draw_probe(p, &probe->random, p->chunk.cubes + 2 * simulator->words * i);
         p->open[i] = i;
         BASE_TRY(base_poll(ctx, 0));
     }
@@ -66,23 +66,23 @@ place_probes(ab_context *ctx, struct prober *p)
 static ab_status
 run_probes(ab_context *ctx, struct prober *p, double sampled, double *longest)
 {
-    struct ab_fleet *fleet = p->survey->fleet;
-    double most = PATIENCE * sampled + SPARE_FLIPS, budget = p->survey->budget;
-    uint32_t count = p->cohort.count;
+    struct ab_simulator *simulator = p->job->simulator;
+    double most = PATIENCE * sampled + SPARE_FLIPS, budget = p->job->budget;
+    uint32_t count = p->chunk.count;
 
     *longest = sampled;
     for (uint64_t steps = (uint64_t)sampled + 2; count > 0; steps *= 2) {
         uint32_t left = 0;
-        BASE_TRY(
-            ab_settle(ctx, fleet, &p->cohort, p->open, count, steps, p->survey->attractors, NULL));
+        BASE_TRY(ab_run_to_attractors(ctx, simulator, &p->chunk, p->open, count, steps,
+                                      p->job->attractors, NULL));
         for (uint32_t i = 0; i < count; i++) {
-            const struct ab_trajectory *probe = &p->cohort.trajectories[p->open[i]];
+            const struct ab_trajectory *probe = &p->chunk.trajectories[p->open[i]];
             *longest = BASE_MAX(*longest, (double)probe->steps - 1);
             if (!probe->settled)
                 p->open[left++] = p->open[i];
         }
         count = left;
-        budget -= (fleet->round_cost + fleet->step_cost * count) * (double)steps;
+        budget -= (simulator->round_cost + simulator->step_cost * count) * (double)steps;
         if (count > 0 && ((double)steps >= most || budget < 0)) {
             *longest = INFINITY;
             break;
@@ -92,24 +92,24 @@ run_probes(ab_context *ctx, struct prober *p, double sampled, double *longest)
 }
 
 ab_status
-ab_tail_find_longest(ab_context *ctx, const struct ab_survey *survey, struct ab_moments steps,
+ab_tail_find_longest(ab_context *ctx, const struct ab_sample_job *job, struct ab_moments steps,
                      double *longest)
 {
-    size_t cube_words = 2 * survey->fleet->words;
+    size_t cube_words = 2 * job->simulator->words;
     uint32_t count = (uint32_t)BASE_MIN(
         BASE_MAX(steps.count / TRAJECTORIES_PER_PROBE, LEAST_PROBES), MOST_PROBES);
-    struct prober p = {.survey = survey,
-                       .cohort = {.count = count,
-                                  .trajectories = BASE_NEW(ctx, struct ab_trajectory, count),
-                                  .cubes = BASE_NEW(ctx, uint64_t, count * cube_words)},
+    struct prober p = {.job = job,
+                       .chunk = {.count = count,
+                                 .trajectories = BASE_NEW(ctx, struct ab_trajectory, count),
+                                 .cubes = BASE_NEW(ctx, uint64_t, count * cube_words)},
                        .space = BASE_NEW(ctx, uint64_t, cube_words),
-                       .inputs = BASE_NEW(ctx, uint64_t, survey->fleet->words),
+                       .inputs = BASE_NEW(ctx, uint64_t, job->simulator->words),
                        .narrowed = BASE_NEW(ctx, uint64_t, cube_words),
                        .open = BASE_NEW(ctx, uint32_t, count)};
     ab_status status = AB_ERR_NO_MEMORY;
 
     base_stage(ctx, "looking for long trajectories", count);
-    if (p.cohort.trajectories != NULL && p.cohort.cubes != NULL && p.space != NULL &&
+    if (p.chunk.trajectories != NULL && p.chunk.cubes != NULL && p.space != NULL &&
         p.inputs != NULL && p.narrowed != NULL && p.open != NULL)
         status = place_probes(ctx, &p);
     if (status == AB_OK)
@@ -117,8 +117,8 @@ ab_tail_find_longest(ab_context *ctx, const struct ab_survey *survey, struct ab_
     if (status != AB_OK)
         *longest = INFINITY;
     ab_probes_clear(&p.probes);
-    base_free(p.cohort.trajectories);
-    base_free(p.cohort.cubes);
+    base_free(p.chunk.trajectories);
+    base_free(p.chunk.cubes);
     base_free(p.space);
     base_free(p.inputs);
     base_free(p.narrowed);

@@ -6,13 +6,13 @@
 #ifndef SAMPLING_TAIL_H
 #define SAMPLING_TAIL_H
 
-#include "sampling/survey.h"
+#include "sampling/sample.h"
 
 /*
  * Writes the most flips that a probe or one of the sample's trajectories took to an attractor. That
  * is infinite if a probe took so many more than the sample's longest that it was given up.
  */
-ab_status ab_tail_find_longest(ab_context *ctx, const struct ab_survey *survey,
+ab_status ab_tail_find_longest(ab_context *ctx, const struct ab_sample_job *job,
                                struct ab_moments steps, double *longest);
 
 #endif

@@ -11,16 +11,16 @@ enum {
 
 /* Flags, in a row for each gate, the candidates in which it may vary. */
 static void
-find_varying(struct ab_ternary_logic *t, const struct ab_census *census, const uint32_t *candidates,
+find_varying(struct ab_ternary_logic *t, const struct ab_tally *tally, const uint32_t *candidates,
              uint64_t *varying)
 {
     for (size_t block = 0; block < BLOCKS; block++, candidates += AB_TERNARY_LANES) {
         for (uint32_t v = 0; v < t->network->variable_count; v++) {
             uint64_t on = 0, both = 0;
             for (size_t i = 0; i < AB_TERNARY_LANES; i++) {
-                const uint64_t *cube = ab_state_set_state(&census->cubes, candidates[i]);
+                const uint64_t *cube = ab_state_set_state(&tally->cubes, candidates[i]);
                 on |= (uint64_t)ab_state_bit(cube, v) << i;
-                both |= (uint64_t)ab_state_bit(cube + census->words, v) << i;
+                both |= (uint64_t)ab_state_bit(cube + tally->words, v) << i;
             }
             t->variables[v] = (struct ab_ternary){{~on | both, on | both}};
         }
@@ -70,7 +70,7 @@ draw(const uint64_t *varying, size_t gate_count, uint32_t *gates, const uint32_t
 }
 
 ab_status
-ab_draw_unusual(ab_context *ctx, const struct ab_process *process, const struct ab_census *census,
+ab_draw_unusual(ab_context *ctx, const struct ab_process *process, const struct ab_tally *tally,
                 const uint32_t candidates[AB_CANDIDATES], uint64_t *random, uint32_t *drawn,
                 uint32_t *count)
 {
@@ -83,7 +83,7 @@ ab_draw_unusual(ab_context *ctx, const struct ab_process *process, const struct 
     if (varying != NULL && gates != NULL)
         status = ab_ternary_open(ctx, process->network, process->logic, NULL, 0, &t);
     if (status == AB_OK) {
-        find_varying(&t, census, candidates, varying);
+        find_varying(&t, tally, candidates, varying);
         *count = draw(varying, gate_count, gates, candidates, random, drawn);
     }
     ab_ternary_close(&t);

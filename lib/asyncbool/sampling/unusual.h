@@ -5,7 +5,7 @@
 #ifndef SAMPLING_UNUSUAL_H
 #define SAMPLING_UNUSUAL_H
 
-#include "sampling/census.h"
+#include "sampling/tally.h"
 #include "sampling/walker.h"
 
 enum {
@@ -14,11 +14,11 @@ enum {
 };
 
 /*
- * From equally probable candidates, which are endings of the census and may repeat, draws
+ * From equally probable candidates, which are endpoints of the tally and may repeat, draws
  * AB_UNUSUAL_DRAWS unusual ones. `count` receives that number, or 0 if there are none.
  */
 ab_status ab_draw_unusual(ab_context *ctx, const struct ab_process *process,
-                          const struct ab_census *census, const uint32_t candidates[AB_CANDIDATES],
+                          const struct ab_tally *tally, const uint32_t candidates[AB_CANDIDATES],
                           uint64_t *random, uint32_t *drawn, uint32_t *count);
 
 #endif

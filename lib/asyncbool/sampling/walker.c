@@ -8,50 +8,61 @@
 
 /* Items that a worker takes at a time, and flips between polls. */
 enum {
-    HANDFUL = 64,
+    ITEMS_PER_CLAIM = 64,
     POLL_STEPS = 1 << 13
 };
 
+/* The model of the work, in nanoseconds. A round is one step of all a walker's lanes. */
+#define ROUND_COST_PER_WORD 500.0
+#define ROUND_COST_PER_GATE 4.0
+#define FLIP_COST 3.0
+#define FLIP_COST_PER_WORD 2.5
+#define RATES_COST 8.0
+#define RATES_COST_PER_VARIABLE 0.125
+
+/* A round with fewer lanes takes about as long as one with this many. */
+#define FEW_LANES (AB_BATCH / 4)
+
 static ab_status
-set_factors(ab_context *ctx, struct ab_fleet *fleet)
+set_factors(ab_context *ctx, struct ab_simulator *simulator)
 {
-    const ab_network *network = fleet->process.network;
+    const ab_network *network = simulator->process.network;
     bool unit = true;
 
-    BASE_TRY(ab_weights_check(ctx, fleet->process.weights, network));
-    fleet->factors = BASE_NEW(ctx, double, 2 * (uint64_t)network->variable_count);
-    if (fleet->factors == NULL)
+    BASE_TRY(ab_weights_check(ctx, simulator->process.weights, network));
+    simulator->factors = BASE_NEW(ctx, double, 2 * (uint64_t)network->variable_count);
+    if (simulator->factors == NULL)
         return AB_ERR_NO_MEMORY;
     for (uint32_t i = 0; i < 2 * network->variable_count; i++) {
         struct ab_rate rate = network->variables[i / 2].rates[i % 2];
         if (network->variables[i / 2].fixed >= 0)
             continue;
-        fleet->factors[i] = ab_weight(fleet->process.weights, i / 2, i % 2) *
-                            (rate.count == 1 ? network->rate_cases[rate.first].rate : 1);
-        fleet->has_cases |= rate.count > 1;
-        unit &= fleet->factors[i] == 1;
+        simulator->factors[i] = ab_weight(simulator->process.weights, i / 2, i % 2) *
+                                (rate.count == 1 ? network->rate_cases[rate.first].rate : 1);
+        simulator->has_cases |= rate.count > 1;
+        unit &= simulator->factors[i] == 1;
     }
-    if (unit && !fleet->has_cases) {
-        base_free(fleet->factors);
-        fleet->factors = NULL;
+    if (unit && !simulator->has_cases) {
+        base_free(simulator->factors);
+        simulator->factors = NULL;
     }
     return AB_OK;
 }
 
 static ab_status
-list_literals(ab_context *ctx, struct ab_fleet *fleet)
+list_literals(ab_context *ctx, struct ab_simulator *simulator)
 {
-    const struct ab_process *process = &fleet->process;
+    const struct ab_process *process = &simulator->process;
     const ab_network *network = process->network;
-    size_t cases = fleet->has_cases ? network->rate_case_count : 0;
+    size_t cases = simulator->has_cases ? network->rate_case_count : 0;
 
-    fleet->literal_count = (uint32_t)(64 * fleet->words + process->observed_count + cases);
-    fleet->literals = BASE_NEW(ctx, ab_literal, fleet->literal_count);
-    if (fleet->literals == NULL)
+    simulator->literal_count = (uint32_t)(64 * simulator->words + process->observed_count + cases);
+    simulator->literals = BASE_NEW(ctx, ab_literal, simulator->literal_count);
+    if (simulator->literals == NULL)
         return AB_ERR_NO_MEMORY;
     for (uint32_t v = 0; v < network->variable_count; v++)
-        fleet->literals[v] = network->variables[v].rule;
-    ab_literal *next = fleet->literals + 64 * fleet->words;
+        simulator->literals[v] = network->variables[v].rule;
+    ab_literal *next = simulator->literals + 64 * simulator->words;
     for (uint32_t i = 0; i < process->observed_count; i++)
         *next++ = process->observed[i];
     for (size_t i = 0; i < cases; i++)
@@ -60,19 +71,23 @@ list_literals(ab_context *ctx, struct ab_fleet *fleet)
 }
 
 ab_status
-ab_fleet_init(ab_context *ctx, const struct ab_process *process, struct ab_fleet *fleet)
+ab_simulator_init(ab_context *ctx, const struct ab_process *process, struct ab_simulator *simulator)
 {
-    *fleet = (struct ab_fleet){.process = *process, .words = ab_state_words(process->network)};
-    BASE_TRY(set_factors(ctx, fleet));
-    BASE_TRY(list_literals(ctx, fleet));
-    fleet->round_cost = 500 * (double)fleet->words + 4 * (double)process->logic->count;
-    fleet->step_cost = 3 + 2.5 * (double)fleet->words + fleet->round_cost / AB_BATCH;
-    if (fleet->factors != NULL)
-        fleet->step_cost += 8 + process->network->variable_count / 8.0;
-    fleet->walkers = BASE_NEW(ctx, struct ab_walker *, ctx->threads);
-    if (fleet->walkers == NULL)
+    *simulator =
+        (struct ab_simulator){.process = *process, .words = ab_state_words(process->network)};
+    BASE_TRY(set_factors(ctx, simulator));
+    BASE_TRY(list_literals(ctx, simulator));
+    simulator->round_cost = ROUND_COST_PER_WORD * (double)simulator->words +
+                            ROUND_COST_PER_GATE * (double)process->logic->count;
+    simulator->step_cost = FLIP_COST + FLIP_COST_PER_WORD * (double)simulator->words +
+                           simulator->round_cost / AB_BATCH;
+    if (simulator->factors != NULL)
+        simulator->step_cost +=
+            RATES_COST + RATES_COST_PER_VARIABLE * process->network->variable_count;
+    simulator->walkers = BASE_NEW(ctx, struct ab_walker *, ctx->threads);
+    if (simulator->walkers == NULL)
         return AB_ERR_NO_MEMORY;
-    fleet->size = ctx->threads;
+    simulator->size = ctx->threads;
     return AB_OK;
 }
 
@@ -89,68 +104,68 @@ free_walker(struct ab_walker *walker)
 }
 
 void
-ab_fleet_clear(struct ab_fleet *fleet)
+ab_simulator_clear(struct ab_simulator *simulator)
 {
-    for (unsigned i = 0; i < fleet->size; i++)
-        free_walker(fleet->walkers[i]);
-    base_free((void *)fleet->walkers);
-    base_free(fleet->factors);
-    base_free(fleet->literals);
-    *fleet = (struct ab_fleet){0};
+    for (unsigned i = 0; i < simulator->size; i++)
+        free_walker(simulator->walkers[i]);
+    base_free((void *)simulator->walkers);
+    base_free(simulator->factors);
+    base_free(simulator->literals);
+    *simulator = (struct ab_simulator){0};
 }
 
 static ab_status
-add_walker(ab_context *ctx, struct ab_fleet *fleet, unsigned number)
+add_walker(ab_context *ctx, struct ab_simulator *simulator, unsigned number)
 {
-    const ab_network *network = fleet->process.network;
+    const ab_network *network = simulator->process.network;
     struct ab_walker *walker = BASE_NEW(ctx, struct ab_walker, 1);
     ab_status status = AB_ERR_NO_MEMORY;
 
     if (walker == NULL)
         return status;
-    walker->fleet = fleet;
+    walker->simulator = simulator;
     walker->number = number;
     for (uint32_t lane = 0; lane < AB_BATCH; lane++)
         walker->lanes[lane].slot = lane;
-    walker->states = BASE_NEW(ctx, uint64_t, fleet->words * AB_BATCH);
+    walker->states = BASE_NEW(ctx, uint64_t, simulator->words * AB_BATCH);
     walker->sums = BASE_NEW(ctx, double, network->variable_count);
     walker->enabled = BASE_NEW(ctx, uint32_t, network->variable_count);
     if (walker->states != NULL && walker->sums != NULL && walker->enabled != NULL)
-        status = ab_batch_init(ctx, network, fleet->process.logic, fleet->literals,
-                               fleet->literal_count, &walker->batch);
+        status = ab_batch_init(ctx, network, simulator->process.logic, simulator->literals,
+                               simulator->literal_count, &walker->batch);
     if (status == AB_OK)
-        fleet->walkers[number] = walker;
+        simulator->walkers[number] = walker;
     else
         free_walker(walker);
     return status;
 }
 
-struct sailing {
-    struct ab_fleet *fleet;
-    const struct ab_voyage *voyage;
+struct shared_run {
+    struct ab_simulator *simulator;
+    const struct ab_simulation *simulation;
     uint32_t most_lanes; /* so that a few long trajectories are shared among the workers */
     _Atomic uint64_t next_item;
 };
 
-/* The items that one worker has taken, and not yet boarded. */
+/* The items that one worker has taken, and not yet begun. */
 struct queue {
     uint64_t next, end;
 };
 
 static bool
-board(struct sailing *sailing, struct queue *queue, struct ab_walker *walker, uint32_t lane)
+begin(struct shared_run *shared, struct queue *queue, struct ab_walker *walker, uint32_t lane)
 {
-    const struct ab_voyage *voyage = sailing->voyage;
+    const struct ab_simulation *simulation = shared->simulation;
 
-    if (queue->next == queue->end && queue->end < voyage->item_count) {
-        queue->next = atomic_fetch_add(&sailing->next_item, HANDFUL);
-        queue->end = queue->next + HANDFUL;
+    if (queue->next == queue->end && queue->end < simulation->item_count) {
+        queue->next = atomic_fetch_add(&shared->next_item, ITEMS_PER_CLAIM);
+        queue->end = queue->next + ITEMS_PER_CLAIM;
     }
-    if (queue->next >= voyage->item_count)
+    if (queue->next >= simulation->item_count)
         return false;
     walker->lanes[lane] =
         (struct ab_lane){.slot = walker->lanes[lane].slot, .item = (uint32_t)queue->next++};
-    voyage->board(voyage->job, walker, lane);
+    simulation->begin(simulation->job, walker, lane);
     return true;
 }
 
@@ -172,57 +187,58 @@ static void
 wait_one_tick(struct ab_walker *walker, double tick)
 {
     for (uint32_t lane = 0; lane < walker->count; lane++)
-        walker->outflow[lane] = walker->flipped[lane] != AB_STILL ? 1 / tick : 0;
+        walker->outflow[lane] = walker->flipped[lane] != AB_NO_FLIP ? 1 / tick : 0;
 }
 
 static ab_status
-sail(ab_context *ctx, void *argument, size_t number, unsigned worker)
+run_walker(ab_context *ctx, void *argument, size_t number, unsigned worker)
 {
-    struct sailing *sailing = argument;
+    struct shared_run *shared = argument;
     ab_walker_step_fn *step = BASE_SIMD_PICK(ctx, ab_walker_step);
     struct queue queue = {0, 0};
-    uint64_t steps = 0, landed = 0;
+    uint64_t steps = 0, finished = 0;
 
     (void)worker;
-    if (sailing->fleet->walkers[number] == NULL)
-        BASE_TRY(add_walker(ctx, sailing->fleet, (unsigned)number));
-    struct ab_walker *walker = sailing->fleet->walkers[number];
+    if (shared->simulator->walkers[number] == NULL)
+        BASE_TRY(add_walker(ctx, shared->simulator, (unsigned)number));
+    struct ab_walker *walker = shared->simulator->walkers[number];
     for (walker->count = 0;
-         walker->count < sailing->most_lanes && board(sailing, &queue, walker, walker->count);)
+         walker->count < shared->most_lanes && begin(shared, &queue, walker, walker->count);)
         walker->count++;
 
     while (walker->count > 0) {
         step(walker);
-        if (sailing->fleet->process.network->tick > 0)
-            wait_one_tick(walker, sailing->fleet->process.network->tick);
+        if (shared->simulator->process.network->tick > 0)
+            wait_one_tick(walker, shared->simulator->process.network->tick);
         walker->done_count = 0;
-        sailing->voyage->watch(sailing->voyage->job, walker);
-        steps += BASE_MAX(walker->count, AB_BATCH / 4);
-        landed += walker->done_count;
+        shared->simulation->after_step(shared->simulation->job, walker);
+        steps += BASE_MAX(walker->count, FEW_LANES);
+        finished += walker->done_count;
         for (uint32_t i = walker->done_count; i-- > 0;)
-            if (!board(sailing, &queue, walker, walker->done[i]))
+            if (!begin(shared, &queue, walker, walker->done[i]))
                 close_lane(walker, walker->done[i]);
         if (steps >= POLL_STEPS / walker->batch.state_words) {
-            BASE_TRY(base_poll(ctx, landed));
-            steps = landed = 0;
+            BASE_TRY(base_poll(ctx, finished));
+            steps = finished = 0;
         }
     }
     return AB_OK;
 }
 
 unsigned
-ab_voyage_workers(const ab_context *ctx, const struct ab_fleet *fleet,
-                  const struct ab_voyage *voyage)
+ab_simulation_workers(const ab_context *ctx, const struct ab_simulator *simulator,
+                      const struct ab_simulation *simulation)
 {
-    return base_workers(ctx, voyage->item_count / HANDFUL, voyage->steps * fleet->step_cost);
+    return base_workers(ctx, simulation->item_count / ITEMS_PER_CLAIM,
+                        simulation->steps * simulator->step_cost);
 }
 
 ab_status
-ab_fleet_sail(ab_context *ctx, struct ab_fleet *fleet, const struct ab_voyage *voyage)
+ab_simulate(ab_context *ctx, struct ab_simulator *simulator, const struct ab_simulation *simulation)
 {
-    unsigned workers = ab_voyage_workers(ctx, fleet, voyage);
-    struct sailing sailing = {fleet, voyage, BASE_MIN(voyage->item_count / workers + 1, AB_BATCH),
-                              0};
+    unsigned workers = ab_simulation_workers(ctx, simulator, simulation);
+    struct shared_run shared = {simulator, simulation,
+                                BASE_MIN(simulation->item_count / workers + 1, AB_BATCH), 0};
 
-    return base_parallel(ctx, workers, workers, sail, &sailing);
+    return base_parallel(ctx, workers, workers, run_walker, &shared);
 }

@@ -14,7 +14,7 @@
 #include <stdalign.h>
 
 /* In place of a flipped variable, at a fixed point. */
-#define AB_STILL UINT32_MAX
+#define AB_NO_FLIP UINT32_MAX
 
 /* What is simulated, and the literals to evaluate on the way. */
 struct ab_process {
@@ -25,7 +25,7 @@ struct ab_process {
     uint32_t observed_count;
 };
 
-/* For the use of a voyage. Only `slot` and `item` are set beforehand; the rest starts at 0. */
+/* For the use of a simulation. Only `slot` and `item` are set beforehand; the rest starts at 0. */
 struct ab_lane {
     uint32_t slot; /* below AB_BATCH, and unlike that of the walker's other lanes */
     uint32_t item, mark, due;
@@ -39,7 +39,7 @@ BASE_SIMD_DECLARE(ab_walker_step_fn, ab_walker_step);
 
 /* One worker's lanes, of which the first `count` are in use. */
 struct ab_walker {
-    alignas(64) const struct ab_fleet *fleet;
+    alignas(64) const struct ab_simulator *simulator;
     unsigned number;
     struct ab_batch batch; /* the rules, in whole words; the observed literals; the rates' cases */
     uint32_t count, done_count;
@@ -55,7 +55,8 @@ struct ab_walker {
     double outflow[AB_BATCH]; /* 1 over the mean wait in the state before it; 0 at a fixed point */
 };
 
-struct ab_fleet {
+/* A process, made ready to simulate, and a walker for each thread. */
+struct ab_simulator {
     struct ab_process process;
     size_t words;
     double *factors; /* of each variable's rate, by the value that it leaves; NULL if all are 1 */
@@ -69,29 +70,31 @@ struct ab_fleet {
 };
 
 /* Clear it even after a failure. */
-ab_status ab_fleet_init(ab_context *ctx, const struct ab_process *process, struct ab_fleet *fleet);
-void ab_fleet_clear(struct ab_fleet *fleet);
+ab_status ab_simulator_init(ab_context *ctx, const struct ab_process *process,
+                            struct ab_simulator *simulator);
+void ab_simulator_clear(struct ab_simulator *simulator);
 
-/* A job for a fleet: one trajectory for each item. */
-struct ab_voyage {
+/* A job for a simulator: one trajectory for each item. */
+struct ab_simulation {
     uint32_t item_count;
     double steps; /* a guess of the flips in all */
     void *job;
     /* Sets a lane's state and random stream. */
-    void (*board)(void *job, struct ab_walker *walker, uint32_t lane);
-    /* Looks at each lane after a step, and lands those that are done in ascending order. */
-    void (*watch)(void *job, struct ab_walker *walker);
+    void (*begin)(void *job, struct ab_walker *walker, uint32_t lane);
+    /* Looks at each lane after a step, and finishes those that are done in ascending order. */
+    void (*after_step)(void *job, struct ab_walker *walker);
 };
 
 /* Walkers from 0 to this number, less one, take part. */
-unsigned ab_voyage_workers(const ab_context *ctx, const struct ab_fleet *fleet,
-                           const struct ab_voyage *voyage);
+unsigned ab_simulation_workers(const ab_context *ctx, const struct ab_simulator *simulator,
+                               const struct ab_simulation *simulation);
 
-/* Items are boarded in ascending order. A failure abandons those under way. */
-ab_status ab_fleet_sail(ab_context *ctx, struct ab_fleet *fleet, const struct ab_voyage *voyage);
+/* Items are begun in ascending order. A failure abandons those under way. */
+ab_status ab_simulate(ab_context *ctx, struct ab_simulator *simulator,
+                      const struct ab_simulation *simulation);
 
 static inline void
-ab_walker_land(struct ab_walker *walker, uint32_t lane)
+ab_walker_finish(struct ab_walker *walker, uint32_t lane)
 {
     walker->done[walker->done_count++] = lane;
 }

@@ -28,7 +28,7 @@ draw_evenly(struct ab_walker *walker, uint32_t lane, const uint64_t *state, cons
         total += (uint32_t)__builtin_popcountll(state[w] ^ rules[w]);
     walker->outflow[lane] = total;
     if (total == 0)
-        return AB_STILL;
+        return AB_NO_FLIP;
     uint32_t rank = base_random_below(&walker->random[lane], total);
     for (size_t w = 0; w + 1 < words; w++) {
         before += (uint32_t)__builtin_popcountll(state[w] ^ rules[w]);
@@ -40,14 +40,15 @@ draw_evenly(struct ab_walker *walker, uint32_t lane, const uint64_t *state, cons
 
 /* The first case that holds. */
 static inline double
-case_rate(const struct ab_fleet *fleet, const uint64_t *observed, uint32_t variable, bool value)
+case_rate(const struct ab_simulator *simulator, const uint64_t *observed, uint32_t variable,
+          bool value)
 {
-    const ab_network *network = fleet->process.network;
+    const ab_network *network = simulator->process.network;
     struct ab_rate rate = network->variables[variable].rates[value];
 
     if (rate.count <= 1)
         return 1;
-    while (!ab_state_bit(observed, (size_t)fleet->process.observed_count + rate.first))
+    while (!ab_state_bit(observed, (size_t)simulator->process.observed_count + rate.first))
         rate.first++;
     return network->rate_cases[rate.first].rate;
 }
@@ -56,7 +57,7 @@ BASE_INLINE uint32_t
 draw_by_rate(struct ab_walker *walker, uint32_t lane, const uint64_t *state, const uint64_t *rules,
              size_t words)
 {
-    const struct ab_fleet *fleet = walker->fleet;
+    const struct ab_simulator *simulator = walker->simulator;
     double *sums = walker->sums, total = 0;
     uint32_t *enabled = walker->enabled, count = 0, chosen = 0;
 
@@ -64,15 +65,16 @@ draw_by_rate(struct ab_walker *walker, uint32_t lane, const uint64_t *state, con
         for (uint64_t left = state[w] ^ rules[w]; left != 0; left &= left - 1) {
             uint32_t v = (uint32_t)(64 * w) + (uint32_t)__builtin_ctzll(left);
             bool value = state[w] >> v % 64 & 1;
-            double rate = fleet->factors[2 * v + value];
-            total += fleet->has_cases ? rate * case_rate(fleet, rules + words, v, value) : rate;
+            double rate = simulator->factors[2 * v + value];
+            total +=
+                simulator->has_cases ? rate * case_rate(simulator, rules + words, v, value) : rate;
             sums[count] = total;
             enabled[count++] = v;
         }
     }
     walker->outflow[lane] = total;
     if (count == 0)
-        return AB_STILL;
+        return AB_NO_FLIP;
     double point = base_random_unit(&walker->random[lane]) * total;
     for (uint32_t i = 0; i + 1 < count; i++)
         chosen += sums[i] <= point;
@@ -90,7 +92,7 @@ step_lanes(struct ab_walker *walker, size_t words, bool even)
         uint32_t v = even ? draw_evenly(walker, lane, state, rules, words)
                           : draw_by_rate(walker, lane, state, rules, words);
         walker->flipped[lane] = v;
-        if (v != AB_STILL)
+        if (v != AB_NO_FLIP)
             ab_state_flip(state, v);
         state += words;
         rules += stride;
@@ -103,7 +105,7 @@ BASE_SIMD_NAME(ab_walker_step)(struct ab_walker *walker)
     size_t words = walker->batch.state_words;
 
     ab_batch_evaluate(&walker->batch, walker->states, walker->count);
-    if (walker->fleet->factors != NULL)
+    if (walker->simulator->factors != NULL)
         step_lanes(walker, words, false);
     else if (words == 1)
         step_lanes(walker, 1, true);

@@ -13,14 +13,14 @@ enum {
 };
 
 struct walks {
-    struct ab_fleet fleet;
+    struct ab_simulator simulator;
     struct ab_dice dice;
     uint64_t most_steps;
     uint64_t *cubes; /* where each one ends */
 };
 
 static void
-board(void *job, struct ab_walker *walker, uint32_t lane)
+begin(void *job, struct ab_walker *walker, uint32_t lane)
 {
     const struct walks *walks = job;
 
@@ -29,18 +29,18 @@ board(void *job, struct ab_walker *walker, uint32_t lane)
 }
 
 static void
-watch(void *job, struct ab_walker *walker)
+after_step(void *job, struct ab_walker *walker)
 {
     const struct walks *walks = job;
-    size_t words = walks->fleet.words;
+    size_t words = walks->simulator.words;
 
     for (uint32_t lane = 0; lane < walker->count; lane++) {
-        if (walker->flipped[lane] != AB_STILL && ++walker->lanes[lane].steps < walks->most_steps)
+        if (walker->flipped[lane] != AB_NO_FLIP && ++walker->lanes[lane].steps < walks->most_steps)
             continue;
         uint64_t *cube = walks->cubes + 2 * words * walker->lanes[lane].item;
         memcpy(cube, ab_walker_state(walker, lane), words * sizeof *cube);
         memset(cube + words, 0, words * sizeof *cube);
-        ab_walker_land(walker, lane);
+        ab_walker_finish(walker, lane);
     }
 }
 
@@ -48,11 +48,12 @@ static ab_status
 walk(ab_context *ctx, const struct ab_claim *claim, struct walks *walks, uint32_t count,
      enum ab_answer *answer)
 {
-    struct ab_voyage voyage = {count, (double)walks->most_steps * count, walks, board, watch};
-    size_t stride = 2 * walks->fleet.words;
+    struct ab_simulation simulation = {count, (double)walks->most_steps * count, walks, begin,
+                                       after_step};
+    size_t stride = 2 * walks->simulator.words;
     uint8_t verdicts[MANY_WALKS];
 
-    BASE_TRY(ab_fleet_sail(ctx, &walks->fleet, &voyage));
+    BASE_TRY(ab_simulate(ctx, &walks->simulator, &simulation));
     BASE_TRY(ab_cubes_close(ctx, claim->network, walks->cubes, count));
     BASE_TRY(ab_cubes_judge(ctx, claim->network, &claim->phenotype.circuit.logic,
                             claim->phenotype.literals, 1, walks->cubes, stride, count, verdicts));
@@ -74,12 +75,12 @@ ab_refute_by_walks(ab_context *ctx, const struct ab_claim *claim, enum ab_answer
     if (status == AB_OK)
         status = ab_dice_init(ctx, network, claim->start, &walks.dice);
     if (status == AB_OK)
-        status = ab_fleet_init(ctx, &process, &walks.fleet);
+        status = ab_simulator_init(ctx, &process, &walks.simulator);
     if (status == AB_OK)
         status = walk(ctx, claim, &walks, FEW_WALKS, answer);
     if (status == AB_OK && *answer == AB_ANSWER_OPEN)
         status = walk(ctx, claim, &walks, MANY_WALKS, answer);
-    ab_fleet_clear(&walks.fleet);
+    ab_simulator_clear(&walks.simulator);
     ab_dice_clear(&walks.dice);
     base_free(walks.cubes);
     return status;

@@ -1,29 +1,30 @@
 /* The share of time for which literals hold in attractors that are too large to solve. */
-#ifndef SAMPLING_DWELL_H
-#define SAMPLING_DWELL_H
+#ifndef SAMPLING_TIME_AVERAGE_H
+#define SAMPLING_TIME_AVERAGE_H
 
-#include "sampling/census.h"
+#include "sampling/tally.h"
 #include "sampling/walker.h"
 
-struct ab_dwelling {
+struct ab_time_average_job {
     /* Its network may fix, at 0, variables that are upstream of no observed literal. */
     const struct ab_process *process;
     const bool *upstream; /* a row for each observed literal, with a flag for each variable */
-    const struct ab_census *census;
-    /* For each ending and observed literal: the share, or NaN. Attractors with a NaN are run. */
+    const struct ab_tally *tally;
+    /* For each endpoint and observed literal: the share, or NaN. Attractors with a NaN are run. */
     const double *known;
     uint64_t seed;
-    double budget; /* as in sampling/survey.h */
+    double budget; /* as in sampling/sample.h */
 };
 
 /* For one literal, over the trajectories whose attractors have a NaN for it. */
-struct ab_dwelt {
+struct ab_time_average {
     double sum;       /* of their shares */
     double error;     /* of the sum, to add in squares to that of a hit or miss for each */
     double unvisited; /* the most that attractors without a run may change the sum by */
     bool mixed;       /* if not, the sum is only a guess, and may be anything */
 };
 
-ab_status ab_dwell(ab_context *ctx, const struct ab_dwelling *dwelling, struct ab_dwelt *results);
+ab_status ab_average_over_time(ab_context *ctx, const struct ab_time_average_job *job,
+                               struct ab_time_average *results);
 
 #endif

@@ -1,26 +1,26 @@
 /* Where trajectories ended: in attractors or, if they are unfinished, in trap spaces. */
-#ifndef SAMPLING_CENSUS_H
-#define SAMPLING_CENSUS_H
+#ifndef SAMPLING_TALLY_H
+#define SAMPLING_TALLY_H
 
 #include "network/draw.h"
 #include "network/state_set.h"
 #include "sampling/interval.h"
 #include "symbolic/attractors.h"
 
-struct ab_ending {
+struct ab_endpoint {
     uint64_t hits;
     double size;           /* NaN for a trap space */
     char *digits;          /* of a size from 2^53 */
     ab_attractors *search; /* the one that found the attractor, if that is cyclic */
 };
 
-struct ab_census {
+struct ab_tally {
     size_t words;
-    /* For each ending, its cube (subspace/cubes.h) and a word that tells equal cubes apart. */
+    /* For each endpoint, its cube (subspace/cubes.h) and a word that tells equal cubes apart. */
     struct ab_state_set cubes;
-    struct ab_ending *endings;
+    struct ab_endpoint *endpoints;
     uint64_t *members; /* a state of each attractor */
-    size_t ending_capacity, member_capacity;
+    size_t endpoint_capacity, member_capacity;
     uint64_t *key, *spare_cube; /* scratch space */
 
     uint64_t trajectories, unfinished;
@@ -28,23 +28,22 @@ struct ab_census {
 };
 
 /* Clear it even after a failure. */
-ab_status ab_census_init(ab_context *ctx, const ab_network *network, struct ab_census *census);
-void ab_census_clear(struct ab_census *census);
+ab_status ab_tally_init(ab_context *ctx, const ab_network *network, struct ab_tally *tally);
+void ab_tally_clear(struct ab_tally *tally);
 
-/* Adds all the attractors of a search to an empty census. */
-ab_status ab_census_list(ab_context *ctx, struct ab_census *census,
-                         const ab_attractors *attractors);
+/* Adds all the attractors of a search to an empty tally. */
+ab_status ab_tally_list(ab_context *ctx, struct ab_tally *tally, const ab_attractors *attractors);
 
 /*
  * Finds or adds an attractor. `cube` holds the state that ab_cursor_identify() gives, and the
  * flags of its pattern. A fixed point needs no cursor.
  */
-ab_status ab_census_attractor(ab_context *ctx, struct ab_census *census, const uint64_t *cube,
-                              ab_cursor *cursor, uint32_t *number);
+ab_status ab_tally_attractor(ab_context *ctx, struct ab_tally *tally, const uint64_t *cube,
+                             ab_cursor *cursor, uint32_t *number);
 
 /* Finds or adds a trap space. */
-ab_status ab_census_trap(ab_context *ctx, struct ab_census *census, const uint64_t *cube,
-                         uint32_t *number);
+ab_status ab_tally_trap(ab_context *ctx, struct ab_tally *tally, const uint64_t *cube,
+                        uint32_t *number);
 
 /* Flags the inputs, in a state that was all 0. */
 static inline void
@@ -56,12 +55,12 @@ ab_flag_inputs(const ab_network *network, uint64_t *flags)
 }
 
 static inline bool
-ab_ending_is_trap(const struct ab_ending *ending)
+ab_endpoint_is_trap(const struct ab_endpoint *endpoint)
 {
-    return !(ending->size > 0);
+    return !(endpoint->size > 0);
 }
 
-/* After ab_cursor_identify(): writes the cube that ab_census_attractor() takes. */
+/* After ab_cursor_identify(): writes the cube that ab_tally_attractor() takes. */
 void ab_cursor_cube(const ab_cursor *cursor, size_t words, uint64_t *cube);
 
 #endif

@@ -1,11 +1,12 @@
 /*
  * A pilot finds out how long trajectories are, and from that the number of trajectories and of
- * steps that give the smallest error within the budget. What is then left goes to the stragglers.
+ * steps that give the smallest error within the budget. What is then left goes to the unfinished
+ * ones.
  *
- * If the search for all attractors did not finish, a straggler may be in one that is not known.
- * The trap space around it is far smaller than the network, and is searched on its own.
+ * If the search for all attractors did not finish, an unfinished one may be in one that is not
+ * known. The trap space around it is far smaller than the network, and is searched on its own.
  */
-#include "sampling/survey.h"
+#include "sampling/sample.h"
 
 #include "base/memory.h"
 #include "sampling/interval.h"
@@ -15,14 +16,14 @@
 
 enum {
     PILOT = 512,
-    COHORT = 1 << 16,
+    CHUNK = 1 << 16,
     /* The pilot first allows this many flips, and this many more for each variable. */
     FIRST_FLIPS = 256,
     FIRST_FLIPS_PER_VARIABLE = 4
 };
 
-/* What looking out for cyclic attractors adds to a flip. */
-#define LOOKOUT_COST 6.0
+/* What checking for cyclic attractors adds to a flip. */
+#define CHECK_COST 6.0
 
 /* What preparing a trap space costs, in steps of the diagrams. */
 #define TRAP_STEPS 5000
@@ -45,11 +46,11 @@ enum {
 /* Trajectories are left out only if that shrinks the error to this share of it. */
 #define PREFIX_GAIN 0.75
 
-struct surveyor {
-    const struct ab_survey *survey;
+struct sampler {
+    const struct ab_sample_job *job;
     const ab_network *network;
-    struct ab_census *census;
-    struct ab_cohort cohort;
+    struct ab_tally *tally;
+    struct ab_chunk chunk;
     size_t cube_words;
     uint32_t *chosen;
     double step_cost, budget, search_budget;
@@ -63,24 +64,24 @@ struct plan {
 
 /* Picks the unsettled trajectories among the first `among` that have taken fewer steps. */
 static uint32_t
-choose(struct surveyor *s, uint32_t among, uint64_t steps)
+choose(struct sampler *s, uint32_t among, uint64_t steps)
 {
     uint32_t count = 0;
 
     for (uint32_t i = 0; i < among; i++)
-        if (!s->cohort.trajectories[i].settled && s->cohort.trajectories[i].steps < steps)
+        if (!s->chunk.trajectories[i].settled && s->chunk.trajectories[i].steps < steps)
             s->chosen[count++] = i;
     return count;
 }
 
 static double
-sum_steps(const struct surveyor *s, const uint32_t *chosen, uint32_t count, double *most)
+sum_steps(const struct sampler *s, const uint32_t *chosen, uint32_t count, double *most)
 {
     double sum = 0;
 
     *most = 0;
     for (uint32_t i = 0; i < count; i++) {
-        double steps = (double)s->cohort.trajectories[chosen[i]].steps;
+        double steps = (double)s->chunk.trajectories[chosen[i]].steps;
         sum += steps;
         *most = BASE_MAX(*most, steps);
     }
@@ -88,45 +89,44 @@ sum_steps(const struct surveyor *s, const uint32_t *chosen, uint32_t count, doub
 }
 
 static ab_status
-settle(ab_context *ctx, struct surveyor *s, const uint32_t *chosen, uint32_t count, uint64_t steps,
+settle(ab_context *ctx, struct sampler *s, const uint32_t *chosen, uint32_t count, uint64_t steps,
        const ab_attractors *attractors)
 {
     double longest_before, longest, before = sum_steps(s, chosen, count, &longest_before);
 
     if (count == 0)
         return AB_OK;
-    BASE_TRY(
-        ab_settle(ctx, s->survey->fleet, &s->cohort, chosen, count, steps, attractors, s->census));
+    BASE_TRY(ab_run_to_attractors(ctx, s->job->simulator, &s->chunk, chosen, count, steps,
+                                  attractors, s->tally));
     double flips = sum_steps(s, chosen, count, &longest) - before;
-    s->budget -= s->step_cost * flips + s->survey->fleet->round_cost * (longest - longest_before);
+    s->budget -= s->step_cost * flips + s->job->simulator->round_cost * (longest - longest_before);
     return AB_OK;
 }
 
 /* The trap space around each chosen trajectory, for base_free(). */
 static ab_status
-find_traps(ab_context *ctx, struct surveyor *s, uint32_t count, uint64_t **out)
+find_traps(ab_context *ctx, struct sampler *s, uint32_t count, uint64_t **out)
 {
     uint64_t *traps = *out = BASE_NEW(ctx, uint64_t, count * s->cube_words);
 
     if (traps == NULL)
         return AB_ERR_NO_MEMORY;
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t random = ab_stream(s->cohort.seed, s->cohort.first + s->chosen[i]);
-        if (s->cohort.trajectories[s->chosen[i]].steps == 0)
-            ab_dice_throw(s->cohort.dice, &random, traps + i * s->cube_words);
+        uint64_t random = ab_stream(s->chunk.seed, s->chunk.first + s->chosen[i]);
+        if (s->chunk.trajectories[s->chosen[i]].steps == 0)
+            ab_dice_throw(s->chunk.start, &random, traps + i * s->cube_words);
         else
-            memcpy(traps + i * s->cube_words, s->cohort.cubes + s->chosen[i] * s->cube_words,
+            memcpy(traps + i * s->cube_words, s->chunk.cubes + s->chosen[i] * s->cube_words,
                    s->cube_words * sizeof *traps);
     }
     return ab_cubes_close(ctx, s->network, traps, count);
 }
 
 static ab_status
-search_trap(ab_context *ctx, struct surveyor *s, const uint64_t *trap, ab_attractors **out)
+search_trap(ab_context *ctx, struct sampler *s, const uint64_t *trap, ab_attractors **out)
 {
     char *pattern = BASE_NEW(ctx, char, (uint64_t)s->network->variable_count + 1);
-    double allowed = BASE_MIN(s->search_budget, s->survey->search_budget * TRAP_SHARE),
-           left = allowed;
+    double allowed = BASE_MIN(s->search_budget, s->job->search_budget * TRAP_SHARE), left = allowed;
     ab_network *inside = NULL;
 
     if (pattern == NULL)
@@ -143,7 +143,7 @@ search_trap(ab_context *ctx, struct surveyor *s, const uint64_t *trap, ab_attrac
 
 /* Runs trajectories again from their starts, since they may have entered an attractor long ago. */
 static ab_status
-retrace(ab_context *ctx, struct surveyor *s, const uint64_t *trap, const uint32_t *chosen,
+retrace(ab_context *ctx, struct sampler *s, const uint64_t *trap, const uint32_t *chosen,
         uint32_t count, uint64_t steps)
 {
     ab_attractors *attractors = NULL;
@@ -157,7 +157,7 @@ retrace(ab_context *ctx, struct surveyor *s, const uint64_t *trap, const uint32_
         status = ab_state_set_add(ctx, &s->too_hard, trap, &number);
     if (status == AB_OK && attractors->part_count > 0) {
         for (uint32_t i = 0; i < count; i++)
-            s->cohort.trajectories[chosen[i]].steps = 0;
+            s->chunk.trajectories[chosen[i]].steps = 0;
         status = settle(ctx, s, chosen, count, steps, attractors);
     }
     ab_attractors_free(attractors);
@@ -165,14 +165,14 @@ retrace(ab_context *ctx, struct surveyor *s, const uint64_t *trap, const uint32_
 }
 
 static bool
-may_search(const struct surveyor *s)
+may_search(const struct sampler *s)
 {
     return s->search_budget > 0 && s->budget > 0;
 }
 
 /* Takes the trap spaces in the order of their first trajectories. */
 static ab_status
-retrace_by_trap(ab_context *ctx, struct surveyor *s, const uint64_t *traps, uint32_t count,
+retrace_by_trap(ab_context *ctx, struct sampler *s, const uint64_t *traps, uint32_t count,
                 uint64_t steps)
 {
     struct ab_state_set distinct = {.words = s->cube_words};
@@ -196,14 +196,14 @@ retrace_by_trap(ab_context *ctx, struct surveyor *s, const uint64_t *traps, uint
 
 /* Brings the first `among` trajectories to an attractor, or to this many steps. */
 static ab_status
-advance(ab_context *ctx, struct surveyor *s, uint32_t among, uint64_t steps)
+advance(ab_context *ctx, struct sampler *s, uint32_t among, uint64_t steps)
 {
     uint32_t count = choose(s, among, steps);
     uint64_t *traps;
 
     base_stage(ctx, "sampling trajectories", count);
-    BASE_TRY(settle(ctx, s, s->chosen, count, steps, s->survey->attractors));
-    if (s->survey->attractors->status == AB_OK || !may_search(s))
+    BASE_TRY(settle(ctx, s, s->chosen, count, steps, s->job->attractors));
+    if (s->job->attractors->status == AB_OK || !may_search(s))
         return AB_OK;
     count = choose(s, among, steps + 1);
     ab_status status = find_traps(ctx, s, count, &traps);
@@ -215,17 +215,17 @@ advance(ab_context *ctx, struct surveyor *s, uint32_t among, uint64_t steps)
 
 /* Of one more step for some trajectories. */
 static double
-round_cost(const struct surveyor *s, double count)
+round_cost(const struct sampler *s, double count)
 {
-    return s->survey->fleet->round_cost + s->step_cost * count;
+    return s->job->simulator->round_cost + s->step_cost * count;
 }
 
 static ab_status
-run_pilot(ab_context *ctx, struct surveyor *s, struct plan *plan)
+run_pilot(ab_context *ctx, struct sampler *s, struct plan *plan)
 {
-    const struct ab_survey *survey = s->survey;
-    uint32_t pilot = BASE_MIN(s->cohort.count, PILOT);
-    double best = INFINITY, most_steps = survey->budget * FIRST_ROUND_SHARE / round_cost(s, PILOT);
+    const struct ab_sample_job *job = s->job;
+    uint32_t pilot = BASE_MIN(s->chunk.count, PILOT);
+    double best = INFINITY, most_steps = job->budget * FIRST_ROUND_SHARE / round_cost(s, PILOT);
     double first_steps = FIRST_FLIPS + FIRST_FLIPS_PER_VARIABLE * s->network->variable_count;
 
     *plan = (struct plan){pilot, 0};
@@ -233,30 +233,30 @@ run_pilot(ab_context *ctx, struct surveyor *s, struct plan *plan)
         BASE_TRY(advance(ctx, s, pilot, steps));
         double open = choose(s, pilot, UINT64_MAX), flips = pilot;
         for (uint32_t i = 0; i < pilot; i++)
-            flips += (double)s->cohort.trajectories[i].steps;
+            flips += (double)s->chunk.trajectories[i].steps;
         double size =
             pilot + BASE_MAX(PLANNED_SHARE * s->budget, 0) / (s->step_cost * flips / pilot);
-        size = BASE_MIN(size, (double)survey->size);
+        size = BASE_MIN(size, (double)job->size);
         if (ab_sample_error(size * open / pilot, size) < best) {
             best = ab_sample_error(size * open / pilot, size);
             *plan = (struct plan){(uint64_t)size, steps};
         }
         double next = round_cost(s, open) * (double)steps;
         if (open <= 1 || ab_sample_error(0, size) >= best ||
-            s->budget - next < survey->budget * LEFT_BY_PILOT)
+            s->budget - next < job->budget * LEFT_BY_PILOT)
             return AB_OK;
     }
 }
 
 /* Spends the budget down to `reserve`. */
 static ab_status
-run_cohort(ab_context *ctx, struct surveyor *s, uint64_t steps, double reserve)
+run_chunk(ab_context *ctx, struct sampler *s, uint64_t steps, double reserve)
 {
     for (uint32_t before = UINT32_MAX;;) {
-        BASE_TRY(advance(ctx, s, s->cohort.count, steps));
-        uint32_t open = choose(s, s->cohort.count, UINT64_MAX);
+        BASE_TRY(advance(ctx, s, s->chunk.count, steps));
+        uint32_t open = choose(s, s->chunk.count, UINT64_MAX);
         double more = (s->budget - reserve) / round_cost(s, open);
-        bool lost = s->survey->attractors->status != AB_OK && open == before;
+        bool lost = s->job->attractors->status != AB_OK && open == before;
         if (open == 0 || lost || more < LEAST_EXTENSION * (double)steps)
             return AB_OK;
         steps += (uint64_t)BASE_MIN(more + 1, MOST_EXTENSION * (double)steps);
@@ -266,9 +266,9 @@ run_cohort(ab_context *ctx, struct surveyor *s, uint64_t steps, double reserve)
 
 /* Where work was cut off, the trajectories before the cut are a better sample than all. */
 static uint32_t
-best_prefix(struct surveyor *s)
+best_prefix(struct sampler *s)
 {
-    uint32_t best = s->cohort.count;
+    uint32_t best = s->chunk.count;
     double least = ab_sample_error(choose(s, best, UINT64_MAX), best) * PREFIX_GAIN;
 
     for (uint32_t size = best / 2; size >= PILOT / 2; size /= 2) {
@@ -280,88 +280,88 @@ best_prefix(struct surveyor *s)
 }
 
 static ab_status
-tally(ab_context *ctx, struct surveyor *s)
+count_chunk(ab_context *ctx, struct sampler *s)
 {
-    struct ab_census *census = s->census;
+    struct ab_tally *tally = s->tally;
     uint32_t size = best_prefix(s), open = choose(s, size, UINT64_MAX);
     uint64_t *traps;
     ab_status status = find_traps(ctx, s, open, &traps);
 
     for (uint32_t i = 0; i < open && status == AB_OK; i++)
-        status = ab_census_trap(ctx, census, traps + i * s->cube_words,
-                                &s->cohort.trajectories[s->chosen[i]].ending);
+        status = ab_tally_trap(ctx, tally, traps + i * s->cube_words,
+                               &s->chunk.trajectories[s->chosen[i]].endpoint);
     base_free(traps);
     BASE_TRY(status);
     for (uint32_t i = 0; i < size; i++) {
-        const struct ab_trajectory *trajectory = &s->cohort.trajectories[i];
-        census->endings[trajectory->ending].hits++;
-        ab_moments_add(&census->steps, (double)trajectory->steps);
+        const struct ab_trajectory *trajectory = &s->chunk.trajectories[i];
+        tally->endpoints[trajectory->endpoint].hits++;
+        ab_moments_add(&tally->steps, (double)trajectory->steps);
     }
-    census->trajectories += size;
-    census->unfinished += open;
+    tally->trajectories += size;
+    tally->unfinished += open;
     return AB_OK;
 }
 
 static ab_status
-tally_at_limit(ab_context *ctx, struct surveyor *s)
+count_at_limit(ab_context *ctx, struct sampler *s)
 {
     double deadline = ctx->deadline;
 
-    if (s->census->trajectories > 0)
+    if (s->tally->trajectories > 0)
         return AB_ERR_TIME_LIMIT;
     ctx->deadline = 0;
-    ab_status status = tally(ctx, s);
+    ab_status status = count_chunk(ctx, s);
     ctx->deadline = deadline;
     return status == AB_OK ? AB_ERR_TIME_LIMIT : status;
 }
 
 static ab_status
-run_cohorts(ab_context *ctx, struct surveyor *s)
+run_chunks(ab_context *ctx, struct sampler *s)
 {
-    struct ab_cohort *cohort = &s->cohort;
+    struct ab_chunk *chunk = &s->chunk;
     struct plan plan;
 
-    s->search_budget = s->survey->search_budget * PILOT_SEARCH_SHARE;
+    s->search_budget = s->job->search_budget * PILOT_SEARCH_SHARE;
     BASE_TRY(run_pilot(ctx, s, &plan));
-    s->search_budget += s->survey->search_budget * (1 - PILOT_SEARCH_SHARE);
-    for (; cohort->first < plan.size; cohort->first += cohort->count) {
-        double left = (double)(plan.size - cohort->first);
-        cohort->count = (uint32_t)BASE_MIN(left, COHORT);
-        if (cohort->first > 0)
-            memset(cohort->trajectories, 0, cohort->count * sizeof *cohort->trajectories);
-        BASE_TRY(run_cohort(ctx, s, plan.steps, s->budget * (1 - cohort->count / left)));
-        BASE_TRY(tally(ctx, s));
+    s->search_budget += s->job->search_budget * (1 - PILOT_SEARCH_SHARE);
+    for (; chunk->first < plan.size; chunk->first += chunk->count) {
+        double left = (double)(plan.size - chunk->first);
+        chunk->count = (uint32_t)BASE_MIN(left, CHUNK);
+        if (chunk->first > 0)
+            memset(chunk->trajectories, 0, chunk->count * sizeof *chunk->trajectories);
+        BASE_TRY(run_chunk(ctx, s, plan.steps, s->budget * (1 - chunk->count / left)));
+        BASE_TRY(count_chunk(ctx, s));
     }
     return AB_OK;
 }
 
 ab_status
-ab_survey_run(ab_context *ctx, const struct ab_survey *survey, struct ab_census *census)
+ab_sample_take(ab_context *ctx, const struct ab_sample_job *job, struct ab_tally *tally)
 {
-    const ab_network *network = survey->fleet->process.network;
-    uint32_t count = (uint32_t)BASE_MIN(survey->size, COHORT);
-    size_t cube_words = 2 * survey->fleet->words;
-    bool cyclic = memchr(survey->attractors->may_oscillate, true, network->variable_count) != NULL;
-    struct surveyor s = {.survey = survey,
-                         .network = network,
-                         .census = census,
-                         .cohort = {survey->dice, survey->seed, 0, count,
-                                    BASE_NEW(ctx, struct ab_trajectory, count),
-                                    BASE_NEW(ctx, uint64_t, count * cube_words)},
-                         .cube_words = cube_words,
-                         .chosen = BASE_NEW(ctx, uint32_t, count),
-                         .step_cost = survey->fleet->step_cost + (cyclic ? LOOKOUT_COST : 0),
-                         .budget = survey->budget,
-                         .too_hard = {.words = cube_words}};
+    const ab_network *network = job->simulator->process.network;
+    uint32_t count = (uint32_t)BASE_MIN(job->size, CHUNK);
+    size_t cube_words = 2 * job->simulator->words;
+    bool cyclic = memchr(job->attractors->may_oscillate, true, network->variable_count) != NULL;
+    struct sampler s = {.job = job,
+                        .network = network,
+                        .tally = tally,
+                        .chunk = {job->start, job->seed, 0, count,
+                                  BASE_NEW(ctx, struct ab_trajectory, count),
+                                  BASE_NEW(ctx, uint64_t, count * cube_words)},
+                        .cube_words = cube_words,
+                        .chosen = BASE_NEW(ctx, uint32_t, count),
+                        .step_cost = job->simulator->step_cost + (cyclic ? CHECK_COST : 0),
+                        .budget = job->budget,
+                        .too_hard = {.words = cube_words}};
     ab_status status = AB_ERR_NO_MEMORY;
 
-    if (s.cohort.trajectories != NULL && s.cohort.cubes != NULL && s.chosen != NULL)
-        status = run_cohorts(ctx, &s);
+    if (s.chunk.trajectories != NULL && s.chunk.cubes != NULL && s.chosen != NULL)
+        status = run_chunks(ctx, &s);
     if (status == AB_ERR_TIME_LIMIT)
-        status = tally_at_limit(ctx, &s);
+        status = count_at_limit(ctx, &s);
     ab_state_set_clear(&s.too_hard);
-    base_free(s.cohort.trajectories);
-    base_free(s.cohort.cubes);
+    base_free(s.chunk.trajectories);
+    base_free(s.chunk.cubes);
     base_free(s.chosen);
     return status;
 }

@@ -1,0 +1,34 @@
+/* The share of time for which each phenotype holds in each attractor, where it is known exactly. */
+#ifndef ANALYSIS_SHARES_H
+#define ANALYSIS_SHARES_H
+
+#include "analysis/analysis.h"
+#include "sampling/tally.h"
+
+/* A row for each attractor, with the variables before the phenotypes; for base_free(). */
+ab_status ab_find_activities(ab_context *ctx, const struct ab_request *request,
+                             const ab_chain *chain, double **activities, double *error);
+
+/* The phenotypes' shares in a tally. Start from {0}, and clear it even after a failure. */
+struct ab_shares {
+    double *values; /* a row for each endpoint, with NaN where a share is not known */
+    uint64_t unknown;
+    double error;
+    bool *upstream;      /* a row for each phenotype: the variables that can affect it */
+    ab_network *network; /* with those fixed that affect none */
+    bool unmixed;        /* runs stood in for some share, and were not shown to have mixed */
+};
+
+/*
+ * Finds those that an endpoint's pattern settles, and solves small attractors: all of them or, if
+ * the tally has a sample, those that it met. Replaces what the shares held.
+ */
+ab_status ab_shares_find(ab_context *ctx, const struct ab_request *request,
+                         const struct ab_tally *tally, struct ab_shares *shares);
+void ab_shares_clear(struct ab_shares *shares);
+
+/* After ab_shares_find(): solves further attractors, up to so many states in all. */
+ab_status ab_shares_solve(ab_context *ctx, const struct ab_request *request,
+                          const struct ab_tally *tally, double states, struct ab_shares *shares);
+
+#endif

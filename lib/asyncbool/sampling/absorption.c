@@ -1,0 +1,204 @@
+/*
+ * Asking the diagrams whether a state lies in an attractor costs as much as hundreds of flips. So
+ * a trajectory asks only now and then, and keeps the flips since it was last known to be outside.
+ * No flip leaves an attractor, so bisecting them finds the very step at which it entered.
+ */
+#include "sampling/absorption.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+/* The flips between two checks grow from the least to the most. */
+enum {
+    LEAST_GAP = 16,
+    MOST_GAP = 128,
+    LIMIT_PER_MEAN = 8 /* a guess of how far the limit on flips lies above their mean */
+};
+
+/* One walker's own. */
+struct attractor_check {
+    alignas(64) ab_cursor *cursor; /* both are NULL if no known attractor is cyclic */
+    uint32_t *flips;               /* MOST_GAP for each slot, of which a lane has `mark` */
+};
+
+struct absorption {
+    struct ab_chunk *chunk;
+    const uint32_t *chosen;
+    uint64_t most_steps;
+    size_t words;
+    const bool *may_oscillate;
+    struct attractor_check *checks;
+};
+
+static uint64_t *
+cube_of(const struct absorption *job, uint32_t item)
+{
+    return job->chunk->cubes + 2 * job->words * job->chosen[item];
+}
+
+static void
+begin(void *argument, struct ab_walker *walker, uint32_t lane)
+{
+    const struct absorption *job = argument;
+    const struct ab_chunk *chunk = job->chunk;
+    uint32_t item = walker->lanes[lane].item, number = job->chosen[item];
+    const struct ab_trajectory *trajectory = &chunk->trajectories[number];
+
+    walker->lanes[lane].steps = trajectory->steps;
+    walker->lanes[lane].due = LEAST_GAP;
+    if (trajectory->steps > 0) {
+        walker->random[lane] = trajectory->random;
+        memcpy(ab_walker_state(walker, lane), cube_of(job, item), job->words * sizeof(uint64_t));
+    } else {
+        walker->random[lane] = ab_stream(chunk->seed, chunk->first + number);
+        ab_dice_throw(chunk->start, &walker->random[lane], ab_walker_state(walker, lane));
+    }
+}
+
+static void
+finish(const struct absorption *job, struct ab_walker *walker, uint32_t lane, bool settled)
+{
+    job->chunk->trajectories[job->chosen[walker->lanes[lane].item]] = (struct ab_trajectory){
+        walker->random[lane], walker->lanes[lane].steps, AB_NO_STATE, settled};
+    ab_walker_finish(walker, lane);
+}
+
+static void
+finish_in_state(const struct absorption *job, struct ab_walker *walker, uint32_t lane, bool settled)
+{
+    uint64_t *cube = cube_of(job, walker->lanes[lane].item);
+
+    for (size_t w = 0; w < job->words; w++) {
+        cube[w] = ab_walker_state(walker, lane)[w];
+        cube[job->words + w] = 0;
+    }
+    finish(job, walker, lane, settled);
+}
+
+/* How many of the flips came before the attractor that holds the state after them all. */
+static uint32_t
+find_entry(ab_cursor *cursor, const uint64_t *oscillating, const uint32_t *flips, uint32_t count,
+           uint64_t *state)
+{
+    uint32_t low = count, high = count, at = count;
+
+    while (low > 0 && ab_state_bit(oscillating, flips[low - 1]))
+        low--;
+    /* Most often the last flip of a constant variable was the one that entered. */
+    for (uint32_t probe = low; low < high; probe = (low + high) / 2) {
+        while (at > probe)
+            ab_state_flip(state, flips[--at]);
+        while (at < probe)
+            ab_state_flip(state, flips[at++]);
+        if (ab_cursor_seek(cursor, state))
+            high = probe;
+        else
+            low = probe + 1;
+    }
+    return low;
+}
+
+static void
+check_lane(const struct absorption *job, struct ab_walker *walker, uint32_t index)
+{
+    const struct attractor_check *check = &job->checks[walker->number];
+    struct ab_lane *lane = &walker->lanes[index];
+    uint64_t *state = ab_walker_state(walker, index), *cube = cube_of(job, lane->item);
+
+    if (check->flips != NULL && ab_cursor_seek(check->cursor, state)) {
+        ab_cursor_identify(check->cursor);
+        ab_cursor_cube(check->cursor, job->words, cube);
+        lane->steps -= lane->mark - find_entry(check->cursor, cube + job->words,
+                                               check->flips + (size_t)lane->slot * MOST_GAP,
+                                               lane->mark, state);
+        finish(job, walker, index, true);
+    } else if (lane->steps >= job->most_steps) {
+        finish_in_state(job, walker, index, false);
+    } else {
+        lane->mark = 0;
+        lane->due = BASE_MIN(2 * lane->due, MOST_GAP);
+    }
+}
+
+static void
+after_step(void *argument, struct ab_walker *walker)
+{
+    const struct absorption *job = argument;
+    const bool *may_oscillate = job->may_oscillate;
+    uint32_t *flips = job->checks[walker->number].flips;
+    uint64_t most_steps = job->most_steps;
+
+    for (uint32_t i = 0, count = walker->count; i < count; i++) {
+        struct ab_lane *lane = &walker->lanes[i];
+        uint32_t v = walker->flipped[i];
+        if (v == AB_NO_FLIP) {
+            finish_in_state(job, walker, i, true);
+            continue;
+        }
+        if (flips != NULL) {
+            flips[(size_t)lane->slot * MOST_GAP + lane->mark] = v;
+            lane->mark = (lane->mark + 1) * may_oscillate[v];
+        }
+        if (++lane->steps >= most_steps || lane->mark == lane->due)
+            check_lane(job, walker, i);
+    }
+}
+
+static ab_status
+open_checks(ab_context *ctx, const ab_attractors *attractors, struct attractor_check *checks,
+            unsigned count)
+{
+    if (memchr(attractors->may_oscillate, true, attractors->network->variable_count) == NULL)
+        return AB_OK;
+    for (unsigned i = 0; i < count; i++) {
+        BASE_TRY(ab_cursor_new(ctx, attractors, &checks[i].cursor));
+        checks[i].flips = BASE_NEW(ctx, uint32_t, (uint64_t)MOST_GAP * AB_BATCH);
+        if (checks[i].flips == NULL)
+            return AB_ERR_NO_MEMORY;
+    }
+    return AB_OK;
+}
+
+/* It does not poll, since it also runs after the time limit. */
+static ab_status
+enter_attractors(ab_context *ctx, const struct absorption *job, uint32_t count,
+                 struct ab_tally *tally)
+{
+    for (uint32_t item = 0; item < count; item++) {
+        struct ab_trajectory *trajectory = &job->chunk->trajectories[job->chosen[item]];
+        if (trajectory->settled)
+            BASE_TRY(ab_tally_attractor(ctx, tally, cube_of(job, item), job->checks[0].cursor,
+                                        &trajectory->endpoint));
+    }
+    return AB_OK;
+}
+
+ab_status
+ab_run_to_attractors(ab_context *ctx, struct ab_simulator *simulator, struct ab_chunk *chunk,
+                     const uint32_t *chosen, uint32_t count, uint64_t most_steps,
+                     const ab_attractors *attractors, struct ab_tally *tally)
+{
+    struct absorption job = {chunk, chosen, most_steps, simulator->words, attractors->may_oscillate,
+                             NULL};
+    struct ab_simulation simulation = {count, (double)count * (double)most_steps / LIMIT_PER_MEAN,
+                                       &job, begin, after_step};
+    unsigned workers = ab_simulation_workers(ctx, simulator, &simulation);
+
+    job.checks = BASE_NEW(ctx, struct attractor_check, workers);
+    if (job.checks == NULL)
+        return AB_ERR_NO_MEMORY;
+    ab_status status = open_checks(ctx, attractors, job.checks, workers);
+    if (status == AB_OK)
+        status = ab_simulate(ctx, simulator, &simulation);
+    if (tally != NULL && (status == AB_OK || status == AB_ERR_TIME_LIMIT)) {
+        ab_status entered = enter_attractors(ctx, &job, count, tally);
+        status = entered != AB_OK ? entered : status;
+    }
+    for (unsigned i = 0; i < workers; i++) {
+        ab_cursor_free(job.checks[i].cursor);
+        base_free(job.checks[i].flips);
+    }
+    base_free(job.checks);
+    return status;
+}

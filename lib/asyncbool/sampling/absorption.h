@@ -1,0 +1,34 @@
+/* Runs trajectories until they enter a known attractor or a fixed point, or are due to pause. */
+#ifndef SAMPLING_ABSORPTION_H
+#define SAMPLING_ABSORPTION_H
+
+#include "sampling/tally.h"
+#include "sampling/walker.h"
+
+struct ab_trajectory {
+    uint64_t random;
+    uint64_t steps;    /* if it has settled, those that it took to enter the attractor */
+    uint32_t endpoint; /* in the tally, once that has been told */
+    bool settled;
+};
+
+/* Trajectories with consecutive numbers. */
+struct ab_chunk {
+    const struct ab_dice *start;
+    uint64_t seed, first;
+    uint32_t count;
+    struct ab_trajectory *trajectories;
+    uint64_t *cubes; /* each one's state; once it has settled, as ab_tally_attractor() takes it */
+};
+
+/*
+ * Runs the chosen trajectories until each has settled or taken `most_steps`, and enters the
+ * attractors in the tally, unless that is NULL. One with no steps yet is drawn from the start. At
+ * the time limit, those under way stay as they were.
+ */
+ab_status ab_run_to_attractors(ab_context *ctx, struct ab_simulator *simulator,
+                               struct ab_chunk *chunk, const uint32_t *chosen, uint32_t count,
+                               uint64_t most_steps, const ab_attractors *attractors,
+                               struct ab_tally *tally);
+
+#endif
