@@ -101,6 +101,12 @@ AB_API void ab_options_set_effort(ab_options *options, double effort);
  */
 AB_API void ab_options_set_list_limit(ab_options *options, uint64_t attractors);
 
+/** A table of a result (questions.h) lists at most this many rows; 0, the default, lists all. */
+AB_API void ab_options_set_row_limit(ab_options *options, uint64_t rows);
+
+/** Whether ab_ask_attractors() counts the basins of those that it lists, as the effort allows. */
+AB_API void ab_options_set_basins(ab_options *options, int wanted);
+
 /** Whether the time or memory limit leaves a partial result: see ab_analysis_status(). */
 AB_API void ab_options_set_at_limit(ab_options *options, ab_at_limit at_limit);
 
@@ -122,6 +128,17 @@ AB_API AB_MUST_CHECK ab_status ab_options_set_grouping(ab_context *ctx, ab_optio
 AB_API AB_MUST_CHECK ab_status ab_options_set_phenotypes(ab_context *ctx, ab_options *options,
                                                          const char *const *conditions,
                                                          size_t count);
+
+/**
+ * Add one more phenotype, with a name for results. Those set without one go by their condition.
+ *
+ * @param network  May be NULL if there is a name.
+ * @param name     NULL to read the condition as a person types it, with or without "NAME=" first.
+ *                 That name must be no variable's, since "A=B" could mean a comparison.
+ */
+AB_API AB_MUST_CHECK ab_status ab_options_add_phenotype(ab_context *ctx, ab_options *options,
+                                                        const ab_network *network, const char *name,
+                                                        const char *condition);
 
 /**
  * Analyse a network.

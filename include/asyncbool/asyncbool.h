@@ -22,7 +22,9 @@
 #include <asyncbool/map.h>
 #include <asyncbool/network.h>
 #include <asyncbool/operational.h>
+#include <asyncbool/questions.h>
 #include <asyncbool/response.h>
+#include <asyncbool/result.h>
 #include <asyncbool/screen.h>
 #include <asyncbool/start.h>
 #include <asyncbool/weights.h>

@@ -4,11 +4,14 @@ dependencies = []
 
 # A folder uses only those before it.
 subdir('network')
+subdir('result')
 subdir('subspace')
+subdir('reduce')
 subdir('symbolic')
 subdir('wiring')
 subdir('formats')
 subdir('graph')
+subdir('plan')
 subdir('sampling')
 subdir('markov')
 subdir('operational')
@@ -16,6 +19,7 @@ subdir('export')
 subdir('dynamics')
 subdir('analysis')
 subdir('screen')
+subdir('questions')
 
 libraries += {'asyncbool': {
   'description': 'Exact long-run behaviour of asynchronous Boolean networks',

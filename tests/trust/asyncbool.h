@@ -81,4 +81,11 @@ scenario_fn size_up_networks, analyze_explicit, analyze_reached, analyze_sampled
     analyze_automatically, follow_courses, find_attractors, walk_attractors, test_reachability,
     keep_partial_results, run_screen, find_interventions, sample_on_threads;
 
+/* questions.c */
+scenario_fn ask_of_chains, ask_of_all_states, tabulate_handles, ask_of_any_size;
+
+/* Notes and frees the result of a call, and passes its status on. */
+ab_status note_result(struct trial *trial, ab_status status, ab_result **result);
+#define NOTE(call) BASE_TRY(note_result(trial, call, &result))
+
 #endif

@@ -15,7 +15,8 @@ else
 endif
 
 foreach name, sources : {
-  'asyncbool': files('given.c', 'models.c', 'graphs.c', 'engines.c', 'scenarios.c'),
+  'asyncbool': files('given.c', 'models.c', 'graphs.c', 'engines.c', 'questions.c',
+    'scenarios.c'),
   'noisystate': files('noisystate.c'),
 }
   test_programs += {

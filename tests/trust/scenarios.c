@@ -36,6 +36,10 @@ const struct scenario scenarios[] = {
     SCENARIO(keep_partial_results, FLEXIBLE),
     SCENARIO(run_screen, FLEXIBLE),
     SCENARIO(find_interventions, FLEXIBLE),
+    SCENARIO(ask_of_chains, 0),
+    SCENARIO(ask_of_all_states, 0),
+    SCENARIO(tabulate_handles, 0),
+    SCENARIO(ask_of_any_size, FLEXIBLE),
     SCENARIO(sample_on_threads, LARGE | FLEXIBLE),
 };
 const size_t scenario_count = BASE_LENGTH(scenarios);

@@ -1,10 +1,8 @@
 #include "commands.h"
-#include "study.h"
+#include "report.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-CLI_OWNER(ab_course)
 
 enum {
     MOST_POINTS = 1000000
@@ -71,51 +69,19 @@ read_times(struct cli_call *call, struct times *times)
     return AB_OK;
 }
 
-static void
-write_course(struct cli_call *call, const ab_network *network, const struct phenotypes *phenotypes,
-             const struct times *times, const ab_course *course)
-{
-    study_begin_table(call, network, phenotypes, "course", "Probability of being on",
-                      &(struct out_column){"time", "Time", 0}, 1);
-    for (size_t t = 0; t < times->count; t++) {
-        out_number(call->out, times->values[t]);
-        study_row(call->out, network, phenotypes,
-                  ab_course_values(course) + t * ab_course_column_count(course),
-                  ab_course_error_bound(course));
-    }
-    out_end_table(call->out);
-}
-
 static ab_status
 run(struct cli_call *call)
 {
-    struct out *out = call->out;
-    struct phenotypes phenotypes;
     struct times times = {NULL, 0};
-    ab_network *network;
-    ab_options *options;
-    ab_course *course;
+    struct model model;
+    ab_result *result;
 
     CLI_TRY(read_times(call, &times));
-    CLI_TRY(model_load(call, &network));
-    CLI_TRY(study_phenotypes(call, network, &phenotypes));
-    CLI_TRY(model_options(call, network, &options));
-    CLI_TRY(ab_options_set_phenotypes(call->ctx, options, phenotypes.conditions, phenotypes.count));
-    CLI_TRY(ab_course_run(call->ctx, network, options, times.values, times.count, &course));
-    own_ab_course(call, course);
-
-    report_variables(out, network);
-    study_phenotype_names(out, &phenotypes);
-    out_field(out, "method", "Method");
-    out_text(out, ab_course_method(course));
-    out_field(out, "exact", NULL);
-    out_flag(out, ab_course_trajectories(course) == 0);
-    if (ab_course_trajectories(course) > 0)
-        report_sample(out, (double)ab_course_trajectories(course), ab_course_error_bound(course));
-    else
-        study_bound(out, ab_course_error_bound(course));
-    write_course(call, network, &phenotypes, &times, course);
-    return AB_OK;
+    CLI_TRY(model_open(call, &model));
+    return report_result(
+        call,
+        ab_ask_course(call->ctx, model.network, model.options, times.values, times.count, &result),
+        &result, HEADINGS(FIELD("method", "Method"), TITLE("course", "Probability of being on")));
 }
 
 const struct cli_command command_course = {

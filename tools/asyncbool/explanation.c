@@ -28,13 +28,6 @@ const struct cli_option option_component = {
     .value = "N",
     .help = "The region that this component reaches, by its number in map or decision",
 };
-const struct cli_option option_within = {
-    .name = "within",
-    .kind = CLI_TEXT,
-    .value = "STATES",
-    .help = "Keep to the states that these reach, which works for a network of any size",
-    .repeatable = true,
-};
 const struct cli_option option_list_limit = {
     .name = "limit",
     .kind = CLI_COUNT,
@@ -68,17 +61,11 @@ explain_region_count(const struct cli_call *call)
 }
 
 ab_status
-explain_dag(struct cli_call *call, const ab_network *network, ab_dag **dag)
+explain_dag(struct cli_call *call, const struct model *model, ab_dag **dag)
 {
-    const char *within = cli_joined(call, &option_within);
-    ab_start *start;
     ab_graph *graph;
 
-    if (within == NULL)
-        return model_dag(call, network, dag);
-    CLI_TRY(cli_blame(call, &option_within, ab_start_parse(call->ctx, network, within, &start)));
-    own_ab_start(call, start);
-    CLI_TRY(ab_graph_explore(call->ctx, network, start, &graph));
+    CLI_TRY(ab_graph_find(call->ctx, model->network, model->options, &graph));
     own_ab_graph(call, graph);
     CLI_TRY(ab_dag_build(call->ctx, graph, dag));
     own_ab_dag(call, *dag);
@@ -86,14 +73,14 @@ explain_dag(struct cli_call *call, const ab_network *network, ab_dag **dag)
 }
 
 static ab_status
-explain_in_dag(struct cli_call *call, const ab_network *network, ab_operational **result)
+explain_in_dag(struct cli_call *call, const struct model *model, ab_operational **result)
 {
     const char *which = cli_text(call, &option_attractor);
     uint64_t component = cli_count(call, &option_component, 0);
     size_t attractor;
     ab_dag *dag;
 
-    CLI_TRY(explain_dag(call, network, &dag));
+    CLI_TRY(explain_dag(call, model, &dag));
     if (which != NULL) {
         CLI_TRY(cli_blame(call, &option_attractor,
                           ab_dag_lookup_attractor(call->ctx, dag, which, &attractor)));
@@ -107,148 +94,26 @@ explain_in_dag(struct cli_call *call, const ab_network *network, ab_operational 
 }
 
 ab_status
-explain_region(struct cli_call *call, const ab_network *network, ab_operational **result)
+explain_region(struct cli_call *call, const struct model *model, ab_operational **result)
 {
+    const ab_network *network = model->network;
     const char *from = cli_joined(call, &option_from), *which = cli_text(call, &option_attractor);
 
     *result = NULL;
     if (explain_region_count(call) > 1)
         return cli_misuse(call, "choose one of --from, --attractor and --component");
-    if (from != NULL && cli_has(call, &option_within))
-        return cli_misuse(call, "choose one of --from and --within");
+    if (from != NULL && model->start != NULL)
+        return cli_misuse(call, "choose one of --from and --start (or --within)");
     if (from != NULL)
         CLI_TRY(ab_operational_from_states(call->ctx, network, from, explain_limit(call), result));
-    else if (which != NULL && !cli_has(call, &option_within))
+    else if (which != NULL && model->start == NULL && !cli_has(call, &option_graph_engine))
         CLI_TRY(cli_blame(call, &option_attractor,
                           ab_operational_from_named_attractor(call->ctx, network, which,
                                                               explain_limit(call), result)));
     else if (explain_region_count(call) > 0)
-        CLI_TRY(explain_in_dag(call, network, result));
+        CLI_TRY(explain_in_dag(call, model, result));
     own_ab_operational(call, *result);
     return AB_OK;
-}
-
-static void
-write_sign(struct out *out, ab_sign sign)
-{
-    static const char *const signs[] = {NULL, "+", "-", "+-"};
-
-    out_text(out, signs[sign]);
-}
-
-static void
-write_name(struct out *out, const ab_operational *result, size_t variable)
-{
-    report_variable(out, ab_operational_network(result), variable);
-}
-
-void
-explain_interaction(struct out *out, const ab_operational *result, size_t interaction)
-{
-    write_name(out, result, ab_operational_source(result, interaction));
-    write_name(out, result, ab_operational_target(result, interaction));
-    write_sign(out, ab_operational_sign(result, interaction));
-    out_flag(out, ab_operational_is_necessary(result, interaction));
-}
-
-void
-explain_loop(struct out *out, const ab_operational *result, size_t loop)
-{
-    const uint32_t *variables = ab_operational_loop(result, loop);
-
-    out_begin_list(out, " > ");
-    for (size_t i = 0; i < ab_operational_loop_length(result, loop); i++)
-        write_name(out, result, variables[i]);
-    if (out_format(out) == OUT_PLAIN)
-        write_name(out, result, variables[0]);
-    out_end_list(out);
-    write_sign(out, ab_operational_loop_sign(result, loop));
-}
-
-void
-explain_loops_left_out(struct out *out, uint64_t count, bool exact)
-{
-    out_field(out, "loops_left_out", NULL);
-    out_count(out, count);
-    out_field(out, "loops_all_counted", NULL);
-    out_flag(out, exact);
-    if (count > 0 || !exact)
-        out_remark(out, "Left out: %s%" PRIu64 " loops; raise --limit to see more.",
-                   exact ? "" : "too many to count, but at least ", count);
-}
-
-static void
-write_graph(struct out *out, const ab_operational *result)
-{
-    static const struct out_column interaction_columns[] = {INTERACTION_COLUMNS};
-    static const struct out_column loop_columns[] = {LOOP_COLUMNS};
-    size_t listed = ab_operational_loops_listed(result);
-
-    out_begin_table(out, "interactions", "Interactions at work", interaction_columns,
-                    CLI_LENGTH(interaction_columns));
-    for (size_t i = 0; i < ab_operational_interaction_count(result); i++)
-        explain_interaction(out, result, i);
-    out_end_table(out);
-
-    out_begin_table(out, "loops", "Feedback loops", loop_columns, CLI_LENGTH(loop_columns));
-    for (size_t i = 0; i < listed; i++)
-        explain_loop(out, result, i);
-    out_end_table(out);
-    explain_loops_left_out(out, ab_operational_loop_count(result) - listed,
-                           ab_operational_loop_extent(result) == AB_EXTENT_ALL);
-}
-
-static void
-write_sets_of(struct out *out, const ab_operational *result, size_t variable)
-{
-    static const char *const extents[] = {"complete", "incomplete", "unproven"};
-    size_t listed = ab_operational_sets_listed(result, variable);
-
-    write_name(out, result, variable);
-    out_count(out, ab_operational_set_count(result, variable) - listed);
-    out_text(out, extents[ab_operational_set_extent(result, variable)]);
-    out_begin_list(out, "; ");
-    for (size_t set = 0; set < listed; set++) {
-        out_begin_list(out, " ");
-        for (size_t i = 0; i < ab_operational_set_size(result, variable); i++)
-            write_name(out, result, ab_operational_set(result, variable, set)[i]);
-        out_end_list(out);
-    }
-    out_end_list(out);
-}
-
-static bool
-is_ambiguous(const ab_operational *result, size_t variable)
-{
-    return ab_operational_set_count(result, variable) > 1 ||
-           ab_operational_set_extent(result, variable) != AB_EXTENT_ALL;
-}
-
-/* People see only the variables for which the graph made a choice. */
-static void
-write_sets(struct out *out, const ab_operational *result)
-{
-    static const struct out_column columns[] = {
-        {"variable", "Variable", 0},
-        {"sets_left_out", "Left out", 0},
-        {"search", "Search", 0},
-        {"sets", "Sets", 0},
-    };
-    size_t count = ab_network_variable_count(ab_operational_network(result));
-    bool unique = true;
-
-    for (size_t v = 0; v < count; v++)
-        unique &= !is_ambiguous(result, v);
-    out_begin_table(out, "smallest_sets",
-                    unique ? NULL
-                           : "Smallest sets of regulators, of which the graph takes the first",
-                    columns, CLI_LENGTH(columns));
-    for (size_t v = 0; v < count; v++)
-        if (out_format(out) != OUT_PLAIN || is_ambiguous(result, v))
-            write_sets_of(out, result, v);
-    out_end_table(out);
-    out_field(out, "unique", NULL);
-    out_flag(out, unique);
 }
 
 /* The rules, a line each; NULL, after a note, if they are too long to write out. */
@@ -271,14 +136,14 @@ spell_rules(struct cli_call *call, const ab_network *reduced, char **lines)
 }
 
 static void
-write_rules(struct out *out, const ab_operational *result, char *lines)
+write_rules(struct out *out, const ab_network *reduced, char *lines)
 {
     static const struct out_column columns[] = {{"variable", "Variable", 0}, {"rule", "Rule", 0}};
 
     out_begin_table(out, "rules", "Rules", columns, CLI_LENGTH(columns));
-    for (size_t v = 0; v < ab_network_variable_count(ab_operational_network(result)); v++) {
+    for (size_t v = 0; v < ab_network_variable_count(reduced); v++) {
         const char *rule = strsep(&lines, "\n");
-        write_name(out, result, v);
+        names_variable(out, reduced, v);
         if (rule != NULL && out_format(out) == OUT_PLAIN && strlen(rule) > READABLE_RULE)
             rule = "(too long to read here: see --json or --output)";
         out_text(out, rule);
@@ -286,13 +151,33 @@ write_rules(struct out *out, const ab_operational *result, char *lines)
     out_end_table(out);
 }
 
-ab_status
-explain_report(struct cli_call *call, const ab_operational *result)
+/* People see only the variables for which the graph made a choice. */
+static bool
+is_ambiguous(const ab_table *sets, size_t row)
 {
-    const ab_network *reduced = ab_operational_network(result);
-    const char *pattern = ab_operational_pattern(result);
+    const int64_t *offsets = ab_table_offsets(sets, ab_table_find(sets, "sets"), 0);
+
+    return offsets[row + 1] - offsets[row] > 1 || report_numbers(sets, "sets_left_out")[row] > 0 ||
+           strcmp(ab_table_texts(sets, ab_table_find(sets, "search"))[row], "complete") != 0;
+}
+
+static const struct heading headings[] = {
+    FIELD("from", "From"),
+    FIELD("pattern", "Region"),
+    TITLE("smallest_sets", "Smallest sets of regulators, of which the graph takes the first",
+          .style = IF_ANY, .shows_row = is_ambiguous),
+    COLUMN("sets_left_out", "Left out"),
+    COLUMN("search", "Search"),
+    COLUMN("sets", "Sets", .separators = {"; ", " "}),
+    {NULL},
+};
+
+ab_status
+explain_report(struct cli_call *call, const ab_operational *operational)
+{
+    const ab_network *reduced = ab_operational_network(operational);
     const char *path = cli_text(call, &option_reduced);
-    struct out *out = call->out;
+    ab_result *result;
     char *rules;
 
     if (path != NULL)
@@ -300,19 +185,12 @@ explain_report(struct cli_call *call, const ab_operational *result)
     if (cli_is_dash(path))
         return AB_OK;
     CLI_TRY(spell_rules(call, reduced, &rules));
-    report_variables(out, reduced);
-    out_field(out, "from", "From");
-    out_text(out, ab_operational_origin(result));
-    out_field(out, "pattern", "Region");
-    out_text(out, pattern);
-    out_field(out, "states", "States");
-    out_digits(out, ab_operational_state_digits(result));
-    out_field(out, NULL, "Always on");
-    report_names(out, reduced, pattern, '1');
-    out_field(out, NULL, "Changing");
-    report_names(out, reduced, pattern, '*');
-    write_graph(out, result);
-    write_sets(out, result);
-    write_rules(out, result, rules);
+    CLI_TRY(ab_operational_result(call->ctx, operational, &result));
+    own_ab_result(call, result);
+    report_summary(call, result, headings);
+    report_variables_with(call, result, "pattern", '1', "Always on");
+    report_variables_with(call, result, "pattern", '*', "Changing");
+    report_tables(call, result, headings);
+    write_rules(call->out, reduced, rules);
     return AB_OK;
 }

@@ -62,7 +62,7 @@ choose_format(struct cli_call *call, ab_diagram_format *format)
 }
 
 static ab_status
-draw(struct cli_call *call, const ab_network *network, ab_diagram_format format,
+draw(struct cli_call *call, const struct model *model, ab_diagram_format format,
      ab_diagram **diagram)
 {
     uint64_t graph = cli_count(call, &option_graph, INTERACTIONS);
@@ -71,17 +71,16 @@ draw(struct cli_call *call, const ab_network *network, ab_diagram_format format,
     ab_operational *region;
     ab_dag *dag;
 
-    if (graph == INTERACTIONS && explain_region_count(call) == 0 && cli_has(call, &option_within))
+    if (graph == INTERACTIONS && explain_region_count(call) == 0 && model->start != NULL)
         return cli_misuse(call, "to mark the interactions at work from some states on, use --from");
     if (graph == INTERACTIONS) {
-        CLI_TRY(explain_region(call, network, &region));
-        return ab_diagram_of_interactions(call->ctx, network, region, format, diagram);
+        CLI_TRY(explain_region(call, model, &region));
+        return ab_diagram_of_interactions(call->ctx, model->network, region, format, diagram);
     }
     if (explain_region_count(call) > 0)
         return cli_misuse(
-            call,
-            "a region marks only --graph interactions; to draw just its states, use --within");
-    CLI_TRY(explain_dag(call, network, &dag));
+            call, "a region marks only --graph interactions; to draw just its states, use --start");
+    CLI_TRY(explain_dag(call, model, &dag));
     return (graph == COMPONENTS ? ab_diagram_of_components : ab_diagram_of_transitions)(
         call->ctx, dag, most < SIZE_MAX ? (size_t)most : 0, format, diagram);
 }
@@ -91,12 +90,12 @@ run(struct cli_call *call)
 {
     const char *path = cli_text(call, &option_output);
     ab_diagram_format format;
-    ab_network *network;
+    struct model model;
     ab_diagram *diagram = NULL;
 
     CLI_TRY(choose_format(call, &format));
-    CLI_TRY(model_load(call, &network));
-    CLI_TRY(draw(call, network, format, &diagram));
+    CLI_TRY(model_open_whole(call, &model));
+    CLI_TRY(draw(call, &model, format, &diagram));
     own_ab_diagram(call, diagram);
     if (ab_diagram_is_summary(diagram))
         cli_note(call, "the graph is too large to read, so this is a summary; see --max-nodes");
@@ -121,7 +120,7 @@ const struct cli_command command_export = {
          "apoptosis.bnet --attractor TNF=1 | dot -Tsvg -o oscillation.svg"},
         {"Draw the ways to the attractors", "apoptosis.bnet --graph components -o fates.dot"},
         {"Draw the last steps before the choice",
-         "apoptosis.bnet --graph transitions --within 000001000100"},
+         "apoptosis.bnet --graph transitions --start 000001000100"},
         {"Export every transition", "apoptosis.bnet --graph transitions -o states.graphml"}),
     .run = run,
 };

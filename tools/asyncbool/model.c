@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+enum {
+    SCREENFUL = 40
+};
+
 const struct cli_option option_fix = {
     .name = "fix",
     .kind = CLI_TEXT,
@@ -36,6 +40,53 @@ const struct cli_option option_start = {
     .help = "Start with these probabilities of being on, or from a pattern such as 1*0* "
             "(default: the file's start, or every state alike)",
     .repeatable = true,
+};
+
+const struct cli_option option_only_from = {
+    .name = "start",
+    .kind = CLI_TEXT,
+    .value = "STATES",
+    .help =
+        "Keep to the states that these reach: a pattern such as 1*0*, or values such as A=1,B=0",
+    .repeatable = true,
+};
+
+const struct cli_option option_within = {
+    .name = "within",
+    .kind = CLI_TEXT,
+    .value = "STATES",
+    .help = "The same as --start",
+    .repeatable = true,
+};
+
+const struct cli_option option_graph_engine = {
+    .name = "engine",
+    .kind = CLI_CHOICE,
+    .value = "auto|explicit|reached",
+    .help = "Take all states, or only those that the start reaches, be it the file's own",
+};
+
+const struct cli_option option_phenotype = {
+    .name = "phenotype",
+    .kind = CLI_TEXT,
+    .value = "NAME=CONDITION",
+    .help = "Also report a condition, such as 'dying=C3a & !IAP'",
+    .repeatable = true,
+};
+
+const struct cli_option option_group = {
+    .name = "group-by",
+    .kind = CLI_TEXT,
+    .value = "A,B",
+    .help = "Also group the attractors by the values of these variables",
+    .repeatable = true,
+};
+
+const struct cli_option option_limit = {
+    .name = "limit",
+    .kind = CLI_COUNT,
+    .value = "N",
+    .help = "List at most N rows; 0 for all (default: 40, or all with --json or --csv)",
 };
 
 const struct cli_option option_weight = {
@@ -157,34 +208,45 @@ model_save(struct cli_call *call, const ab_network *network, const char *path, a
     return AB_OK;
 }
 
-static bool
-takes(const struct cli_command *command, const struct cli_option *option)
+/* Commands word some options in their own way, so those go by name. */
+static const struct cli_option *
+named(const struct cli_call *call, const struct cli_option *like)
 {
-    for (const struct cli_option *const *next = command->options; *next != NULL; next++)
-        if (*next == option)
-            return true;
-    return false;
+    for (const struct cli_option *const *next = call->command->options; *next != NULL; next++)
+        if (strcmp((*next)->name, like->name) == 0)
+            return *next;
+    return like;
 }
 
-ab_status
-model_start(struct cli_call *call, const ab_network *network, ab_start **start)
+uint64_t
+model_limit(const struct cli_call *call)
 {
-    const char *text = cli_joined(call, &option_start);
+    bool for_people = out_format(call->out) == OUT_PLAIN;
+    uint64_t limit = cli_count(call, named(call, &option_limit), for_people ? SCREENFUL : 0);
+    return limit > 0 ? limit : UINT64_MAX;
+}
 
-    *start = NULL;
-    if (ab_network_has_start(network) && takes(call->command, &option_start) &&
-        (text == NULL || strchr(text, '=') != NULL))
-        cli_note(call, "starting from the start values in the model's file%s",
-                 text == NULL ? "; --start overrides them" : ", except as --start says");
-    if (text == NULL)
+static ab_status
+read_start(struct cli_call *call, struct model *model)
+{
+    const struct cli_option *option = named(call, &option_start);
+
+    model->start = NULL;
+    if (cli_has(call, option) && cli_has(call, &option_within))
+        return cli_misuse(call, "choose one of --start and --within");
+    option = cli_has(call, &option_within) ? &option_within : option;
+    if (!cli_has(call, option))
         return AB_OK;
-    CLI_TRY(cli_blame(call, &option_start, ab_start_parse(call->ctx, network, text, start)));
-    own_ab_start(call, *start);
+    CLI_TRY(cli_blame(
+        call, option,
+        ab_start_parse(call->ctx, model->network, cli_joined(call, option), &model->start)));
+    own_ab_start(call, model->start);
+    ab_options_set_start(model->options, model->start);
     return AB_OK;
 }
 
-ab_status
-model_weights(struct cli_call *call, const ab_network *network, ab_weights **weights)
+static ab_status
+read_weights(struct cli_call *call, const ab_network *network, ab_weights **weights)
 {
     const char *path = cli_text(call, &option_weight_file), *text;
 
@@ -200,36 +262,49 @@ model_weights(struct cli_call *call, const ab_network *network, ab_weights **wei
     return AB_OK;
 }
 
-ab_status
-model_dag(struct cli_call *call, const ab_network *network, ab_dag **dag)
+static ab_status
+read_options(struct cli_call *call, struct model *model)
 {
-    ab_graph *graph;
-
-    CLI_TRY(ab_graph_build(call->ctx, network, &graph));
-    own_ab_graph(call, graph);
-    CLI_TRY(ab_dag_build(call->ctx, graph, dag));
-    own_ab_dag(call, *dag);
-    return AB_OK;
-}
-
-ab_status
-model_options(struct cli_call *call, const ab_network *network, ab_options **out)
-{
-    ab_options *options;
-    ab_start *start;
+    const struct cli_option *phenotype = named(call, &option_phenotype);
+    ab_options *options = model->options;
     ab_weights *weights;
+    const char *text;
 
-    CLI_TRY(ab_options_new(call->ctx, &options));
-    own_ab_options(call, options);
-    CLI_TRY(model_start(call, network, &start));
-    ab_options_set_start(options, start);
-    CLI_TRY(model_weights(call, network, &weights));
+    CLI_TRY(read_start(call, model));
+    CLI_TRY(read_weights(call, model->network, &weights));
     ab_options_set_weights(options, weights);
+    for (size_t i = 0; (text = cli_nth(call, phenotype, i)) != NULL; i++)
+        CLI_TRY(
+            cli_blame(call, phenotype,
+                      ab_options_add_phenotype(call->ctx, options, model->network, NULL, text)));
     ab_options_set_chain(options, (ab_chain_kind)cli_count(call, &option_chain, AB_CHAIN_STATES));
-    ab_options_set_engine(options, (ab_engine)cli_count(call, &option_engine, AB_ENGINE_AUTO));
+    ab_options_set_engine(options,
+                          (ab_engine)cli_count(call, named(call, &option_engine), AB_ENGINE_AUTO));
     ab_options_set_tolerance(options, cli_number(call, &option_tolerance, 0));
     ab_options_set_seed(options, cli_count(call, &option_seed, 0));
     ab_options_set_effort(options, cli_number(call, &option_effort, 0));
-    *out = options;
+    ab_options_set_row_limit(options, model_limit(call));
+    ab_options_set_at_limit(options, AB_AT_LIMIT_KEEP);
+    return ab_options_set_grouping(call->ctx, options, cli_joined(call, &option_group));
+}
+
+ab_status
+model_open_whole(struct cli_call *call, struct model *model)
+{
+    CLI_TRY(model_load(call, &model->network));
+    CLI_TRY(ab_options_new(call->ctx, &model->options));
+    own_ab_options(call, model->options);
+    return read_options(call, model);
+}
+
+ab_status
+model_open(struct cli_call *call, struct model *model)
+{
+    const char *text = cli_joined(call, named(call, &option_start));
+
+    CLI_TRY(model_open_whole(call, model));
+    if (ab_network_has_start(model->network) && (text == NULL || strchr(text, '=') != NULL))
+        cli_note(call, "starting from the start values in the model's file%s",
+                 text == NULL ? "; --start overrides them" : ", except as --start says");
     return AB_OK;
 }

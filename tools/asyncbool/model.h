@@ -6,10 +6,7 @@
 
 #include <asyncbool/asyncbool.h>
 
-CLI_OWNER(ab_analysis)
 CLI_OWNER(ab_bytes)
-CLI_OWNER(ab_chain)
-CLI_OWNER(ab_csr)
 CLI_OWNER(ab_dag)
 CLI_OWNER(ab_graph)
 CLI_OWNER(ab_network)
@@ -17,18 +14,25 @@ CLI_OWNER(ab_options)
 CLI_OWNER(ab_start)
 CLI_OWNER(ab_weights)
 
-extern const struct cli_option option_fix, option_format, option_config, option_start;
+extern const struct cli_option option_fix, option_format, option_config, option_start,
+    option_within;
 
 /* The options that model_load() reads. */
 #define MODEL_OPTIONS &option_fix, &option_format, &option_config
 
-/* The options that model_weights() reads, and --chain. */
+extern const struct cli_option option_phenotype, option_group, option_limit;
+
+/* How readily variables flip, and --chain. */
 extern const struct cli_option option_weight, option_weight_file, option_chain;
 #define WEIGHT_OPTIONS &option_weight, &option_weight_file
 
-/* The options that model_options() reads to choose an engine and size a sample. */
+/* How to answer, and the size of a sample. */
 extern const struct cli_option option_engine, option_tolerance, option_seed, option_effort;
 #define ENGINE_OPTIONS &option_engine, &option_tolerance, &option_seed, &option_effort
+
+/* Which states count, for a question about all components. */
+extern const struct cli_option option_only_from, option_graph_engine;
+#define SCOPE_OPTIONS &option_only_from, &option_graph_engine
 
 /* Reads the file that the first operand names, and fixes variables. */
 ab_status model_load(struct cli_call *call, ab_network **network);
@@ -40,16 +44,20 @@ ab_status model_save(struct cli_call *call, const ab_network *network, const cha
 /* An option that names a format; AB_FORMAT_AUTO without it. */
 ab_status model_format(struct cli_call *call, const struct cli_option *option, ab_format *format);
 
-/* Reads --start; NULL without it. Notes that the file's start values are in use, if they are. */
-ab_status model_start(struct cli_call *call, const ab_network *network, ab_start **start);
+/* The most rows to list: --limit, or else a screenful for people and all for programs. */
+uint64_t model_limit(const struct cli_call *call);
 
-/* Reads --weight-file and then --weight; NULL without either. */
-ab_status model_weights(struct cli_call *call, const ab_network *network, ab_weights **weights);
+/* A model, and whichever of the library's options were given. */
+struct model {
+    ab_network *network;
+    ab_options *options;
+    ab_start *start; /* NULL unless one was given */
+};
 
-/* Builds the graph of all states, and its DAG. */
-ab_status model_dag(struct cli_call *call, const ab_network *network, ab_dag **dag);
+/* Notes that the file's start values are in use, if they are. */
+ab_status model_open(struct cli_call *call, struct model *model);
 
-/* Reads whichever options of ab_analyze() were given. */
-ab_status model_options(struct cli_call *call, const ab_network *network, ab_options **out);
+/* The same without the note, for a question that takes all states unless --start is given. */
+ab_status model_open_whole(struct cli_call *call, struct model *model);
 
 #endif

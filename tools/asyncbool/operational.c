@@ -4,13 +4,13 @@
 static ab_status
 run(struct cli_call *call)
 {
-    ab_network *network;
+    struct model model;
     ab_operational *result;
 
     if (explain_region_count(call) == 0)
         return cli_misuse(call, "name a region with --from, --attractor or --component");
-    CLI_TRY(model_load(call, &network));
-    CLI_TRY(explain_region(call, network, &result));
+    CLI_TRY(model_open_whole(call, &model));
+    CLI_TRY(explain_region(call, &model, &result));
     return explain_report(call, result);
 }
 

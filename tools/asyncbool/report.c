@@ -1,232 +1,247 @@
 #include "report.h"
 
-#include "common/number.h"
+#include "cells.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+#define LEFT_OUT "_left_out"
+
 enum {
-    SCREENFUL = 40,
-    LABEL_SIZE = 2 * 4096 + 32 /* two names at their limit, and a level */
+    NAME_SIZE = 64,
+    COUNT_SIZE = 24 /* the digits of a uint64_t, and one to carry */
 };
 
-const struct cli_option option_limit = {
-    .name = "limit",
-    .kind = CLI_COUNT,
-    .value = "N",
-    .help = "List at most N rows; 0 for all (default: 40, or all with --json or --csv)",
-};
-
-uint64_t
-report_limit(const struct cli_call *call)
+static bool
+ends_with(const char *text, const char *end)
 {
-    bool for_people = out_format(call->out) == OUT_PLAIN;
-    uint64_t limit = cli_count(call, &option_limit, for_people ? SCREENFUL : 0);
-
-    return limit > 0 ? limit : UINT64_MAX;
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
 }
 
-/* Subtracts in place, and returns the first digit that counts. */
-static const char *
-subtract(char *digits, uint64_t amount)
+static struct out_column
+describe(const struct cells *cells, const struct heading *heading)
 {
-    for (size_t i = strlen(digits); i-- > 0;) {
-        int digit = digits[i] - '0' - (int)(amount % 10);
-        amount = amount / 10 + (digit < 0);
-        digits[i] = (char)('0' + (digit + 10) % 10);
-    }
-    while (digits[0] == '0' && digits[1] != '\0')
-        digits++;
-    return digits;
+    const char *const *texts = ab_table_texts(cells->table, cells->column);
+    bool idle = ((heading->style & IF_ANY) && !cells_any(cells)) ||
+                (heading->unless != NULL && strcmp(texts[0], heading->unless) == 0);
+
+    return (struct out_column){ab_table_column_name(cells->table, cells->column),
+                               idle ? NULL : heading->label,
+                               heading->style & HIDDEN      ? OUT_PLAIN | OUT_JSON | OUT_CSV
+                               : heading->style & JSON_ONLY ? OUT_PLAIN | OUT_CSV
+                                                            : 0};
 }
 
-void
-report_left_out(struct cli_call *call, const char *key, const char *things, const char *total,
-                uint64_t listed)
-{
-    size_t size = strlen(total) + 1;
-    const char *rest = subtract(memcpy(cli_alloc(call, size, 1), total, size), listed);
-
-    out_field(call->out, key, NULL);
-    out_digits(call->out, rest);
-    if (rest[0] > '0')
-        out_remark(call->out, "Left out: %s of %s %s%s.", rest, total, things,
-                   listed == report_limit(call) ? "; raise --limit to see more" : "");
-}
-
-const char *
-report_species(const struct out *out, const ab_network *network, size_t variable)
-{
-    return (out_format(out) == OUT_PLAIN ? ab_network_label : ab_network_species_name)(network,
-                                                                                       variable);
-}
-
-static const char *
-separator(const struct out *out, const ab_network *network)
-{
-    for (size_t i = 0; i < ab_network_variable_count(network); i++)
-        if (strchr(report_species(out, network, i), ' ') != NULL)
-            return ", ";
-    return " ";
-}
-
-/* Such as "p53>=2", "p53=2" or "p53=0..2". */
 static void
-write_levels(struct out *out, const char *name, const char *relation, unsigned low, unsigned high)
+write_field(struct cli_call *call, const ab_result *result, size_t column,
+            const struct heading *headings)
 {
-    char text[LABEL_SIZE];
+    const ab_table *summary = ab_result_table(result, 0);
+    const struct heading *heading =
+        heading_find(headings, result, "summary", ab_table_column_name(summary, column));
+    struct cells cells = cells_open(call->out, result, summary, column, heading);
+    struct out_column field = describe(&cells, heading);
 
-    if (low == high)
-        snprintf(text, sizeof text, "%s%s%u", name, relation, low);
-    else
-        snprintf(text, sizeof text, "%s%s%u..%u", name, relation, low, high);
-    out_text(out, text);
-}
-
-void
-report_variable(struct out *out, const ab_network *network, size_t variable)
-{
-    unsigned threshold = ab_network_threshold(network, variable);
-
-    if (out_format(out) != OUT_PLAIN)
-        out_text(out, ab_network_variable_name(network, variable));
-    else if (threshold == 0)
-        out_text(out, ab_network_label(network, variable));
-    else
-        write_levels(out, ab_network_label(network, variable), ">=", threshold, threshold);
-}
-
-void
-report_variables(struct out *out, const ab_network *network)
-{
-    size_t count = ab_network_variable_count(network);
-    bool displayed = false;
-
-    out_field(out, "variables", "Variables");
-    out_begin_list(out, separator(out, network));
-    for (size_t i = 0; i < count; i++) {
-        report_variable(out, network, i);
-        displayed |=
-            strcmp(ab_network_display_name(network, i), ab_network_species_name(network, i)) != 0;
+    if ((heading->with != NULL && !(ab_result_number(result, heading->with) > 0)) ||
+        (heading->without != NULL && !isnan(ab_result_number(result, heading->without))))
+        field.heading = NULL;
+    if ((field.hidden & out_format(call->out)) == 0) {
+        out_field(call->out, field.key, field.heading);
+        cells_write(call->out, &cells, 0);
     }
-    out_end_list(out);
-    if (!displayed)
-        return;
-    out_field(out, "display_names", NULL);
-    out_begin_list(out, "; ");
-    for (size_t i = 0; i < count; i++)
-        out_text(out, ab_network_display_name(network, i));
-    out_end_list(out);
+}
+
+/* What a list leaves out is said after it. */
+void
+report_summary(struct cli_call *call, const ab_result *result, const struct heading *headings)
+{
+    const ab_table *summary = ab_result_table(result, 0);
+
+    for (size_t column = 0; column < ab_table_column_count(summary); column++)
+        if (!ends_with(ab_table_column_name(summary, column), LEFT_OUT))
+            write_field(call, result, column, headings);
+}
+
+static struct cells *
+open_columns(struct cli_call *call, const ab_result *result, const ab_table *table,
+             const struct heading *headings)
+{
+    struct cells *all = cli_alloc(call, ab_table_column_count(table), sizeof *all);
+
+    for (size_t c = 0; c < ab_table_column_count(table); c++)
+        all[c] = cells_open(
+            call->out, result, table, c,
+            heading_find(headings, result, ab_table_name(table), ab_table_column_name(table, c)));
+    return all;
+}
+
+static bool
+shows_row(const struct out *out, const struct heading *title, const ab_table *table, size_t row)
+{
+    return out_format(out) != OUT_PLAIN || title->shows_row == NULL || title->shows_row(table, row);
 }
 
 void
-report_chain(struct cli_call *call)
+report_begin_table(struct cli_call *call, const ab_result *result, const ab_table *table,
+                   const struct heading *headings)
 {
-    bool lumped = cli_count(call, &option_chain, AB_CHAIN_STATES) == AB_CHAIN_COMPONENTS;
+    const char *name = ab_table_name(table);
+    const struct heading *title = heading_find(headings, result, name, NULL);
+    const struct cells *all = open_columns(call, result, table, headings);
+    size_t count = 0, room = 2;
+    bool shown = (title->style & IF_ANY) == 0;
 
-    out_field(call->out, "chain", lumped ? "Approximated by the chain of" : NULL);
-    out_text(call->out, lumped ? "components" : "states");
+    for (size_t c = 0; c < ab_table_column_count(table); c++)
+        room += 1 + ab_table_width(table, c);
+    struct out_column *columns = cli_alloc(call, room, sizeof *columns);
+    for (size_t c = 0; c < ab_table_column_count(table); c++) {
+        const char *const *labels = ab_table_labels(table, c);
+        if (!cells_spread(call->out, &all[c]))
+            columns[count++] = describe(
+                &all[c], heading_find(headings, result, name, ab_table_column_name(table, c)));
+        for (size_t i = 0; cells_spread(call->out, &all[c]) && i < ab_table_width(table, c); i++)
+            columns[count++] = (struct out_column){labels[i], labels[i], 0};
+    }
+    if (title->style & WITH_ACTIVE)
+        columns[count++] = (struct out_column){"active", "Active", OUT_JSON};
+    if (title->style & WITH_OSCILLATING)
+        columns[count++] = (struct out_column){"oscillating", "Oscillating", OUT_JSON};
+    for (size_t row = 0; row < ab_table_row_count(table) && !shown; row++)
+        shown = shows_row(call->out, title, table, row);
+    out_begin_table(call->out, name, shown ? title->label : NULL, columns, count);
 }
 
 void
-report_names(struct out *out, const ab_network *network, const char *pattern, char digit)
+report_rows(struct cli_call *call, const ab_result *result, const ab_table *table,
+            const struct heading *headings)
 {
-    bool wanted = out_wanted(out);
-    size_t listed = 0;
+    const struct heading *title = heading_find(headings, result, ab_table_name(table), NULL);
+    const struct cells *all = open_columns(call, result, table, headings);
+    const ab_network *network = ab_result_network(result);
+    const char *patterns = ab_table_patterns(table, ab_table_find(table, "pattern"));
+    size_t size = ab_network_variable_count(network) + 1, columns = ab_table_column_count(table);
 
-    for (size_t i = 0, width; wanted && pattern[i] != '\0'; i += width) {
-        unsigned low = 0, high = 0;
-
-        width = ab_network_max_level(network, i);
-        for (size_t k = i; k < i + width; k++) {
-            low += pattern[k] == '1';
-            high += pattern[k] != '0';
-        }
-        if (digit != (low < high ? '*' : low > 0 ? '1' : '0'))
+    for (size_t row = 0; row < ab_table_row_count(table); row++) {
+        if (!shows_row(call->out, title, table, row))
             continue;
-        if (listed++ == 0)
-            out_begin_list(out, separator(out, network));
-        if (width == 1)
-            out_text(out, report_species(out, network, i));
-        else
-            write_levels(out, report_species(out, network, i), "=", low, high);
+        for (size_t c = 0; c < columns; c++)
+            cells_write(call->out, &all[c], row);
+        if (title->style & WITH_ACTIVE)
+            names_in_pattern(call->out, network, patterns + row * size, '1');
+        if (title->style & WITH_OSCILLATING)
+            names_in_pattern(call->out, network, patterns + row * size, '*');
     }
-    if (listed == 0 && (!wanted || out_format(out) == OUT_PLAIN)) {
-        out_null(out);
+}
+
+/* The sum of a count in digits and another, in digits. */
+static const char *
+add_digits(struct cli_call *call, const char *digits, uint64_t amount)
+{
+    size_t length = strlen(digits);
+    char *sum = (char *)cli_alloc(call, length + COUNT_SIZE, 1) + length + COUNT_SIZE - 1;
+
+    while (length > 0 || amount > 0) {
+        unsigned digit = amount % 10 + (length > 0 ? (unsigned)(digits[--length] - '0') : 0);
+        amount = amount / 10 + digit / 10;
+        *--sum = (char)('0' + digit % 10);
+    }
+    return sum;
+}
+
+void
+report_end_table(struct cli_call *call, const ab_result *result, const ab_table *table,
+                 const struct heading *headings, uint64_t listed)
+{
+    const ab_table *summary = ab_result_table(result, 0);
+    const char *rows = heading_find(headings, result, ab_table_name(table), NULL)->rows_are;
+    char name[NAME_SIZE], small[COUNT_SIZE];
+
+    out_end_table(call->out);
+    rows = rows != NULL ? rows : ab_table_name(table);
+    snprintf(name, sizeof name, "%s" LEFT_OUT, rows);
+    size_t column = ab_table_find(summary, name);
+    if (column == SIZE_MAX)
         return;
-    }
-    if (listed == 0)
-        out_begin_list(out, " ");
-    out_end_list(out);
+    write_field(call, result, column, headings);
+
+    double count = ab_result_number(result, name);
+    const char *digits = ab_table_digits(summary, column, 0);
+    if (digits == NULL)
+        snprintf(small, sizeof small, "%.0f", count);
+    digits = digits != NULL ? digits : small;
+    snprintf(name, sizeof name, "%s_all_counted", rows);
+    if (ab_result_number(result, name) == 0)
+        out_remark(call->out,
+                   "Left out: too many to count, but at least %s %s; raise --limit to see more.",
+                   digits, rows);
+    else if (count > 0)
+        out_remark(call->out, "Left out: %s of %s %s%s.", digits, add_digits(call, digits, listed),
+                   rows,
+                   ab_result_is_exact(result) || listed >= model_limit(call)
+                       ? "; raise --limit to see more"
+                       : "");
 }
 
 void
-report_level(struct out *out, uint64_t level)
+report_tables(struct cli_call *call, const ab_result *result, const struct heading *headings)
 {
-    if (level > 0)
-        out_count(out, level);
-    else
-        out_null(out);
+    for (size_t i = 1; i < ab_result_table_count(result); i++) {
+        const ab_table *table = ab_result_table(result, i);
+        report_begin_table(call, result, table, headings);
+        report_rows(call, result, table, headings);
+        report_end_table(call, result, table, headings, ab_table_row_count(table));
+    }
 }
 
 void
-report_sample(struct out *out, double trajectories, double bound)
+report_variables_with(struct cli_call *call, const ab_result *result, const char *pattern,
+                      char digit, const char *label)
 {
-    out_field(out, "trajectories", "Trajectories");
-    out_count(out, (uint64_t)trajectories);
-    out_field(out, "error_bound", "Error bound, at 95% confidence");
-    out_number(out, bound);
-}
+    const ab_table *summary = ab_result_table(result, 0);
 
-struct report_digits
-report_digits_new(struct cli_call *call, const ab_network *network)
-{
-    size_t size = ab_network_variable_count(network) / 3 + 32; /* 2^3 < 10 */
-
-    return (struct report_digits){cli_alloc(call, size, 1), size};
-}
-
-const char *
-report_count(struct report_digits digits, const ab_analysis *analysis, ab_figure figure)
-{
-    return ab_analysis_digits(analysis, figure, digits.text, digits.size) > 0 ? digits.text : "";
-}
-
-const char *
-report_attractor_count(struct report_digits digits, const ab_analysis *analysis, size_t attractor,
-                       ab_attractor_figure figure)
-{
-    double count = ab_analysis_attractor_figure(analysis, attractor, figure);
-
-    /* The usual case, without the printf() that would slow a long table down. */
-    if (count < 0x1p53) {
-        digits.text[number_write_count(digits.text, (uint64_t)count)] = '\0';
-        return digits.text;
-    }
-    size_t length =
-        ab_analysis_attractor_digits(analysis, attractor, figure, digits.text, digits.size);
-    return length > 0 ? digits.text : "";
+    out_field(call->out, NULL, label);
+    names_in_pattern(call->out, ab_result_network(result),
+                     ab_table_patterns(summary, ab_table_find(summary, pattern)), digit);
 }
 
 void
-report_structure(struct cli_call *call, const ab_network *network, const ab_analysis *analysis)
+report_scope(struct cli_call *call, const ab_result *result)
 {
-    static const struct {
-        ab_figure figure;
-        const char *key, *label;
-    } fields[] = {
-        {AB_FIGURE_STATES, "states", "States"},
-        {AB_FIGURE_TRANSITIONS, "transitions", "Transitions"},
-        {AB_FIGURE_COMPONENTS, "components", "Components"},
-        {AB_FIGURE_LARGEST_COMPONENT, "largest_component", "Largest component"},
-        {AB_FIGURE_LEVELS, "levels", "Levels"},
-        {AB_FIGURE_ATTRACTORS, "attractor_count", "Attractors"},
-    };
-    struct report_digits digits = report_digits_new(call, network);
+    if (strcmp(ab_result_method(result), "reached") == 0)
+        out_remark(call->out, "The counts are of the states that the start reaches.");
+}
 
-    report_variables(call->out, network);
-    for (size_t i = 0; i < CLI_LENGTH(fields); i++) {
-        out_field(call->out, fields[i].key, fields[i].label);
-        out_digits(call->out, report_count(digits, analysis, fields[i].figure));
-    }
+ab_status
+report_limits(struct cli_call *call, const ab_result *result)
+{
+    ab_status status = ab_result_status(result);
+
+    if (status != AB_ERR_TIME_LIMIT && status != AB_ERR_NO_MEMORY)
+        return AB_OK;
+    return cli_fail(call, "the result is partial; raise %s, or fix some variables",
+                    status == AB_ERR_TIME_LIMIT ? "--time-limit" : "--memory");
+}
+
+ab_status
+report_result(struct cli_call *call, ab_status status, ab_result *const *result,
+              const struct heading *headings)
+{
+    CLI_TRY(status);
+    own_ab_result(call, *result);
+    report_summary(call, *result, headings);
+    report_tables(call, *result, headings);
+    return report_limits(call, *result);
+}
+
+bool
+report_lacks(const ab_table *table, const char *column)
+{
+    const double *numbers = report_numbers(table, column);
+
+    for (size_t row = 0; numbers != NULL && row < ab_table_row_count(table); row++)
+        if (isnan(numbers[row]))
+            return true;
+    return false;
 }

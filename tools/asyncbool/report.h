@@ -1,56 +1,47 @@
-/* The parts of a result that several commands write. */
+/* Writes any result of the library, in the format that was asked for. */
 #ifndef ASYNCBOOL_REPORT_H
 #define ASYNCBOOL_REPORT_H
 
-#include "common/output.h"
-#include "model.h"
+#include "headings.h"
+#include "names.h"
 
-extern const struct cli_option option_limit;
+CLI_OWNER(ab_result)
 
-/* The most rows to list: --limit, or else a screenful for people and all for programs. */
-uint64_t report_limit(const struct cli_call *call);
+/*
+ * Passes on the failure of the call that made the result; otherwise owns it, and writes it.
+ * `headings` may be NULL.
+ */
+ab_status report_result(struct cli_call *call, ab_status status, ab_result *const *result,
+                        const struct heading *headings);
 
-/* Says how many of `total` (in digits) were not listed: as the field `key`, and in a remark. */
-void report_left_out(struct cli_call *call, const char *key, const char *things, const char *total,
-                     uint64_t listed);
+/* Its steps, for a command that writes more in between. The last fails if a limit was met. */
+void report_summary(struct cli_call *call, const ab_result *result, const struct heading *headings);
+void report_tables(struct cli_call *call, const ab_result *result, const struct heading *headings);
+ab_status report_limits(struct cli_call *call, const ab_result *result);
 
-/* What a variable's species is called: its label for people, and its name for programs. */
-const char *report_species(const struct out *out, const ab_network *network, size_t variable);
+/* A field for people alone: the variables that have `digit` in a pattern of the summary. */
+void report_variables_with(struct cli_call *call, const ab_result *result, const char *pattern,
+                           char digit, const char *label);
 
-/* One value: a variable. People see its label, and "p53>=2" for part of a multi-level one. */
-void report_variable(struct out *out, const ab_network *network, size_t variable);
+/* Tells people if counts of states are only of those that the start reaches. */
+void report_scope(struct cli_call *call, const ab_result *result);
 
-/* The field "variables", and "display_names" if the model has any. */
-void report_variables(struct out *out, const ab_network *network);
+/* The steps of one table, whose rows may come from several results. */
+void report_begin_table(struct cli_call *call, const ab_result *result, const ab_table *table,
+                        const struct heading *headings);
+void report_rows(struct cli_call *call, const ab_result *result, const ab_table *table,
+                 const struct heading *headings);
+void report_end_table(struct cli_call *call, const ab_result *result, const ab_table *table,
+                      const struct heading *headings, uint64_t listed);
 
-/* The field "chain", which people see only if they chose the approximate one. */
-void report_chain(struct cli_call *call);
+/* The numbers of a column, by its name; NULL if there is none. */
+static inline const double *
+report_numbers(const ab_table *table, const char *column)
+{
+    return ab_table_numbers(table, ab_table_find(table, column));
+}
 
-/* One value: the names of the variables that have `digit` in the pattern, with levels. */
-void report_names(struct out *out, const ab_network *network, const char *pattern, char digit);
-
-/* One value: a level, or null for 0. */
-void report_level(struct out *out, uint64_t level);
-
-/* The fields "trajectories" and "error_bound" of a sample. */
-void report_sample(struct out *out, double trajectories, double bound);
-
-/* Room for the digits of any count of the network's states or transitions. */
-struct report_digits {
-    char *text;
-    size_t size;
-};
-
-struct report_digits report_digits_new(struct cli_call *call, const ab_network *network);
-
-/* The digits of a count, or "" if it was not computed. They last until the next use. */
-const char *report_count(struct report_digits digits, const ab_analysis *analysis,
-                         ab_figure figure);
-const char *report_attractor_count(struct report_digits digits, const ab_analysis *analysis,
-                                   size_t attractor, ab_attractor_figure figure);
-
-/* The fields from "variables" to "attractor_count". */
-void report_structure(struct cli_call *call, const ab_network *network,
-                      const ab_analysis *analysis);
+/* Whether such a column has a missing value. */
+bool report_lacks(const ab_table *table, const char *column);
 
 #endif

@@ -1,12 +1,9 @@
 #include "commands.h"
-#include "study.h"
+#include "report.h"
 
-#include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 CLI_OWNER(ab_screen)
-CLI_OWNER(ab_interventions)
 
 static const struct cli_option option_outcome = {
     .name = "phenotype",
@@ -74,13 +71,6 @@ static const struct cli_option option_certain = {
     .name = "certain",
     .kind = CLI_FLAG,
     .help = "Find the smallest interventions that make the phenotype certain",
-};
-
-static const char *const state_names[] = {"pending", "exact", "sampled", "partial", "failed"};
-static const char *const column_keys[] = {"probability", "lower", "upper", "change"};
-
-enum {
-    FIGURES = CLI_LENGTH(column_keys)
 };
 
 /* Which perturbations to try. */
@@ -153,119 +143,68 @@ add_rows(struct cli_call *call, ab_screen *screen)
     return ab_screen_add_file(call->ctx, screen, cli_text(call, &option_list));
 }
 
-static void
-write_perturbation(struct out *out, const char *perturbation)
+/* Each phenotype has four columns, of which the first takes its name. */
+static const struct heading *
+screen_headings(struct cli_call *call, const ab_result *result)
 {
-    out_text(out, *perturbation == '\0' && out_format(out) == OUT_PLAIN ? "(none)" : perturbation);
-}
+    static const char *const labels[] = {NULL, "From", "To", "Change"};
+    static const struct heading fixed[] = {
+        FIELD("variables", NULL),
+        FIELD("method", NULL),
+        FIELD("partial", NULL),
+        FIELD("perturbation_count", "Perturbations"),
+        FIELD("failed", "Failed", .style = IF_ANY),
+        FIELD("pending", "Not run", .style = IF_ANY),
+        TITLE("rows", "Long-run probability"),
+        COLUMN("perturbation", "Perturbation", .style = EMPTY_IS_NONE),
+        COLUMN("state", "State"),
+        COLUMN("message", "Why", .style = IF_ANY),
+    };
+    const ab_table *summary = ab_result_table(result, 0), *rows = ab_result_find(result, "rows");
+    size_t names = ab_table_find(summary, "phenotypes");
+    size_t count = ab_table_value_count(summary, names) * CLI_LENGTH(labels);
+    struct heading *headings = cli_alloc(call, CLI_LENGTH(fixed) + count + 1, sizeof *headings);
 
-/* A screen's figures, as a column for each figure of each phenotype. */
-struct table {
-    const ab_screen *screen;
-    const struct phenotypes *phenotypes;
-    size_t rows, tally[CLI_LENGTH(state_names)];
-    uint8_t *states;
-    double *figures;
-};
-
-static struct table
-read_table(struct cli_call *call, const ab_screen *screen, const struct phenotypes *phenotypes)
-{
-    struct table table = {screen, phenotypes, .rows = ab_screen_row_count(screen)};
-
-    table.states = cli_alloc(call, table.rows, 1);
-    table.figures = cli_alloc(call, table.rows, phenotypes->count * FIGURES * sizeof(double));
-    ab_screen_states(screen, table.states);
-    for (size_t row = 0; row < table.rows; row++)
-        table.tally[table.states[row]]++;
-    for (size_t i = 0; i < phenotypes->count * FIGURES; i++)
-        ab_screen_column(screen, i / FIGURES, (ab_column)(i % FIGURES),
-                         table.figures + i * table.rows);
-    return table;
-}
-
-/* The first phenotype has the plain keys, and each other one's follow its name. */
-static void
-begin_rows(struct cli_call *call, const struct table *table)
-{
-    static const char *const headings[] = {NULL, "From", "To", "Change"};
-    const struct phenotypes *phenotypes = table->phenotypes;
-    struct out_column *columns = cli_alloc(call, phenotypes->count * FIGURES + 3, sizeof *columns);
-    bool inexact = table->tally[AB_ROW_SAMPLED] + table->tally[AB_ROW_PARTIAL] > 0;
-    bool troubled = table->tally[AB_ROW_FAILED] + table->tally[AB_ROW_PARTIAL] > 0;
-    size_t count = 0;
-
-    columns[count++] = (struct out_column){"perturbation", "Perturbation", 0};
-    for (size_t i = 0; i < phenotypes->count * FIGURES; i++) {
-        const char *name = phenotypes->names[i / FIGURES], *figure = column_keys[i % FIGURES];
-        size_t size = strlen(name) + strlen(figure) + 2;
-        char *key = cli_alloc(call, size, 1);
-        bool bound = i % FIGURES == AB_COLUMN_LOWER || i % FIGURES == AB_COLUMN_UPPER;
-
-        snprintf(key, size, "%s_%s", name, figure);
-        columns[count++] = (struct out_column){i < FIGURES ? figure : key,
-                                               i % FIGURES == 0 ? name : headings[i % FIGURES],
-                                               bound && !inexact ? OUT_PLAIN : 0};
+    for (size_t i = 0; i < count; i++) {
+        size_t figure = i % CLI_LENGTH(labels);
+        bool bound = figure == AB_COLUMN_LOWER || figure == AB_COLUMN_UPPER;
+        const char *label =
+            figure == 0 ? ab_table_texts(summary, names)[i / CLI_LENGTH(labels)] : labels[figure];
+        headings[i] = (struct heading)COLUMN(ab_table_column_name(rows, 1 + i),
+                                             bound && ab_result_is_exact(result) ? NULL : label,
+                                             .style = SIX_PLACES);
     }
-    columns[count++] = (struct out_column){"state", "State", 0};
-    columns[count++] = (struct out_column){"message", troubled ? "Why" : NULL, 0};
-    out_begin_table(call->out, "rows", "Long-run probability", columns, count);
+    memcpy(headings + count, fixed, sizeof fixed);
+    return headings;
 }
 
-static void
-write_row(struct out *out, const struct table *table, size_t row)
-{
-    const char *message = ab_screen_message(table->screen, row);
-
-    write_perturbation(out, ab_screen_perturbation(table->screen, row));
-    for (size_t i = 0; i < table->phenotypes->count * FIGURES; i++) {
-        double value = table->figures[i * table->rows + row];
-        /* Adding 0 turns -0 into 0. */
-        out_number(out, out_format(out) == OUT_PLAIN ? round(value * 1e6) / 1e6 + 0.0 : value);
-    }
-    out_text(out, state_names[table->states[row]]);
-    out_text(out, *message != '\0' ? message : NULL);
-}
-
-/* The unperturbed row comes first, and counts against no limit. */
+/* Says what the rows lack, once all that were asked for have been run. */
 static ab_status
-write_table(struct cli_call *call, const struct table *table)
+check_rows(struct cli_call *call, const ab_screen *screen, double failed)
 {
-    struct out *out = call->out;
-    size_t *order = cli_alloc(call, table->rows, sizeof *order), listed = 0;
+    size_t rows = ab_screen_row_count(screen), partial = 0;
+    uint8_t *states = cli_alloc(call, rows, 1);
 
-    CLI_TRY(ab_screen_rank(call->ctx, table->screen, 0,
-                           (ab_rank)cli_count(call, &option_rank, AB_RANK_CHANGE), order));
-    study_phenotype_names(out, table->phenotypes);
-    out_field(out, "perturbation_count", "Perturbations");
-    out_count(out, table->rows - 1);
-    out_field(out, "failed", table->tally[AB_ROW_FAILED] > 0 ? "Failed" : NULL);
-    out_count(out, table->tally[AB_ROW_FAILED]);
-    out_field(out, "pending", table->tally[AB_ROW_PENDING] > 0 ? "Not run" : NULL);
-    out_count(out, table->tally[AB_ROW_PENDING]);
-    out_field(out, "partial", NULL);
-    out_flag(out, table->tally[AB_ROW_EXACT] + table->tally[AB_ROW_SAMPLED] < table->rows);
-    begin_rows(call, table);
-    write_row(out, table, 0);
-    for (size_t i = 0; i < table->rows && listed < report_limit(call); i++) {
-        if (order[i] != 0) {
-            write_row(out, table, order[i]);
-            listed++;
-        }
+    ab_screen_states(screen, states);
+    for (size_t row = 0; row < rows; row++) {
+        if (states[row] == AB_ROW_FAILED)
+            return cli_fail(call, "%.0f of %zu rows failed, the first because %s", failed, rows,
+                            ab_screen_message(screen, row));
+        partial += states[row] == AB_ROW_PARTIAL;
     }
-    out_end_table(out);
-    study_left_out(call, "rows", table->rows - 1, listed);
+    if (partial > 0)
+        cli_note(call, "%zu rows have wider bounds than the tolerance; raise --effort", partial);
     return AB_OK;
 }
 
 static ab_status
-run_screen(struct cli_call *call, const ab_network *network, const ab_options *options,
-           const struct phenotypes *phenotypes)
+run_screen(struct cli_call *call, const struct model *model)
 {
     const char *path = cli_text(call, &option_resume);
     ab_screen *screen;
+    ab_result *result;
 
-    CLI_TRY(ab_screen_new(call->ctx, network, options, &screen));
+    CLI_TRY(ab_screen_new(call->ctx, model->network, model->options, &screen));
     own_ab_screen(call, screen);
     CLI_TRY(add_rows(call, screen));
     if (path != NULL)
@@ -273,83 +212,48 @@ run_screen(struct cli_call *call, const ab_network *network, const ab_options *o
 
     /* Whatever stops the run, its finished rows are worth having. */
     ab_status status = ab_screen_run(call->ctx, screen, NULL, 0);
-    struct table table = read_table(call, screen, phenotypes);
-    CLI_TRY(write_table(call, &table));
+    CLI_TRY(ab_screen_result(call->ctx, screen,
+                             (ab_rank)cli_count(call, &option_rank, AB_RANK_CHANGE),
+                             model_limit(call), &result));
+    CLI_TRY(report_result(call, AB_OK, &result, screen_headings(call, result)));
     if (status != AB_OK)
-        return cli_fail(call, "%s; %zu rows were not run. %s", ab_context_error(call->ctx),
-                        table.tally[AB_ROW_PENDING],
+        return cli_fail(call, "%s; %.0f rows were not run. %s", ab_context_error(call->ctx),
+                        ab_result_number(result, "pending"),
                         path != NULL ? "Run the same command to go on"
                                      : "With --resume, a screen can go on where it stopped");
-    for (size_t row = 0; row < table.rows; row++)
-        if (table.states[row] == AB_ROW_FAILED)
-            return cli_fail(call, "%zu of %zu rows failed, the first because %s",
-                            table.tally[AB_ROW_FAILED], table.rows, ab_screen_message(screen, row));
-    if (table.tally[AB_ROW_PARTIAL] > 0)
-        cli_note(call, "%zu rows have wider bounds than the tolerance; raise --effort",
-                 table.tally[AB_ROW_PARTIAL]);
-    return AB_OK;
-}
-
-static void
-write_interventions(struct cli_call *call, const ab_interventions *found)
-{
-    static const struct out_column columns[] = {
-        {"perturbation", "Intervention", 0}, {"size", "Size", 0}, {"verdict", "Verdict", 0}};
-    size_t count = ab_interventions_count(found), listed = 0;
-
-    out_begin_table(call->out, "interventions", "Smallest interventions", columns,
-                    CLI_LENGTH(columns));
-    for (; listed < count && listed < report_limit(call); listed++) {
-        write_perturbation(call->out, ab_interventions_perturbation(found, listed));
-        out_count(call->out, ab_interventions_size(found, listed));
-        out_text(call->out, ab_interventions_is_proved(found, listed) ? "certain" : "undecided");
-    }
-    out_end_table(call->out);
-    study_left_out(call, "interventions", count, listed);
+    return check_rows(call, screen, ab_result_number(result, "failed"));
 }
 
 static ab_status
-run_certain(struct cli_call *call, const ab_network *network, ab_options *options,
-            const struct phenotypes *phenotypes)
+run_certain(struct cli_call *call, const struct model *model)
 {
+    const struct heading *headings =
+        HEADINGS(FIELD("variables", NULL), FIELD("size", "Most targets at once"),
+                 TITLE("interventions", "Smallest interventions"),
+                 COLUMN("perturbation", "Intervention", .style = EMPTY_IS_NONE),
+                 COLUMN("size", "Size"), COLUMN("verdict", "Verdict"));
     struct targets targets = read_targets(call, 2);
-    ab_interventions *found;
+    ab_result *result;
 
-    ab_options_set_at_limit(options, AB_AT_LIMIT_KEEP);
-    CLI_TRY(ab_interventions_find(call->ctx, network, options, targets.names, targets.count,
-                                  targets.perturb, targets.most, &found));
-    own_ab_interventions(call, found);
-
-    ab_status status = ab_interventions_status(found);
-    study_phenotype_names(call->out, phenotypes);
-    out_field(call->out, "size", "Most targets at once");
-    out_count(call->out, targets.most);
-    out_field(call->out, "partial", NULL);
-    out_flag(call->out, status != AB_OK);
-    write_interventions(call, found);
-    if (status == AB_OK && ab_interventions_count(found) == 0)
+    CLI_TRY(ab_ask_interventions(call->ctx, model->network, model->options, targets.names,
+                                 targets.count, targets.perturb, targets.most, &result));
+    if (report_result(call, AB_OK, &result, headings) != AB_OK)
+        return cli_fail(call, "the result is partial; raise --time-limit, or name fewer --targets");
+    if (ab_result_status(result) == AB_OK &&
+        ab_table_row_count(ab_result_find(result, "interventions")) == 0)
         out_remark(call->out, "None of this size makes the phenotype certain; try --size %u.",
                    targets.most + 1);
-    if (status == AB_ERR_TIME_LIMIT)
-        return cli_fail(call, "the result is partial; raise --time-limit, or name fewer --targets");
     return AB_OK;
 }
 
 static ab_status
 run(struct cli_call *call)
 {
-    struct phenotypes phenotypes;
-    ab_network *network;
-    ab_options *options;
+    struct model model;
 
     CLI_TRY(check_usage(call));
-    CLI_TRY(model_load(call, &network));
-    CLI_TRY(study_phenotypes_of(call, &option_outcome, network, &phenotypes));
-    CLI_TRY(model_options(call, network, &options));
-    CLI_TRY(ab_options_set_phenotypes(call->ctx, options, phenotypes.conditions, phenotypes.count));
-    if (cli_has(call, &option_certain))
-        return run_certain(call, network, options, &phenotypes);
-    return run_screen(call, network, options, &phenotypes);
+    CLI_TRY(model_open(call, &model));
+    return (cli_has(call, &option_certain) ? run_certain : run_screen)(call, &model);
 }
 
 const struct cli_command command_screen = {

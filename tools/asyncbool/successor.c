@@ -5,16 +5,12 @@ static ab_status
 run(struct cli_call *call)
 {
     ab_network *network;
+    ab_result *result;
 
     CLI_TRY(model_load(call, &network));
-    char *successor = cli_alloc(call, ab_network_variable_count(network) + 1, 1);
-    CLI_TRY(ab_synchronous_successor(call->ctx, network, call->operands[1], successor));
-
-    report_variables(call->out, network);
-    out_field(call->out, "successor", "Successor");
-    out_text(call->out, successor);
-    out_field(call->out, NULL, "Active in it");
-    report_names(call->out, network, successor, '1');
+    CLI_TRY(report_result(call, ab_ask_successor(call->ctx, network, call->operands[1], &result),
+                          &result, HEADINGS(FIELD("successor", "Successor"))));
+    report_variables_with(call, result, "successor", '1', "Active in it");
     return AB_OK;
 }
 

@@ -3,7 +3,7 @@
 #define ANALYSIS_ANALYSIS_H
 
 #include "base/names.h"
-#include "network/phenotypes.h"
+#include "plan/plan.h"
 #include "sampling/interval.h"
 
 #include <asyncbool/analysis.h>
@@ -12,41 +12,6 @@ enum {
     AB_FIGURE_COUNT = AB_FIGURE_STEPS_LOWER + 1,
     AB_ATTRACTOR_COUNTS = AB_ATTRACTOR_STRONG_BASIN + 1
 };
-
-struct ab_options {
-    ab_goal goal;
-    ab_start *start;
-    ab_weights *weights;
-    ab_chain_kind chain;
-    ab_engine engine;
-    double tolerance, effort;
-    uint64_t seed, limit;
-    ab_at_limit at_limit;
-    char *grouping;
-    char **phenotypes; /* one block, with the texts */
-    size_t phenotype_count;
-};
-
-/* Checks the options, which may be NULL, and fills in the effort. The copy borrows from them. */
-ab_status ab_options_resolve(ab_context *ctx, const ab_options *given, ab_options *options);
-
-/* What resolved options ask of a sample. */
-struct ab_sample_terms {
-    double tolerance;
-    uint32_t size;
-    double effort;        /* raised for a network of over 100 variables */
-    double sample_effort; /* and again for a sample beyond the default size */
-};
-
-ab_status ab_options_sample(ab_context *ctx, const ab_options *options, const ab_network *network,
-                            struct ab_sample_terms *terms);
-
-/* Whether a cheaper engine should be tried after this status. */
-static inline bool
-ab_too_costly(ab_status status)
-{
-    return status == AB_ERR_TOO_LARGE || status == AB_ERR_NO_MEMORY;
-}
 
 /* An attractor, or a group of them. */
 struct ab_listed {
@@ -73,18 +38,8 @@ struct ab_analysis {
     struct ab_estimate *phenotypes;
 };
 
-/* One call of ab_analyze(). */
-struct ab_request {
-    const ab_network *network;
-    ab_options options;
-    ab_start *start; /* resolved */
-    char *grouping;  /* a pattern: '-' for a variable outside it; NULL for none */
-    struct ab_phenotypes phenotypes;
-    ab_analysis *result;
-};
-
-/* Refuses a network whose states cannot all be enumerated, with the size that they need. */
-ab_status ab_check_whole(ab_context *ctx, const ab_network *network, ab_goal goal);
+/* Sets the request's result, which is for ab_analysis_free() even after a failure. */
+ab_status ab_analyze_request(ab_context *ctx, struct ab_request *request);
 
 /* Fills the result from a graph. */
 ab_status ab_analyze_graph(ab_context *ctx, const struct ab_request *request,
@@ -107,11 +62,12 @@ ab_status ab_analysis_set_count(ab_context *ctx, ab_analysis *analysis, ab_figur
 ab_status ab_listed_set_count(ab_context *ctx, struct ab_listed *listed, ab_attractor_figure figure,
                               double value, const char *digits);
 
-/*
- * If `status` is a limit at which the options keep a result, marks that as partial, warns with
- * the context's message, and lifts the time limit for what little remains. Otherwise returns it.
- */
-ab_status ab_keep_at_limit(ab_context *ctx, const struct ab_request *request, ab_status status);
+/* ab_keep_partial() for the request's result. */
+static inline ab_status
+ab_keep_at_limit(ab_context *ctx, const struct ab_request *request, ab_status status)
+{
+    return ab_keep_partial(ctx, &request->options, status, &request->result->status);
+}
 
 /* A probability that is certain to be within `bound` of a value. */
 static inline struct ab_estimate
@@ -121,8 +77,7 @@ ab_estimate_within(double value, double bound)
                                 value + bound > 1 ? 1 : value + bound};
 }
 
-/* Groups. Each of these two sets the request's grouping. */
-ab_status ab_grouping_parse(ab_context *ctx, struct ab_request *request, const char *names);
+/* Gives the request a grouping by the outputs. */
 ab_status ab_grouping_choose(ab_context *ctx, struct ab_request *request);
 
 /* Groups the rows by their probabilities or, if there are `hits` for each, by those. */

@@ -1,46 +1,9 @@
 /* An analysis from a transition graph. */
 #include "analysis/outcomes.h"
 #include "base/memory.h"
-#include "base/text.h"
-#include "graph/dag.h"
+#include "markov/chain.h"
 
 #include <math.h>
-
-/* Scratch bytes for each node at work. Long cycles need more, which cannot be known beforehand. */
-#define SEARCH_BYTES 5.0
-#define SOLVE_BYTES 9.0
-
-static double
-scratch_bytes(ab_goal goal)
-{
-    return goal == AB_GOAL_COMPONENTS ? SEARCH_BYTES : SOLVE_BYTES;
-}
-
-ab_status
-ab_explicit_memory(ab_context *ctx, const ab_network *network, ab_goal goal, double *bytes)
-{
-    struct ab_layout layout;
-
-    BASE_ENTER(ctx, bytes, network != NULL);
-    *bytes = INFINITY;
-    if (ab_free_variable_count(network) > AB_NODE_BITS)
-        return AB_OK;
-    BASE_TRY(ab_layout_choose(ctx, network, &layout));
-    *bytes = ab_dag_memory(ctx, &layout, scratch_bytes(goal));
-    return AB_OK;
-}
-
-ab_status
-ab_check_whole(ab_context *ctx, const ab_network *network, ab_goal goal)
-{
-    struct ab_layout layout;
-    char job[80];
-
-    BASE_TRY(ab_layout_choose(ctx, network, &layout));
-    base_format(ctx, job, sizeof job, "enumerating the 2^%u states", layout.bits);
-    return base_check_memory(ctx, ab_dag_memory(ctx, &layout, scratch_bytes(goal)), job,
-                             "fix some variables, such as inputs, or raise the limit");
-}
 
 static ab_status
 list_attractors(ab_context *ctx, const ab_dag *dag, ab_analysis *analysis)
@@ -57,19 +20,6 @@ list_attractors(ab_context *ctx, const ab_dag *dag, ab_analysis *analysis)
 }
 
 static ab_status
-make_chain(ab_context *ctx, const ab_dag *dag, const ab_options *options, ab_chain **out)
-{
-    ab_chain *states;
-
-    if (options->chain != AB_CHAIN_COMPONENTS)
-        return ab_chain_new(ctx, dag, options->weights, out);
-    BASE_TRY(ab_chain_new(ctx, dag, options->weights, &states));
-    ab_status status = ab_chain_lump(ctx, states, out);
-    ab_chain_free(states);
-    return status;
-}
-
-static ab_status
 find_probabilities(ab_context *ctx, const struct ab_request *request, const ab_dag *dag)
 {
     ab_analysis *analysis = request->result;
@@ -78,7 +28,8 @@ find_probabilities(ab_context *ctx, const struct ab_request *request, const ab_d
     ab_status status = probabilities != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
     if (status == AB_OK)
-        status = make_chain(ctx, dag, &request->options, &chain);
+        status =
+            ab_chain_of_kind(ctx, dag, request->options.weights, request->options.chain, &chain);
     if (status == AB_OK)
         status = ab_chain_absorb(ctx, chain, request->start, probabilities, &steps, &bound);
     if (status == AB_OK && request->options.tolerance != 0 && bound > request->options.tolerance)
@@ -125,7 +76,7 @@ describe(ab_context *ctx, const struct ab_request *request, const ab_dag *dag)
 {
     ab_analysis *analysis = request->result;
 
-    analysis->method = ab_graph_is_list(dag->graph) ? "reached" : "explicit";
+    analysis->method = ab_graph_method(dag->graph);
     analysis->exact = true;
     analysis->figures[AB_FIGURE_STATES] = (double)dag->graph->state_count;
     analysis->figures[AB_FIGURE_TRANSITIONS] = (double)dag->graph->transition_count;

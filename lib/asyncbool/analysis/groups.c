@@ -1,26 +1,8 @@
 /* Probabilities summed over the attractors that agree on some variables. */
 #include "analysis/analysis.h"
 #include "base/memory.h"
-#include "network/settings.h"
 
 #include <string.h>
-
-static ab_status
-start_grouping(ab_context *ctx, struct ab_request *request)
-{
-    request->grouping = BASE_NEW(ctx, char, (uint64_t)request->network->variable_count + 1);
-    if (request->grouping == NULL)
-        return AB_ERR_NO_MEMORY;
-    memset(request->grouping, '-', request->network->variable_count);
-    return AB_OK;
-}
-
-ab_status
-ab_grouping_parse(ab_context *ctx, struct ab_request *request, const char *names)
-{
-    BASE_TRY(start_grouping(ctx, request));
-    return ab_names_parse(ctx, request->network, names, request->grouping);
-}
 
 ab_status
 ab_grouping_choose(ab_context *ctx, struct ab_request *request)
@@ -28,7 +10,7 @@ ab_grouping_choose(ab_context *ctx, struct ab_request *request)
     const ab_network *network = request->network;
     struct ab_regulators regulators;
 
-    BASE_TRY(start_grouping(ctx, request));
+    BASE_TRY(ab_request_begin_grouping(ctx, request));
     BASE_TRY(ab_regulators_find(ctx, network, &regulators));
     char *grouping = request->grouping;
     for (int attempt = 0; attempt < 2 && strchr(grouping, '*') == NULL; attempt++) {

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "graph/reached.h"
 #include "markov/chain.h"
-#include "network/upstream.h"
+#include "reduce/reduce.h"
 #include "subspace/cubes.h"
 
 #include <asyncbool/dynamics.h>
@@ -22,8 +22,7 @@ ab_find_activities(ab_context *ctx, const struct ab_request *request, const ab_c
                              (request->network->variable_count + count) * sizeof(double));
     if (*activities == NULL)
         return AB_ERR_NO_MEMORY;
-    return ab_chain_activities(ctx, chain, (const char *const *)request->options.phenotypes, count,
-                               *activities, error);
+    return ab_chain_activities(ctx, chain, request->options.phenotypes, count, *activities, error);
 }
 
 /* Attractors to solve, as the variables upstream of the phenotypes see them. */
@@ -182,7 +181,7 @@ find_upstream(ab_context *ctx, const struct ab_request *request, struct ab_share
             any[v] |= shares->upstream[i * n + v];
     }
     if (status == AB_OK)
-        status = ab_upstream_keep(ctx, request->network, any, &shares->network);
+        status = ab_reduce_to_upstream(ctx, request->network, any, &shares->network);
     base_free(any);
     return status;
 }

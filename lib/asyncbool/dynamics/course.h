@@ -10,15 +10,15 @@
 /* What was asked, checked. */
 struct ab_course_job {
     const ab_network *network;
-    const ab_weights *weights; /* may be NULL */
-    ab_start *start;           /* resolved */
-    struct ab_phenotypes phenotypes;
-    const double *times; /* in any order */
+    const ab_weights *weights;       /* may be NULL */
+    ab_start *start;                 /* resolved */
+    struct ab_phenotypes phenotypes; /* borrowed */
+    const double *times;             /* in any order */
     double tolerance;
 };
 
 /* A method gets the counts and zeroed values, and sets the rest. */
-struct ab_course {
+struct ab_course_values {
     const char *method;
     double error_bound;
     uint32_t trajectories;
@@ -28,6 +28,6 @@ struct ab_course {
 
 /* The exact method, on a state chain whose graph holds all that the start reaches. */
 ab_status ab_uniformise(ab_context *ctx, const ab_chain *chain, const struct ab_course_job *job,
-                        ab_course *course);
+                        struct ab_course_values *course);
 
 #endif

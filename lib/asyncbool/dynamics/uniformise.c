@@ -41,7 +41,7 @@ struct window {
 struct following {
     const ab_chain *chain;
     const struct ab_course_job *job;
-    const ab_course *course;
+    const struct ab_course_values *course;
     double *start;
     /* The phenotypes, as planes. In a list, the variables come before them. */
     uint64_t *sets;
@@ -196,7 +196,7 @@ read_row(const struct run *run)
 static void
 add_tick(const struct run *run, uint64_t tick, bool final, double *values)
 {
-    const ab_course *course = run->following->course;
+    const struct ab_course_values *course = run->following->course;
     bool read = false;
 
     for (size_t t = 0; t < course->row_count; t++) {
@@ -218,7 +218,7 @@ add_tick(const struct run *run, uint64_t tick, bool final, double *values)
 static void
 add_start(const struct run *run, double *values)
 {
-    const ab_course *course = run->following->course;
+    const struct ab_course_values *course = run->following->course;
 
     read_row(run);
     for (size_t t = 0; t < course->row_count; t++) {
@@ -361,7 +361,7 @@ tick_through(ab_context *ctx, struct run *run, double *values, double *error)
 static ab_status
 follow_run(ab_context *ctx, const struct following *following, uint32_t first, size_t group)
 {
-    const ab_course *course = following->course;
+    const struct ab_course_values *course = following->course;
     struct run run = {following, .first = first};
     struct ab_sum mass = {0, 0};
 
@@ -439,7 +439,7 @@ slice_sets(ab_context *ctx, const struct following *following, uint32_t *words)
 static ab_status
 prepare(ab_context *ctx, struct following *following, size_t groups)
 {
-    const ab_course *course = following->course;
+    const struct ab_course_values *course = following->course;
     uint64_t nodes = following->chain->dag->graph->node_count, tiles = (nodes - 1) / AB_TILE + 1;
 
     following->start = BASE_NEW(ctx, double, nodes);
@@ -457,7 +457,7 @@ prepare(ab_context *ctx, struct following *following, size_t groups)
 }
 
 static ab_status
-follow_groups(ab_context *ctx, struct following *following, ab_course *course)
+follow_groups(ab_context *ctx, struct following *following, struct ab_course_values *course)
 {
     uint32_t nodes = following->chain->dag->graph->node_count, runs = nodes / following->run_nodes;
     size_t groups = BASE_MIN(runs, GROUPS), cells = course->row_count * course->column_count;
@@ -489,7 +489,7 @@ follow_groups(ab_context *ctx, struct following *following, ab_course *course)
 
 ab_status
 ab_uniformise(ab_context *ctx, const ab_chain *chain, const struct ab_course_job *job,
-              ab_course *course)
+              struct ab_course_values *course)
 {
     const ab_graph *graph = chain->dag->graph;
     struct following following = {chain, job, course, .column_sets = course->column_count,

@@ -16,7 +16,6 @@ struct ab_diagram {
 };
 
 static const char *const role_names[] = {NULL, "attractor", "idle", "operational", "necessary"};
-static const char *const sign_names[] = {NULL, "+", "-", "+-"};
 
 /* Graphviz reads XML's entities in a label too, but also backslashes. */
 static void
@@ -211,7 +210,7 @@ ab_pen_edge(struct ab_pen *pen, const struct ab_pen_edge *edge)
     }
     put_number(pen, "<edge source=\"n", edge->source, "\" ");
     put_number(pen, "target=\"n", edge->target, "\">");
-    put_data(pen, "e_sign", sign_names[edge->sign]);
+    put_data(pen, "e_sign", edge->sign != AB_SIGN_NONE ? ab_sign_name(edge->sign) : NULL);
     put_data(pen, "e_role", role_names[edge->role]);
     put_data(pen, "e_variable", edge->variable);
     base_puts(&pen->text, "</edge>\n");

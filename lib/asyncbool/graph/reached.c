@@ -15,6 +15,7 @@ enum {
 struct explorer {
     ab_graph *graph;
     double most;
+    bool one_state; /* is all that the start has */
     struct ab_state_set table;
     struct ab_batch rules;
     size_t first_capacity, target_capacity, variable_capacity;
@@ -23,13 +24,18 @@ struct explorer {
     uint64_t *state;
 };
 
+const char *
+ab_reach_advice(bool one_state)
+{
+    return one_state ? "fix some variables" : "give more variables a start value, or fix some";
+}
+
 ab_status
-ab_too_many_in_reach(ab_context *ctx, double states)
+ab_too_many_in_reach(ab_context *ctx, double states, bool one_state)
 {
     return base_fail(ctx, AB_ERR_TOO_LARGE,
-                     "the start reaches too many states to list (at least %.3g); give more "
-                     "variables a start value, or fix some",
-                     BASE_MIN(states, 1e308));
+                     "the start reaches too many states to list (at least %.3g); %s",
+                     BASE_MIN(states, 1e308), ab_reach_advice(one_state));
 }
 
 double
@@ -56,12 +62,13 @@ add_seeds(ab_context *ctx, struct explorer *explorer, const ab_start *start)
     BASE_TRY(ab_dice_init(ctx, explorer->graph->network, start, &dice));
     ab_status status =
         dice.size > BASE_MIN(explorer->most, AB_NODE_MASK)
-            ? ab_too_many_in_reach(ctx, dice.size)
+            ? ab_too_many_in_reach(ctx, dice.size, false)
             : base_check_memory(ctx, ab_list_memory(explorer->graph->network, dice.size, 0),
                                 "listing the states of the start",
                                 "give more variables a start value");
     if (status == AB_OK)
         status = ab_dice_each(ctx, &dice, add_seed, &explorer->table);
+    explorer->one_state = dice.size <= 1;
     ab_dice_clear(&dice);
     return status;
 }
@@ -80,7 +87,7 @@ find_flips(ab_context *ctx, struct explorer *explorer, uint32_t first, uint32_t 
     graph->transition_count += edges;
     if ((double)(graph->transition_count + explorer->table.count) > explorer->most ||
         explorer->table.count + edges > AB_NODE_MASK)
-        return ab_too_many_in_reach(ctx, explorer->table.count);
+        return ab_too_many_in_reach(ctx, explorer->table.count, explorer->one_state);
 
     BASE_TRY(BASE_RESERVE(ctx, graph->first_edge, explorer->first_capacity, first + count + 1));
     BASE_TRY(BASE_RESERVE(ctx, graph->edge_target, explorer->target_capacity,

@@ -21,7 +21,10 @@ ab_status ab_graph_explore_within(ab_context *ctx, const ab_network *network, co
 double ab_list_memory(const ab_network *network, double states, double edges);
 
 /* Fails with AB_ERR_TOO_LARGE, for a start that reaches at least so many states. */
-ab_status ab_too_many_in_reach(ab_context *ctx, double states);
+ab_status ab_too_many_in_reach(ab_context *ctx, double states, bool one_state);
+
+/* How to reach fewer states, from a start that has one state already or more. */
+const char *ab_reach_advice(bool one_state);
 
 /* ab_graph_evaluate() for a list. */
 ab_status ab_list_evaluate(ab_context *ctx, const ab_graph *graph, const struct ab_logic *logic,

@@ -56,6 +56,10 @@ ab_chain_tick(const ab_chain *chain)
     return chain->dag->graph->network->tick;
 }
 
+/* ab_chain_new(), and then ab_chain_lump() for the component chain. */
+ab_status ab_chain_of_kind(ab_context *ctx, const ab_dag *dag, const ab_weights *weights,
+                           ab_chain_kind kind, ab_chain **out);
+
 /* Fails with AB_ERR_NUMERIC unless the bound is within AB_TOLERANCE. */
 ab_status ab_check_bound(ab_context *ctx, double bound);
 

@@ -212,3 +212,17 @@ ab_lumping_absorb(ab_context *ctx, const ab_chain *chain, const ab_start *start,
     *error_bound = lumping->rounding;
     return ab_check_bound(ctx, isfinite(*expected_steps) ? *error_bound : NAN);
 }
+
+ab_status
+ab_chain_of_kind(ab_context *ctx, const ab_dag *dag, const ab_weights *weights, ab_chain_kind kind,
+                 ab_chain **out)
+{
+    ab_chain *states;
+
+    if (kind != AB_CHAIN_COMPONENTS)
+        return ab_chain_new(ctx, dag, weights, out);
+    BASE_TRY(ab_chain_new(ctx, dag, weights, &states));
+    ab_status status = ab_chain_lump(ctx, states, out);
+    ab_chain_free(states);
+    return status;
+}

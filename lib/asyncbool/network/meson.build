@@ -14,6 +14,5 @@ sources += files(
   'source.c',
   'start.c',
   'state_set.c',
-  'upstream.c',
   'weights.c',
 )

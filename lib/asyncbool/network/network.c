@@ -7,6 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *
+ab_sign_name(ab_sign sign)
+{
+    static const char *const names[] = {"0", "+", "-", "+-", "rate", "unknown"};
+    return (unsigned)sign < BASE_LENGTH(names) ? names[sign] : NULL;
+}
+
 static void
 free_dynamics(ab_network *network)
 {

@@ -1,8 +1,11 @@
 /* Naming attractors, and the decision points between two. */
+#include "operational/decision.h"
+
 #include "base/memory.h"
 #include "graph/dag.h"
 #include "operational/region.h"
 #include "operational/result.h"
+#include "plan/plan.h"
 
 #include <asyncbool/decision.h>
 
@@ -73,18 +76,6 @@ ab_dag_lookup_attractor(ab_context *ctx, const ab_dag *dag, const char *text, si
     return status;
 }
 
-struct point {
-    uint32_t component;
-    ab_operational *operational;
-};
-
-struct ab_decision {
-    char *patterns[2];
-    uint32_t level;
-    size_t count, listed, capacity;
-    struct point *points;
-};
-
 void
 ab_decision_free(ab_decision *decision)
 {
@@ -92,6 +83,7 @@ ab_decision_free(ab_decision *decision)
         return;
     for (size_t i = 0; i < decision->listed; i++)
         ab_operational_free(decision->points[i].operational);
+    ab_network_free(decision->network);
     base_free(decision->points);
     base_free(decision->patterns[0]);
     base_free(decision->patterns[1]);
@@ -132,7 +124,7 @@ explain_points(ab_context *ctx, const ab_dag *dag, const uint8_t *undecided, con
         if (++decision->count > limit && limit > 0)
             continue;
         BASE_TRY(BASE_RESERVE(ctx, decision->points, decision->capacity, decision->listed + 1));
-        struct point *point = &decision->points[decision->listed];
+        struct ab_decision_point *point = &decision->points[decision->listed];
         point->component = component;
         BASE_TRY(ab_explain_component(ctx, dag, entry, limit, &point->operational));
         decision->listed++;
@@ -177,6 +169,8 @@ ab_decision_find(ab_context *ctx, const ab_dag *dag, size_t first, size_t second
     ab_decision *decision = BASE_NEW(ctx, ab_decision, 1);
     if (decision == NULL)
         return AB_ERR_NO_MEMORY;
+    decision->network = base_retain(dag->graph->network);
+    decision->method = ab_graph_method(dag->graph);
     ab_status status = decide(ctx, dag, (const size_t[]){first, second}, limit, decision);
     if (status == AB_OK)
         *out = decision;

@@ -2,13 +2,8 @@
 #include "screen/certain.h"
 
 #include "base/memory.h"
+#include "reduce/reduce.h"
 #include "screen/proof.h"
-#include "subspace/subspace.h"
-
-#include <string.h>
-
-/* For an effort of 1, in steps of the diagrams. */
-#define BUDGET 6e7
 
 static void
 clear_claim(struct ab_claim *claim)
@@ -22,31 +17,30 @@ clear_claim(struct ab_claim *claim)
 static ab_status
 state_claim(ab_context *ctx, const ab_options *options, struct ab_claim *claim)
 {
-    claim->budget = BUDGET * options->effort;
+    claim->budget = ab_budget_diagram_steps(AB_BUDGET_PROOF, options->effort);
     BASE_TRY(ab_start_resolve(ctx, claim->network, options->start, &claim->start));
-    return ab_phenotypes_parse(ctx, claim->network, (const char *const *)options->phenotypes, 1,
-                               &claim->phenotype);
+    return ab_phenotypes_parse(ctx, claim->network, options->phenotypes, 1, &claim->phenotype);
 }
 
 /*
- * Finds the trap space around the start, and decides if the constants that it forces settle the
- * phenotype. Otherwise the variables that never leave their start value are fixed in `inside`.
+ * Fixes in `inside` the variables that never leave their start value, and decides if the constants
+ * that those force settle the phenotype.
  */
 static ab_status
-decide_by_constants(ab_context *ctx, const struct ab_claim *claim, char *trap, char *forced,
+decide_by_constants(ab_context *ctx, const struct ab_claim *claim, char *pattern,
                     ab_network **inside, enum ab_answer *answer)
 {
     const ab_network *network = claim->network;
     enum ab_verdict verdict;
 
-    ab_subspace_of_start(network, claim->start, trap);
-    BASE_TRY(ab_subspace_enclose(ctx, network, trap));
-    BASE_TRY(ab_subspace_percolate(ctx, network, memcpy(forced, trap, network->variable_count)));
+    ab_subspace_of_start(network, claim->start, pattern);
+    BASE_TRY(ab_reduce_around(ctx, network, pattern, inside));
+    ab_subspace_whole(*inside, pattern);
+    BASE_TRY(ab_subspace_percolate(ctx, network, pattern));
     BASE_TRY(ab_subspace_judge(ctx, network, &claim->phenotype.circuit.logic,
-                               claim->phenotype.literals[0], forced, &verdict));
-    if (verdict == AB_PERHAPS)
-        return ab_network_fix_pattern(ctx, network, trap, inside);
-    *answer = verdict == AB_ALWAYS ? AB_ANSWER_YES : AB_ANSWER_NO;
+                               claim->phenotype.literals[0], pattern, &verdict));
+    if (verdict != AB_PERHAPS)
+        *answer = verdict == AB_ALWAYS ? AB_ANSWER_YES : AB_ANSWER_NO;
     return AB_OK;
 }
 
@@ -69,22 +63,20 @@ ab_is_certain(ab_context *ctx, const struct ab_question *question, const char *p
 {
     struct ab_claim whole = {0}, inside = {0};
     enum ab_answer answer = AB_ANSWER_OPEN;
-    char *trap = BASE_NEW(ctx, char, question->network->variable_count);
-    char *forced = BASE_NEW(ctx, char, question->network->variable_count);
-    ab_status status = trap != NULL && forced != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+    char *pattern = BASE_NEW(ctx, char, question->network->variable_count);
+    ab_status status = pattern != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
     if (status == AB_OK)
         status = ab_question_network(ctx, question, perturbation, &whole.network);
     if (status == AB_OK)
         status = state_claim(ctx, question->options, &whole);
     if (status == AB_OK)
-        status = decide_by_constants(ctx, &whole, trap, forced, &inside.network, &answer);
+        status = decide_by_constants(ctx, &whole, pattern, &inside.network, &answer);
     if (status == AB_OK && answer == AB_ANSWER_OPEN)
         status = decide_inside(ctx, question->options, &inside, &answer);
     *certain = answer == AB_ANSWER_YES;
     clear_claim(&whole);
     clear_claim(&inside);
-    base_free(trap);
-    base_free(forced);
+    base_free(pattern);
     return status;
 }

@@ -2,8 +2,10 @@
 
 #include "base/memory.h"
 #include "network/start.h"
-#include "network/upstream.h"
 #include "network/weights.h"
+#include "reduce/reduce.h"
+
+#include <string.h>
 
 /* `*out` is for base_free(), even after a failure. */
 static ab_status
@@ -25,8 +27,8 @@ static ab_status
 parse_phenotypes(ab_context *ctx, const ab_network *network, const ab_options *options,
                  struct ab_phenotypes *phenotypes)
 {
-    return ab_phenotypes_parse(ctx, network, (const char *const *)options->phenotypes,
-                               options->phenotype_count, phenotypes);
+    return ab_phenotypes_parse(ctx, network, options->phenotypes, options->phenotype_count,
+                               phenotypes);
 }
 
 /* The caller may go on to change the weights, which the options only share. */
@@ -61,8 +63,10 @@ ab_question_init(ab_context *ctx, const ab_network *network, const ab_options *o
                         .tolerance = given.tolerance,
                         .effort = given.effort,
                         .seed = given.seed};
-    BASE_TRY(ab_options_set_phenotypes(ctx, own, (const char *const *)given.phenotypes,
-                                       given.phenotype_count));
+    for (size_t i = 0; i < given.phenotype_count; i++)
+        BASE_TRY(ab_options_append_phenotype(ctx, own, given.phenotype_names[i],
+                                             strlen(given.phenotype_names[i]),
+                                             given.phenotypes[i]));
     BASE_TRY(copy_weights(ctx, network, given.weights, &own->weights));
     BASE_TRY(ab_start_resolve(ctx, network, given.start, &own->start));
     BASE_TRY(parse_phenotypes(ctx, network, own, &question->phenotypes));
@@ -93,7 +97,7 @@ ab_question_network(ab_context *ctx, const struct ab_question *question, const c
     if (status == AB_OK)
         status = find_what_matters(ctx, fixed, question->options, &phenotypes, &matters);
     if (status == AB_OK)
-        status = ab_upstream_keep(ctx, fixed, matters, out);
+        status = ab_reduce_to_upstream(ctx, fixed, matters, out);
     ab_phenotypes_clear(&phenotypes);
     ab_network_free(fixed);
     base_free(matters);

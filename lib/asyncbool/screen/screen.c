@@ -181,8 +181,8 @@ ab_screen_states(const ab_screen *screen, uint8_t *states)
         states[row] = (uint8_t)screen->rows[row].state;
 }
 
-static double
-read_figure(const ab_screen *screen, size_t row, size_t phenotype, ab_column column)
+double
+ab_screen_figure(const ab_screen *screen, size_t row, size_t phenotype, ab_column column)
 {
     if (phenotype >= screen->question.phenotypes.count)
         return NAN;
@@ -204,7 +204,7 @@ void
 ab_screen_column(const ab_screen *screen, size_t phenotype, ab_column column, double *values)
 {
     for (size_t row = 0; row < ab_screen_row_count(screen); row++)
-        values[row] = read_figure(screen, row, phenotype, column);
+        values[row] = ab_screen_figure(screen, row, phenotype, column);
 }
 
 struct ranked {
@@ -238,7 +238,7 @@ ab_screen_rank(ab_context *ctx, const ab_screen *screen, size_t phenotype, ab_ra
         return AB_ERR_NO_MEMORY;
     for (size_t row = 0; row < count; row++) {
         double rise =
-            round(read_figure(screen, row, phenotype, AB_COLUMN_CHANGE) / RANK_RESOLUTION);
+            round(ab_screen_figure(screen, row, phenotype, AB_COLUMN_CHANGE) / RANK_RESOLUTION);
         double score = rank == AB_RANK_CHANGE     ? fabs(rise)
                        : rank == AB_RANK_INCREASE ? rise
                                                   : -rise;

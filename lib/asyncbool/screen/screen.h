@@ -37,6 +37,9 @@ ab_row_is_due(const struct ab_row *row)
     return row->state == AB_ROW_PENDING || row->retry;
 }
 
+/* One value of ab_screen_column(). */
+double ab_screen_figure(const ab_screen *screen, size_t row, size_t phenotype, ab_column column);
+
 /* Sets a row from copies, and appends it to any resume file. One thread at a time may call it. */
 ab_status ab_screen_finish_row(ab_context *ctx, ab_screen *screen, size_t row,
                                const struct ab_row *outcome, const struct ab_estimate *estimates);

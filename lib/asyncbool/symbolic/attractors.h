@@ -39,6 +39,8 @@ struct ab_cursor {
     uint64_t *verdicts, *epochs, clock;
     ab_set *path;
 
+    uint64_t listed; /* by ab_cursor_result() */
+
     /* Filled by ab_cursor_describe(). */
     char *pattern, *state;
     struct ab_count size, basins[2];

@@ -1,32 +1,20 @@
-/* Whether, and how, to list the states that a start reaches. */
+/* Lists the states that a start reaches, and counts them first if they are many. */
 #include "base/memory.h"
 #include "base/text.h"
 #include "graph/dag.h"
 #include "graph/reached.h"
 #include "network/draw.h"
+#include "plan/budget.h"
 #include "symbolic/scene.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A listed edge costs about as much time as this many nodes of a whole graph. */
-#define NODES_PER_EDGE 4.0
-
-/* Scratch bytes for each node at work, in a search or a solve. */
-#define SCRATCH_BYTES 9.0
-
-/* A list of more states and edges than this is counted first, in this many steps of a diagram. */
-#define UNCOUNTED_SIZE 0x1p22
-#define COUNTING_STEPS 1e7
-
-enum {
-    SMALL_BITS = 16 /* a whole graph of this size takes no time */
-};
-
 /* The states and edges that a pattern reaches, or as many as could be counted. */
 struct extent {
     const char *pattern;
     double states, edges;
+    bool one_state; /* is all that the start has */
 };
 
 static ab_status
@@ -80,11 +68,13 @@ count_in_rounds(struct ab_scene *scene, void *data)
 
 /* Writes a pattern that lies within the start. */
 static ab_status
-draw_pattern(ab_context *ctx, const ab_network *network, const ab_start *start, char *pattern)
+draw_pattern(ab_context *ctx, const ab_network *network, const ab_start *start, char *pattern,
+             bool *one_state)
 {
     struct ab_dice dice;
 
     BASE_TRY(ab_dice_init(ctx, network, start, &dice));
+    *one_state = dice.size <= 1;
     uint64_t *state = BASE_NEW(ctx, uint64_t, dice.state_words), random = 0;
     ab_status status = state != NULL ? AB_OK : AB_ERR_NO_MEMORY;
     if (status == AB_OK)
@@ -114,14 +104,17 @@ measure(ab_context *ctx, const ab_network *network, const ab_start *start, struc
     base_stage(ctx, "counting the states in reach", 0);
     extent->pattern = pattern;
     if (status == AB_OK)
-        status = draw_pattern(ctx, network, resolved, pattern);
+        status = draw_pattern(ctx, network, resolved, pattern, &extent->one_state);
     if (status == AB_OK)
         status = ab_subspace_enclose(ctx, network, memcpy(pattern + size, pattern, size));
     if (status == AB_OK)
-        status = ab_scene_run(ctx, network, pattern + size, COUNTING_STEPS, count_in_scene, extent);
+        status =
+            ab_scene_run(ctx, network, pattern + size,
+                         ab_budget_diagram_steps(AB_BUDGET_COUNTING, 1), count_in_scene, extent);
     if (status == AB_ERR_TOO_LARGE)
         status =
-            ab_scene_run(ctx, network, pattern + size, COUNTING_STEPS, count_in_rounds, extent);
+            ab_scene_run(ctx, network, pattern + size,
+                         ab_budget_diagram_steps(AB_BUDGET_COUNTING, 1), count_in_rounds, extent);
     ab_start_free(resolved);
     base_free(pattern);
     return status == AB_ERR_TOO_LARGE ? AB_OK : status;
@@ -134,34 +127,15 @@ ab_graph_explore(ab_context *ctx, const ab_network *network, const ab_start *sta
     char job[80];
 
     BASE_ENTER(ctx, out, network != NULL);
-    ab_status status = ab_graph_explore_within(ctx, network, start, UNCOUNTED_SIZE, out);
+    ab_status status = ab_graph_explore_within(ctx, network, start,
+                                               ab_budget_states(AB_BUDGET_UNCOUNTED_LIST, 1), out);
     if (status != AB_ERR_TOO_LARGE)
         return status;
     BASE_TRY(measure(ctx, network, start, &extent));
     if (extent.states > AB_NODE_MASK)
-        return ab_too_many_in_reach(ctx, extent.states);
+        return ab_too_many_in_reach(ctx, extent.states, extent.one_state);
     base_format(ctx, job, sizeof job, "listing the %.3g or more states in reach", extent.states);
     BASE_TRY(base_check_memory(ctx, ab_list_memory(network, extent.states, extent.edges), job,
-                               "give more variables a start value, or fix some"));
+                               ab_reach_advice(extent.one_state)));
     return ab_graph_explore_within(ctx, network, start, INFINITY, out);
-}
-
-ab_status
-ab_graph_cover(ab_context *ctx, const ab_network *network, const ab_start *start, ab_graph **out)
-{
-    struct ab_layout layout;
-
-    BASE_ENTER(ctx, out, network != NULL);
-    if (ab_free_variable_count(network) > AB_NODE_BITS)
-        return ab_graph_explore(ctx, network, start, out);
-    BASE_TRY(ab_layout_choose(ctx, network, &layout));
-    if (ab_dag_memory(ctx, &layout, SCRATCH_BYTES) > (double)base_memory_left(ctx))
-        return ab_graph_explore(ctx, network, start, out);
-    if (layout.bits > SMALL_BITS) {
-        ab_status status = ab_graph_explore_within(
-            ctx, network, start, ldexp(1, (int)layout.bits) / (4 * NODES_PER_EDGE), out);
-        if (status != AB_ERR_TOO_LARGE)
-            return status;
-    }
-    return ab_graph_build(ctx, network, out);
 }

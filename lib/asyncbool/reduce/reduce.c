@@ -1,6 +1,19 @@
-#include "network/upstream.h"
+#include "reduce/reduce.h"
 
 #include "base/memory.h"
+
+ab_status
+ab_reduce_around(ab_context *ctx, const ab_network *network, const char *pattern, ab_network **out)
+{
+    char *trap = base_copy(ctx, pattern, network->variable_count, 1);
+    ab_status status = trap != NULL ? ab_subspace_enclose(ctx, network, trap) : AB_ERR_NO_MEMORY;
+
+    *out = NULL;
+    if (status == AB_OK)
+        status = ab_network_fix_pattern(ctx, network, trap, out);
+    base_free(trap);
+    return status;
+}
 
 /* A search upstream, through gates and the rules of the variables that they read. */
 struct search {
@@ -66,7 +79,8 @@ ab_upstream_find(ab_context *ctx, const ab_network *network, const struct ab_log
 }
 
 ab_status
-ab_upstream_keep(ab_context *ctx, const ab_network *network, const bool *upstream, ab_network **out)
+ab_reduce_to_upstream(ab_context *ctx, const ab_network *network, const bool *upstream,
+                      ab_network **out)
 {
     char *pattern = BASE_NEW(ctx, char, network->variable_count);
 

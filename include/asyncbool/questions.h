@@ -1,0 +1,167 @@
+/**
+ * @file
+ * Every question as one call, which takes options and gives tables (result.h).
+ *
+ * The library chooses how to answer, unless the options force an engine. `options` may always be
+ * NULL, for the defaults. doc/results.md lists the tables and columns of each question.
+ *
+ * An attractor is named by its pattern, by values that it keeps ("C3a=1,TNF=0"), or by one of its
+ * states.
+ */
+#ifndef ASYNCBOOL_QUESTIONS_H
+#define ASYNCBOOL_QUESTIONS_H
+
+#include <asyncbool/decision.h>
+#include <asyncbool/map.h>
+#include <asyncbool/response.h>
+#include <asyncbool/result.h>
+#include <asyncbool/screen.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** What was read from the model, who regulates whom, and how ab_ask_analysis() would answer. */
+AB_API AB_MUST_CHECK ab_status ab_ask_info(ab_context *ctx, const ab_network *network,
+                                           const ab_options *options, ab_result **out);
+
+/** The attractors with their basins and probabilities, or as much as the options' goal asks. */
+AB_API AB_MUST_CHECK ab_status ab_ask_analysis(ab_context *ctx, const ab_network *network,
+                                               const ab_options *options, ab_result **out);
+
+/** Count, group and list all attractors. Only a start in the options leaves any inputs out. */
+AB_API AB_MUST_CHECK ab_status ab_ask_attractors(ab_context *ctx, const ab_network *network,
+                                                 const ab_options *options, ab_result **out);
+
+/** How likely each variable is to be on, and each phenotype to hold, at some times from 0 on. */
+AB_API AB_MUST_CHECK ab_status ab_ask_course(ab_context *ctx, const ab_network *network,
+                                             const ab_options *options, const double *times,
+                                             size_t time_count, ab_result **out);
+
+/** The expected flips and time from the start to an attractor: to any, and to each. */
+AB_API AB_MUST_CHECK ab_status ab_ask_times(ab_context *ctx, const ab_network *network,
+                                            const ab_options *options, ab_result **out);
+
+/**
+ * The same from every state or component of the graph that ab_graph_find() builds.
+ *
+ * @param attractor  Adds its probability, and the times of the runs that end there. May be NULL.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_times_from_each(ab_context *ctx, const ab_network *network,
+                                                      const ab_options *options,
+                                                      const char *attractor, ab_result **out);
+
+/** The share of time for which each variable and phenotype holds, in each attractor and overall. */
+AB_API AB_MUST_CHECK ab_status ab_ask_activity(ab_context *ctx, const ab_network *network,
+                                               const ab_options *options, ab_result **out);
+
+/** How an attractor's probability responds to each weight. */
+AB_API AB_MUST_CHECK ab_status ab_ask_sensitivity(ab_context *ctx, const ab_network *network,
+                                                  const ab_options *options, const char *attractor,
+                                                  ab_result **out);
+
+/** The probability of each state or component after some flips. */
+AB_API AB_MUST_CHECK ab_status ab_ask_distribution(ab_context *ctx, const ab_network *network,
+                                                   const ab_options *options, uint64_t steps,
+                                                   ab_result **out);
+
+/** The switch experiment of response.h, on the states that the start reaches. */
+AB_API AB_MUST_CHECK ab_status ab_ask_response(ab_context *ctx, const ab_network *network,
+                                               const ab_options *options, const char *assignments,
+                                               int hold, uint64_t steps, ab_result **out);
+
+/**
+ * The mean and variance of the steps from each component, in the component chain (fundamental.h).
+ *
+ * @param row, column  Components whose row or column of the matrix to add, or AB_NO_COMPONENT.
+ * @param dense        Nonzero to add the whole matrix.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_fundamental(ab_context *ctx, const ab_network *network,
+                                                  const ab_options *options, uint32_t row,
+                                                  uint32_t column, int dense, ab_result **out);
+
+/** Write one step's probabilities as a Matrix Market file, and list what its rows stand for. */
+AB_API AB_MUST_CHECK ab_status ab_ask_matrix(ab_context *ctx, const ab_network *network,
+                                             const ab_options *options, const char *path,
+                                             ab_result **out);
+
+/** Where the choice between two attractors is made (decision.h). */
+AB_API AB_MUST_CHECK ab_status ab_ask_decision(ab_context *ctx, const ab_network *network,
+                                               const ab_options *options, const char *first,
+                                               const char *second, ab_result **out);
+
+/**
+ * Where each interaction is at work (map.h).
+ *
+ * @param by_component  Nonzero to list the components too.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_map(ab_context *ctx, const ab_network *network,
+                                          const ab_options *options, int by_component,
+                                          ab_result **out);
+
+/** A state's synchronous successor, as ab_synchronous_successor() has it. */
+AB_API AB_MUST_CHECK ab_status ab_ask_successor(ab_context *ctx, const ab_network *network,
+                                                const char *state, ab_result **out);
+
+/** The smallest interventions that make a phenotype certain, as ab_interventions_find() has them.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_interventions(ab_context *ctx, const ab_network *network,
+                                                    const ab_options *options,
+                                                    const char *const *targets, size_t target_count,
+                                                    ab_perturb perturb, unsigned most,
+                                                    ab_result **out);
+
+/**
+ * Build the graph that a question about all components works on: that of the states which the
+ * options' start reaches or, without one, of all states. If those are too many and the model
+ * declares a start, it is the graph of what that reaches, with a warning.
+ */
+AB_API AB_MUST_CHECK ab_status ab_graph_find(ab_context *ctx, const ab_network *network,
+                                             const ab_options *options, ab_graph **out);
+
+/**
+ * The tables of ab_ask_attractors(), for up to @p most attractors after the cursor's. It moves on,
+ * so that further calls read a list of any length. Only the first call gives the groups.
+ */
+AB_API AB_MUST_CHECK ab_status ab_cursor_result(ab_context *ctx, ab_cursor *cursor,
+                                                const ab_options *options, uint64_t most,
+                                                ab_result **out);
+
+/** The same for the attractor of each state that lies in one, with its position as "query". */
+AB_API AB_MUST_CHECK ab_status ab_attractors_locate(ab_context *ctx,
+                                                    const ab_attractors *attractors,
+                                                    const ab_options *options,
+                                                    const char *const *states, size_t count,
+                                                    ab_result **out);
+
+/** The tables of ab_ask_response(), for a switch that is prepared already. */
+AB_API AB_MUST_CHECK ab_status ab_switch_result(ab_context *ctx, const ab_switch *change,
+                                                const ab_options *options, uint64_t steps,
+                                                ab_result **out);
+
+/** An operational graph's interactions, loops and smallest sets. */
+AB_API AB_MUST_CHECK ab_status ab_operational_result(ab_context *ctx,
+                                                     const ab_operational *operational,
+                                                     ab_result **out);
+
+/** The tables of ab_ask_decision(), for decision points that are found already. */
+AB_API AB_MUST_CHECK ab_status ab_decision_result(ab_context *ctx, const ab_decision *decision,
+                                                  ab_result **out);
+
+/** The tables of ab_ask_map() without the components, for a map that is built already. */
+AB_API AB_MUST_CHECK ab_status ab_map_result(ab_context *ctx, const ab_map *map, ab_result **out);
+
+/**
+ * A screen's rows as they are now: the unperturbed one, and then the others ranked by the first
+ * phenotype. Neither cancellation nor the time limit stops this call.
+ *
+ * @param limit  The most perturbations to list; 0 for all.
+ */
+AB_API AB_MUST_CHECK ab_status ab_screen_result(ab_context *ctx, const ab_screen *screen,
+                                                ab_rank rank, uint64_t limit, ab_result **out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,70 @@
+#include "plan/budget.h"
+
+#include "network/network.h"
+
+#include <math.h>
+
+#define STATES(count) (AB_COST_OF_STATE * (count))
+#define SECONDS(count) (1e9 * (count))
+
+/* For an effort of 1. */
+static const double budgets[] = {
+    [AB_BUDGET_ALL_STATES] = STATES(0x1p28),
+    [AB_BUDGET_REACHED] = STATES(0x1p24),
+    /* Phenotypes alone are asked for many times over, so they get as long as a sample takes. */
+    [AB_BUDGET_PHENOTYPE_ALL_STATES] = STATES(0x1p20),
+    [AB_BUDGET_PHENOTYPE_REACHED] = STATES(0x1p19),
+    [AB_BUDGET_COURSE] = STATES(0x1p24),
+    /* Past both of these, decision diagrams usually explain a region sooner. */
+    [AB_BUDGET_REGION_ALL_STATES] = STATES(0x1p24),
+    [AB_BUDGET_REGION_REACHED] = STATES(0x1p18),
+    /* A list without a limit is counted on diagrams before it grows past this. */
+    [AB_BUDGET_UNCOUNTED_LIST] = STATES(0x1p22),
+    [AB_BUDGET_COUNTING] = SECONDS(0.32),
+    [AB_BUDGET_ATTRACTOR_SEARCH] = SECONDS(1.92),
+    [AB_BUDGET_PROOF] = SECONDS(1.92), /* that one intervention makes a phenotype certain */
+    [AB_BUDGET_COURSE_SAMPLE] = SECONDS(20),
+    [AB_BUDGET_NO_LIMIT] = INFINITY,
+};
+
+/* Of a sample. */
+#define DEFAULT_TOLERANCE 0.005
+#define LEAST_TOLERANCE 1e-4
+#define LEAST_SAMPLE 100
+
+/* A sample's budget grows with the variables, from the first number to the second. */
+#define NARROW_NETWORK 100.0
+#define WIDE_NETWORK 400.0
+
+double
+ab_budget(enum ab_budget budget, double effort)
+{
+    return budgets[budget] * effort;
+}
+
+/* A 95% half-width is at most 0.98 over the root of the trajectories. */
+double
+ab_trajectories_for(double tolerance)
+{
+    return round(1 / (tolerance * tolerance));
+}
+
+ab_status
+ab_options_sample(ab_context *ctx, const ab_options *options, const ab_network *network,
+                  struct ab_sample_terms *terms)
+{
+    double tolerance = options->tolerance != 0 ? options->tolerance : DEFAULT_TOLERANCE;
+    double size = BASE_MAX(ab_trajectories_for(tolerance), LEAST_SAMPLE);
+    double width = BASE_MIN(BASE_MAX(network->variable_count, NARROW_NETWORK), WIDE_NETWORK);
+
+    if (tolerance < LEAST_TOLERANCE)
+        return base_fail(ctx, AB_ERR_TOO_LARGE,
+                         "this needs a sample, whose tolerance must be at least %g, not %g",
+                         LEAST_TOLERANCE, tolerance);
+    terms->tolerance = tolerance;
+    terms->size = (uint32_t)size;
+    terms->effort = options->effort * width / NARROW_NETWORK;
+    terms->sample_effort =
+        terms->effort * BASE_MAX(size / ab_trajectories_for(DEFAULT_TOLERANCE), 1);
+    return AB_OK;
+}

@@ -1,0 +1,7 @@
+sources += files(
+  'budget.c',
+  'explore.c',
+  'options.c',
+  'plan.c',
+  'request.c',
+)

@@ -1,0 +1,288 @@
+#include "plan/plan.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "graph/dag.h"
+#include "graph/reached.h"
+#include "network/draw.h"
+
+#include <asyncbool/questions.h>
+#include <math.h>
+
+/* Scratch bytes for each node at work. Long cycles need more, which cannot be known beforehand. */
+#define SEARCH_BYTES 5.0
+#define SOLVE_BYTES 9.0
+
+/* A list is tried before a whole graph for as long as it stays this many times smaller. */
+#define LIST_ADVANTAGE 16
+
+/* Following a trajectory through time takes about as long as this many states. */
+#define STATES_PER_TRAJECTORY 2
+
+/* Under a time limit that keeps results, the rest of the time is held back for a sample. */
+#define GRAPH_TIME_SHARE 0.8
+
+enum {
+    SMALL_BITS = 16 /* a whole graph of this size takes no time */
+};
+
+static const struct {
+    enum ab_budget all_states, reached;
+    bool prefers_all_states;
+} needs[] = {
+    [AB_NEED_ATTRACTORS] = {AB_BUDGET_ALL_STATES, AB_BUDGET_REACHED, true},
+    [AB_NEED_PHENOTYPES] = {AB_BUDGET_PHENOTYPE_ALL_STATES, AB_BUDGET_PHENOTYPE_REACHED, true},
+    [AB_NEED_CHAIN] = {AB_BUDGET_ALL_STATES, AB_BUDGET_REACHED, false},
+    [AB_NEED_COURSE] = {AB_BUDGET_COURSE, AB_BUDGET_COURSE, false},
+    [AB_NEED_REGION] = {AB_BUDGET_REGION_ALL_STATES, AB_BUDGET_REGION_REACHED, false},
+    [AB_NEED_COVER] = {AB_BUDGET_NO_LIMIT, AB_BUDGET_NO_LIMIT, false},
+};
+
+ab_status
+ab_explicit_memory(ab_context *ctx, const ab_network *network, ab_goal goal, double *bytes)
+{
+    struct ab_layout layout;
+
+    BASE_ENTER(ctx, bytes, network != NULL);
+    *bytes = INFINITY;
+    if (ab_free_variable_count(network) > AB_NODE_BITS)
+        return AB_OK;
+    BASE_TRY(ab_layout_choose(ctx, network, &layout));
+    *bytes = ab_dag_memory(ctx, &layout, goal == AB_GOAL_COMPONENTS ? SEARCH_BYTES : SOLVE_BYTES);
+    return AB_OK;
+}
+
+static void
+add_attempt(struct ab_plan *plan, ab_engine engine, double most)
+{
+    plan->attempts[plan->count++] = (struct ab_attempt){engine, most};
+}
+
+/* The most states, or states and edges, that a budget buys. */
+static double
+affordable(const ab_options *options, enum ab_budget budget)
+{
+    /* The component chain cannot be sampled. */
+    if (options->chain != AB_CHAIN_STATES)
+        return INFINITY;
+    if (budget == AB_BUDGET_COURSE && options->tolerance != 0)
+        return STATES_PER_TRAJECTORY * ab_trajectories_for(options->tolerance) * options->effort;
+    return ab_budget_states(budget, options->effort);
+}
+
+/* Adds the list of the states in reach, unless those of the start are too many already. */
+static ab_status
+consider_list(ab_context *ctx, const struct ab_request *request, double most, struct ab_plan *plan)
+{
+    struct ab_dice dice;
+
+    BASE_TRY(ab_dice_init(ctx, request->network, request->start, &dice));
+    double bytes = ab_list_memory(request->network, dice.size, 0);
+    if (isinf(most) || (dice.size <= most && bytes <= (double)base_memory_left(ctx)))
+        add_attempt(plan, AB_ENGINE_REACHED, most);
+    ab_dice_clear(&dice);
+    return AB_OK;
+}
+
+static ab_status
+plan_by_cost(ab_context *ctx, const struct ab_request *request, enum ab_need need,
+             struct ab_plan *plan)
+{
+    const ab_options *options = &request->options;
+    uint32_t bits = ab_free_variable_count(request->network);
+    double states = ldexp(1, (int)BASE_MIN(bits, 2 * AB_NODE_BITS)), bytes = INFINITY;
+    double most_listed = affordable(options, needs[need].reached);
+
+    if (states <= affordable(options, needs[need].all_states))
+        BASE_TRY(ab_explicit_memory(ctx, request->network, options->goal, &bytes));
+    bool fits = bytes <= (double)base_memory_left(ctx);
+    if (fits && !needs[need].prefers_all_states && bits > SMALL_BITS)
+        BASE_TRY(consider_list(ctx, request, states / LIST_ADVANTAGE, plan));
+    /* A list of all the states would be refused too, and less clearly. */
+    fits |= isinf(most_listed) && request->start->group_count == 0;
+    if (fits)
+        add_attempt(plan, AB_ENGINE_EXPLICIT, 0);
+    if (!fits || (needs[need].prefers_all_states && !isinf(most_listed)))
+        BASE_TRY(consider_list(ctx, request, most_listed, plan));
+    if (!isinf(most_listed))
+        add_attempt(plan, AB_ENGINE_SAMPLING, 0);
+    return AB_OK;
+}
+
+/* Here the choice decides which states count, so their cost has no say in it. */
+static void
+plan_by_start(const struct ab_request *request, enum ab_need need, struct ab_plan *plan)
+{
+    bool declared = request->network->declared_start != NULL;
+    bool too_wide = ab_free_variable_count(request->network) > AB_NODE_BITS;
+    bool reached =
+        request->options.start != NULL || (declared && (need == AB_NEED_REACH || too_wide));
+
+    add_attempt(plan, reached ? AB_ENGINE_REACHED : AB_ENGINE_EXPLICIT, INFINITY);
+}
+
+ab_status
+ab_plan_make(ab_context *ctx, const struct ab_request *request, enum ab_need need,
+             struct ab_plan *plan)
+{
+    const ab_options *options = &request->options;
+
+    *plan = (struct ab_plan){0};
+    if (options->engine == AB_ENGINE_SAMPLING && options->chain != AB_CHAIN_STATES)
+        return base_fail(ctx, AB_ERR_ARGUMENT,
+                         "sampling knows no components, so it cannot use their chain");
+    if (options->engine == AB_ENGINE_SAMPLING && need >= AB_NEED_COVER)
+        return base_fail(ctx, AB_ERR_ARGUMENT,
+                         "sampling knows no components, and this question needs their graph");
+    if (options->engine != AB_ENGINE_AUTO)
+        add_attempt(plan, options->engine, INFINITY);
+    else if (need >= AB_NEED_REACH)
+        plan_by_start(request, need, plan);
+    else
+        return plan_by_cost(ctx, request, need, plan);
+    return AB_OK;
+}
+
+/* Refuses at once if the DAG, and not just the graph, will not fit. */
+static ab_status
+build_all_states(ab_context *ctx, const struct ab_request *request, ab_graph **out)
+{
+    double bytes;
+    char job[80];
+
+    BASE_TRY(ab_explicit_memory(ctx, request->network, request->options.goal, &bytes));
+    base_format(ctx, job, sizeof job, "enumerating the 2^%u states",
+                ab_free_variable_count(request->network));
+    if (isfinite(bytes))
+        BASE_TRY(base_check_memory(ctx, bytes, job,
+                                   "fix some variables, such as inputs, or raise the limit"));
+    return ab_graph_build(ctx, request->network, out);
+}
+
+static ab_status
+try_graph(ab_context *ctx, struct ab_request *request, struct ab_attempt attempt,
+          const struct ab_solver *solver, void *job)
+{
+    const ab_network *network = request->network;
+    ab_graph *graph;
+
+    if (attempt.engine == AB_ENGINE_EXPLICIT)
+        BASE_TRY(build_all_states(ctx, request, &graph));
+    else if (isinf(attempt.most))
+        BASE_TRY(ab_graph_explore(ctx, network, request->start, &graph));
+    else
+        BASE_TRY(ab_graph_explore_within(ctx, network, request->start, attempt.most, &graph));
+    ab_status status = solver->from_graph(ctx, request, graph, job);
+    ab_graph_free(graph);
+    return status;
+}
+
+static ab_status
+try_graphs(ab_context *ctx, struct ab_request *request, const struct ab_plan *plan,
+           const struct ab_solver *solver, void *job)
+{
+    ab_status status = AB_ERR_TOO_LARGE;
+    for (unsigned i = 0; i < plan->count && ab_too_costly(status); i++)
+        if (plan->attempts[i].engine != AB_ENGINE_SAMPLING)
+            status = try_graph(ctx, request, plan->attempts[i], solver, job);
+    return status;
+}
+
+/* A graph that meets a limit then gives way to a whole sample, not to a partial result. */
+static ab_status
+try_graphs_or_sample(ab_context *ctx, struct ab_request *request, const struct ab_plan *plan,
+                     const struct ab_solver *solver, void *job)
+{
+    ab_at_limit at_limit = request->options.at_limit;
+    bool keeps = at_limit == AB_AT_LIMIT_KEEP;
+    struct ab_deadline outer = ab_deadline_share(ctx, keeps ? GRAPH_TIME_SHARE : 1);
+
+    request->options.at_limit = AB_AT_LIMIT_FAIL;
+    ab_status status = try_graphs(ctx, request, plan, solver, job);
+    request->options.at_limit = at_limit;
+    ab_deadline_restore(ctx, outer);
+    if (status == AB_ERR_TIME_LIMIT && keeps)
+        BASE_TRY(base_warn(ctx, "the time limit is too short to enumerate the states"));
+    else if (!ab_too_costly(status))
+        return status;
+    return solver->without_graph(ctx, request, job);
+}
+
+ab_status
+ab_plan_run(ab_context *ctx, struct ab_request *request, const struct ab_solver *solver, void *job)
+{
+    bool any_cost = solver->without_graph == NULL && solver->need < AB_NEED_COVER;
+    struct ab_plan plan;
+
+    BASE_TRY(ab_plan_make(ctx, request, any_cost ? AB_NEED_COVER : solver->need, &plan));
+    ab_engine last = plan.attempts[plan.count - 1].engine;
+    if (last == AB_ENGINE_SAMPLING)
+        return try_graphs_or_sample(ctx, request, &plan, solver, job);
+    if (solver->need == AB_NEED_ALL && last == AB_ENGINE_REACHED &&
+        request->options.start == NULL && request->options.engine == AB_ENGINE_AUTO)
+        BASE_TRY(base_warn(
+            ctx, "the states are too many, so only those that the file's start reaches count"));
+
+    ab_status status = try_graphs(ctx, request, &plan, solver, job);
+    if (ab_too_costly(status) && solver->nearest != NULL)
+        base_set_error(ctx, "%s. At any size, %s", ctx->error, solver->nearest);
+    return status;
+}
+
+ab_status
+ab_default_engine(ab_context *ctx, const ab_network *network, ab_engine *engine)
+{
+    struct ab_request request;
+    struct ab_plan plan;
+
+    BASE_ENTER(ctx, engine, network != NULL);
+    ab_status status = ab_request_open(ctx, network, NULL, &request);
+    if (status == AB_OK)
+        status = ab_plan_make(ctx, &request, AB_NEED_ATTRACTORS, &plan);
+    if (status == AB_OK)
+        *engine = plan.attempts[0].engine;
+    ab_request_close(ctx, &request);
+    return status;
+}
+
+static ab_status
+keep_graph(ab_context *ctx, struct ab_request *request, const ab_graph *graph, void *out)
+{
+    (void)ctx;
+    (void)request;
+    *(ab_graph **)out = base_retain(graph);
+    return AB_OK;
+}
+
+static ab_status
+find_graph(ab_context *ctx, const ab_network *network, const ab_options *options,
+           const struct ab_solver *solver, ab_graph **out)
+{
+    struct ab_request request;
+    ab_status status = ab_request_open(ctx, network, options, &request);
+
+    if (status == AB_OK)
+        status = ab_plan_run(ctx, &request, solver, (void *)out);
+    ab_request_close(ctx, &request);
+    return status;
+}
+
+ab_status
+ab_graph_find(ab_context *ctx, const ab_network *network, const ab_options *options, ab_graph **out)
+{
+    static const struct ab_solver solver = {AB_NEED_ALL, keep_graph, NULL, AB_NEAREST_TO_GRAPH};
+    ab_options structural = options != NULL ? *options : (ab_options){0};
+
+    BASE_ENTER(ctx, out, network != NULL);
+    structural.goal = AB_GOAL_COMPONENTS;
+    return find_graph(ctx, network, &structural, &solver, out);
+}
+
+ab_status
+ab_graph_cover(ab_context *ctx, const ab_network *network, const ab_start *start, ab_graph **out)
+{
+    static const struct ab_solver solver = {AB_NEED_COVER, keep_graph, NULL, NULL};
+
+    BASE_ENTER(ctx, out, network != NULL);
+    return find_graph(ctx, network, &(ab_options){.start = (ab_start *)start}, &solver, out);
+}

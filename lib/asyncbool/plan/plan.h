@@ -1,0 +1,65 @@
+/* The one place that chooses how to answer a question. */
+#ifndef PLAN_PLAN_H
+#define PLAN_PLAN_H
+
+#include "graph/graph.h"
+#include "plan/request.h"
+
+/* What a question needs. The first five can do without a graph. */
+enum ab_need {
+    AB_NEED_ATTRACTORS, /* with their basins, for which all states beat those in reach */
+    AB_NEED_PHENOTYPES, /* the same, but quickly */
+    AB_NEED_CHAIN,      /* on at least the states in reach */
+    AB_NEED_COURSE,     /* the same, to a tolerance */
+    AB_NEED_REGION,     /* the states in reach, or else a diagram of them */
+    AB_NEED_COVER,      /* a graph with at least the states in reach, whatever it costs */
+    AB_NEED_REACH,      /* a graph of just those; of all states, if nothing gives a start */
+    AB_NEED_ALL         /* the same, but the model's own start counts only as a last resort */
+};
+
+/* AB_ENGINE_SAMPLING stands for whatever the question does without a graph. */
+struct ab_attempt {
+    ab_engine engine;
+    double most; /* states and edges in reach */
+};
+
+/* What to try, in order, until something is affordable. */
+struct ab_plan {
+    struct ab_attempt attempts[4];
+    unsigned count;
+};
+
+ab_status ab_plan_make(ab_context *ctx, const struct ab_request *request, enum ab_need need,
+                       struct ab_plan *plan);
+
+/* How a question answers. After a call that was too costly, another may follow. */
+struct ab_solver {
+    enum ab_need need;
+    ab_status (*from_graph)(ab_context *ctx, struct ab_request *request, const ab_graph *graph,
+                            void *job);
+    ab_status (*without_graph)(ab_context *ctx, struct ab_request *request, void *job);
+    const char *nearest; /* what answers a like question at any size, for a refusal; or NULL */
+};
+
+#define AB_NEAREST_TO_GRAPH                                                                        \
+    "`attractors` counts the attractors, and `analyze` gives their probabilities"
+
+/* Makes the plan and follows it. A solver that lacks `without_graph` gets a graph at any cost. */
+ab_status ab_plan_run(ab_context *ctx, struct ab_request *request, const struct ab_solver *solver,
+                      void *job);
+
+/* The word for an answer from this graph. */
+static inline const char *
+ab_graph_method(const ab_graph *graph)
+{
+    return ab_graph_is_list(graph) ? "reached" : "explicit";
+}
+
+/* Whether a cheaper engine should be tried after this status. */
+static inline bool
+ab_too_costly(ab_status status)
+{
+    return status == AB_ERR_TOO_LARGE || status == AB_ERR_NO_MEMORY;
+}
+
+#endif

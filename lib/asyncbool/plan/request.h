@@ -1,0 +1,33 @@
+/* What a question is asked of, checked and resolved. */
+#ifndef PLAN_REQUEST_H
+#define PLAN_REQUEST_H
+
+#include "network/phenotypes.h"
+#include "plan/budget.h"
+
+struct ab_request {
+    const ab_network *network;
+    ab_options options;
+    ab_start *start; /* resolved */
+    char *grouping;  /* a pattern: '-' for a variable outside it; NULL for none */
+    struct ab_phenotypes phenotypes;
+    struct ab_deadline deadline; /* the caller's, which closing restores */
+    struct ab_analysis *result;
+};
+
+/* `options` may be NULL, and must outlive the request. Close it even after a failure. */
+ab_status ab_request_open(ab_context *ctx, const ab_network *network, const ab_options *options,
+                          struct ab_request *request);
+void ab_request_close(ab_context *ctx, struct ab_request *request);
+
+/* Gives the request a grouping that has no variable yet. */
+ab_status ab_request_begin_grouping(ab_context *ctx, struct ab_request *request);
+
+/*
+ * If `status` is a limit at which the options keep a result, puts it in `partial`, warns with the
+ * context's message, and lifts the time limit for what little remains. Otherwise returns it.
+ */
+ab_status ab_keep_partial(ab_context *ctx, const ab_options *options, ab_status status,
+                          ab_status *partial);
+
+#endif

@@ -1,0 +1,197 @@
+/* A time course, and the typed way to read one. */
+#include "dynamics/course.h"
+
+#include "base/memory.h"
+#include "questions/ask.h"
+#include "sampling/interval.h"
+#include "sampling/time_course.h"
+
+#include <math.h>
+
+#define DEFAULT_TOLERANCE 1e-6
+
+struct times {
+    const double *values;
+    size_t count;
+};
+
+static ab_status
+follow_exactly(ab_context *ctx, const struct ab_answer *answer, struct ab_course_values *course)
+{
+    const struct ab_request *request = answer->request;
+    const struct times *times = answer->arguments;
+    double tolerance = request->options.tolerance;
+    struct ab_course_job job = {request->network, request->options.weights,
+                                request->start,   request->phenotypes,
+                                times->values,    tolerance != 0 ? tolerance : DEFAULT_TOLERANCE};
+
+    return ab_uniformise(ctx, answer->chain, &job, course);
+}
+
+static ab_status
+follow_sample(ab_context *ctx, const struct ab_answer *answer, struct ab_course_values *course,
+              ab_status *partial)
+{
+    const struct ab_request *request = answer->request;
+    const struct ab_phenotypes *phenotypes = &request->phenotypes;
+    const struct times *times = answer->arguments;
+    struct ab_process process = {request->network, request->options.weights,
+                                 &phenotypes->circuit.logic, phenotypes->literals,
+                                 (uint32_t)phenotypes->count};
+    struct ab_sample_terms terms;
+    struct ab_simulator simulator = {0};
+    struct ab_dice dice;
+
+    BASE_TRY(ab_options_sample(ctx, &request->options, request->network, &terms));
+    BASE_TRY(ab_dice_init(ctx, request->network, request->start, &dice));
+    struct ab_sampled_course sampled = {&simulator,
+                                        &dice,
+                                        times->values,
+                                        times->count,
+                                        request->options.seed,
+                                        terms.size,
+                                        ab_budget(AB_BUDGET_COURSE_SAMPLE, terms.sample_effort)};
+    ab_status status = ab_simulator_init(ctx, &process, &simulator);
+    if (status == AB_OK)
+        status = ab_sample_course(ctx, &sampled, course->values, &course->trajectories);
+    ab_simulator_clear(&simulator);
+    ab_dice_clear(&dice);
+    BASE_TRY(status);
+
+    course->method = "sampling";
+    course->error_bound = ab_sample_error(0, course->trajectories);
+    if (course->error_bound <= terms.tolerance)
+        return AB_OK;
+    *partial = AB_ERR_TOO_LARGE;
+    return base_warn(ctx,
+                     "the trajectories are so long that only %u were taken, and a probability may "
+                     "be off by %.2g; raise the effort",
+                     course->trajectories, course->error_bound);
+}
+
+static ab_status
+follow(ab_context *ctx, struct ab_answer *answer)
+{
+    const struct ab_request *request = answer->request;
+    const struct times *times = answer->arguments;
+    struct ab_writer *w = &answer->writer;
+    struct ab_course_values course = {.row_count = times->count,
+                                      .column_count = request->network->variable_count +
+                                                      request->phenotypes.count};
+    ab_status partial = AB_OK;
+
+    BASE_TRY(ab_check_column_names(ctx, request));
+    BASE_TRY(ab_matrix_new(ctx, course.row_count, course.column_count, &course.values));
+    ab_status status = answer->chain != NULL ? follow_exactly(ctx, answer, &course)
+                                             : follow_sample(ctx, answer, &course, &partial);
+    if (status != AB_OK) {
+        base_free(course.values);
+        return status;
+    }
+    ab_field_phenotypes(answer);
+    ab_field_method(w, course.method, course.trajectories == 0, partial);
+    ab_field_count(w, "trajectories", course.trajectories > 0 ? (double)course.trajectories : NAN,
+                   NULL);
+    ab_field_number(w, "error_bound", course.error_bound);
+    AB_BEGIN_TABLE(w, "course", times->count, AB_COLUMN("time", NUMBER));
+    for (size_t i = 0; i < times->count; i++)
+        ab_put_number(w, times->values[i]);
+    ab_add_probabilities(answer, course.values, times->count);
+    return AB_OK;
+}
+
+static ab_status
+check_times(ab_context *ctx, const double *times, size_t count)
+{
+    if (count == 0)
+        return base_fail(ctx, AB_ERR_ARGUMENT, "a time course needs at least one time");
+    for (size_t i = 0; i < count; i++)
+        if (!(times[i] >= 0) || isinf(times[i]))
+            return base_fail(ctx, AB_ERR_ARGUMENT, "a time must be finite and at least 0, not %g",
+                             times[i]);
+    return AB_OK;
+}
+
+ab_status
+ab_ask_course(ab_context *ctx, const ab_network *network, const ab_options *options,
+              const double *times, size_t time_count, ab_result **out)
+{
+    static const struct ab_question_kind kind = {AB_NEED_COURSE, .from_chain = follow,
+                                                 .without_graph = follow};
+
+    BASE_ENTER(ctx, out, network != NULL && times != NULL);
+    BASE_TRY(check_times(ctx, times, time_count));
+    if (options != NULL && options->chain != AB_CHAIN_STATES)
+        return base_fail(
+            ctx, AB_ERR_ARGUMENT,
+            "the component chain does not know the variables, so it has no time course");
+    return ab_ask(ctx, network, options, &kind, &(struct times){times, time_count}, out);
+}
+
+/* A course is its result, under another type. */
+static const ab_result *
+result_of(const ab_course *course)
+{
+    return (const ab_result *)course;
+}
+
+static const ab_table *
+table_of(const ab_course *course)
+{
+    return ab_result_find(result_of(course), "course");
+}
+
+ab_status
+ab_course_run(ab_context *ctx, const ab_network *network, const ab_options *options,
+              const double *times, size_t time_count, ab_course **out)
+{
+    ab_result *result;
+
+    BASE_ENTER(ctx, out, network != NULL && times != NULL);
+    BASE_TRY(ab_ask_course(ctx, network, options, times, time_count, &result));
+    *out = (ab_course *)result;
+    return AB_OK;
+}
+
+void
+ab_course_free(ab_course *course)
+{
+    ab_result_free((ab_result *)course);
+}
+
+const char *
+ab_course_method(const ab_course *course)
+{
+    return ab_result_method(result_of(course));
+}
+
+uint64_t
+ab_course_trajectories(const ab_course *course)
+{
+    const ab_result *result = result_of(course);
+    return result->exact ? 0 : (uint64_t)ab_result_number(result, "trajectories");
+}
+
+double
+ab_course_error_bound(const ab_course *course)
+{
+    return ab_result_number(result_of(course), "error_bound");
+}
+
+size_t
+ab_course_row_count(const ab_course *course)
+{
+    return ab_table_row_count(table_of(course));
+}
+
+size_t
+ab_course_column_count(const ab_course *course)
+{
+    return ab_table_stride(table_of(course), ab_table_find(table_of(course), "variables"));
+}
+
+const double *
+ab_course_values(const ab_course *course)
+{
+    return ab_table_numbers(table_of(course), ab_table_find(table_of(course), "variables"));
+}

@@ -1,0 +1,116 @@
+/* What was read from a model, and what an analysis of it would cost. */
+#include "questions/ask.h"
+
+#include <asyncbool/wiring.h>
+#include <math.h>
+
+static bool
+is_input(const ab_network *network, const struct ab_species *species)
+{
+    for (uint32_t k = 0; k < species->max_level; k++)
+        if (!ab_network_is_input(network, species->first + k))
+            return false;
+    return true;
+}
+
+static void
+write_model(struct ab_writer *w, const ab_network *network)
+{
+    double tick = ab_network_time_tick(network);
+
+    ab_begin_field(w, (struct ab_heading)AB_LIST("inputs", SPECIES));
+    ab_begin_list(w);
+    for (size_t s = 0; s < network->species_names.count; s++)
+        if (is_input(network, &network->species[s]))
+            ab_put_number(w, network->species[s].first);
+    ab_end_list(w);
+    ab_field_flag(w, "has_rates", ab_network_has_rates(network));
+    ab_field_flag(w, "has_start", ab_network_has_start(network));
+    ab_field_number(w, "time_tick", tick > 0 ? tick : NAN);
+}
+
+static ab_status
+write_cost(ab_context *ctx, struct ab_answer *answer)
+{
+    static const char *const engines[] = {"auto", "explicit", "reached", "sampling"};
+    const ab_network *network = answer->request->network;
+    struct ab_writer *w = &answer->writer;
+    double components, probabilities, limit = (double)ab_context_memory_limit(ctx);
+    size_t size = network->variable_count / 3 + 2;
+    struct ab_plan plan;
+    char *states;
+
+    BASE_TRY(AB_SCRATCH(ctx, answer, states, size));
+    BASE_TRY(ab_count_states(ctx, network, states, size));
+    BASE_TRY(ab_explicit_memory(ctx, network, AB_GOAL_COMPONENTS, &components));
+    BASE_TRY(ab_explicit_memory(ctx, network, AB_GOAL_PROBABILITIES, &probabilities));
+    BASE_TRY(ab_plan_make(ctx, answer->request, AB_NEED_ATTRACTORS, &plan));
+    ab_begin_field(w, (struct ab_heading)AB_COLUMN("states", COUNT));
+    ab_put_digits(w, states);
+    ab_field_number(w, "components_bytes", components);
+    ab_field_number(w, "analyze_bytes", probabilities);
+    ab_field_number(w, "memory_limit", limit);
+    ab_field_flag(w, "fits", probabilities <= limit);
+    ab_field_text(w, "engine", engines[plan.attempts[0].engine]);
+    return AB_OK;
+}
+
+static void
+write_regulations(struct ab_writer *w, const ab_wiring *wiring, bool idle)
+{
+    AB_BEGIN_TABLE(w, idle ? "idle_regulators" : "interactions", 0, AB_COLUMN("source", SPECIES),
+                   AB_COLUMN("target", SPECIES), AB_COLUMN(idle ? NULL : "sign", TEXT));
+    for (size_t i = 0; i < ab_wiring_count(wiring); i++) {
+        if ((ab_wiring_sign(wiring, i) == AB_SIGN_NONE) != idle)
+            continue;
+        ab_put_number(w, (double)ab_wiring_source(wiring, i));
+        ab_put_number(w, (double)ab_wiring_target(wiring, i));
+        if (!idle)
+            ab_put_text(w, ab_sign_name(ab_wiring_sign(wiring, i)));
+    }
+}
+
+static void
+write_species(struct ab_writer *w, const ab_network *network)
+{
+    AB_BEGIN_TABLE(w, "species", network->species_names.count, AB_COLUMN("name", TEXT),
+                   AB_COLUMN("display_name", TEXT), AB_COLUMN("max_level", COUNT),
+                   AB_COLUMN("input", FLAG), AB_COLUMN("fixed", COUNT));
+    for (size_t s = 0; s < network->species_names.count; s++) {
+        const struct ab_species *species = &network->species[s];
+        int level = 0;
+
+        for (uint32_t k = 0; k < species->max_level; k++)
+            level += network->variables[species->first + k].fixed;
+        ab_put_text(w, network->species_names.names[s]);
+        ab_put_text(w, ab_network_display_name(network, species->first));
+        ab_put_number(w, species->max_level);
+        ab_put_number(w, is_input(network, species));
+        ab_put_number(w, level >= 0 ? (double)level : NAN);
+    }
+}
+
+static ab_status
+write_info(ab_context *ctx, struct ab_answer *answer)
+{
+    const ab_network *network = answer->request->network;
+    struct ab_writer *w = &answer->writer;
+    ab_wiring *wiring;
+
+    write_model(w, network);
+    BASE_TRY(write_cost(ctx, answer));
+    BASE_TRY(ab_wiring_find(ctx, network, &wiring));
+    ab_field_method(w, "rules", true, AB_OK);
+    write_regulations(w, wiring, false);
+    write_regulations(w, wiring, true);
+    write_species(w, network);
+    ab_wiring_free(wiring);
+    return AB_OK;
+}
+
+ab_status
+ab_ask_info(ab_context *ctx, const ab_network *network, const ab_options *options, ab_result **out)
+{
+    BASE_ENTER(ctx, out, network != NULL);
+    return ab_ask_directly(ctx, network, options, NULL, write_info, NULL, out);
+}

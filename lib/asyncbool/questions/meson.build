@@ -1,0 +1,16 @@
+sources += files(
+  'activity.c',
+  'analysis.c',
+  'ask.c',
+  'attractors.c',
+  'course.c',
+  'distribution.c',
+  'explanations.c',
+  'info.c',
+  'map.c',
+  'matrices.c',
+  'response.c',
+  'screens.c',
+  'sensitivity.c',
+  'times.c',
+)

@@ -1,0 +1,5 @@
+sources += files(
+  'order.c',
+  'result.c',
+  'writer.c',
+)

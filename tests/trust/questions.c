@@ -1,0 +1,107 @@
+/* Scenarios of the calls that give tables. */
+#include "asyncbool.h"
+
+#include <string.h>
+
+static void
+note_column(struct trial *trial, const ab_result *result, const ab_table *table, size_t column)
+{
+    size_t count = ab_table_value_count(table, column);
+    size_t pattern_size = ab_network_variable_count(ab_result_network(result)) + 1;
+
+    if (ab_table_type(table, column) == AB_TYPE_PATTERN)
+        note(trial, ab_table_patterns(table, column), count * pattern_size);
+    else if (ab_table_type(table, column) != AB_TYPE_TEXT)
+        note(trial, ab_table_numbers(table, column), count * sizeof(double));
+    for (size_t i = 0; i < count && ab_table_type(table, column) == AB_TYPE_TEXT; i++)
+        note_text(trial,
+                  ab_table_texts(table, column)[i] != NULL ? ab_table_texts(table, column)[i] : "");
+}
+
+ab_status
+note_result(struct trial *trial, ab_status status, ab_result **result)
+{
+    for (size_t t = 0; t < ab_result_table_count(*result); t++) {
+        const ab_table *table = ab_result_table(*result, t);
+        for (size_t c = 0; c < ab_table_column_count(table); c++)
+            if (strcmp(ab_table_column_name(table, c), "memory_limit") != 0)
+                note_column(trial, *result, table, c);
+    }
+    ab_result_free(*result);
+    return status;
+}
+
+ab_status
+ask_of_chains(ab_context *ctx, struct trial *trial)
+{
+    const ab_network *network = trial->given->levels.network;
+    OWNED(ab_options, options);
+    ab_result *result;
+
+    BASE_TRY(ab_options_new(ctx, &options));
+    ab_options_set_engine(options, AB_ENGINE_EXPLICIT);
+    ab_options_set_weights(options, trial->given->levels.weights);
+    BASE_TRY(ab_options_add_phenotype(ctx, options, network, NULL, "busy=f0 | east"));
+    NOTE(ab_ask_analysis(ctx, network, options, &result));
+    NOTE(ab_ask_course(ctx, network, options, (double[]){0.5}, 1, &result));
+    NOTE(ab_ask_times(ctx, network, options, &result));
+    NOTE(ab_ask_activity(ctx, network, options, &result));
+    NOTE(ab_ask_sensitivity(ctx, network, options, "west=1,east=0", &result));
+    NOTE(ab_ask_distribution(ctx, network, options, 3, &result));
+    return AB_OK;
+}
+
+ab_status
+ask_of_all_states(ab_context *ctx, struct trial *trial)
+{
+    const ab_network *network = trial->given->levels.network;
+    OWNED(ab_graph, graph);
+    ab_result *result;
+
+    BASE_TRY(ab_graph_find(ctx, network, NULL, &graph));
+    NOTE(ab_ask_times_from_each(ctx, network, NULL, "west=1,east=0", &result));
+    NOTE(ab_ask_response(ctx, network, NULL, "p=2", 1, 2, &result));
+    NOTE(ab_ask_fundamental(ctx, network, NULL, 0, 1, 1, &result));
+    NOTE(ab_ask_matrix(ctx, network, NULL, trial_path(trial, "chain.mtx").text, &result));
+    NOTE(ab_ask_decision(ctx, network, NULL, "west=1,east=0", "west=0,east=1", &result));
+    NOTE(ab_ask_map(ctx, network, NULL, 1, &result));
+    return AB_OK;
+}
+
+ab_status
+tabulate_handles(ab_context *ctx, struct trial *trial)
+{
+    const struct given *given = trial->given;
+    OWNED(ab_decision, decision);
+    size_t west, east;
+    ab_result *result;
+
+    NOTE(ab_ask_successor(ctx, given->levels.network, "10001", &result));
+    NOTE(ab_map_result(ctx, given->map, &result));
+    NOTE(ab_switch_result(ctx, given->change, NULL, 1, &result));
+    BASE_TRY(ab_dag_lookup_attractor(ctx, given->levels.dag, "west=1,east=0", &west));
+    BASE_TRY(ab_dag_lookup_attractor(ctx, given->levels.dag, "west=0,east=1", &east));
+    BASE_TRY(ab_decision_find(ctx, given->levels.dag, west, east, 1, &decision));
+    NOTE(ab_decision_result(ctx, decision, &result));
+    NOTE(ab_operational_result(ctx, ab_decision_operational(decision, 0), &result));
+    NOTE(ab_screen_result(ctx, given->questions[0].answers, AB_RANK_CHANGE, 3, &result));
+    return AB_OK;
+}
+
+ab_status
+ask_of_any_size(ab_context *ctx, struct trial *trial)
+{
+    const struct given *given = trial->given;
+    OWNED(ab_cursor, cursor);
+    ab_result *result;
+
+    NOTE(ab_ask_info(ctx, given->levels.network, NULL, &result));
+    NOTE(ab_ask_attractors(ctx, given->levels.network, given->sampling, &result));
+    BASE_TRY(ab_cursor_new(ctx, given->attractors, &cursor));
+    NOTE(ab_cursor_result(ctx, cursor, NULL, 2, &result));
+    NOTE(ab_attractors_locate(ctx, given->attractors, NULL,
+                              (const char *[]){ab_cursor_state(cursor)}, 1, &result));
+    NOTE(ab_ask_interventions(ctx, given->questions[0].network, given->questions[0].options, NULL,
+                              0, AB_PERTURB_KNOCK_OUT, 1, &result));
+    return AB_OK;
+}

@@ -1,0 +1,159 @@
+#include "cells.h"
+
+#include <math.h>
+#include <stdio.h>
+
+struct cells
+cells_open(const struct out *out, const ab_result *result, const ab_table *table, size_t column,
+           const struct heading *heading)
+{
+    double bound = ab_result_number(result, "error_bound");
+    struct cells cells = {
+        .network = ab_result_network(result),
+        .table = table,
+        .column = column,
+        .type = ab_table_type(table, column),
+        .shape = ab_table_shape(table, column),
+        .numbers = ab_table_numbers(table, column),
+        .style = out_format(out) == OUT_PLAIN ? heading->style : 0,
+        .separators = {heading->separators[0], heading->separators[1]},
+        .bounds = ab_table_numbers(table, ab_table_find(table, "error_bound")),
+    };
+
+    if (cells.shape == AB_SHAPE_LIST && cells.type == AB_TYPE_VARIABLE && !cells.separators[0])
+        cells.separators[0] = names_separator(out, cells.network);
+    for (int depth = 0; depth < 2; depth++)
+        cells.separators[depth] = cells.separators[depth] != NULL ? cells.separators[depth] : " ";
+    /* Digits far below the bound would mislead. */
+    if (out_format(out) == OUT_PLAIN && cells_spread(out, &cells))
+        cells.scale = pow(10, ceil(-log10(fmax(bound, 1e-15))) - (bound < 1e-6));
+    if (cells.style & SIX_PLACES)
+        cells.scale = 1e6;
+    return cells;
+}
+
+bool
+cells_any(const struct cells *cells)
+{
+    const char *const *texts = ab_table_texts(cells->table, cells->column);
+
+    for (size_t i = 0; i < ab_table_value_count(cells->table, cells->column); i++)
+        if (cells->numbers != NULL ? fabs(cells->numbers[i]) > 0
+                                   : texts == NULL || texts[i] != NULL)
+            return true;
+    return false;
+}
+
+bool
+cells_spread(const struct out *out, const struct cells *cells)
+{
+    return out_format(out) != OUT_JSON && cells->shape == AB_SHAPE_VECTOR &&
+           (ab_table_labels(cells->table, cells->column) != NULL ||
+            ab_table_width(cells->table, cells->column) == 0);
+}
+
+static void
+write_bytes(struct out *out, double bytes)
+{
+    static const char units[][6] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    char text[64] = "too many states";
+    size_t unit = 0;
+
+    for (; bytes >= 1000 && unit < CLI_LENGTH(units); unit++)
+        bytes /= 1024;
+    if (unit < CLI_LENGTH(units))
+        snprintf(text, sizeof text, "%.3g %s", bytes, units[unit]);
+    out_text(out, text);
+}
+
+static void
+write_number(struct out *out, const struct cells *cells, size_t at)
+{
+    double number = cells->numbers[at];
+
+    if (cells->style & AS_BYTES) {
+        write_bytes(out, number);
+        return;
+    }
+    if (cells->scale > 0)
+        number = round(number * cells->scale) / cells->scale + 0.0; /* which turns -0 into 0 */
+    if ((cells->style & BEYOND_BOUND) && fabs(number) <= cells->bounds[at])
+        number = 0;
+    if ((cells->style & ROUNDED_UP) && number > 0) {
+        double unit = pow(10, floor(log10(number)));
+        number = ceil(number / unit) * unit;
+    }
+    out_number(out, number);
+}
+
+static void
+write_value(struct out *out, const struct cells *cells, size_t at)
+{
+    const char *text;
+
+    if (cells->type == AB_TYPE_PATTERN) {
+        size_t size = ab_network_variable_count(cells->network) + 1;
+        out_text(out, ab_table_patterns(cells->table, cells->column) + at * size);
+    } else if (cells->type == AB_TYPE_TEXT) {
+        text = ab_table_texts(cells->table, cells->column)[at];
+        out_text(out, (cells->style & EMPTY_IS_NONE) && *text == '\0' ? "(none)" : text);
+    } else if (isnan(cells->numbers[at])) {
+        out_null(out);
+    } else if (cells->type == AB_TYPE_NUMBER) {
+        write_number(out, cells, at);
+    } else if (cells->type == AB_TYPE_FLAG) {
+        out_flag(out, cells->numbers[at] != 0);
+    } else if (cells->type == AB_TYPE_VARIABLE) {
+        names_variable(out, cells->network, (size_t)cells->numbers[at]);
+    } else if (cells->type == AB_TYPE_SPECIES) {
+        out_text(out, names_species(out, cells->network, (size_t)cells->numbers[at]));
+    } else if ((text = ab_table_digits(cells->table, cells->column, at)) != NULL) {
+        out_digits(out, text);
+    } else {
+        out_count(out, (uint64_t)cells->numbers[at]);
+    }
+}
+
+static void
+write_list(struct out *out, const struct cells *cells, unsigned depth, size_t first, size_t end)
+{
+    out_begin_list(out, cells->separators[depth]);
+    for (size_t at = first; at < end; at++)
+        write_value(out, cells, at);
+    if (cells->style & AS_LOOP)
+        write_value(out, cells, first);
+    out_end_list(out);
+}
+
+static void
+write_vector(struct out *out, const struct cells *cells, size_t row)
+{
+    size_t first = row * ab_table_stride(cells->table, cells->column);
+    size_t end = first + ab_table_width(cells->table, cells->column);
+
+    if (!cells_spread(out, cells))
+        write_list(out, cells, 0, first, end);
+    for (size_t at = first; cells_spread(out, cells) && at < end; at++)
+        write_value(out, cells, at);
+}
+
+void
+cells_write(struct out *out, const struct cells *cells, size_t row)
+{
+    if (cells->shape == AB_SHAPE_SINGLE) {
+        write_value(out, cells, row);
+        return;
+    }
+    const int64_t *outer = ab_table_offsets(cells->table, cells->column, 0);
+    const int64_t *inner = ab_table_offsets(cells->table, cells->column, 1);
+    if (cells->shape == AB_SHAPE_VECTOR) {
+        write_vector(out, cells, row);
+    } else if (cells->shape == AB_SHAPE_LIST) {
+        write_list(out, cells, 0, (size_t)outer[row], (size_t)outer[row + 1]);
+    } else {
+        out_begin_list(out, cells->separators[0]);
+        for (int64_t list = outer[row]; list < outer[row + 1]; list++)
+            write_list(out, cells, 1, (size_t)inner[list], (size_t)inner[list + 1]);
+        out_end_list(out);
+    }
+}

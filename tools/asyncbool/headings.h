@@ -1,0 +1,69 @@
+/*
+ * What people see of a result. JSON and CSV need none of this: they take the library's names.
+ * A command's own headings go before the common ones, and the first that fits counts.
+ */
+#ifndef ASYNCBOOL_HEADINGS_H
+#define ASYNCBOOL_HEADINGS_H
+
+#include <asyncbool/result.h>
+#include <stdbool.h>
+
+enum style {
+    /* The heading fits only such a result. */
+    WHEN_EXACT = 1 << 0,
+    WHEN_SAMPLED = 1 << 1,
+
+    /* Who sees it. */
+    HIDDEN = 1 << 2, /* in every format */
+    JSON_ONLY = 1 << 3,
+    IF_ANY = 1 << 4, /* people, only if there is a row, or a value other than 0 or null */
+
+    /* For a table: columns that name the variables which are on, or oscillate, in "pattern". */
+    WITH_ACTIVE = 1 << 5,
+    WITH_OSCILLATING = 1 << 6,
+
+    /* How people see a value. */
+    ROUNDED_UP = 1 << 7, /* to one digit, as suits a bound */
+    SIX_PLACES = 1 << 8,
+    BEYOND_BOUND = 1 << 9, /* as 0 if the row's "error_bound" cannot tell it from that */
+    AS_BYTES = 1 << 10,
+    AS_LOOP = 1 << 11, /* with the first of a list again at its end */
+    EMPTY_IS_NONE = 1 << 12
+};
+
+struct heading {
+    const char *table;  /* NULL for any but the summary */
+    const char *column; /* NULL for the table's title */
+    const char *label;  /* NULL if people do not see it */
+    unsigned style;
+    const char *separators[2];  /* of a list, and of the lists in it */
+    const char *unless;         /* a text that people need not see */
+    const char *with, *without; /* figures that the summary must have above 0, and must lack */
+    const char *rows_are;       /* what "X_left_out" calls the rows, if not the table's name */
+    bool (*shows_row)(const ab_table *table, size_t row); /* for people; NULL for all */
+};
+
+/* The list ends with an empty heading. */
+#define HEADINGS(...) ((const struct heading[]){__VA_ARGS__, {NULL}})
+#define TITLE(name, ...)                                                                           \
+    {                                                                                              \
+        .table = (name), .label = __VA_ARGS__                                                      \
+    }
+#define FIELD(name, ...)                                                                           \
+    {                                                                                              \
+        .table = "summary", .column = (name), .label = __VA_ARGS__                                 \
+    }
+#define COLUMN(name, ...)                                                                          \
+    {                                                                                              \
+        .column = (name), .label = __VA_ARGS__                                                     \
+    }
+#define COLUMN_OF(of, name, ...)                                                                   \
+    {                                                                                              \
+        .table = (of), .column = (name), .label = __VA_ARGS__                                      \
+    }
+
+/* `own` may be NULL. Without a heading, this gives an empty one. */
+const struct heading *heading_find(const struct heading *own, const ab_result *result,
+                                   const char *table, const char *column);
+
+#endif
