@@ -258,3 +258,35 @@ def test_a_copy_is_the_same_process(process: Process, name: str) -> None:
     asyncbool.run("convert", process.path, copy)
     values, bound = course(copy, [0.3, 2])
     assert np.abs(values - [process.at(0.3), process.at(2)]).max() <= bound + 1e-10
+
+
+@pytest.mark.parametrize("length", [499, 500, 501, 1000, 1001, 6000])
+def test_long_chains_are_written_in_groups(tmp_path: Path, length: int) -> None:
+    """MaBoSS cannot read 5,000 operands in a row."""
+    chain = " | ".join(f"x{i} & !y" for i in range(length))
+    model = write_model(tmp_path, {"a": chain, "b": f"a & ({chain})"})
+    asyncbool.run("convert", model, tmp_path / "copy.bnd")
+    text = (tmp_path / "copy.bnd").read_text()
+    counts = [0]
+    for letter in text.partition("node x")[0]:
+        counts[-1] += letter == "|"
+        assert counts[-1] < 600
+        counts = {"(": [*counts, 0], ")": counts[:-1], ";": [0]}.get(letter, counts)
+    rules = [asyncbool.text("convert", path) for path in (model, tmp_path / "copy.bnd")]
+    assert rules[0] == rules[1]
+
+
+def test_endless_instant_flips_hold_up_a_screen_too(tmp_path: Path) -> None:
+    model = "node a { rate_up = 1e300; rate_down = 1e300; }\nnode b { logic = 1; }\nnode c { }"
+    command = [save(tmp_path, model), "--phenotype", "on=b"]
+    whole = asyncbool.json("analyze", *command)["phenotypes"][0]
+    screened = asyncbool.json("screen", *command, "--targets", "c")["rows"][0]
+    assert (whole["probability"], screened["probability"]) == pytest.approx((0.5, 0.5))
+
+
+@pytest.mark.parametrize("engine", ["explicit", "sampling"])
+def test_a_course_follows_a_cycle_of_instant_flips_to_its_exit(tmp_path: Path, engine: str) -> None:
+    model = "node a { rate_up = b ? 0 : 1e300; rate_down = @rate_up; }\nnode b { rate_up = 1e300; }"
+    path = save(tmp_path, model, "a.istate = 0; b.istate = 0;")
+    values, bound = course(path, [0, 1e-6], "--engine", engine)
+    assert np.abs(values - [[0, 0], [1 / 3, 1]]).max() <= 2 * bound

@@ -43,3 +43,12 @@ def test_attractors_say_whether_the_start_reaches_them() -> None:
     assert found.locate("01").reachable is False
     assert "reachable" in repr(found)
     assert "reachable" not in network.attractors().table().columns
+
+
+def test_a_pickle_keeps_discrete_time_and_instant_rates() -> None:
+    model = "node a { rate_up = 1e300; }\nnode b { rate_up = 1; }\nnode c { }"
+    config = "discrete_time = 1; time_tick = 2; a.istate = 0; b.istate = 0;"
+    network = pickle.loads(pickle.dumps(ab.parse(model, config=config).fix(c=0)))
+    assert network.time_tick == 2
+    values = network.course([1, 2, 4]).to_frame()[["a", "b"]].to_numpy()
+    assert values.ravel() == pytest.approx([0, 0, 1, 0, 1, 1])

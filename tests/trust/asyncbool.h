@@ -78,8 +78,8 @@ scenario_fn query_graphs, ask_state_chain, ask_component_chain, ask_level_chains
 
 /* engines.c */
 scenario_fn size_up_networks, analyze_explicit, analyze_reached, analyze_sampled,
-    analyze_automatically, follow_courses, find_attractors, walk_attractors, test_reachability,
-    keep_partial_results, run_screen, find_interventions, sample_on_threads;
+    analyze_automatically, follow_courses, follow_instant_flips, find_attractors, walk_attractors,
+    test_reachability, keep_partial_results, run_screen, find_interventions, sample_on_threads;
 
 /* questions.c */
 scenario_fn ask_of_chains, ask_of_all_states, tabulate_handles, ask_of_any_size;

@@ -143,6 +143,28 @@ follow_courses(ab_context *ctx, struct trial *trial)
     return follow(ctx, trial, trial->given->wide, options);
 }
 
+/* With rates that mean "at once", in continuous and in discrete time. */
+ab_status
+follow_instant_flips(ab_context *ctx, struct trial *trial)
+{
+    static const char model[] = "node a { rate_up = 1; rate_down = b ? 1e300 : 2; } "
+                                "node b { logic = a; } node c { logic = !c; }";
+    static const char *const configs[] = {"discrete_time = 0;", "discrete_time = 1;"};
+
+    for (size_t i = 0; i < BASE_LENGTH(configs); i++) {
+        OWNED(ab_network, network);
+        OWNED(ab_network, fixed);
+        OWNED(ab_course, course);
+
+        BASE_TRY(ab_network_parse_maboss(ctx, model, strlen(model), configs[i], strlen(configs[i]),
+                                         &network));
+        BASE_TRY(ab_network_fix(ctx, network, "c=0", &fixed));
+        BASE_TRY(ab_course_run(ctx, fixed, NULL, (const double[]){0, 1}, 2, &course));
+        note(trial, ab_course_values(course), 2 * ab_course_column_count(course) * sizeof(double));
+    }
+    return AB_OK;
+}
+
 /* A search may get over a lack of memory by splitting the space. It must then still be right. */
 ab_status
 find_attractors(ab_context *ctx, struct trial *trial)

@@ -30,6 +30,7 @@ const struct scenario scenarios[] = {
     SCENARIO(analyze_sampled, FLEXIBLE),
     SCENARIO(analyze_automatically, FLEXIBLE),
     SCENARIO(follow_courses, 0),
+    SCENARIO(follow_instant_flips, FLEXIBLE),
     SCENARIO(find_attractors, 0),
     SCENARIO(walk_attractors, FLEXIBLE),
     SCENARIO(test_reachability, FLEXIBLE),

@@ -6,6 +6,12 @@
 #include "network/start.h"
 
 #include <float.h>
+#include <string.h>
+
+/* MaBoSS's parser stacks all the operands of a chain of one operator, and gives up at 5,000. */
+enum {
+    LONGEST_CHAIN = 500
+};
 
 static const struct ab_style maboss_style = {.open = {"(", "(", "("},
                                              .between = {" & ", " | ", " XOR "},
@@ -37,6 +43,50 @@ print_number(struct ab_writer *writer, double number)
     base_puts(&writer->text, text);
 }
 
+/* Copies an expression, with brackets around each full group of a chain after the first. */
+static ab_status
+group_chains(const char *from, struct base_text *to)
+{
+    size_t *counts = NULL, capacity = 0, depth = 0; /* of the operators in each open bracket */
+    ab_status status = BASE_RESERVE(to->ctx, counts, capacity, 1);
+
+    for (bool opens = true; status == AB_OK; from++) {
+        if (opens)
+            counts[depth] = 0;
+        bool joins = *from == ' ' && (from[1] == '&' || from[1] == '|');
+        bool closes = *from == ')' || *from == '\0';
+        if (counts[depth] >= LONGEST_CHAIN &&
+            (closes || (joins && (counts[depth] + 1) % LONGEST_CHAIN == 0)))
+            base_puts(to, ")");
+        if (*from == '\0')
+            break;
+        base_append(to, from, joins ? strlen(" & ") : 1);
+        if (joins && ++counts[depth] % LONGEST_CHAIN == 0)
+            base_puts(to, "(");
+        opens = *from == '(';
+        depth = depth + opens - closes;
+        from += joins ? strlen(" & ") - 1 : 0;
+        status = BASE_RESERVE(to->ctx, counts, capacity, depth + 1);
+    }
+    base_free(counts);
+    return status == AB_OK ? to->status : status;
+}
+
+static void
+print_logic(struct ab_writer *writer, ab_literal literal, uint32_t owner)
+{
+    struct base_text *text = &writer->text;
+    size_t first = text->length;
+
+    ab_print(writer, literal, owner);
+    if (text->status != AB_OK || text->length - first < LONGEST_CHAIN * strlen("a & "))
+        return;
+    char *plain = base_copy_text(writer->ctx, text->data + first, text->length - first);
+    text->length = first;
+    text->status = plain != NULL ? group_chains(plain, text) : AB_ERR_NO_MEMORY;
+    base_free(plain);
+}
+
 static void
 print_rate(struct ab_writer *writer, uint32_t variable, unsigned leaving)
 {
@@ -45,7 +95,7 @@ print_rate(struct ab_writer *writer, uint32_t variable, unsigned leaving)
 
     for (uint32_t i = 0; i + 1 < rate.count; i++) {
         base_puts(&writer->text, "((");
-        ab_print(writer, cases[i].when, variable);
+        print_logic(writer, cases[i].when, variable);
         base_puts(&writer->text, ") ? ");
         print_number(writer, cases[i].rate);
         base_puts(&writer->text, " : ");
@@ -65,7 +115,7 @@ ab_write_maboss(struct ab_writer *writer)
     for (uint32_t v = 0; v < network->variable_count; v++) {
         base_printf(&writer->text, "%snode %s {\n  logic = ", writer->text.length > 0 ? "\n" : "",
                     writer->names.names[v]);
-        ab_print(writer, network->variables[v].rule, v);
+        print_logic(writer, network->variables[v].rule, v);
         base_puts(&writer->text, ";\n  rate_up = @logic ? ");
         print_rate(writer, v, 0);
         base_puts(&writer->text, " : 0;\n  rate_down = @logic ? 0 : ");
