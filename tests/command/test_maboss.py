@@ -80,6 +80,9 @@ def test_a_faulty_setting_is_refused(tmp_path: Path, line: str, words: list[str]
         "a 0.5 slow",
         "Table 1 of weights\na = 0,5",
         "a=5,0e-1,b=1",
+        "Note;Weight;Year;Gene\nref #2;0,5;2019;a",
+        '"","name","weight"\n"1","a",0.5',
+        'b,1,"two\nlines"\na,0.5,5" gel',
         "a/up;5,0E-01;x",
     ],
 )

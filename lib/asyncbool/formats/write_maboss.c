@@ -25,8 +25,9 @@ static ab_status
 begin(struct ab_writer *writer)
 {
     writer->needs_letter = true;
-    return ab_writer_begin(writer, &maboss_style, &writer->network->names,
-                           " node and or not xor log exp death division single_expression ");
+    return ab_writer_begin(
+        writer, &maboss_style, &writer->network->names,
+        " node and or not xor log exp death division single_expression custom_pop_output ");
 }
 
 /* The fewest digits that read back as the same number. */

@@ -15,4 +15,5 @@ sources += files(
   'start.c',
   'state_set.c',
   'weights.c',
+  'weights_text.c',
 )

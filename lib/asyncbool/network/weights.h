@@ -20,6 +20,10 @@ struct ab_weights {
 /* Fails if the weights belong to another network. NULL suits any. */
 ab_status ab_weights_check(ab_context *ctx, const ab_weights *weights, const ab_network *network);
 
+/* Fails unless `weight` is in range. The error quotes it as it was typed. */
+ab_status ab_weight_check(ab_context *ctx, const char *name, size_t name_length, const char *typed,
+                          size_t typed_length, double weight);
+
 /* What multiplies the model's rate of leaving `value`. `weights` may be NULL. */
 static inline double
 ab_weight(const ab_weights *weights, uint32_t variable, bool value)
