@@ -35,7 +35,7 @@ const char *const samples[][2] = {
 
     /* SIF */
     {"a\t1\tAND1\nx\t-1\tAND1\nAND1\t1\ty\nb\t-1\ty\ny\t1\tx # last", "a, a\nb, b\ny, a & !x | !b\nx, y"},
-    {"a 1 and7 x\nb  +1 and7\nand7 1 y z # both\nc", "a, a\nb, b\nc, c\nx, a\ny, a & b\nz, a & b"},
+    {"a 1 and7 x\nb  +1 and7\nand7 1 y z # both\nc", "a, a\nb, b\nx, a\ny, a & b\nz, a & b"},
     {"a 1 a^!b=x\nb -1 a^!b=x\na^!b=x 1 x\nx 1 android", "a, a\nb, b\nx, a & !b\nandroid, x"},
 
     /* .aeon */
@@ -237,6 +237,7 @@ START_TEST(doubtful_models_load_with_a_warning)
         {"x, tpyo", "input: tpyo"},
         {"x, a\ny, sumgt(a, !b, !b, 1)", "line 2, column 9: operands 2 and 3 are the same"},
         {"x, maj(a, a, b)", "only once in BoolNet"},
+        {"a 1 x\nb", "such as line 2, are skipped"},
         {"a -> x\n$x: !a", "a -> x contradicts"},
         {"1: a* = b\n2: b* = a", "ranks"},
         {"node x { Logic = 1; }", "'Logic'"},
@@ -371,7 +372,8 @@ END_TEST
 
 START_TEST(a_spreadsheet_of_signed_edges_reads_as_sif)
 {
-    static const char text[] = "Toy model;;\nSource;Sign;Target\n;;\n\"a b\";−1;\"x\";\nx,1.0,y z";
+    static const char text[] =
+        "Toy model;;\nSource;Target;Sign\n;;\n\"a b\";\"x\";−1;\nx,y z,1.0,a remark";
     ab_network *network, *plain = network_from(ctx, "a, a\nx, !a\ny, x");
 
     CHECK_OK(ctx, ab_network_parse(ctx, text, strlen(text), AB_FORMAT_SIF, &network));

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/random.h"
 #include "support/files.h"
 
 #include <stdlib.h>
@@ -157,21 +158,65 @@ START_TEST(sbml_keeps_to_what_maboss_reads)
 }
 END_TEST
 
-START_TEST(a_wide_parity_keeps_its_exclusive_ors)
+/* The rule of x: the 60 names from a0 on, joined by `between`. */
+static const struct {
+    const char *before, *between, *after;
+    int low, high, step; /* the numbers of names that are on where it holds */
+} wide_rules[] = {
+    {"", " ^ ", "", 1, 59, 2},
+    {"", " = ", "", 0, 60, 2},
+    {"maj(", ", ", ")", 31, 60, 1},
+    {"sumis(", ", ", ", 7)", 7, 7, 1},
+};
+
+static ab_network *
+wide_network(size_t kind, int width)
 {
     struct base_text text = {.ctx = ctx};
+    ab_builder *builder;
+    ab_network *network;
 
-    base_puts(&text, "x, a0");
-    for (int i = 1; i < 60; i++)
-        base_printf(&text, " ^ a%d", i);
-    ab_network *network = network_from(ctx, text.data), *copy = round_trip(network, AB_FORMAT_BNET);
-    ck_assert(warned_of(ctx, "exclusive or"));
-    for (int i = 1; i <= 60; i++)
-        ck_assert_int_eq(literal_holds(&copy->logic, copy->variables[0].rule, (2ULL << i) - 1),
-                         i % 2);
+    for (int i = 0; i < width; i++)
+        base_printf(&text, "%sa%d", i == 0 ? wide_rules[kind].before : wide_rules[kind].between, i);
+    base_puts(&text, wide_rules[kind].after);
+    CHECK_OK(ctx, ab_builder_new(ctx, &builder));
+    CHECK_OK(ctx, ab_builder_set_rule(ctx, builder, "x", text.data));
+    CHECK_OK(ctx, ab_builder_finish(ctx, builder, &network));
+    ab_builder_free(builder);
+    base_free(text.data);
+    return network;
+}
+
+START_TEST(wide_rules_are_written_out_in_plain_operators)
+{
+    static const ab_format formats[] = {AB_FORMAT_BNET, AB_FORMAT_AEON, AB_FORMAT_MABOSS,
+                                        AB_FORMAT_SBML};
+    ab_network *network = wide_network((size_t)_i / 4, 60),
+               *copy = round_trip(network, formats[_i % 4]);
+    uint64_t seed = 1, state = 0;
+
+    ck_assert(!warned_of(ctx, "exclusive or"));
+    for (int count = 0; count < 60;) {
+        uint64_t bit = 2ULL << base_random_below(&seed, 60);
+        count += (state & bit) == 0;
+        state |= bit;
+        ck_assert_int_eq(literal_holds(&copy->logic, copy->variables[0].rule, state),
+                         count >= wide_rules[_i / 4].low && count <= wide_rules[_i / 4].high &&
+                             (count - wide_rules[_i / 4].low) % wide_rules[_i / 4].step == 0);
+    }
     ab_network_free(network);
     ab_network_free(copy);
-    base_free(text.data);
+}
+END_TEST
+
+START_TEST(a_wide_parity_keeps_its_exclusive_ors)
+{
+    ab_network *network = wide_network(0, 400), *copy = round_trip(network, AB_FORMAT_BNET);
+
+    ck_assert(warned_of(ctx, "exclusive or"));
+    ck_assert_uint_eq(copy->logic.count, network->logic.count);
+    ab_network_free(network);
+    ab_network_free(copy);
 }
 END_TEST
 
@@ -295,6 +340,8 @@ add_writing_tests(TCase *tests)
     tcase_add_test(tests, sbml_leaves_out_idle_regulators);
     tcase_add_loop_test(tests, written_levels_lead_out_of_states_that_stand_for_none, 0, 3);
     tcase_add_test(tests, sbml_keeps_to_what_maboss_reads);
+    tcase_add_loop_test(tests, wide_rules_are_written_out_in_plain_operators, 0,
+                        4 * BASE_LENGTH(wide_rules));
     tcase_add_test(tests, a_wide_parity_keeps_its_exclusive_ors);
     tcase_add_test(tests, snapshots_keep_everything_and_notice_damage);
     tcase_add_loop_test(tests, signs_are_those_of_brute_force, 0, 32);

@@ -1,5 +1,6 @@
 sources += files(
   'aeon.c',
+  'balance.c',
   'bnet.c',
   'booleannet.c',
   'catalogue.c',

@@ -3,6 +3,12 @@
 
 #include "base/memory.h"
 
+enum {
+    MAX_SPELLED_NAMES = 1 << 16, /* in a rule whose exclusive ors are spelled out */
+    LONG_RULE = 1 << 12,         /* names */
+    NAMES_PER_GATE = 32          /* of a long rule that is worth balancing */
+};
+
 /* Lets the writer's rules and targets be changed to literals of `circuit`. */
 static ab_status
 begin_edit(struct ab_writer *writer, struct ab_circuit *circuit)
@@ -128,5 +134,89 @@ ab_rewrite_without_idle(struct ab_writer *writer, enum ab_wiring_view view)
     if (status == AB_OK)
         status = drop_idle(&circuit, &writer->edited, writer->wiring, view, images);
     base_free(images);
+    return end_edit(writer, &circuit, status);
+}
+
+/* Extends `sizes` to all the gates. */
+static ab_status
+measure(struct ab_writer *writer, const struct ab_logic *logic)
+{
+    BASE_TRY(BASE_RESERVE(writer->ctx, writer->sizes, writer->size_capacity,
+                          2 * (uint64_t)logic->count));
+    double *sizes = writer->sizes;
+    for (size_t i = writer->size_count; i < 2 * logic->count; i++) {
+        const struct ab_gate *gate = &logic->gates[i / 2];
+        if (ab_has_operands(gate))
+            sizes[i] = (sizes[(gate->left & ~1U) + i % 2] + sizes[(gate->right & ~1U) + i % 2]) *
+                       (gate->kind == AB_GATE_XOR && i % 2 ? 2 : 1);
+        else
+            sizes[i] = 1;
+    }
+    writer->size_count = 2 * logic->count;
+    return AB_OK;
+}
+
+bool
+ab_spells_xor(const struct ab_writer *writer, ab_literal literal)
+{
+    return writer->style->avoids_xor &&
+           writer->sizes[literal | 1] <=
+               BASE_MAX(MAX_SPELLED_NAMES, 4 * writer->sizes[literal & ~1U]);
+}
+
+/* In the form that the style prefers. */
+static double
+size_of(const struct ab_writer *writer, ab_literal literal)
+{
+    return writer->sizes[(literal & ~1U) + writer->style->avoids_xor];
+}
+
+static ab_status
+shorten(struct ab_writer *writer, struct ab_circuit *circuit, struct ab_cone *cone,
+        ab_literal *literal)
+{
+    ab_literal balanced = *literal;
+
+    if (size_of(writer, *literal) <= LONG_RULE)
+        return AB_OK;
+    BASE_TRY(ab_cone_find(writer->ctx, &circuit->logic, literal, 1, cone));
+    if (size_of(writer, *literal) <= (double)NAMES_PER_GATE * (double)cone->count)
+        return AB_OK;
+    BASE_TRY(ab_balance(circuit, writer->network->variable_count, cone, &balanced));
+    BASE_TRY(measure(writer, &circuit->logic));
+
+    /* A rule too long to spell out keeps its exclusive ors, unless that is longer still. */
+    double allowed = BASE_MAX(MAX_SPELLED_NAMES, writer->sizes[*literal & ~1U]);
+    if (size_of(writer, balanced) < BASE_MIN(size_of(writer, *literal), allowed))
+        *literal = balanced;
+    return AB_OK;
+}
+
+ab_status
+ab_rewrite_long(struct ab_writer *writer)
+{
+    const ab_network *network = writer->network;
+    struct ab_circuit circuit;
+    struct ab_cone cone = {0};
+    bool any = false;
+
+    BASE_TRY(measure(writer, &network->logic));
+    for (uint32_t v = 0; v < network->variable_count; v++)
+        any |= size_of(writer, network->variables[v].rule) > LONG_RULE;
+    if (!any)
+        return AB_OK;
+
+    ab_status status = begin_edit(writer, &circuit);
+    for (uint32_t v = 0; status == AB_OK && v < network->variable_count; v++) {
+        struct ab_variable *variable = &writer->edited.variables[v];
+        bool same = variable->target == variable->rule;
+
+        status = shorten(writer, &circuit, &cone, &variable->rule);
+        if (same)
+            variable->target = variable->rule;
+        else if (status == AB_OK)
+            status = shorten(writer, &circuit, &cone, &variable->target);
+    }
+    ab_cone_clear(&cone);
     return end_edit(writer, &circuit, status);
 }

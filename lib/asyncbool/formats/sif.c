@@ -12,6 +12,13 @@ enum {
     MAX_TITLE_LINES = 10
 };
 
+enum column {
+    SOURCE,
+    SIGN,
+    TARGET,
+    COLUMN_COUNT
+};
+
 struct node {
     struct ab_term name;
     bool is_gate, is_source, is_target;
@@ -30,6 +37,9 @@ struct sif {
     struct node *nodes; /* for each name */
     struct edge *edges;
     size_t node_capacity, edge_count, edge_capacity;
+    enum column columns[COLUMN_COUNT]; /* from the left */
+    uint32_t skipped_at;               /* the first line without an edge, plus 1 */
+    bool has_header;                   /* then later columns hold remarks, not more targets */
 };
 
 /* Takes the line's next cell, or none at its end. Spaces separate only where nothing else does. */
@@ -53,26 +63,30 @@ next_cell(struct ab_parser *parser, const char *ends)
 static int
 sign_of(const struct ab_source *source, struct ab_term cell)
 {
-    static const char *const spellings[] = {"1", "-1", "+1", "−1", "1.0", "-1.0"};
+    const char *text = source->text + cell.at;
+    char *end;
 
-    for (size_t i = 0; i < BASE_LENGTH(spellings); i++)
-        if (ab_is_word(source->text + cell.at, cell.length, spellings[i]))
-            return i % 2 == 0 ? 1 : -1;
-    return 0;
+    if (ab_is_word(text, cell.length, "−1"))
+        return -1;
+    double number = cell.length > 0 ? base_parse_number(source->ctx, text, &end) : 0;
+    return (number == 1 || number == -1) && end == text + cell.length ? (int)number : 0;
 }
 
-/* What ends a cell of the line at the cursor: the first separator that makes its second a sign. */
+/* Takes a line's first cells, by the first separator that gives a sign. Returns what ends a cell.
+ */
 static const char *
-find_cell_ends(struct ab_parser *parser, int *sign)
+take_cells(struct sif *sif, struct ab_term *cells)
 {
-    static const char *const choices[] = {"\t#\r\n", ";#\r\n", ",#\r\n", " \t#\r\n"};
-    size_t at = parser->at, choice = 0;
+    static const char *const choices[] = {"\t#\r\n", ";#\r\n", ",#\r\n", " \t#\r\n", " \t,;#\r\n"};
+    struct ab_parser *parser = &sif->reader.parser;
+    size_t at = parser->at;
 
-    for (*sign = 0; *sign == 0 && choice < BASE_LENGTH(choices); parser->at = at) {
-        next_cell(parser, choices[choice]);
-        *sign = sign_of(parser->source, next_cell(parser, choices[choice++]));
+    for (size_t choice = 0;; choice++, parser->at = at) {
+        for (size_t i = 0; i < COLUMN_COUNT; i++)
+            cells[sif->columns[i]] = next_cell(parser, choices[choice]);
+        if (sign_of(parser->source, cells[SIGN]) != 0 || choice + 1 == BASE_LENGTH(choices))
+            return choices[choice];
     }
-    return *sign != 0 ? choices[choice - 1] : " \t,;#\r\n";
 }
 
 /* "and1" in any case, or "a^b=c" as CellNOpt's Python package has it. */
@@ -111,50 +125,81 @@ add_edge(struct sif *sif, struct edge edge, struct ab_term target)
     return base_poll_loop(sif->reader.ctx, sif->edge_count);
 }
 
-/* A name alone is a variable without edges. */
+/* As in CellNOpt, a name alone counts for nothing. */
 static ab_status
 read_line(struct sif *sif)
 {
     struct ab_parser *parser = &sif->reader.parser;
     struct edge edge = {.at = (uint32_t)parser->at};
-    const char *ends = find_cell_ends(parser, &edge.sign);
-    struct ab_term source = next_cell(parser, ends), relation = next_cell(parser, ends);
+    struct ab_term cells[COLUMN_COUNT];
+    const char *ends = take_cells(sif, cells);
+    struct ab_term target = cells[TARGET];
 
-    if (source.length > 0)
-        BASE_TRY(find_node(sif, source, &edge.source));
-    if (relation.length == 0)
+    if (cells[sif->columns[1]].length == 0) {
+        if (cells[sif->columns[0]].length > 0 && sif->skipped_at == 0)
+            sif->skipped_at = edge.at + 1;
         return AB_OK;
+    }
+    edge.sign = sign_of(parser->source, cells[SIGN]);
     if (edge.sign == 0)
-        return ab_fail_at(parser->source, relation.at, AB_ERR_SYNTAX,
-                          "expected 1 or -1 between a source and its target, but found '%.*s'",
-                          ab_shown(relation.length), parser->source->text + relation.at);
-
-    struct ab_term target = next_cell(parser, ends);
-    if (target.length == 0)
-        return ab_parser_expected(parser, "a target's name");
-    for (; target.length > 0; target = next_cell(parser, ends))
+        return ab_fail_at(parser->source, cells[SIGN].at, AB_ERR_SYNTAX,
+                          "expected 1 or -1 as the sign of an edge, but found '%.*s'",
+                          ab_shown(cells[SIGN].length), parser->source->text + cells[SIGN].at);
+    if (cells[sif->columns[2]].length == 0)
+        return ab_parser_expected(parser,
+                                  target.length == 0 ? "a target's name" : "a source's name");
+    BASE_TRY(find_node(sif, cells[SOURCE], &edge.source));
+    BASE_TRY(add_edge(sif, edge, target));
+    while ((target = next_cell(parser, ends)).length > 0) {
+        const char *text = parser->source->text + target.at;
+        if (sif->has_header)
+            continue;
+        if (strspn(text, "0123456789+-.e") >= target.length &&
+            memchr(text, '.', target.length) != NULL)
+            return ab_fail_at(parser->source, target.at, AB_ERR_SYNTAX,
+                              "expected another target, but found the number %.*s; to have further "
+                              "columns skipped, begin with the headings source, sign and target",
+                              ab_shown(target.length), text);
         BASE_TRY(add_edge(sif, edge, target));
+    }
     return AB_OK;
 }
 
-/* Passes over a row of headings that comes before any edge, and over a title above it. */
-static void
-skip_header(struct ab_parser *parser)
+/* Any other heading is taken for that of the signs. */
+static enum column
+column_headed(const struct ab_source *source, struct ab_term cell)
 {
-    static const char *const headings[] = {"source", "from", "regulator", "node1"};
-    int sign;
+    static const char *const headings[][2] = {
+        {"source", "target"}, {"from", "to"}, {"regulator", "gene"}, {"node1", "node2"}};
+
+    for (size_t i = 0; i < 2 * BASE_LENGTH(headings); i++)
+        if (ab_is_word(source->text + cell.at, cell.length, headings[i / 2][i % 2]))
+            return i % 2 == 0 ? SOURCE : TARGET;
+    return SIGN;
+}
+
+/* Passes over a row of headings that comes before any edge, and over a title above it. */
+static bool
+read_header(struct sif *sif)
+{
+    struct ab_parser *parser = &sif->reader.parser;
+    struct ab_term cells[COLUMN_COUNT];
+    enum column columns[COLUMN_COUNT];
 
     for (int line = 0; line < MAX_TITLE_LINES && ab_parser_next_line(parser); line++) {
-        const char *ends = find_cell_ends(parser, &sign);
-        if (sign != 0)
+        take_cells(sif, cells);
+        if (sign_of(parser->source, cells[SIGN]) != 0)
             break;
-        struct ab_term first = next_cell(parser, ends);
         parser->at += strcspn(parser->source->text + parser->at, "\r\n");
-        for (size_t i = 0; i < BASE_LENGTH(headings); i++)
-            if (ab_is_word(parser->source->text + first.at, first.length, headings[i]))
-                return;
+        for (size_t i = 0; i < COLUMN_COUNT; i++)
+            columns[i] = column_headed(parser->source, cells[i]);
+        if (columns[0] != columns[1] && columns[1] != columns[2] && columns[0] != columns[2]) {
+            memcpy(sif->columns, columns, sizeof columns);
+            return true;
+        }
     }
     parser->at = 0;
+    return false;
 }
 
 static ab_status
@@ -209,18 +254,21 @@ set_rules(struct sif *sif)
 static ab_status
 read_model(struct sif *sif, ab_network **out)
 {
-    skip_header(&sif->reader.parser);
+    sif->has_header = read_header(sif);
     while (ab_parser_next_line(&sif->reader.parser))
         BASE_TRY(read_line(sif));
     BASE_TRY(declare_inputs(sif));
     set_rules(sif);
+    if (sif->skipped_at > 0)
+        BASE_TRY(base_warn(sif->reader.ctx, "lines without an edge, such as line %zu, are skipped",
+                           ab_source_place(sif->reader.source, sif->skipped_at - 1).line));
     return ab_reader_finish(&sif->reader, out);
 }
 
 ab_status
 ab_read_sif(const struct ab_source *source, ab_network **out)
 {
-    struct sif sif = {0};
+    struct sif sif = {.columns = {SOURCE, SIGN, TARGET}};
     ab_status status = ab_reader_init(&sif.reader, source, &ab_bnet_syntax);
 
     if (status == AB_OK)

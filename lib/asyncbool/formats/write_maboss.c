@@ -116,7 +116,7 @@ ab_write_maboss(struct ab_writer *writer)
     for (uint32_t v = 0; v < network->variable_count; v++) {
         base_printf(&writer->text, "%snode %s {\n  logic = ", writer->text.length > 0 ? "\n" : "",
                     writer->names.names[v]);
-        print_logic(writer, network->variables[v].rule, v);
+        print_logic(writer, writer->network->variables[v].rule, v);
         base_puts(&writer->text, ";\n  rate_up = @logic ? ");
         print_rate(writer, v, 0);
         base_puts(&writer->text, " : 0;\n  rate_down = @logic ? 0 : ");

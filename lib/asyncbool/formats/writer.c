@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    MAX_SPELLED_NAMES = 1 << 16, /* in a rule whose exclusive ors are spelled out */
     MAX_NAMES = 1 << 26,
     POLL_TASKS = 1 << 14
 };
@@ -88,23 +87,11 @@ ab_status
 ab_writer_begin(struct ab_writer *writer, const struct ab_style *style,
                 const struct base_names *names, const char *reserved)
 {
-    const struct ab_logic *logic = &writer->network->logic;
     struct base_text name = {.ctx = writer->ctx};
     ab_status status = AB_OK;
 
-    /* Two sizes for each gate: as it is, and with exclusive ors spelled out. */
-    double *sizes = writer->sizes = BASE_NEW(writer->ctx, double, 2 * (uint64_t)logic->count);
-    if (sizes == NULL)
-        return AB_ERR_NO_MEMORY;
-    for (size_t i = 0; i < 2 * logic->count; i++) {
-        const struct ab_gate *gate = &logic->gates[i / 2];
-        if (ab_has_operands(gate))
-            sizes[i] = (sizes[(gate->left & ~1U) + i % 2] + sizes[(gate->right & ~1U) + i % 2]) *
-                       (gate->kind == AB_GATE_XOR && i % 2 ? 2 : 1);
-        else
-            sizes[i] = 1;
-    }
     writer->style = style;
+    BASE_TRY(ab_rewrite_long(writer));
     for (size_t i = 0; status == AB_OK && i < names->count; i++)
         status = add_name(writer, names, i, reserved, &name);
     base_free(name.data);
@@ -210,14 +197,13 @@ static ab_status
 choose_spelling(struct ab_writer *writer, ab_literal literal, uint32_t owner)
 {
     const char *name = writer->network->names.names[owner];
-    double plain = writer->sizes[literal & ~1U], spelled = writer->sizes[literal | 1];
+    double plain = writer->sizes[literal & ~1U];
 
     if (plain > MAX_NAMES)
         return base_fail(writer->ctx, AB_ERR_TOO_LARGE,
                          "written out, the rule of %s would have %.3g names, past the limit of %d",
                          name, plain, MAX_NAMES);
-    writer->spells_xor =
-        writer->style->avoids_xor && spelled <= BASE_MAX(MAX_SPELLED_NAMES, 4 * plain);
+    writer->spells_xor = ab_spells_xor(writer, literal);
     if (writer->style->avoids_xor && !writer->spells_xor)
         return base_warn(writer->ctx,
                          "the rule of %s is written with exclusive or, which BoolNet cannot read",

@@ -35,7 +35,9 @@ struct ab_writer {
     struct ab_gate *gates;
     ab_wiring *wiring;
 
-    double *sizes; /* how many names each gate has, written out */
+    /* For each gate, its names when written out: as it is, then with exclusive ors spelled out. */
+    double *sizes;
+    size_t size_count, size_capacity;
     bool spells_xor;
     struct ab_print_task *tasks;
     size_t task_count, task_capacity;
@@ -50,8 +52,18 @@ ab_status ab_rewrite_levels(struct ab_writer *writer);
 /* Sets `wiring`, and takes out of the rules or targets the regulators that AEON would refuse. */
 ab_status ab_rewrite_without_idle(struct ab_writer *writer, enum ab_wiring_view view);
 
-/* After any rewrite, sets the style, and makes `names` legal and distinct. `reserved` has a space
- * around each word. */
+/* Sets `sizes`, and shortens the rules and targets that would be far longer than their gates. */
+ab_status ab_rewrite_long(struct ab_writer *writer);
+
+/* Whether an expression is written without exclusive or. */
+bool ab_spells_xor(const struct ab_writer *writer, ab_literal literal);
+
+/* Replaces a literal, whose cone this is, by a balanced formula; unless that is too hard. */
+ab_status ab_balance(struct ab_circuit *circuit, uint32_t variable_count,
+                     const struct ab_cone *cone, ab_literal *literal);
+
+/* After any other rewrite, sets the style, and makes `names` legal and distinct. `reserved` has a
+ * space around each word. */
 ab_status ab_writer_begin(struct ab_writer *writer, const struct ab_style *style,
                           const struct base_names *names, const char *reserved);
 void ab_writer_clear(struct ab_writer *writer);
