@@ -22,8 +22,8 @@ typedef enum ab_format {
     AB_FORMAT_MABOSS_CONFIG = 7, /**< The .cfg file; it is read only with its .bnd. */
 
     /**
-     * The library's own bytes, which keep everything: levels, rates, the start, fixed values and
-     * display names. They carry a version, and are the same on every machine.
+     * The library's own bytes, which keep everything: levels, rates, the start, fixed values,
+     * display names and annotations. They carry a version, and are the same on every machine.
      */
     AB_FORMAT_SNAPSHOT = 8,
 

@@ -224,3 +224,35 @@ def test_other_headings_are_not_variables(tmp_path):
         assert asyncbool.json("info", model)["variables"] == ["a"]
     model = write_model(tmp_path, {"gene": "factor"})
     assert asyncbool.json("info", model)["variables"] == ["gene", "factor"]
+
+
+def attractors_of(path):
+    result = asyncbool.json("attractors", path)
+    return [result[key] for key in ("attractor_count", "fixed_point_count", "attractor_states")]
+
+
+@pytest.mark.parametrize("extension", ["bnet", "aeon", "bnd"])
+def test_a_multi_level_input_gains_no_attractor(tmp_path, extension):
+    model, copy = tmp_path / "dial.ginml", tmp_path / f"dial.{extension}"
+    model.write_text('<gxl><graph><node id="dose" maxvalue="3" input="true"/></graph></gxl>')
+    asyncbool.run("convert", model, copy)
+    assert attractors_of(copy) == [4, 4, 4]
+
+
+@needs_shared
+def test_published_multi_level_models_keep_their_attractors_as_boolean(tmp_path):
+    compared = 0
+    for path in sorted(MODELS.glob("originals/*ginml"))[::EVERY]:
+        info = asyncbool.json("info", path)
+        if len(info["species"]) < len(info["variables"]) <= 50:
+            copy = tmp_path / f"{path.stem}.{['bnet', 'aeon', 'bnd'][compared % 3]}"
+            asyncbool.run("convert", path, copy)
+            assert attractors_of(copy) == attractors_of(path), path
+            compared += 1
+    assert compared > 0
+
+
+def test_a_number_names_a_variable_in_options_too(tmp_path):
+    model = write_model(tmp_path, {"7157": "!4193", "4193": "!7157"})
+    assert probabilities(model, "--fix", "7157=1") == {"10": 1}
+    assert probabilities(model, "--start", "7157=0, 4193=1")["01"] == 1

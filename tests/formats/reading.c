@@ -370,6 +370,19 @@ START_TEST(digits_other_than_0_and_1_may_be_a_name)
 }
 END_TEST
 
+START_TEST(a_typed_rule_brings_in_a_number_only_in_quotes)
+{
+    ab_builder *builder;
+
+    CHECK_OK(ctx, ab_builder_new(ctx, &builder));
+    CHECK_FAILS(ctx, ab_builder_set_rule(ctx, builder, "a", "a & 8"), AB_ERR_SYNTAX,
+                "needs quotes");
+    CHECK_OK(ctx, ab_builder_set_rule(ctx, builder, "a", "a & '8'"));
+    CHECK_OK(ctx, ab_builder_set_rule(ctx, builder, "b", "!8"));
+    ab_builder_free(builder);
+}
+END_TEST
+
 START_TEST(a_spreadsheet_of_signed_edges_reads_as_sif)
 {
     static const char text[] =
@@ -401,6 +414,7 @@ add_reading_tests(TCase *tests)
     tcase_add_loop_test(tests, an_input_has_the_levels_that_its_tests_tell_apart, 0,
                         BASE_LENGTH(level_tests));
     tcase_add_loop_test(tests, digits_other_than_0_and_1_may_be_a_name, 0, 3);
+    tcase_add_test(tests, a_typed_rule_brings_in_a_number_only_in_quotes);
     tcase_add_test(tests, a_spreadsheet_of_signed_edges_reads_as_sif);
     tcase_add_test(tests, levels_take_part_in_arithmetic);
 }

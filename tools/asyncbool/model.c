@@ -20,7 +20,7 @@ const struct cli_option option_format = {
     .name = "format",
     .kind = CLI_TEXT,
     .value = "NAME",
-    .help = "Read the model as bnet, sbml, ginml, aeon, booleannet or maboss (default: by its "
+    .help = "Read the model as bnet, sbml, ginml, aeon, booleannet, sif or maboss (default: by its "
             "extension, else its content)",
 };
 

@@ -459,7 +459,7 @@ def load(
     *,
     config: FilePath | Iterable[FilePath] | None = None,
 ) -> Network:
-    """Read a model file: .bnet, SBML-qual, GINML, .aeon, BooleanNet or MaBoSS.
+    """Read a model file: .bnet, SBML-qual, GINML, .aeon, BooleanNet, SIF or MaBoSS.
 
     Args:
         source: The path. A network of AEON.py or minibn is converted.

@@ -13,8 +13,8 @@ network_handle <- function(network, fix = NULL) {
 #' Read and write model files
 #'
 #' The formats are `"bnet"`, `"sbml"` (SBML-qual), `"aeon"`, `"maboss"` and, for reading only,
-#' `"ginml"` and `"booleannet"`. `"snapshot"` is the library's own, which loses nothing. Writing
-#' warns of whatever a format cannot hold.
+#' `"ginml"`, `"booleannet"` and `"sif"`. `"snapshot"` is the library's own, which loses nothing.
+#' Writing warns of whatever a format cannot hold.
 #'
 #' @param path A file.
 #' @param text The content of a file, as lines or as a raw vector.

@@ -40,8 +40,8 @@ continuous time. A variable with levels 0 to 2 appears as two Boolean ones, \cod
 }
 \description{
 The formats are \code{"bnet"}, \code{"sbml"} (SBML-qual), \code{"aeon"}, \code{"maboss"} and, for reading only,
-\code{"ginml"} and \code{"booleannet"}. \code{"snapshot"} is the library's own, which loses nothing. Writing
-warns of whatever a format cannot hold.
+\code{"ginml"}, \code{"booleannet"} and \code{"sif"}. \code{"snapshot"} is the library's own, which loses nothing.
+Writing warns of whatever a format cannot hold.
 }
 \examples{
 network <- load_network(example_file("apoptosis.bnet"))

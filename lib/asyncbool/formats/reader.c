@@ -129,7 +129,8 @@ ab_reader_check_inputs(const struct ab_reader *reader)
     bool numbered = false;
 
     for (size_t s = 0; s < builder->names.count && !numbered; s++)
-        numbered = builder->species[s].has_rule && ab_is_numeral(names[s], strlen(names[s]));
+        numbered = builder->species[s].has_rule && ab_is_digit(names[s][0]) &&
+                   ab_is_numeral(names[s], strlen(names[s]));
     for (size_t s = 0; s < builder->names.count; s++) {
         uint32_t at = builder->species[s].first_use;
         if (builder->species[s].has_rule || at == 0)

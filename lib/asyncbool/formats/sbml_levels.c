@@ -23,6 +23,7 @@ struct walk {
     struct operand *stack;
     struct ab_term **ids;
     size_t stack_capacity, id_count, id_capacity;
+    bool lacks_levels; /* some input has no maxLevel */
 };
 
 enum meaning {
@@ -135,11 +136,22 @@ apply(struct walk *walk, const struct ab_term *term, struct operand *operands)
     *operands = result;
 }
 
+static bool
+names_only_species(const struct ab_sbml *sbml, const struct ab_term *terms, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (terms[i].operation == AB_OP_NAME && !sbml->symbols[terms[i].index].is_species)
+            return false;
+    return true;
+}
+
 static ab_status
 walk_term(struct walk *walk, struct ab_term *terms, size_t count)
 {
     size_t depth = 0;
 
+    if (!walk->lacks_levels && names_only_species(walk->sbml, terms, count))
+        return AB_OK;
     for (struct ab_term *term = terms; term < terms + count; term++, depth++) {
         BASE_TRY(BASE_RESERVE(walk->ctx, walk->stack, walk->stack_capacity, depth + 1));
         if (term->operation > AB_OP_NUMBER) {
@@ -189,6 +201,10 @@ ab_sbml_find_levels(ab_context *ctx, struct ab_sbml *sbml)
     for (struct ab_sbml_transition t = {0}; ab_sbml_next_transition(sbml, &t);)
         if (ab_sbml_gives_rule(t))
             note_results(sbml, t);
+    for (const struct ab_sbml_symbol *symbol = sbml->symbols;
+         symbol < sbml->symbols + sbml->ids.count; symbol++)
+        walk.lacks_levels |=
+            symbol->is_species && !symbol->is_output && symbol->max_level == AB_SBML_ABSENT;
     for (struct ab_sbml_transition t = {0}; status == AB_OK && ab_sbml_next_transition(sbml, &t);)
         status = walk_transition(&walk, t);
     base_free(walk.stack);

@@ -44,7 +44,7 @@ struct ab_builder {
     size_t mention_count, mention_capacity;
     uint32_t reader; /* the species whose rule is being read, or BASE_NO_NAME */
 
-    /* A rule may bring in a new name that is all digits. Otherwise that is taken for a slip. */
+    /* A rule may bring in a new name of digits without quotes, which is otherwise a slip. */
     bool numbered_names;
 
     /* The targets and rates are those of a finished network, and keep their shape. */

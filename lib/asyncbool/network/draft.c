@@ -179,9 +179,11 @@ resolve_species(struct ab_evaluator *evaluator, const struct ab_term *name, stru
     uint32_t species = base_names_find(&builder->names, text, name->length);
 
     if (species == BASE_NO_NAME) {
-        if (!builder->numbered_names && ab_is_numeral(text, name->length))
+        bool quoted = name->at > 0 && (text[-1] == '"' || text[-1] == '\'');
+        if (!builder->numbered_names && !quoted && ab_is_numeral(text, name->length))
             return base_fail(builder->circuit.ctx, AB_ERR_SYNTAX,
-                             "%.*s is not a truth value; the constants are 0 and 1",
+                             "%.*s is not a truth value; the constants are 0 and 1, and a new name "
+                             "of digits needs quotes",
                              ab_shown(name->length), text);
         BASE_TRY(ab_draft_name(builder, text, name->length, 1, &species));
         builder->species[species].first_use = name->at;
