@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
 from support import ROOT, asyncbool, noisystate, write_model
 
 MODEL = "node A { rate_up = $k; }\nnode B { logic = A; }\n"

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from support import asyncbool, write_model
 
 RACE = "node a { rate_up = b ? 0 : $k; }\nnode b { rate_up = !a; }\n"
@@ -219,7 +218,8 @@ def process(request: pytest.FixtureRequest, tmp_path: Path) -> Process:
 
 @pytest.mark.parametrize("engine", ["explicit", "reached", "sampling"])
 def test_courses(process: Process, engine: str) -> None:
-    times, sampled = [0, 0.05, 0.3, 1, 2.5, 30][: 5 if engine == "sampling" else 6], engine == "sampling"
+    sampled = engine == "sampling"
+    times = [0, 0.05, 0.3, 1, 2.5] + ([] if sampled else [30])
     values, bound = course(process.path, times, "--engine", engine, *["--tolerance=0.02"] * sampled)
     expected = np.array([process.at(time) for time in times])
     assert np.abs(values - expected).max() <= (2 * bound if sampled else bound + 1e-10)

@@ -4,7 +4,6 @@ import random
 from pathlib import Path
 
 import pytest
-
 from support import asyncbool, write_model
 
 

@@ -331,10 +331,10 @@ take_cell(struct piece *line, char separator)
 }
 
 static bool
-is_title(struct piece cell, const char titles[][10])
+is_title(struct piece cell, const char titles[][10], size_t count)
 {
-    for (; **titles != '\0'; titles++)
-        if (ab_is_word(cell.text, cell.length, *titles))
+    for (size_t i = 0; i < count; i++)
+        if (ab_is_word(cell.text, cell.length, titles[i]))
             return true;
     return false;
 }
@@ -342,15 +342,15 @@ is_title(struct piece cell, const char titles[][10])
 static struct header
 read_header(struct piece line)
 {
-    static const char names[][10] = {"name", "variable", "node", "gene", "species", ""};
-    static const char values[][10] = {"weight", "rate", ""};
+    static const char names[][10] = {"name", "variable", "node", "gene", "species"};
+    static const char values[][10] = {"weight", "rate"};
     struct header header = {separator_in(line), 0, SIZE_MAX, SIZE_MAX};
 
     for (; line.text != NULL && header.separator != ' '; header.width++) {
         struct piece cell = take_cell(&line, header.separator);
-        if (header.name == SIZE_MAX && is_title(cell, names))
+        if (header.name == SIZE_MAX && is_title(cell, names, BASE_LENGTH(names)))
             header.name = header.width;
-        if (header.weight == SIZE_MAX && is_title(cell, values))
+        if (header.weight == SIZE_MAX && is_title(cell, values, BASE_LENGTH(values)))
             header.weight = header.width;
     }
     return header.name != SIZE_MAX && header.weight != SIZE_MAX ? header : (struct header){0};
