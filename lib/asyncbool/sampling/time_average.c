@@ -321,9 +321,11 @@ variable_has_mixed(const struct averager *a, uint32_t variable, float *means)
         group++;
     if (group == a->group_count)
         return true;
-    for (size_t s = 0; s < (size_t)2 * a->group_count * AB_STRETCHES; s++)
-        means[s] = (float)(a->counts[s * a->variables + variable] /
-                           (s % AB_STRETCHES == 0 ? a->burn_ins[s / AB_STRETCHES] : a->length));
+    for (size_t s = 0; s < (size_t)2 * a->group_count * AB_STRETCHES; s++) {
+        uint32_t burn_in = a->burn_ins[s / AB_STRETCHES];
+        double flips = s % AB_STRETCHES == 0 ? burn_in : a->length;
+        means[s] = (float)(a->counts[s * a->variables + variable] / flips);
+    }
     return ab_has_varied(means, a->group_count) && ab_has_mixed(means, a->group_count);
 }
 
