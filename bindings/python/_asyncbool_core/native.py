@@ -88,7 +88,7 @@ class Handle:
 
 
 @functools.cache
-def _library(prefix: str) -> tuple[Any, Any]:
+def library(prefix: str) -> tuple[Any, Any]:
     name = {"ab": "asyncbool", "ns": "noisystate"}[prefix.lower()]
     ffi = importlib.import_module(f"{__package__}.{name}_ffi").ffi
     path = os.path.join(os.path.dirname(__file__), f"lib{name}.so")
@@ -97,12 +97,12 @@ def _library(prefix: str) -> tuple[Any, Any]:
 
 
 def symbol(name: str) -> Any:
-    return getattr(_library(name[:2])[1], name)
+    return getattr(library(name[:2])[1], name)
 
 
 @functools.cache
 def _function(name: str) -> tuple[Any, Any, Any]:
-    ffi = _library(name[:2])[0]
+    ffi = library(name[:2])[0]
     return ffi, symbol(name), ffi.typeof(symbol(name))
 
 
@@ -116,7 +116,7 @@ def _words(ctype: Any) -> dict[str, int]:
 
 def words(name: str) -> list[str]:
     """The constants of an enum, in order and without their common start."""
-    return list(_words(_library(name[:2])[0].typeof(name)))
+    return list(_words(library(name[:2])[0].typeof(name)))
 
 
 def _constant(ctype: Any, word: object) -> int:
@@ -251,7 +251,7 @@ def get(name: str, *arguments: object) -> Any:
 
 def _new_context(prefix: str, monitor: Monitor) -> tuple[Pointer, Pointer]:
     """A context with the current settings, and the callback that it needs alive."""
-    ffi, settings = _library(prefix)[0], limits.current()
+    ffi, settings = library(prefix)[0], limits.current()
     if not (context := symbol(f"{prefix}_context_new")()):
         raise errors.OutOfMemoryError("no memory for a context")
     context = ffi.gc(context, symbol(f"{prefix}_context_free"))
@@ -302,7 +302,7 @@ def part(name: str, owner: Handle | Pointer, *arguments: object) -> Pointer:
     """A pointer into another object, which it keeps alive. None for NULL."""
     held = owner._pointer if isinstance(owner, Handle) else owner
     pointer = get(name, held, *arguments)
-    return _library(name[:2])[0].gc(pointer, lambda _, kept=held: None) if pointer else None
+    return library(name[:2])[0].gc(pointer, lambda _, kept=held: None) if pointer else None
 
 
 def view(
@@ -320,7 +320,7 @@ def view(
 def read_bytes(pointer: Pointer) -> bytes:
     """The content of an ab_bytes."""
     data = symbol("ab_bytes_data")(pointer)
-    return bytes(_library("ab")[0].buffer(data, get("ab_bytes_size", pointer)))
+    return bytes(library("ab")[0].buffer(data, get("ab_bytes_size", pointer)))
 
 
 def integer(digits: str) -> int:

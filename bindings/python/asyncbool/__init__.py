@@ -30,6 +30,7 @@ from ._export import Diagram
 from ._graph import Dag, Graph
 from ._network import Network, load, parse
 from ._operational import Decision, DecisionPoint, Operational, OperationalMap, reveal
+from ._result import Result, Table
 from ._screen import Interventions, Screen
 
 __version__: str = _native.get("ab_version")
@@ -64,8 +65,10 @@ __all__ = [
     "OutOfMemoryError",
     "ParseError",
     "Response",
+    "Result",
     "Screen",
     "Switch",
+    "Table",
     "TimeLimitError",
     "TooLargeError",
     "UnsupportedError",

@@ -1,65 +1,30 @@
-"""The results of the jobs that choose their own engine: analyses and time courses."""
+"""Analyses and time courses."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from _asyncbool_core.display import Shown, whole
+from _asyncbool_core.display import whole
 from _asyncbool_core.lazy import pd
-from _asyncbool_core.native import Array, Out, Pointer, call, count, each, get, view
+from _asyncbool_core.native import Array, call
 
 from . import _plots
-from ._arguments import EngineOptions, Options, Phenotypes, named_conditions, options_of, vector
-from ._attractors import AttractorTable, exact_counts
+from ._arguments import EngineOptions, Options, Phenotypes, options_of, vector
+from ._attractors import AttractorTable
+from ._result import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from ._network import Network
 
-COUNTS = ("states", "weak_basin", "strong_basin")
 ESTIMATES = ("probability", "lower", "upper")
 
 
-def _read_figures(analysis: Pointer, figure: str) -> Array:
-    rows = Out(get("ab_analysis_listed", analysis))
-    return np.asarray(get("ab_analysis_attractor_figures", analysis, figure, rows))
-
-
-def _read_column(analysis: Pointer, figure: str) -> Array:
-    values = _read_figures(analysis, figure)
-    if figure not in COUNTS:
-        return values
-    return exact_counts(
-        values, lambda i: count("ab_analysis_attractor_digits", analysis, i, figure)
-    )
-
-
-def _read_attractors(
-    analysis: Pointer, variables: tuple[str, ...], total: int | None
-) -> AttractorTable:
-    listed = get("ab_analysis_listed", analysis)
-    columns: dict[str, Callable[[], Array]] = {
-        "pattern": partial(get, "ab_analysis_patterns", analysis, Out(listed, len(variables) + 1))
-    }
-    for figure in COUNTS + ESTIMATES:
-        # Beside a sample, only some basins may be known.
-        first = get("ab_analysis_attractor_figure", analysis, 0, figure)
-        if not math.isnan(first) or not np.isnan(_read_figures(analysis, figure)).all():
-            columns[figure] = partial(_read_column, analysis, figure)
-    return AttractorTable(variables, listed, columns, None if total is None else total - listed)
-
-
-def _read_estimates(name: str, analysis: Pointer, rows: int) -> dict[str, list[float]]:
-    return {figure: [get(name, analysis, i, figure) for i in range(rows)] for figure in ESTIMATES}
-
-
-class Analysis(Shown):
+class Analysis(Result):
     """A network's long-run behaviour. A figure that the method cannot give is None.
 
     Attributes:
@@ -80,40 +45,27 @@ class Analysis(Shown):
         partial: Whether a limit cut the work short, which a warning explains. Bounds still hold.
     """
 
+    expected_steps: float | None = None
+    expected_steps_error: float | None = None
+    expected_steps_lower: float | None = None
+    error_bound: float | None = None
+    trajectories: int | None = None
+    unfinished: int | None = None
+    chain: str = "states"
+
     def __init__(self, network: Network, options: Options) -> None:
-        analysis = call("ab_analyze", network, options_of(network, options))
-        counted: Callable[[str], int | None] = partial(count, "ab_analysis_digits", analysis)
-
-        def measured(figure: str) -> float | None:
-            value: float = get("ab_analysis_figure", analysis, figure)
-            return None if math.isnan(value) else value
-
-        self.variables = network.variables
-        self.attractor_count = counted("attractors")
-        self.attractors = _read_attractors(analysis, self.variables, self.attractor_count)
-        self.states = counted("states")
-        self.transitions = counted("transitions")
-        self.components = counted("components")
-        self.largest_component = counted("largest_component")
-        self.levels = counted("levels")
-        self.expected_steps = measured("expected_steps")
-        self.expected_steps_error = measured("steps_error")
-        self.expected_steps_lower = measured("steps_lower")
-        self.method: str = get("ab_analysis_method", analysis)
-        self.chain: str = options.get("chain") or "states"
-        self.exact = bool(get("ab_analysis_is_exact", analysis))
-        self.error_bound = measured("error_bound")
-        self.trajectories = counted("trajectories")
-        self.unfinished = counted("unfinished")
-        self.partial: bool = get("ab_analysis_status", analysis) != "ok"
-
-        groups = get("ab_analysis_group_count", analysis)
-        self._group_patterns = each("ab_analysis_group_pattern", analysis, count=groups)
-        self._groups = _read_estimates("ab_analysis_group_figure", analysis, groups)
-        self._names = list(named_conditions(options.get("phenotypes")))
-        self._phenotypes = _read_estimates(
-            "ab_analysis_phenotype_figure", analysis, len(self._names)
+        super().__init__(call("ab_ask_analysis", network, options_of(network, options)))
+        vars(self).update(self.fields)
+        self.attractors = AttractorTable.of(
+            self, self.fields.get("attractors_left_out", self.attractor_count)
         )
+        self._group_patterns, self._groups = self._estimates("groups", "pattern")
+        self._names, self._phenotypes = self._estimates("phenotypes", "name")
+
+    def _estimates(self, name: str, key: str) -> tuple[list[str], dict[str, list[float]]]:
+        table = self.tables.get(name)
+        columns = {column: table[column].tolist() if table else [] for column in (key, *ESTIMATES)}
+        return columns.pop(key), columns
 
     @property
     def groups(self) -> pd.DataFrame:
@@ -156,7 +108,7 @@ class Analysis(Shown):
         return frame.drop(columns=["lower", "upper"] if self.exact else [], errors="ignore"), rows
 
 
-class Course(Shown):
+class Course(Result):
     """How likely each variable is to be on, and each phenotype to hold, as time passes.
 
     Attributes:
@@ -174,18 +126,14 @@ class Course(Shown):
         phenotypes: Phenotypes | None,
         options: EngineOptions,
     ) -> None:
-        conditions = named_conditions(phenotypes)
         self.times = vector(np.atleast_1d(times), "times")
-        self.variables = network.variables
-        self.phenotypes = tuple(conditions)
-        settings = options_of(network, options, EngineOptions)
-        call("ab_options_set_phenotypes", settings, list(conditions.values()), len(conditions))
-        course = call("ab_course_run", network, settings, self.times, len(self.times))
-        shape = get("ab_course_row_count", course), get("ab_course_column_count", course)
-        self.values: Array = view("ab_course_values", course, shape=shape, writable=True)
-        self.method: str = get("ab_course_method", course)
-        self.trajectories: int | None = get("ab_course_trajectories", course) or None
-        self.error_bound: float = get("ab_course_error_bound", course)
+        settings = options_of(network, options, EngineOptions, phenotypes=phenotypes)
+        super().__init__(call("ab_ask_course", network, settings, self.times, len(self.times)))
+        self.trajectories: int | None = self.fields["trajectories"] or None
+        # In each row the phenotypes follow the variables, so one array spans both.
+        first = self.tables["course"]["variables"]
+        shape = len(self.times), len(self.variables) + len(self.phenotypes)
+        self.values: Array = np.lib.stride_tricks.as_strided(first, shape, first.strides)
 
     def to_frame(self) -> pd.DataFrame:
         """The values with their labels, in the same memory."""

@@ -69,8 +69,8 @@ def named_conditions(phenotypes: Phenotypes | None) -> dict[str, str]:
 
 
 def start_of(network: Network, start: Any) -> Handle | None:
-    if start is None:
-        return None
+    if start is None or isinstance(start, Handle):
+        return start
     if isinstance(start, str) or hasattr(start, "items"):
         return Handle(call, "ab_start_parse", network, assignments(start))
     entries = list(start)
@@ -142,22 +142,30 @@ class ScreenOptions(EngineOptions, total=False):
     chain: ChainKind
 
 
-class Options(ScreenOptions, total=False):
+class ChainOptions(ScreenOptions, total=False):
+    """What a question to the chain takes. `Network.analyze` explains each."""
+
+    at_limit: Literal["fail", "keep"]
+
+
+class Options(ChainOptions, total=False):
     """What an analysis takes. `Network.analyze` explains each."""
 
     goal: Literal["probabilities", "components", "phenotypes"]
     phenotypes: Phenotypes | None
     group_by: str | Sequence[str]
     limit: int
-    at_limit: Literal["fail", "keep"]
 
 
-def options_of(network: Network, given: Mapping[str, Any], allowed: Any = Options) -> Pointer:
+def options_of(
+    network: Any, given: Mapping[str, Any], allowed: Any = Options, **own: Any
+) -> Pointer:
+    """The user's options, which must be among those `allowed`, and the caller's `own`."""
     options = call("ab_options_new")
-    for name, value in given.items():
-        if name not in allowed.__optional_keys__:
-            known = ", ".join(sorted(allowed.__optional_keys__))
-            raise TypeError(f"unknown option {name!r}; choose from {known}")
+    for name in given.keys() - allowed.__optional_keys__:
+        known = ", ".join(sorted(allowed.__optional_keys__))
+        raise TypeError(f"unknown option {name!r}; choose from {known}")
+    for name, value in {**given, **own}.items():
         if value is None:
             continue
         if name == "start":
@@ -169,8 +177,8 @@ def options_of(network: Network, given: Mapping[str, Any], allowed: Any = Option
         elif name == "group_by":
             call("ab_options_set_grouping", options, name_list(value))
         elif name == "phenotypes":
-            conditions = list(named_conditions(value).values())
-            call("ab_options_set_phenotypes", options, conditions, len(conditions))
+            for label, condition in named_conditions(value).items():
+                call("ab_options_add_phenotype", options, None, str(label), condition)
         else:
             get(f"ab_options_set_{name}", options, value)
     return options

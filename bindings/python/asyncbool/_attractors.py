@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, overload
 
@@ -13,31 +13,24 @@ import numpy as np
 from _asyncbool_core.display import ROWS, Shown
 from _asyncbool_core.errors import ArgumentError, TooLargeError
 from _asyncbool_core.lazy import pd
-from _asyncbool_core.native import (
-    NULL,
-    Array,
-    Handle,
-    Out,
-    Pointer,
-    as_patterns,
-    call,
-    count,
-    each,
-    get,
-    words,
-)
+from _asyncbool_core.native import Array, Handle, Pointer, call, count, get
 
 from . import _plots
-from ._arguments import Phenotypes, Start, name_list, named_conditions, start_of
+from ._arguments import Phenotypes, Start, options_of, start_of
+from ._result import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from ._network import Network
 
-EXACT_BELOW = 2.0**53
 MOST_ROWS = 10_000_000
-BATCH = 8192
+PAGE = 2**17
+TOTALS = {
+    "attractors": "attractor_count",
+    "fixed_points": "fixed_point_count",
+    "states": "attractor_states",
+}
 
 
 @dataclass(frozen=True)
@@ -78,16 +71,6 @@ class Attractor:
         return [name for name, value in self.values.items() if value is None]
 
 
-def exact_counts(values: Array, exact: Callable[[int], int | None]) -> Array:
-    """Counts as int64; if a double has lost digits or is NaN, as Python integers and None."""
-    if values.max(initial=0) < EXACT_BELOW:
-        return values.astype(np.int64)
-    counts = np.empty(len(values), object)
-    for row in np.flatnonzero(~np.isnan(values)).tolist():
-        counts[row] = int(values[row]) if values[row] < EXACT_BELOW else exact(row)
-    return counts
-
-
 class AttractorTable(Shown, Sequence[Attractor]):
     """A list of attractors. `table[0]` is one of them, and `table["probability"]` a column.
 
@@ -107,6 +90,17 @@ class AttractorTable(Shown, Sequence[Attractor]):
         self.left_out = left_out
         self._length = length
         self._columns = dict(columns)  # a function reads its column from C when it is first used
+
+    @classmethod
+    def of(cls, result: Result, left_out: int | None) -> Self:
+        """A result's table of attractors, without the figures that were computed for none."""
+        if (table := result.tables.get("attractors")) is None:
+            return cls(result.variables, 0, {"pattern": np.array([], str)}, left_out)
+        known = [
+            f.name for f in fields(Attractor) if f.name == "reachable" or table.has_any(f.name)
+        ]
+        columns = {name: partial(table.__getitem__, name) for name in table if name in known}
+        return cls(result.variables, table.rows, columns, left_out)
 
     @property
     def columns(self) -> list[str]:
@@ -183,17 +177,19 @@ class AttractorSet(Shown, Handle):
     Iterating gives each `Attractor`, in an order that has no meaning.
     """
 
-    _reachable: Handle | None = None
+    _start: Handle | None = None
+    _effort: float = 1
 
     def __init__(self, network: Network, start: Start | None, at_limit: str, effort: float) -> None:
-        self.variables, given = network.variables, start_of(network, start)
-        super().__init__(call, "ab_attractors_find", network, given, at_limit)
-        if given is not None:
-            self._reachable = Handle(call, "ab_reachable_find", network, given, effort)
+        self.variables, self._start, self._effort = (
+            network.variables,
+            start_of(network, start),
+            effort,
+        )
+        super().__init__(call, "ab_attractors_find", network, self._start, at_limit)
 
-    def _reaches(self, states: list[str]) -> Array:
-        verdicts = call("ab_reachable_test", self._reachable, states, len(states), Out(len(states)))
-        return np.asarray(np.array([False, True, None])[verdicts])
+    def _options(self, **own: Any) -> Pointer:
+        return options_of(None, {}, **{"start": self._start, "effort": self._effort, **own})
 
     def _total(self, total: str) -> int:
         return int(count("ab_attractors_total_digits", self, total))
@@ -218,45 +214,36 @@ class AttractorSet(Shown, Handle):
         """Whether a limit stopped the search. Each attractor is exact, but there may be others."""
         return bool(get("ab_attractors_status", self) != "ok")
 
-    def _read(self, cursor: Pointer, most: int) -> dict[str, Array]:
-        rows = Out(most, len(self.variables) + 1, raw=True)
-        patterns, states, sizes, read, _ = call(
-            "ab_cursor_read", cursor, most, rows, rows, Out(most)
-        )
-        sizes = exact_counts(sizes[:read], lambda _: count("ab_cursor_size_digits", cursor))
-        return {"pattern": patterns[:read], "states": sizes, "state": states[:read]}
-
-    def _batches(self, rows: int) -> Iterator[dict[str, Array]]:
-        cursor, most = call("ab_cursor_new", self), 1
-        while rows > 0:
-            batch = self._read(cursor, min(rows, most))
-            yield batch
-            rows -= len(batch["states"])
-            most = min(BATCH, 16 * len(batch["states"]))  # a huge attractor ends its batch
-
-    def _table(self, batch: dict[str, Array], left_out: int | None = 0) -> AttractorTable:
-        texts = {name: partial(as_patterns, batch[name]) for name in ("pattern", "state")}
-        columns: dict[str, Array | Callable[[], Array]] = {**batch, **texts}
-        if self._reachable is not None:
-            columns["reachable"] = lambda: self._reaches(texts["state"]().tolist())
-        return AttractorTable(self.variables, len(batch["states"]), columns, left_out)
-
     def __iter__(self) -> Iterator[Attractor]:
-        for batch in self._batches(self.count):
-            yield from self._table(batch)
+        cursor, most = call("ab_cursor_new", self), 1
+        while page := AttractorTable.of(
+            Result(call("ab_cursor_result", cursor, self._options(), most)), None
+        ):
+            yield from page
+            most = min(PAGE, 16 * most)
 
-    def table(self, limit: int | None = None) -> AttractorTable:
-        """List the attractors: all of them, or at most `limit`."""
-        total = self.count
-        if limit is None and total > MOST_ROWS:
+    def result(
+        self,
+        limit: int | None = None,
+        *,
+        by: str | Sequence[str] | None = None,
+        phenotypes: Phenotypes | None = None,
+        basins: bool = False,
+    ) -> Result:
+        """The counts, the `groups`, and all attractors or at most `limit`, as the command has them."""
+        if limit is None and self.count > MOST_ROWS:
             raise TooLargeError(
                 f"there are over {MOST_ROWS:,} attractors; give a limit, or iterate"
             )
-        if (rows := total if limit is None else min(operator.index(limit), total)) < 0:
+        if (rows := MOST_ROWS if limit is None else min(operator.index(limit), self.count)) < 0:
             raise ArgumentError(f"limit cannot be {limit}")
-        batches = list(self._batches(rows)) or [self._read(call("ab_cursor_new", self), 0)]
-        columns = {name: np.concatenate([b[name] for b in batches]) for name in batches[0]}
-        return self._table(columns, None if self.partial else total - rows)
+        options = self._options(group_by=by, phenotypes=phenotypes, basins=basins)
+        return Result(call("ab_cursor_result", call("ab_cursor_new", self), options, rows))
+
+    def table(self, limit: int | None = None) -> AttractorTable:
+        """List the attractors: all of them, or at most `limit`."""
+        result = self.result(limit)
+        return AttractorTable.of(result, None if self.partial else result.attractors_left_out)
 
     def to_frame(self, limit: int | None = None) -> pd.DataFrame:
         """The `table` as a data frame."""
@@ -269,20 +256,11 @@ class AttractorSet(Shown, Handle):
             basins: Also count its basins. One that is too costly stays None.
             effort: How long to try that; 1 is about a second.
         """
-        cursor = call("ab_cursor_new", self)
-        if not call("ab_cursor_locate", cursor, state):
-            return None
-        if basins:
-            call("ab_cursor_find_basins", cursor, effort)
-        return Attractor(
-            self.variables,
-            get("ab_cursor_pattern", cursor),
-            count("ab_cursor_size_digits", cursor),
-            weak_basin=count("ab_cursor_basin_digits", cursor, "weak"),
-            strong_basin=count("ab_cursor_basin_digits", cursor, "strong"),
-            state=get("ab_cursor_state", cursor),
-            reachable=None if self._reachable is None else self._reaches([state]).item(),
+        options = self._options(basins=basins, effort=effort)
+        found = AttractorTable.of(
+            Result(call("ab_attractors_locate", self, options, [state], 1)), 0
         )
+        return found[0] if found else None
 
     def groups(
         self, by: str | Sequence[str] | None = None, phenotypes: Phenotypes | None = None
@@ -291,16 +269,12 @@ class AttractorSet(Shown, Handle):
 
         The index has a level for each: "1" if it always holds, "0" if never, and otherwise "*".
         """
-        conditions, names = named_conditions(phenotypes), NULL if by is None else name_list(by)
-        groups = call("ab_groups_find", self, names, list(conditions.values()), len(conditions))
-        patterns = each("ab_groups_pattern", groups, count=get("ab_groups_count", groups))
-        totals = {
-            total: [count("ab_groups_total_digits", groups, k, total) for k in range(len(patterns))]
-            for total in words("ab_total")
-        }
-        keys = pd.DataFrame(map(list, patterns), columns=[*self.variables, *conditions])
-        index = pd.MultiIndex.from_frame(keys.loc[:, (keys != "-").all()])
-        return pd.DataFrame(totals, index, dtype=object)
+        result = self.result(0, by=by, phenotypes=phenotypes)
+        if (groups := result.tables.get("groups")) is None:
+            raise ArgumentError("groups need variables or phenotypes, and all of the attractors")
+        keys = pd.DataFrame(map(list, groups["values"]), columns=result.grouped_by)
+        totals = {name: groups[column].tolist() for name, column in TOTALS.items()}
+        return pd.DataFrame(totals, pd.MultiIndex.from_frame(keys), dtype=object)
 
     def plot(self, ax: Axes | None = None, *, most: int = 30) -> Axes:
         """Draw the first attractors as a table of on, off and oscillating variables."""
@@ -311,7 +285,7 @@ class AttractorSet(Shown, Handle):
             "attractors": self.count,
             "fixed points": self.fixed_point_count,
             "partial": self.partial or None,
-            "counted": self._reachable and "all with the start's inputs, reachable or not",
+            "counted": self._start and "all with the start's inputs, reachable or not",
         }
 
     def _preview(self) -> tuple[pd.DataFrame, int]:

@@ -5,14 +5,26 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
+
 from _asyncbool_core.display import Shown, whole
 from _asyncbool_core.lazy import pd, sparse
-from _asyncbool_core.native import Array, Handle, Out, call, get, part, view, words
+from _asyncbool_core.native import Array, Handle, Out, Pointer, call, get, part, words
 
 from . import _plots
-from ._arguments import ChainKind, Clock, Phenotypes, Start, WeightSpec, named_conditions, start_of
+from ._arguments import (
+    ChainKind,
+    Clock,
+    Phenotypes,
+    Start,
+    WeightSpec,
+    named_conditions,
+    options_of,
+    start_of,
+)
 from ._attractors import AttractorTable
 from ._export import matrix
+from ._result import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -181,24 +193,24 @@ class Fundamental(Shown, Handle):
         return {"components": self._size}
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Response(Shown):
+class Response(Result):
     """The probability of each attractor after a switch, by the level at which it was made.
 
     Attributes:
         levels, states: The levels that have states which the switch changes, and how many.
-        attractors: Those of the network after the switch.
+        attractors: Those after the switch, in the DAG's order, with their mean `probability`.
         probabilities: A row for each level, and a column for each attractor.
         chain, steps: What was asked for. No steps means in the limit.
     """
 
-    levels: Array
-    states: Array
-    attractors: AttractorTable
-    probabilities: Array
-    error_bound: float
-    chain: str
-    steps: int | None
+    def __init__(self, result: Pointer) -> None:
+        super().__init__(result)
+        levels, found = self.tables["levels"], self.tables["attractors"]
+        order = np.argsort(found["number"])
+        columns = {name: found[name][order] for name in ("pattern", "states", "probability")}
+        self.attractors = AttractorTable(self.variables, found.rows, columns)
+        self.levels, self.states = levels["level"], levels["states"]
+        self.probabilities = levels["probabilities"][:, order]
 
     def to_frame(self) -> pd.DataFrame:
         """The probabilities, by level and pattern."""
@@ -233,18 +245,10 @@ class Switch(Shown, Handle):
         steps: int | None = None,
     ) -> Response:
         """The probability of being in each attractor some flips later, or in the limit."""
-        dag, rows = self.dag, get("ab_switch_level_count", self)
-        probabilities, bound = call(
-            "ab_switch_respond",
-            self,
-            dag.chain(weights, chain),
-            IN_THE_LIMIT if steps is None else steps,
-            Out(rows, dag.attractor_count),
+        options = options_of(self.dag.network, {"weights": weights, "chain": chain})
+        return Response(
+            call("ab_switch_result", self, options, IN_THE_LIMIT if steps is None else steps)
         )
-        # Copies, or a small result would keep the whole graph alive.
-        levels = view("ab_switch_levels", self, shape=rows).astype(int)
-        states = view("ab_switch_state_counts", self, shape=rows).astype(int)
-        return Response(levels, states, dag._table(), probabilities, bound, chain, steps)
 
     def _figures(self) -> dict[str, object]:
         return {"levels": get("ab_switch_level_count", self)}

@@ -243,7 +243,7 @@ class Dag(Shown, Handle):
         return OperationalMap(self)
 
     def decision(
-        self, first: WhichAttractor, second: WhichAttractor, *, limit: int = 100
+        self, first: WhichAttractor, second: WhichAttractor, *, limit: int = LISTED
     ) -> Decision:
         """Where the choice between two attractors is made. At most `limit` points are explained."""
         return Decision(self, self.find_attractor(first), self.find_attractor(second), limit)

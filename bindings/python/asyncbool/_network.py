@@ -26,6 +26,7 @@ from . import _batch, _builder, _plots
 from ._analysis import Analysis, Course
 from ._arguments import (
     ChainKind,
+    ChainOptions,
     EngineOptions,
     Options,
     Phenotypes,
@@ -34,16 +35,18 @@ from ._arguments import (
     Values,
     WeightSpec,
     assignments,
+    options_of,
     start_of,
     weight_table,
 )
 from ._attractors import Attractor, AttractorSet
 from ._batch import Batch
-from ._chain import Chain, Response
+from ._chain import IN_THE_LIMIT, Chain, Response
 from ._executor import AnyExecutor
 from ._export import Diagram, DiagramFormat, interaction_graph
 from ._graph import Dag, Graph, Scope
 from ._operational import LISTED, Operational
+from ._result import Result
 from ._screen import Interventions, Perturb, Screen, Targets
 
 if TYPE_CHECKING:
@@ -57,6 +60,19 @@ SIGNS_AND_EFFECTS = {
     "rate": ("0", "rate"),
     "unknown": ("?", "unknown"),
 }
+
+
+ENGINES = {None: "auto", "all": "explicit", "reached": "reached"}
+
+
+def _find_graph(network: Network, start: Handle | None, engine: str) -> Pointer:
+    return call("ab_graph_find", network, options_of(network, {"start": start, "engine": engine}))
+
+
+def _which(attractor: Values | Attractor | None) -> str:
+    return assignments(
+        attractor.state or attractor.pattern if isinstance(attractor, Attractor) else attractor
+    )
 
 
 def _format(name: str | None) -> str:
@@ -291,18 +307,55 @@ class Network(Shown, Handle):
         """Follow the variables and phenotypes through time. `analyze` has the options."""
         return Course(self, times, phenotypes, options)
 
+    def _ask(self, question: str, options: Any, *arguments: object, **own: Any) -> Result:
+        settings = options_of(self, options, ChainOptions, **own)
+        return Result(call(f"ab_ask_{question}", self, settings, *arguments))
+
+    def info(self) -> Result:
+        """The inputs, the signed `interactions`, the `species`, and what an analysis would cost."""
+        return self._ask("info", {})
+
+    def times(self, *, limit: int = 0, **options: Unpack[ChainOptions]) -> Result:
+        """The `expected_steps` and `expected_time` to any attractor, and those to each.
+
+        Args:
+            limit: The most rows to list, here and in the next three; 0 for all.
+        """
+        return self._ask("times", options, row_limit=limit)
+
+    def activity(
+        self,
+        phenotypes: Phenotypes | None = None,
+        *,
+        limit: int = 0,
+        **options: Unpack[ChainOptions],
+    ) -> Result:
+        """The long-run share of time on, in each of the `attractors` and `overall`."""
+        return self._ask("activity", options, row_limit=limit, phenotypes=phenotypes)
+
+    def sensitivity(
+        self, attractor: Values | Attractor, *, limit: int = 0, **options: Unpack[ChainOptions]
+    ) -> Result:
+        """w dP/dw for an attractor's probability P and each weight w, and for `classes` of them."""
+        return self._ask("sensitivity", options, _which(attractor), row_limit=limit)
+
+    def distribution(
+        self, steps: int, *, limit: int = 0, **options: Unpack[ChainOptions]
+    ) -> Result:
+        """The `places` where the network is after some flips, the most probable first."""
+        return self._ask("distribution", options, steps, row_limit=limit)
+
     def graph(self, start: Start | None = None, *, scope: Scope | None = None) -> Graph:
         """Build the transition graph: of all states or, given a start, of those that it reaches.
 
         Args:
             scope: "all"; "reached", also from the model's own start; or "enough", for the cheaper.
         """
-        if scope == "all" or (scope is None and start is None):
-            return Graph(call, "ab_graph_build", self)
-        if scope not in (None, "reached", "enough"):
+        if scope == "enough":
+            return Graph(call, "ab_graph_cover", self, start_of(self, start))
+        if scope not in ENGINES:
             raise ArgumentError(f"unknown scope {scope!r}; choose from all, reached, enough")
-        name = "ab_graph_cover" if scope == "enough" else "ab_graph_explore"
-        return Graph(call, name, self, start_of(self, start))
+        return Graph(_find_graph, self, start_of(self, start), ENGINES[scope])
 
     def dag(self, start: Start | None = None, *, scope: Scope | None = None) -> Dag:
         """Find the components of the `graph`."""
@@ -330,10 +383,9 @@ class Network(Shown, Handle):
             raise TypeError("give either states or an attractor")
         if states is not None:
             return Operational(call, "ab_operational_from_states", self, assignments(states), limit)
-        if isinstance(attractor, Attractor):
-            attractor = attractor.state or attractor.pattern
-        which = assignments(attractor)
-        return Operational(call, "ab_operational_from_named_attractor", self, which, limit)
+        return Operational(
+            call, "ab_operational_from_named_attractor", self, _which(attractor), limit
+        )
 
     def response(
         self,
@@ -350,8 +402,9 @@ class Network(Shown, Handle):
         Args:
             start: Only the states that it reaches count. By default the model's own, if it has one.
         """
-        dag = self.dag(start, scope="reached" if self.has_start else None)
-        return dag.switch(switch, hold=hold).respond(weights, chain=chain, steps=steps)
+        options = options_of(self, {"start": start, "weights": weights, "chain": chain})
+        change = assignments(switch), hold, IN_THE_LIMIT if steps is None else steps
+        return Response(call("ab_ask_response", self, options, *change))
 
     def screen(
         self,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,21 +11,11 @@ import numpy as np
 from _asyncbool_core.display import Shown, whole
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import nx, pd, sparse
-from _asyncbool_core.native import (
-    Array,
-    Handle,
-    Out,
-    Pointer,
-    call,
-    each,
-    get,
-    integer,
-    part,
-    words,
-)
+from _asyncbool_core.native import Array, Handle, Out, call, get, integer, part
 
 from . import _plots
 from ._export import interaction_graph, matrix
+from ._result import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,7 +24,7 @@ if TYPE_CHECKING:
     from ._network import Network
 
 LISTED = 10_000
-SIGNS = {"none": "0", "positive": "+", "negative": "-", "both": "+-"}
+EXTENTS = {"complete": "all", "incomplete": "some", "unproven": "unproven"}
 
 
 class Operational(Shown, Handle):
@@ -60,34 +49,19 @@ class Operational(Shown, Handle):
         self.loop_count: int = get("ab_operational_loop_count", self)
         self.all_loops_counted: bool = get("ab_operational_loop_extent", self) == "all"
 
-    def _names(self, variables: Pointer, length: int) -> tuple[str, ...]:
-        """The caller holds `_pointer` meanwhile, in case another thread closes this object."""
-        return tuple(map(self.network.variables.__getitem__, variables[0:length])) if length else ()
+    def result(self) -> Result:
+        """All its figures and tables, as the command has them."""
+        return Result(call("ab_operational_result", self))
 
     @property
     def interactions(self) -> pd.DataFrame:
         """Each edge's `source`, `target` and `sign`, and whether it is `necessary`."""
-        names = self.network.variables
-        rows = [
-            (
-                names[get("ab_operational_source", self, i)],
-                names[get("ab_operational_target", self, i)],
-                SIGNS[get("ab_operational_sign", self, i)],
-                bool(get("ab_operational_is_necessary", self, i)),
-            )
-            for i in range(get("ab_operational_interaction_count", self))
-        ]
-        return pd.DataFrame(rows, columns=["source", "target", "sign", "necessary"])
+        return self.result().tables["interactions"].to_frame()
 
     @property
     def loops(self) -> pd.DataFrame:
         """The `variables` and `sign` of each listed feedback loop, the shortest first."""
-        graph = self._pointer
-        column = partial(each, count=get("ab_operational_loops_listed", graph))
-        loops = column("ab_operational_loop", graph), column("ab_operational_loop_length", graph)
-        signs = [SIGNS[sign] for sign in column("ab_operational_loop_sign", graph)]
-        rows = list(zip(map(self._names, *loops), signs, strict=True))
-        return pd.DataFrame(rows, columns=["variables", "sign"])
+        return self.result().tables["loops"].to_frame()
 
     @property
     def sufficient_sets(self) -> pd.DataFrame:
@@ -96,15 +70,13 @@ class Operational(Shown, Handle):
         `extent` is "all"; "some" if the count is a lower bound; or "unproven" if the one set
         suffices but a smaller one may exist.
         """
-        graph, rows = self._pointer, []
-        for v in range(len(self.network.variables)):
-            size = get("ab_operational_set_size", self, v)
-            listed = get("ab_operational_sets_listed", self, v)
-            sets = [
-                self._names(s, size) for s in each("ab_operational_set", graph, v, count=listed)
-            ]
-            found = get("ab_operational_set_count", self, v)
-            rows.append((size, found, get("ab_operational_set_extent", self, v), sets))
+        table = self.result().tables["smallest_sets"]
+        rows = [
+            (len(sets[0]), len(sets) + int(left_out), EXTENTS[search], list(sets))
+            for sets, left_out, search in zip(
+                table["sets"], table["sets_left_out"], table["search"], strict=True
+            )
+        ]
         return pd.DataFrame(rows, self.network._index(), ["size", "count", "extent", "sets"])
 
     def to_networkx(self) -> nx.DiGraph[str]:
@@ -173,7 +145,11 @@ class OperationalMap(Shown, Handle):
 
     def __init__(self, dag: Dag) -> None:
         super().__init__(call, "ab_map_build", dag)
-        self._variables, self._components = dag.network.variables, dag.component_count
+        self._components = dag.component_count
+
+    def result(self) -> Result:
+        """All its figures and tables, as the command has them."""
+        return Result(call("ab_map_result", self))
 
     @property
     def interactions(self) -> pd.DataFrame:
@@ -182,13 +158,10 @@ class OperationalMap(Shown, Handle):
         `last_level` is the highest at which it is at work, and `first_idle_level` the lowest at
         which it is not; 0 if there is none.
         """
-        figures = words("ab_interaction_figure")
-        rows = [
-            [self._variables[get(end, self, i)] for end in ("ab_map_source", "ab_map_target")]
-            + [get("ab_map_interaction_figure", self, i, figure) for figure in figures]
-            for i in range(get("ab_map_interaction_count", self))
-        ]
-        return pd.DataFrame(rows, columns=["source", "target", *figures])
+        frame = self.result().to_frame()
+        for level in ("last_level", "first_idle_level"):
+            frame[level] = [number or 0 for number in frame.pop(level)]
+        return frame
 
     def at_work(self, first: int = 0, count: int | None = None) -> Array:
         """A row for each component, or for `count` from `first`: which interactions are at work."""
@@ -223,7 +196,7 @@ class DecisionPoint:
     loops: pd.DataFrame
 
 
-class Decision(Shown):
+class Decision(Result):
     """Where a network chooses between two attractors, from `Dag.decision`.
 
     Attributes:
@@ -234,17 +207,22 @@ class Decision(Shown):
 
     def __init__(self, dag: Dag, first: int, second: int, limit: int) -> None:
         decision = Handle(call, "ab_decision_find", dag, first, second, limit)
-        self.count: int = get("ab_decision_count", decision)
-        self.level: int | None = get("ab_decision_level", decision) or None
-        self.points: list[DecisionPoint] = []
-        for point in range(get("ab_decision_listed", decision)):
-            operational = Operational(part, "ab_decision_operational", decision, point)
-            loops = operational.loops
-            loops["decides"] = [
-                bool(get("ab_decision_loop_decides", decision, point, loop)) for loop in loops.index
-            ]
-            component = get("ab_decision_component", decision, point)
-            self.points.append(DecisionPoint(component, operational, loops))
+        super().__init__(call("ab_decision_result", decision))
+        components, loops = (
+            self.tables["points"]["component"].tolist(),
+            self.tables["loops"].to_frame(),
+        )
+        self.count: int = len(components) + self.points_left_out
+        self.points = [
+            DecisionPoint(
+                component,
+                Operational(part, "ab_decision_operational", decision, point),
+                loops[loops.component == component]
+                .drop(columns="component")
+                .reset_index(drop=True),
+            )
+            for point, component in enumerate(components)
+        ]
 
     def _figures(self) -> dict[str, object]:
         return {"points": self.count, "level": self.level}

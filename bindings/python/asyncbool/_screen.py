@@ -27,6 +27,7 @@ from ._arguments import (
     options_of,
     portable,
 )
+from ._result import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -176,6 +177,11 @@ class Screen(Shown, Handle):
             order = call("ab_screen_rank", screen, number, rank, rows)
         return pd.DataFrame(columns, pd.Index(names, name="perturbation")).take(order.astype(int))
 
+    def result(self, *, rank: Rank = "change") -> Result:
+        """The unperturbed row and then the ranked ones, as the command has them."""
+        with self._alone() as screen:
+            return Result(call("ab_screen_result", screen, rank, 0))
+
     def changes(self) -> pd.DataFrame:
         """The change in each phenotype's probability, ranked by the first's."""
         columns = [self.to_frame(name)["change"].rename(name) for name in self.phenotypes]
@@ -204,7 +210,7 @@ class Screen(Shown, Handle):
         return whole(frame if (frame["message"] != "").any() else frame.drop(columns="message"))
 
 
-class Interventions(Shown):
+class Interventions(Result):
     """The smallest perturbations that make a phenotype certain, from `Network.interventions`.
 
     Attributes:
@@ -215,21 +221,14 @@ class Interventions(Shown):
     def __init__(
         self, network: Network, options: Any, targets: Targets, perturb: Perturb, size: int
     ) -> None:
-        found = call(
-            "ab_interventions_find",
-            *(network, options_of(network, options)),
-            *(*_targets(targets), perturb, size),
+        settings = options_of(network, options)
+        super().__init__(
+            call("ab_ask_interventions", network, settings, *_targets(targets), perturb, size)
         )
-        self._rows = [
-            (
-                get("ab_interventions_perturbation", found, i),
-                get("ab_interventions_size", found, i),
-                bool(get("ab_interventions_is_proved", found, i)),
-            )
-            for i in range(get("ab_interventions_count", found))
-        ]
+        table = self.tables["interventions"]
+        columns = table["perturbation"], table["size"], table["verdict"] == "certain"
+        self._rows = list(zip(*(column.tolist() for column in columns), strict=True))
         self.proved: list[str] = [text for text, _, is_proved in self._rows if is_proved]
-        self.partial: bool = get("ab_interventions_status", found) != "ok"
 
     def to_frame(self) -> pd.DataFrame:
         """Each `perturbation`, its `size`, and whether it is `proved` or was left undecided."""

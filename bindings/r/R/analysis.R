@@ -26,7 +26,7 @@
 #'   is reached. Otherwise that is an error.
 #' @return A list with the fields of the command's JSON, among them:
 #'   \item{attractors}{A data frame, the most probable first: `pattern`, `states`, `weak_basin`,
-#'     `strong_basin`, `probability` and, for a sample, its bounds `lower` and `upper`.}
+#'     `strong_basin`, `probability` and its bounds `lower` and `upper`.}
 #'   \item{groups, phenotypes}{Data frames of their probabilities, where there are any.}
 #'   \item{states, transitions, components, largest_component, levels, attractor_count}{Counts.}
 #'   \item{expected_steps, expected_steps_error, expected_steps_lower}{The mean number of flips
@@ -46,15 +46,14 @@
 analyze <- function(network, fix = NULL, start = NULL, weights = NULL, phenotypes = NULL,
                     group_by = NULL, chain = "states", goal = "probabilities", engine = "auto",
                     tolerance = NULL, seed = 0, effort = 1, limit = NULL, partial = FALSE, ...) {
-  names <- if (!is.null(phenotypes)) phenotype_names(phenotypes)
-  result <- native("analyze", list(
+  result <- native("ask_analysis", list(
     network = network_handle(network, fix), start = as_start(start), weights = as_weights(weights),
     phenotypes = phenotypes, group_by = as_names(group_by, "group_by"),
     chain = chain, goal = goal, engine = engine, tolerance = tolerance, seed = seed,
     effort = effort, limit = limit, partial = partial
   ), ...)
-  if (length(names) > 0) {
-    result$phenotypes <- cbind(phenotype = names, result$phenotypes)
+  if (!is.null(result$phenotypes)) {
+    result$phenotypes <- cbind(phenotype = result$phenotypes$name, result$phenotypes[-1])
   }
   as_result(result, "analysis")
 }
@@ -102,14 +101,13 @@ attractors <- function(network, fix = NULL, start = NULL, phenotypes = NULL, gro
     group_by = as_names(group_by, "group_by"), basins = basins, effort = effort, limit = limit,
     partial = partial
   ), ...)
-  if (length(names) > 0) {
-    # The library appends a character for each phenotype to a group's pattern.
-    width <- length(result$variables)
-    holds <- lapply(width + seq_along(names), function(at) substr(result$groups$pattern, at, at))
-    result$groups$pattern <- substr(result$groups$pattern, 1, width)
+  if (length(names) > 0 && !is.null(result$groups)) {
+    # A group's values end with a character for each phenotype.
+    places <- length(result$grouped_by) - length(names) + seq_along(names)
+    holds <- lapply(places, function(at) substr(result$groups$values, at, at))
     result$groups[names] <- holds
   }
-  if (result$partial) {
+  if (!is.null(result$stopped_by)) {
     signal(paste0("there may be more attractors: ", result$stopped_by))
   }
   result
@@ -119,11 +117,10 @@ attractors <- function(network, fix = NULL, start = NULL, phenotypes = NULL, gro
 #' @export
 locate_attractor <- function(x, state, basins = FALSE, effort = 1, ...) {
   found <- native("locate", list(
-    x = handle_of(x, "attractors", "attractors"), variables = x$variables, state = state,
-    basins = basins, effort = effort
+    x = handle_of(x, "attractors", "attractors"), state = state, basins = basins, effort = effort
   ), ...)$attractors
-  found[is.na(found$states), ] <- NA
-  found
+  found <- found[match(seq_along(state), found$query), names(found) != "query"]
+  structure(found, row.names = seq_along(state))
 }
 
 #' Follow variables and phenotypes through time
@@ -144,16 +141,26 @@ locate_attractor <- function(x, state, basins = FALSE, effort = 1, ...) {
 course <- function(network, times = seq(0, 10, 0.5), fix = NULL, start = NULL, weights = NULL,
                    phenotypes = NULL, engine = "auto", tolerance = NULL, seed = 0, effort = 1,
                    ...) {
-  network <- fix_variables(network, fix)
-  names <- phenotype_names(phenotypes, c("time", network$variables))
-  result <- native("course", list(
-    network = network$handle, times = times, start = as_start(start),
+  phenotype_names(phenotypes, "time")
+  result <- native("ask_course", list(
+    network = network_handle(network, fix), times = times, start = as_start(start),
     weights = as_weights(weights), phenotypes = phenotypes, engine = engine,
     tolerance = tolerance, seed = seed, effort = effort
   ), ...)
-  result$phenotypes <- names
-  result$course <- with_columns(data.frame(time = times), result$course, c(result$variables, names))
+  result$course <- spread(result$course)
   as_result(result, "course")
+}
+
+# Gives each column of a data frame's matrices a column of its own, under its name as it is.
+spread <- function(frame) {
+  columns <- lapply(names(frame), function(name) {
+    x <- frame[[name]]
+    if (!is.matrix(x)) {
+      return(frame[name])
+    }
+    structure(lapply(seq_len(ncol(x)), function(i) unname(x[, i])), names = colnames(x))
+  })
+  list2DF(do.call(c, columns), nrow = nrow(frame))
 }
 
 # Adds the rows of a matrix to a data frame as columns, which keep their names as they are.

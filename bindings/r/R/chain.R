@@ -177,8 +177,9 @@ step_moments <- function(chain, ...) {
 #' @param start For a network: only the states that this start reaches count. The default is the
 #'   start in the model's file, if it has one.
 #' @param steps The number of flips after the switch; `Inf` for as many as it takes.
-#' @return A list of the `attractors`, the `error_bound`, and the data frame `levels`: each `level`,
-#'   its number of changed `states`, and a matrix `probabilities` with a column for each attractor.
+#' @return A list of the `attractors` with their mean `probability`, the `error_bound`, and the
+#'   data frame `levels`: each `level`, its number of changed `states`, and a matrix
+#'   `probabilities` with a column for each attractor.
 #' @examples
 #' result <- response(example_file("apoptosis.bnet"), c(TNF = 0), steps = 50, chain = "components")
 #' tail(result$levels)
@@ -203,8 +204,10 @@ response <- function(space, switch, hold = FALSE, steps = Inf, weights = NULL, c
   found <- native("respond", list(
     switch = space$handle, steps = steps %||% Inf, weights = as_weights(weights), chain = chain
   ), ...)
-  space$levels$probabilities <- t(found$values)
-  colnames(space$levels$probabilities) <- space$attractors$pattern
-  space[c("steps", "chain", "error_bound")] <- list(steps, chain, found$error_bound)
+  by_number <- order(found$attractors$number)
+  found$levels$probabilities <- found$levels$probabilities[, by_number, drop = FALSE]
+  found$attractors <- list2DF(found$attractors[by_number, c("pattern", "states", "probability")])
+  found$steps <- steps
+  space[names(found)] <- found
   space
 }

@@ -44,14 +44,7 @@ operational <- function(network, from = NULL, attractor = NULL, component = NULL
   } else {
     list(space = as_space(network, ...)$handle, attractor = attractor, component = component)
   }
-  new_operational("operational", c(arguments, list(limit = limit)), ...)
-}
-
-new_operational <- function(routine, arguments, ...) {
-  result <- new_object("operational", routine, arguments, ...)
-  sets <- result$smallest_sets
-  result$unique <- all(lengths(sets$sets) + sets$sets_left_out == 1 & sets$search == "complete")
-  result
+  new_object("operational", "operational", c(arguments, list(limit = limit)), ...)
 }
 
 #' @rdname operational
@@ -69,7 +62,7 @@ reveal <- function(states, successors = NULL, limit = 10000, ...) {
   if (setequal(names, colnames(successors)) && !anyDuplicated(names)) {
     successors <- successors[, names, drop = FALSE]
   }
-  new_operational("reveal", list(
+  new_object("operational", "reveal", list(
     variables = names, states = t(states), successors = t(successors), limit = limit
   ), ...)
 }
@@ -90,18 +83,9 @@ reveal <- function(states, successors = NULL, limit = 10000, ...) {
 #' plot(choice)
 #' @export
 decision <- function(space, first, second, limit = 10000, ...) {
-  space <- as_space(space, ...)
   result <- ask_space("decision", space, list(
     first = as_attractor(first, "first"), second = as_attractor(second, "second"), limit = limit
   ), ...)
-  result$variables <- space$variables
-  result$between <- space$attractors$pattern[result$between]
-  for (table in c("interactions", "loops")) {
-    parts <- lapply(result$graphs, `[[`, table)
-    component <- rep(result$points$component, vapply(parts, nrow, 0))
-    result[[table]] <- list2DF(c(list(component = component), do.call(rbind, parts)))
-  }
-  result$graphs <- NULL
   as_result(result, "decision")
 }
 
@@ -124,10 +108,7 @@ decision <- function(space, first, second, limit = 10000, ...) {
 #' which(at_work(map, map$components)[1, ])
 #' @export
 operational_map <- function(space, ...) {
-  space <- as_space(space, ...)
-  map <- new_object("map", "map", list(space = space$handle), ...)
-  map$levels <- space$levels
-  map
+  new_object("map", "map", list(space = as_space(space, ...)$handle), ...)
 }
 
 interaction_names <- function(map) {

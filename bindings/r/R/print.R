@@ -16,6 +16,8 @@
 #' @name asyncbool-methods
 NULL
 
+method_fields <- c("method", "exact", "error_bound")
+
 # For each class: its title, its single fields, and its tables with the main one first.
 displays <- list(
   network = list("Boolean network", NULL, "info"),
@@ -31,7 +33,16 @@ displays <- list(
     "Attractors", c("attractor_count", "fixed_point_count", "attractor_states", "counted"),
     c("attractors", "groups")
   ),
-  course = list("Time course", c("method", "exact", "error_bound"), "course"),
+  times = list(
+    "Times to an attractor", c("expected_steps", "expected_time", method_fields), "attractors"
+  ),
+  activity = list("Long-run activity", method_fields, c("attractors", "overall")),
+  sensitivity = list(
+    "Sensitivities", c("attractor", "probability", method_fields), c("sensitivities", "classes")
+  ),
+  distribution = list("Distribution", c("steps", method_fields), "places"),
+  info = list("Model", c("inputs", "states", "engine"), c("interactions", "species")),
+  course = list("Time course", method_fields, "course"),
   space = list(
     "State space", c("states", "transitions", "components", "largest_component", "levels"),
     "attractors"
@@ -111,6 +122,9 @@ print.asyncbool_object <- function(x, n = 20, ...) {
   print_heading(x, display$title, display$fields)
   for (name in intersect(display$tables, names(x))) {
     table <- if (name == "genes") x$genes[c("gene", "call", "noise", "fit", "rule")] else x[[name]]
+    if (isTRUE(x[["exact"]])) {
+      table[c("lower", "upper")] <- NULL
+    }
     print_table(table, name, n, x[[paste0(name, "_left_out")]] %||% 0)
   }
   invisible(x)

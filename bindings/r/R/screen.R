@@ -46,7 +46,6 @@ screen_perturbations <- function(network, phenotypes, perturbations = NULL, targ
                                  resume = NULL, fix = NULL, start = NULL, weights = NULL,
                                  chain = "states", engine = "auto", tolerance = NULL, seed = 0,
                                  effort = 1, partial = FALSE, ...) {
-  names <- phenotype_names(phenotypes)
   if (!isTRUE(rank %in% c("change", "increase", "decrease"))) {
     fail("`rank` must be one of \"change\", \"increase\", \"decrease\"")
   }
@@ -65,7 +64,7 @@ screen_perturbations <- function(network, phenotypes, perturbations = NULL, targ
         fail(error$message, "; last_screen() has the finished rows", class = "time_limit")
       }
     },
-    finally = suspendInterrupts(session$screen <- finish_screen(pointer, names, rank))
+    finally = suspendInterrupts(session$screen <- finish_screen(pointer, rank))
   )
   warn_of_gaps(session$screen)
 }
@@ -86,27 +85,25 @@ saved_rows <- function(resume) {
 }
 
 # Reads the screen, and closes any file that it writes.
-finish_screen <- function(pointer, names, rank) {
+finish_screen <- function(pointer, rank) {
   on.exit(.Call(c_pointer_release, pointer))
-  arguments <- list(screen = pointer, phenotypes = names, rank = rank)
-  found <- native("read_screen", arguments, time_limit = NULL, progress = FALSE)
-  figures <- do.call(Map, c(c, found$figures))
-  table_of <- function(rows) {
-    phenotype <- rep(seq_along(names), length(rows))
-    rows <- rep(rows, each = length(names))
-    list2DF(c(
-      list(perturbation = found$rows$perturbation[rows], phenotype = names[phenotype]),
-      lapply(figures, `[`, rows + (phenotype - 1) * nrow(found$rows)),
-      lapply(found$rows[c("state", "message")], `[`, rows)
-    ))
-  }
-  states <- found$rows$state
-  as_result(list(
-    phenotypes = names, perturbation_count = length(states) - 1,
-    pending = sum(states == "pending"), failed = sum(states == "failed"),
-    partial = !all(states %in% c("exact", "sampled")),
-    baseline = table_of(1), rows = table_of(setdiff(found$rows$ranked, 1)), saved = found$saved
-  ), "screen")
+  found <- native("read_screen", list(screen = pointer, rank = rank), progress = FALSE)
+  found[c("baseline", "rows")] <- list(
+    by_phenotype(found$rows[1, ], found$phenotypes), by_phenotype(found$rows[-1, ], found$phenotypes)
+  )
+  as_result(found, "screen")
+}
+
+# The library gives each phenotype four columns, after the perturbation.
+by_phenotype <- function(table, names) {
+  rows <- rep(seq_len(nrow(table)), each = length(names))
+  figures <- lapply(c(probability = 1, lower = 2, upper = 3, change = 4), function(figure) {
+    as.double(t(table[1 + figure + 4 * (seq_along(names) - 1)]))
+  })
+  list2DF(c(
+    list(perturbation = table$perturbation[rows], phenotype = rep(names, nrow(table))), figures,
+    list(state = table$state[rows], message = replace(table$message, is.na(table$message), "")[rows])
+  ))
 }
 
 warn_of_gaps <- function(screen) {
@@ -130,10 +127,10 @@ interventions <- function(network, phenotype, targets = NULL, perturb = "both", 
                           fix = NULL, start = NULL, effort = 1, partial = FALSE, ...) {
   result <- native("interventions", list(
     network = network_handle(network, fix), phenotypes = phenotype, targets = targets,
-    perturb = perturb, size = size, start = as_start(start), engine = "auto", effort = effort,
+    perturb = perturb, size = size, start = as_start(start), effort = effort,
     partial = partial
   ), ...)
-  as_result(c(list(phenotype = phenotype_names(phenotype), size = size), result), "interventions")
+  as_result(c(list(phenotype = result$phenotypes), result), "interventions")
 }
 
 # A heat map of changes, with a key.

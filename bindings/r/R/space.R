@@ -36,8 +36,10 @@ state_space <- function(network, fix = NULL, start = NULL, cover = FALSE, ...) {
 
 # The states that a start reaches: the one given, or else that of the model's file, or else all.
 reached_space <- function(network, start, ...) {
+  network <- as_network(network)
   new_space(list(
-    network = network_handle(network), start = as_start(start), own_start = TRUE, cover = FALSE
+    network = network$handle, start = as_start(start), cover = FALSE,
+    engine = if (network$has_start) "reached"
   ), ...)
 }
 

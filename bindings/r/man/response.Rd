@@ -36,8 +36,9 @@ start in the model's file, if it has one.}
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
 }
 \value{
-A list of the \code{attractors}, the \code{error_bound}, and the data frame \code{levels}: each \code{level},
-its number of changed \code{states}, and a matrix \code{probabilities} with a column for each attractor.
+A list of the \code{attractors} with their mean \code{probability}, the \code{error_bound}, and the
+data frame \code{levels}: each \code{level}, its number of changed \code{states}, and a matrix
+\code{probabilities} with a column for each attractor.
 }
 \description{
 The experiment of Tournier and Chaves: take the states of one level of the DAG that a switch

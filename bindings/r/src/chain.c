@@ -206,12 +206,6 @@ new_switch(struct call *call)
 
     MAKE(ab_switch, change, ab_switch_new, HANDLE(ab_dag, "space"), arg_text(call, "switch"),
          arg_flag(call, "hold"));
-    const ab_dag *after = ab_switch_dag(change);
-    put_variables(call->result, network_of(after));
-    put_dag_attractors(call, after);
-    SEXP levels = put_table(call->result, "levels", (double)ab_switch_level_count(change));
-    INTEGERS(levels, "level", ab_switch_levels(change)[i]);
-    INTEGERS(levels, "states", ab_switch_state_counts(change)[i]);
     put_handle(call, change);
 }
 
@@ -219,13 +213,9 @@ static void
 respond(struct call *call)
 {
     const ab_switch *change = HANDLE(ab_switch, "switch");
-    const ab_dag *after = ab_switch_dag(change);
-    uint64_t steps = arg_count(call, "steps");
 
-    RUN(ab_switch_respond, change, make_chain(call, after), steps,
-        put_transposed(call->result, "values", ab_switch_level_count(change),
-                       ab_dag_attractor_count(after)),
-        bounds(call, 1));
+    ANSWER(ab_switch_result, change, arg_options(call, network_of(ab_switch_dag(change))),
+           arg_count(call, "steps"));
 }
 
 const struct routine chain_routines[] = {

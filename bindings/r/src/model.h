@@ -12,9 +12,16 @@ KIND(ab_weights)
 KIND(ab_options)
 KIND(ab_dag)
 KIND(ab_csr)
+KIND(ab_result)
 
-/* By ab_sign, as the command writes them. */
-extern const char *const sign_names[];
+/* Calls a function that gives an ab_result, and makes that the routine's own result. */
+#define ANSWER(...)                                                                                \
+    do {                                                                                           \
+        ab_result *answer_;                                                                        \
+        MAKE(ab_result, answer_, __VA_ARGS__);                                                     \
+        put_result(call, answer_);                                                                 \
+    } while (0)
+void put_result(struct call *call, const ab_result *result);
 
 /* The arguments of these names, or NULL where they are absent. The call owns them. */
 const ab_start *arg_start(struct call *call, const ab_network *network);
@@ -31,9 +38,6 @@ size_t arg_attractor(struct call *call, const char *name, const ab_dag *dag);
 /* The fields `variables` and `snapshot`. */
 void put_variables(SEXP record, const ab_network *network);
 void put_snapshot(SEXP record, const ab_bytes *snapshot);
-
-/* Adds the table of the DAG's attractors, with their patterns and sizes, and returns it. */
-SEXP put_dag_attractors(struct call *call, const ab_dag *dag);
 
 /* Fills the result with the slots of the transposed matrix, in compressed-column form. */
 void put_csr(struct call *call, const ab_csr *csr);

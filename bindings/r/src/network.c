@@ -6,8 +6,6 @@
 KIND(ab_builder)
 KIND(ab_wiring)
 
-const char *const sign_names[] = {"0", "+", "-", "+-", "rate", "unknown"};
-
 void
 put_variables(SEXP record, const ab_network *network)
 {
@@ -203,7 +201,7 @@ wiring(struct call *call)
     SEXP table = put_table(call->result, "interactions", (double)ab_wiring_count(found));
     TEXTS(table, "source", ab_network_species_name(network, ab_wiring_source(found, i)));
     TEXTS(table, "target", ab_network_species_name(network, ab_wiring_target(found, i)));
-    TEXTS(table, "sign", sign_names[ab_wiring_sign(found, i)]);
+    TEXTS(table, "sign", ab_sign_name(ab_wiring_sign(found, i)));
 }
 
 static void

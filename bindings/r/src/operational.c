@@ -1,8 +1,6 @@
 /* Operational graphs, decision points, the map, and diagrams. */
 #include "model.h"
 
-#include <stdlib.h>
-
 KIND(ab_operational)
 KIND(ab_decision)
 KIND(ab_map)
@@ -15,71 +13,6 @@ arg_limit(const struct call *call)
     uint64_t limit = arg_count(call, "limit");
 
     return limit == UINT64_MAX ? 0 : limit;
-}
-
-static SEXP
-names_of(const ab_network *network, const uint32_t *variables, size_t count)
-{
-    SEXP names = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)count));
-
-    for (size_t i = 0; i < count; i++)
-        SET_STRING_ELT(names, (R_xlen_t)i,
-                       make_text(ab_network_variable_name(network, variables[i])));
-    UNPROTECT(1);
-    return names;
-}
-
-static SEXP
-sets_of(const ab_operational *graph, size_t variable)
-{
-    size_t count = ab_operational_sets_listed(graph, variable);
-    SEXP sets = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)count));
-
-    for (size_t i = 0; i < count; i++)
-        SET_VECTOR_ELT(sets, (R_xlen_t)i,
-                       names_of(ab_operational_network(graph),
-                                ab_operational_set(graph, variable, i),
-                                ab_operational_set_size(graph, variable)));
-    UNPROTECT(1);
-    return sets;
-}
-
-/* Returns the table of loops. */
-static SEXP
-put_graph(SEXP record, const ab_operational *graph)
-{
-    static const char *const extents[] = {"complete", "incomplete", "unproven"};
-    const ab_network *network = ab_operational_network(graph);
-    size_t listed = ab_operational_loops_listed(graph);
-    double states = strtod(ab_operational_state_digits(graph), NULL);
-
-    put_variables(record, network);
-    put_text(record, "from", ab_operational_origin(graph));
-    put_text(record, "pattern", ab_operational_pattern(graph));
-    put_number(record, "states", states);
-    if (states >= 0x1p53)
-        put_text(record, "states_digits", ab_operational_state_digits(graph));
-
-    SEXP edges = put_table(record, "interactions", (double)ab_operational_interaction_count(graph));
-    TEXTS(edges, "source", ab_network_variable_name(network, ab_operational_source(graph, i)));
-    TEXTS(edges, "target", ab_network_variable_name(network, ab_operational_target(graph, i)));
-    TEXTS(edges, "sign", sign_names[ab_operational_sign(graph, i)]);
-    FLAGS(edges, "necessary", ab_operational_is_necessary(graph, i));
-
-    SEXP loops = put_table(record, "loops", (double)listed);
-    LISTS(loops, "variables",
-          names_of(network, ab_operational_loop(graph, i), ab_operational_loop_length(graph, i)));
-    TEXTS(loops, "sign", sign_names[ab_operational_loop_sign(graph, i)]);
-    put_number(record, "loops_left_out", (double)(ab_operational_loop_count(graph) - listed));
-    put_flag(record, "loops_all_counted", ab_operational_loop_extent(graph) == AB_EXTENT_ALL);
-
-    SEXP sets = put_table(record, "smallest_sets", (double)ab_network_variable_count(network));
-    TEXTS(sets, "variable", ab_network_variable_name(network, i));
-    LISTS(sets, "sets", sets_of(graph, i));
-    NUMBERS(sets, "sets_left_out",
-            ab_operational_set_count(graph, i) - ab_operational_sets_listed(graph, i));
-    TEXTS(sets, "search", extents[ab_operational_set_extent(graph, i)]);
-    return loops;
 }
 
 static void
@@ -101,7 +34,7 @@ operational(struct call *call)
     else
         MAKE(ab_operational, graph, ab_operational_from_component, dag,
              (uint32_t)arg_index(call, "component", ab_dag_component_count(dag)), limit);
-    put_graph(call->result, graph);
+    ANSWER(ab_operational_result, graph);
     put_handle(call, graph);
 }
 
@@ -115,7 +48,7 @@ reveal(struct call *call)
     MAKE(ab_operational, graph, ab_operational_from_table, arg_texts(call, "variables", width),
          width, arg_bits(call, "states", cells), arg_bits(call, "successors", cells),
          width > 0 ? cells / width : 0, NULL, arg_limit(call));
-    put_graph(call->result, graph);
+    ANSWER(ab_operational_result, graph);
     put_handle(call, graph);
 }
 
@@ -134,54 +67,19 @@ decision(struct call *call)
 {
     const ab_dag *dag = HANDLE(ab_dag, "space");
     size_t first = arg_attractor(call, "first", dag), second = arg_attractor(call, "second", dag);
-    int *between = put_integers(call->result, "between", 2);
     ab_decision *found;
 
-    between[0] = (int)first + 1;
-    between[1] = (int)second + 1;
     MAKE(ab_decision, found, ab_decision_find, dag, first, second, arg_limit(call));
-    size_t listed = ab_decision_listed(found);
-    put_number(call->result, "level", listed > 0 ? (double)ab_decision_level(found) : NA_REAL);
-    SEXP points = put_table(call->result, "points", (double)listed);
-    INTEGERS(points, "component", ab_decision_component(found, i) + 1);
-    TEXTS(points, "pattern", ab_operational_origin(ab_decision_operational(found, i)));
-    NUMBERS(points, "reached_states",
-            strtod(ab_operational_state_digits(ab_decision_operational(found, i)), NULL));
-    put_number(call->result, "points_left_out", (double)(ab_decision_count(found) - listed));
-
-    SEXP graphs = put(call->result, "graphs", Rf_allocVector(VECSXP, (R_xlen_t)listed));
-    for (size_t point = 0; point < listed; point++) {
-        SEXP record = PROTECT(record_new());
-        SEXP loops = put_graph(record, ab_decision_operational(found, point));
-        FLAGS(loops, "decides", ab_decision_loop_decides(found, point, i));
-        SET_VECTOR_ELT(graphs, (R_xlen_t)point, record_finish(record));
-        UNPROTECT(1);
-    }
-}
-
-static int
-level_or_missing(uint64_t level)
-{
-    return level > 0 ? (int)level : NA_INTEGER;
+    ANSWER(ab_decision_result, found);
 }
 
 static void
 new_map(struct call *call)
 {
-    const ab_dag *dag = HANDLE(ab_dag, "space");
     ab_map *map;
 
-    MAKE(ab_map, map, ab_map_build, dag);
-    put_number(call->result, "components", (double)ab_dag_component_count(dag));
-    SEXP table = put_table(call->result, "interactions", (double)ab_map_interaction_count(map));
-    TEXTS(table, "source", ab_network_variable_name(network_of(dag), ab_map_source(map, i)));
-    TEXTS(table, "target", ab_network_variable_name(network_of(dag), ab_map_target(map, i)));
-    INTEGERS(table, "components", ab_map_interaction_figure(map, i, AB_INTERACTION_COMPONENTS));
-    INTEGERS(table, "attractors", ab_map_interaction_figure(map, i, AB_INTERACTION_ATTRACTORS));
-    INTEGERS(table, "first_idle_level",
-             level_or_missing(ab_map_interaction_figure(map, i, AB_INTERACTION_FIRST_IDLE_LEVEL)));
-    INTEGERS(table, "last_level",
-             level_or_missing(ab_map_interaction_figure(map, i, AB_INTERACTION_LAST_LEVEL)));
+    MAKE(ab_map, map, ab_map_build, HANDLE(ab_dag, "space"));
+    ANSWER(ab_map_result, map);
     put_handle(call, map);
 }
 

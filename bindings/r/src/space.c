@@ -17,7 +17,7 @@ arg_attractor(struct call *call, const char *name, const ab_dag *dag)
     return attractor;
 }
 
-SEXP
+static SEXP
 put_dag_attractors(struct call *call, const ab_dag *dag)
 {
     size_t width = ab_network_variable_count(network_of(dag));
@@ -59,12 +59,10 @@ space(struct call *call)
     ab_graph *graph;
     ab_dag *dag;
 
-    if (!has(call, "start") && !(has(call, "own_start") && ab_network_has_start(network)))
-        MAKE(ab_graph, graph, ab_graph_build, network);
-    else if (arg_flag(call, "cover"))
+    if (arg_flag(call, "cover") && has(call, "start"))
         MAKE(ab_graph, graph, ab_graph_cover, network, arg_start(call, network));
     else
-        MAKE(ab_graph, graph, ab_graph_explore, network, arg_start(call, network));
+        MAKE(ab_graph, graph, ab_graph_find, network, arg_options(call, network));
     MAKE(ab_dag, dag, ab_dag_build, graph);
 
     put_variables(call->result, network);

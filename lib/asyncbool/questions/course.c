@@ -90,8 +90,7 @@ follow(ab_context *ctx, struct ab_answer *answer)
     }
     ab_field_phenotypes(answer);
     ab_field_method(w, course.method, course.trajectories == 0, partial);
-    ab_field_count(w, "trajectories", course.trajectories > 0 ? (double)course.trajectories : NAN,
-                   NULL);
+    ab_field_whole(w, "trajectories", course.trajectories);
     ab_field_number(w, "error_bound", course.error_bound);
     AB_BEGIN_TABLE(w, "course", times->count, AB_COLUMN("time", NUMBER));
     for (size_t i = 0; i < times->count; i++)
@@ -168,8 +167,7 @@ ab_course_method(const ab_course *course)
 uint64_t
 ab_course_trajectories(const ab_course *course)
 {
-    const ab_result *result = result_of(course);
-    return result->exact ? 0 : (uint64_t)ab_result_number(result, "trajectories");
+    return (uint64_t)ab_result_number(result_of(course), "trajectories");
 }
 
 double

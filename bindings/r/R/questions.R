@@ -1,0 +1,77 @@
+#' Times, activities, sensitivities and distributions
+#'
+#' Each takes a network and a start, and the library chooses how to answer. For results from every
+#' state, or for many questions to one graph, see [markov_chain()].
+#'
+#' @inheritParams analyze
+#' @param attractor An attractor: its pattern, one of its states, or values that it keeps, such as
+#'   `c(TNF = 0, C3a = 1)`.
+#' @param steps A number of flips.
+#' @param limit The most rows to list; `Inf` for all.
+#' @return A list with the fields and data frames of the command's JSON, among them `method`,
+#'   `exact`, `partial` and `error_bound`, and:
+#'   \item{times}{`expected_steps` and `expected_time` until any attractor is entered, and those of
+#'     the runs that end in each of the `attractors`.}
+#'   \item{activity}{The share of time for which each variable is on and each phenotype holds, in
+#'     each of the `attractors` and `overall`.}
+#'   \item{sensitivity}{The `sensitivities` w dP/dw of a `probability` P to each variable's weight
+#'     w, and to `classes` of weights.}
+#'   \item{state_distribution}{The `places` where the network is after some flips.}
+#'   \item{network_info}{The `inputs`, the signed `interactions`, the `species`, and what an analysis
+#'     would cost.}
+#' @examples
+#' network <- load_network(example_file("apoptosis.bnet"))
+#' times(network, fix = c(TNF = 0))
+#' activity(network, phenotypes = c(free = "NFkB & !IkB"))$overall$free
+#' sensitivity(network, c(TNF = 0, C3a = 1), limit = 3)
+#' state_distribution(network, 5, start = "100001010001", limit = 3)
+#' network_info(network)$engine
+#' @export
+times <- function(network, fix = NULL, start = NULL, weights = NULL, chain = "states",
+                  engine = "auto", tolerance = NULL, seed = 0, effort = 1, limit = Inf,
+                  partial = FALSE, ...) {
+  ask("times", as.list(environment()), ...)
+}
+
+#' @rdname times
+#' @export
+activity <- function(network, phenotypes = NULL, fix = NULL, start = NULL, weights = NULL,
+                     engine = "auto", tolerance = NULL, seed = 0, effort = 1, limit = Inf,
+                     partial = FALSE, ...) {
+  result <- ask("activity", as.list(environment()), ...)
+  result[c("attractors", "overall")] <- lapply(result[c("attractors", "overall")], spread)
+  result
+}
+
+#' @rdname times
+#' @export
+sensitivity <- function(network, attractor, fix = NULL, start = NULL, weights = NULL,
+                        chain = "states", engine = "auto", tolerance = NULL, seed = 0, effort = 1,
+                        limit = Inf, partial = FALSE, ...) {
+  attractor <- as_assignments(attractor, "attractor")
+  ask("sensitivity", as.list(environment()), ...)
+}
+
+#' @rdname times
+#' @export
+state_distribution <- function(network, steps, fix = NULL, start = NULL, weights = NULL,
+                               chain = "states", engine = "auto", tolerance = NULL, seed = 0,
+                               effort = 1, limit = Inf, partial = FALSE, ...) {
+  steps <- steps %||% NA
+  ask("distribution", as.list(environment()), ...)
+}
+
+#' @rdname times
+#' @export
+network_info <- function(network, fix = NULL, ...) {
+  ask("info", as.list(environment()), ...)
+}
+
+# Puts a question to the library, with the arguments of the function that the user called.
+ask <- function(.question, .arguments, ...) {
+  .arguments[c("network", "start", "weights", "rows", "limit")] <- list(
+    network_handle(.arguments$network, .arguments[["fix"]]), as_start(.arguments[["start"]]),
+    as_weights(.arguments[["weights"]]), .arguments[["limit"]], NULL
+  )
+  as_result(native(paste0("ask_", .question), .arguments, ...), .question)
+}
