@@ -1,6 +1,18 @@
 #include "commands.h"
 #include "report.h"
 
+/* The figures of an analysis that this goal does not compute. */
+static const struct heading headings[] = {
+    FIELD("expected_steps", NULL, .style = HIDDEN),
+    FIELD("expected_steps_error", NULL, .style = HIDDEN),
+    FIELD("expected_steps_lower", NULL, .style = HIDDEN),
+    FIELD("chain", NULL, .style = HIDDEN),
+    FIELD("trajectories", NULL, .style = HIDDEN),
+    FIELD("unfinished", NULL, .style = HIDDEN),
+    FIELD("error_bound", NULL, .style = HIDDEN),
+    {NULL},
+};
+
 static ab_status
 run(struct cli_call *call)
 {
@@ -9,8 +21,9 @@ run(struct cli_call *call)
 
     CLI_TRY(model_open_whole(call, &model));
     ab_options_set_goal(model.options, AB_GOAL_COMPONENTS);
-    CLI_TRY(report_result(call, ab_ask_analysis(call->ctx, model.network, model.options, &result),
-                          &result, NULL));
+    CLI_TRY(ab_ask_analysis(call->ctx, model.network, model.options, &result));
+    own_ab_result(call, result);
+    report_summary(call, result, headings);
     report_scope(call, result);
     return AB_OK;
 }

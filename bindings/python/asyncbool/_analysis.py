@@ -45,20 +45,12 @@ class Analysis(Result):
         partial: Whether a limit cut the work short, which a warning explains. Bounds still hold.
     """
 
-    expected_steps: float | None = None
-    expected_steps_error: float | None = None
     expected_steps_lower: float | None = None
-    error_bound: float | None = None
-    trajectories: int | None = None
-    unfinished: int | None = None
-    chain: str = "states"
 
     def __init__(self, network: Network, options: Options) -> None:
         super().__init__(call("ab_ask_analysis", network, options_of(network, options)))
         vars(self).update(self.fields)
-        self.attractors = AttractorTable.of(
-            self, self.fields.get("attractors_left_out", self.attractor_count)
-        )
+        self.attractors = AttractorTable.of(self, self.attractors_left_out)
         self._group_patterns, self._groups = self._estimates("groups", "pattern")
         self._names, self._phenotypes = self._estimates("phenotypes", "name")
 

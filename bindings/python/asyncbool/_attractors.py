@@ -94,8 +94,7 @@ class AttractorTable(Shown, Sequence[Attractor]):
     @classmethod
     def of(cls, result: Result, left_out: int | None) -> Self:
         """A result's table of attractors, without the figures that were computed for none."""
-        if (table := result.tables.get("attractors")) is None:
-            return cls(result.variables, 0, {"pattern": np.array([], str)}, left_out)
+        table = result.tables["attractors"]
         known = [
             f.name for f in fields(Attractor) if f.name == "reachable" or table.has_any(f.name)
         ]

@@ -26,7 +26,7 @@
 #'   is reached. Otherwise that is an error.
 #' @return A list with the fields of the command's JSON, among them:
 #'   \item{attractors}{A data frame, the most probable first: `pattern`, `states`, `weak_basin`,
-#'     `strong_basin`, `probability` and its bounds `lower` and `upper`.}
+#'     `strong_basin`, `probability` and, for a sample, its bounds `lower` and `upper`.}
 #'   \item{groups, phenotypes}{Data frames of their probabilities, where there are any.}
 #'   \item{states, transitions, components, largest_component, levels, attractor_count}{Counts.}
 #'   \item{expected_steps, expected_steps_error, expected_steps_lower}{The mean number of flips
@@ -52,6 +52,9 @@ analyze <- function(network, fix = NULL, start = NULL, weights = NULL, phenotype
     chain = chain, goal = goal, engine = engine, tolerance = tolerance, seed = seed,
     effort = effort, limit = limit, partial = partial
   ), ...)
+  for (table in intersect(if (result$exact) c("attractors", "groups"), names(result))) {
+    result[[table]][c("lower", "upper")] <- NULL
+  }
   if (!is.null(result$phenotypes)) {
     result$phenotypes <- cbind(phenotype = result$phenotypes$name, result$phenotypes[-1])
   }

@@ -122,9 +122,6 @@ print.asyncbool_object <- function(x, n = 20, ...) {
   print_heading(x, display$title, display$fields)
   for (name in intersect(display$tables, names(x))) {
     table <- if (name == "genes") x$genes[c("gene", "call", "noise", "fit", "rule")] else x[[name]]
-    if (isTRUE(x[["exact"]])) {
-      table[c("lower", "upper")] <- NULL
-    }
     print_table(table, name, n, x[[paste0(name, "_left_out")]] %||% 0)
   }
   invisible(x)

@@ -65,7 +65,7 @@ is reached. Otherwise that is an error.}
 \value{
 A list with the fields of the command's JSON, among them:
 \item{attractors}{A data frame, the most probable first: \code{pattern}, \code{states}, \code{weak_basin},
-\code{strong_basin}, \code{probability} and its bounds \code{lower} and \code{upper}.}
+\code{strong_basin}, \code{probability} and, for a sample, its bounds \code{lower} and \code{upper}.}
 \item{groups, phenotypes}{Data frames of their probabilities, where there are any.}
 \item{states, transitions, components, largest_component, levels, attractor_count}{Counts.}
 \item{expected_steps, expected_steps_error, expected_steps_lower}{The mean number of flips

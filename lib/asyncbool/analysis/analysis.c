@@ -8,8 +8,8 @@ start_result(ab_context *ctx, struct ab_request *request)
 {
     size_t count = request->phenotypes.count;
 
-    ab_analysis_free(request->result);
-    ab_analysis *result = request->result = BASE_NEW(ctx, ab_analysis, 1);
+    ab_findings_free(request->findings);
+    struct ab_findings *result = request->findings = BASE_NEW(ctx, struct ab_findings, 1);
     if (result == NULL)
         return AB_ERR_NO_MEMORY;
     for (int figure = 0; figure < AB_FIGURE_COUNT; figure++)
@@ -49,25 +49,5 @@ ab_analyze_request(ab_context *ctx, struct ab_request *request)
 
     if (status == AB_ERR_TIME_LIMIT)
         base_set_error(ctx, "%s; allow more time, or fix some variables", ctx->error);
-    BASE_TRY(status);
-    ab_deadline_lift(ctx);
-    BASE_TRY(ab_rank_rows(ctx, request->result->listed, request->result->listed_count));
-    return ab_rank_rows(ctx, request->result->groups, request->result->group_patterns.count);
-}
-
-ab_status
-ab_analyze(ab_context *ctx, const ab_network *network, const ab_options *options, ab_analysis **out)
-{
-    struct ab_request request;
-
-    BASE_ENTER(ctx, out, network != NULL);
-    ab_status status = ab_request_open(ctx, network, options, &request);
-    if (status == AB_OK)
-        status = ab_analyze_request(ctx, &request);
-    if (status == AB_OK)
-        *out = request.result;
-    else
-        ab_analysis_free(request.result);
-    ab_request_close(ctx, &request);
     return status;
 }

@@ -1,4 +1,4 @@
-/* The inside of options and results, for the engines that fill them. */
+/* What the engines find out about the attractors, before it is ranked and put in tables. */
 #ifndef ANALYSIS_ANALYSIS_H
 #define ANALYSIS_ANALYSIS_H
 
@@ -22,7 +22,7 @@ struct ab_listed {
 };
 
 /* Figures are NaN until an engine sets them. */
-struct ab_analysis {
+struct ab_findings {
     const char *method;
     bool exact;
     ab_status status;
@@ -38,10 +38,12 @@ struct ab_analysis {
     struct ab_estimate *phenotypes;
 };
 
-/* Sets the request's result, which is for ab_analysis_free() even after a failure. */
+/* Sets the request's findings, which are for ab_findings_free() even after a failure. */
 ab_status ab_analyze_request(ab_context *ctx, struct ab_request *request);
 
-/* Fills the result from a graph. */
+void ab_findings_free(struct ab_findings *findings);
+
+/* Fills the findings from a graph. */
 ab_status ab_analyze_graph(ab_context *ctx, const struct ab_request *request,
                            const ab_graph *graph);
 
@@ -49,15 +51,11 @@ ab_status ab_analyze_graph(ab_context *ctx, const struct ab_request *request,
 ab_status ab_analyze_by_sample(ab_context *ctx, struct ab_request *request);
 
 /* Makes room for the rows and their patterns, and leaves every figure in them NaN. */
-ab_status ab_analysis_make_rows(ab_context *ctx, ab_analysis *analysis, size_t count,
+ab_status ab_findings_make_rows(ab_context *ctx, struct ab_findings *analysis, size_t count,
                                 size_t variables);
 
-/* Puts the most probable rows first, and rows that are equally so in the order of their patterns.
- */
-ab_status ab_rank_rows(ab_context *ctx, struct ab_listed *rows, size_t count);
-
 /* Sets a count from its value and, from 2^53, its digits. */
-ab_status ab_analysis_set_count(ab_context *ctx, ab_analysis *analysis, ab_figure figure,
+ab_status ab_findings_set_count(ab_context *ctx, struct ab_findings *analysis, ab_figure figure,
                                 double value, const char *digits);
 ab_status ab_listed_set_count(ab_context *ctx, struct ab_listed *listed, ab_attractor_figure figure,
                               double value, const char *digits);
@@ -66,7 +64,7 @@ ab_status ab_listed_set_count(ab_context *ctx, struct ab_listed *listed, ab_attr
 static inline ab_status
 ab_keep_at_limit(ab_context *ctx, const struct ab_request *request, ab_status status)
 {
-    return ab_keep_partial(ctx, &request->options, status, &request->result->status);
+    return ab_keep_partial(ctx, &request->options, status, &request->findings->status);
 }
 
 /* A probability that is certain to be within `bound` of a value. */

@@ -6,11 +6,11 @@
 #include <math.h>
 
 static ab_status
-list_attractors(ab_context *ctx, const ab_dag *dag, ab_analysis *analysis)
+list_attractors(ab_context *ctx, const ab_dag *dag, struct ab_findings *analysis)
 {
     size_t variables = dag->graph->network->variable_count;
 
-    BASE_TRY(ab_analysis_make_rows(ctx, analysis, dag->attractor_count, variables));
+    BASE_TRY(ab_findings_make_rows(ctx, analysis, dag->attractor_count, variables));
     for (size_t a = 0; a < dag->attractor_count; a++) {
         BASE_TRY(ab_dag_attractor_pattern(ctx, dag, a, analysis->patterns + a * (variables + 1)));
         analysis->listed[a].counts[AB_ATTRACTOR_STATES] = dag->attractors[a].count;
@@ -22,7 +22,7 @@ list_attractors(ab_context *ctx, const ab_dag *dag, ab_analysis *analysis)
 static ab_status
 find_probabilities(ab_context *ctx, const struct ab_request *request, const ab_dag *dag)
 {
-    ab_analysis *analysis = request->result;
+    struct ab_findings *analysis = request->findings;
     double *probabilities = BASE_NEW(ctx, double, dag->attractor_count), steps, bound;
     ab_chain *chain = NULL;
     ab_status status = probabilities != NULL ? AB_OK : AB_ERR_NO_MEMORY;
@@ -55,7 +55,7 @@ find_probabilities(ab_context *ctx, const struct ab_request *request, const ab_d
 }
 
 static ab_status
-find_basins(ab_context *ctx, const ab_dag *dag, ab_analysis *analysis)
+find_basins(ab_context *ctx, const ab_dag *dag, struct ab_findings *analysis)
 {
     size_t count = dag->attractor_count;
     uint64_t *basins = BASE_NEW(ctx, uint64_t, 2 * (uint64_t)count);
@@ -74,7 +74,7 @@ find_basins(ab_context *ctx, const ab_dag *dag, ab_analysis *analysis)
 static ab_status
 describe(ab_context *ctx, const struct ab_request *request, const ab_dag *dag)
 {
-    ab_analysis *analysis = request->result;
+    struct ab_findings *analysis = request->findings;
 
     analysis->method = ab_graph_method(dag->graph);
     analysis->exact = true;

@@ -31,7 +31,8 @@ ab_grouping_choose(ab_context *ctx, struct ab_request *request)
 }
 
 static ab_status
-add_to_group(ab_context *ctx, ab_analysis *result, const char *key, size_t length, double amount)
+add_to_group(ab_context *ctx, struct ab_findings *result, const char *key, size_t length,
+             double amount)
 {
     size_t count = result->group_patterns.count;
     uint32_t group;
@@ -47,7 +48,7 @@ add_to_group(ab_context *ctx, ab_analysis *result, const char *key, size_t lengt
 ab_status
 ab_group_rows(ab_context *ctx, const struct ab_request *request, const double *hits)
 {
-    ab_analysis *result = request->result;
+    struct ab_findings *result = request->findings;
     size_t n = request->network->variable_count;
 
     if (request->grouping == NULL)

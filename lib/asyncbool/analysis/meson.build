@@ -1,10 +1,9 @@
 sources += files(
   'analysis.c',
   'explicit.c',
+  'findings.c',
   'groups.c',
   'outcomes.c',
-  'ranking.c',
-  'result.c',
   'sampled.c',
   'shares.c',
   'strata.c',

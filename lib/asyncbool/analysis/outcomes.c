@@ -4,13 +4,10 @@
 #include "markov/chain.h"
 #include "sampling/time_average.h"
 
-/* For an effort of 1: the most further states to solve, once runs have failed to mix. */
-#define SLOW_SOLVED_STATES 0x1p20
-
 static void
 set_outcome(const struct ab_request *request, size_t phenotype, double value, double error)
 {
-    ab_analysis *result = request->result;
+    struct ab_findings *result = request->findings;
 
     result->phenotypes[phenotype] =
         ab_estimate_within(BASE_MIN(value, 1), result->figures[AB_FIGURE_ERROR_BOUND] + error);
@@ -127,10 +124,11 @@ find_other_shares(ab_context *ctx, const struct ab_request *request, const struc
     uint64_t unknown = shares->unknown;
 
     BASE_TRY(average_by_runs(ctx, request, tally, shares, budget, averages));
-    if (!shares->unmixed || request->result->status == AB_ERR_TIME_LIMIT)
+    if (!shares->unmixed || request->findings->status == AB_ERR_TIME_LIMIT)
         return AB_OK;
-    ab_status status =
-        ab_shares_solve(ctx, request, tally, SLOW_SOLVED_STATES * request->options.effort, shares);
+    ab_status status = ab_shares_solve(
+        ctx, request, tally, ab_budget_states(AB_BUDGET_SLOW_ATTRACTORS, request->options.effort),
+        shares);
     if (shares->unknown == unknown)
         return ab_too_costly(status) ? AB_OK : status;
     return average_by_runs(ctx, request, tally, shares, budget, averages);
@@ -142,7 +140,7 @@ ab_outcomes_of_sample(ab_context *ctx, const struct ab_request *request,
                       double budget)
 {
     size_t count = request->phenotypes.count;
-    double *bound = &request->result->figures[AB_FIGURE_ERROR_BOUND];
+    double *bound = &request->findings->figures[AB_FIGURE_ERROR_BOUND];
 
     if (count == 0)
         return AB_OK;
@@ -155,7 +153,7 @@ ab_outcomes_of_sample(ab_context *ctx, const struct ab_request *request,
             estimate_outcome(tally, shares->values + i, count, averages[i], all_listed);
         estimate.lower = BASE_MAX(estimate.lower - shares->error, 0);
         estimate.upper = BASE_MIN(estimate.upper + shares->error, 1);
-        request->result->phenotypes[i] = estimate;
+        request->findings->phenotypes[i] = estimate;
         *bound = BASE_MAX(*bound, ab_estimate_error(estimate));
     }
     base_free(averages);

@@ -8,13 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* For an effort of 1: in steps of the diagrams, and in the nanoseconds of sampling/sample.h. */
-#define SEARCH_BUDGET 6e7
-#define SAMPLE_BUDGET 4e9
-#define AVERAGE_BUDGET 1e9
-#define TAIL_BUDGET 5e8
-
-/* Shares of SAMPLE_BUDGET: where only the flips are unknown, and where the search was given up. */
+/* Shares of a sample's budget: where only the flips are unknown, and where the search was given up.
+ */
 #define STEPS_ONLY_SHARE 0.125
 #define UNSEARCHED_SHARE 0.375
 
@@ -87,13 +82,13 @@ ab_count_states(ab_context *ctx, const ab_network *network, char *digits, size_t
 }
 
 static ab_status
-count_states(ab_context *ctx, const ab_network *network, ab_analysis *result)
+count_states(ab_context *ctx, const ab_network *network, struct ab_findings *result)
 {
     struct ab_count count = {0};
     ab_status status = multiply_levels(ctx, network, &count);
 
     if (status == AB_OK)
-        status = ab_analysis_set_count(ctx, result, AB_FIGURE_STATES, count.value, count.digits);
+        status = ab_findings_set_count(ctx, result, AB_FIGURE_STATES, count.value, count.digits);
     ab_count_clear(&count);
     return status;
 }
@@ -103,24 +98,24 @@ static ab_status
 find_attractors(ab_context *ctx, struct sampled_analysis *s)
 {
     const struct ab_request *request = s->request;
-    double budget = SEARCH_BUDGET * s->terms.effort, deadline = ctx->deadline;
+    double budget = ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, s->terms.effort);
+    struct ab_deadline outer =
+        ab_deadline_share(ctx, request->options.at_limit == AB_AT_LIMIT_KEEP ? 0.5 : 1);
 
-    if (deadline > 0 && request->options.at_limit == AB_AT_LIMIT_KEEP)
-        ctx->deadline = (base_now() + deadline) / 2;
     ab_status status = ab_attractors_search(ctx, request->network, request->start, AB_AT_LIMIT_KEEP,
                                             &budget, &s->attractors);
     if (status == AB_OK && s->attractors->status != AB_ERR_TOO_LARGE)
         status = ab_keep_at_limit(ctx, request, s->attractors->status);
-    ctx->deadline = deadline;
+    ab_deadline_restore(ctx, outer);
     BASE_TRY(status);
 
     const struct ab_count *total = &s->attractors->totals[AB_TOTAL_ATTRACTORS];
     if (s->attractors->status == AB_OK)
-        return ab_analysis_set_count(ctx, request->result, AB_FIGURE_ATTRACTORS, total->value,
+        return ab_findings_set_count(ctx, request->findings, AB_FIGURE_ATTRACTORS, total->value,
                                      total->digits);
     if (s->attractors->status != AB_ERR_TOO_LARGE || s->phenotypes_only)
         return AB_OK;
-    request->result->status = AB_ERR_TOO_LARGE;
+    request->findings->status = AB_ERR_TOO_LARGE;
     return base_warn(ctx, "the search for all attractors was given up, so only those that "
                           "trajectories met are listed; fix some inputs, or raise the effort");
 }
@@ -129,7 +124,7 @@ static ab_status
 list_all(ab_context *ctx, struct sampled_analysis *s)
 {
     const struct ab_request *request = s->request;
-    double count = request->result->figures[AB_FIGURE_ATTRACTORS];
+    double count = request->findings->figures[AB_FIGURE_ATTRACTORS];
     double row_bytes = ROW_BYTES + 2.0 * request->network->variable_count;
     uint64_t most =
         s->phenotypes_only ? BRIEFLY_LISTED : BASE_MAX(request->options.limit, ALWAYS_LISTED);
@@ -204,13 +199,15 @@ run_trajectories(ab_context *ctx, struct sampled_analysis *s)
     double share = s->determined                    ? STEPS_ONLY_SHARE
                    : s->attractors->status != AB_OK ? UNSEARCHED_SHARE
                                                     : 1;
-    struct ab_sample_job job = {.simulator = &s->simulator,
-                                .start = &s->start,
-                                .attractors = s->attractors,
-                                .seed = s->request->options.seed,
-                                .size = s->terms.size,
-                                .budget = SAMPLE_BUDGET * s->terms.sample_effort * share,
-                                .search_budget = SEARCH_BUDGET * s->terms.sample_effort};
+    struct ab_sample_job job = {
+        .simulator = &s->simulator,
+        .start = &s->start,
+        .attractors = s->attractors,
+        .seed = s->request->options.seed,
+        .size = s->terms.size,
+        .budget = ab_budget(AB_BUDGET_SAMPLE, s->terms.sample_effort) * share,
+        .search_budget =
+            ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, s->terms.sample_effort)};
 
     BASE_TRY(ab_sample_take(ctx, &job, &s->tally));
     if (s->phenotypes_only)
@@ -218,7 +215,7 @@ run_trajectories(ab_context *ctx, struct sampled_analysis *s)
     BASE_TRY(grow_for_sums(ctx, s, job));
     if (s->tally.unfinished > 0)
         return AB_OK;
-    job.budget = TAIL_BUDGET * s->terms.effort;
+    job.budget = ab_budget(AB_BUDGET_LONGEST_RUNS, s->terms.effort);
     return ab_tail_find_longest(ctx, &job, s->tally.steps, &s->longest);
 }
 
@@ -230,7 +227,7 @@ take_sample(ab_context *ctx, struct sampled_analysis *s)
     BASE_TRY(s->tally.trajectories > 0 ? ab_keep_at_limit(ctx, s->request, status) : status);
     /* What remains is too little to lose the sample for. */
     if (s->request->options.at_limit == AB_AT_LIMIT_KEEP)
-        ctx->deadline = 0;
+        ab_deadline_lift(ctx);
     return status == AB_OK || s->phenotypes_only ? AB_OK : stratify(ctx, s);
 }
 
@@ -238,7 +235,7 @@ static void
 describe_sample(const struct sampled_analysis *s)
 {
     const struct ab_tally *tally = &s->tally;
-    ab_analysis *result = s->request->result;
+    struct ab_findings *result = s->request->findings;
     double *figures = result->figures, size = (double)tally->trajectories;
 
     figures[AB_FIGURE_TRAJECTORIES] = size;
@@ -270,7 +267,7 @@ find_outcomes(ab_context *ctx, struct sampled_analysis *s)
     }
     BASE_TRY(ab_shares_find(ctx, s->request, &s->tally, &s->shares));
     return ab_outcomes_of_sample(ctx, s->request, &s->tally, &s->shares, s->all_listed,
-                                 AVERAGE_BUDGET * s->terms.sample_effort);
+                                 ab_budget(AB_BUDGET_TIME_AVERAGES, s->terms.sample_effort));
 }
 
 /* Writes the rows, and each one's hits. */
@@ -278,7 +275,7 @@ static ab_status
 fill_rows(ab_context *ctx, const struct sampled_analysis *s, double *hits)
 {
     const struct ab_tally *tally = &s->tally;
-    ab_analysis *result = s->request->result;
+    struct ab_findings *result = s->request->findings;
     size_t n = s->request->network->variable_count, count = 0;
     double *bound = &result->figures[AB_FIGURE_ERROR_BOUND];
 
@@ -305,7 +302,7 @@ fill_rows(ab_context *ctx, const struct sampled_analysis *s, double *hits)
 static ab_status
 count_basins(ab_context *ctx, const struct sampled_analysis *s, ab_cursor *cursor)
 {
-    ab_analysis *result = s->request->result;
+    struct ab_findings *result = s->request->findings;
     double effort = BASIN_EFFORT * s->terms.effort / (double)result->listed_count;
 
     for (size_t i = 0; i < result->listed_count; i++) {
@@ -328,8 +325,8 @@ add_basins(ab_context *ctx, const struct sampled_analysis *s)
 {
     ab_cursor *cursor;
 
-    if (!s->all_listed || s->request->result->status == AB_ERR_TIME_LIMIT ||
-        (double)s->request->result->listed_count > WITH_BASINS * s->request->options.effort)
+    if (!s->all_listed || s->request->findings->status == AB_ERR_TIME_LIMIT ||
+        (double)s->request->findings->listed_count > WITH_BASINS * s->request->options.effort)
         return AB_OK;
     BASE_TRY(ab_cursor_new(ctx, s->attractors, &cursor));
     ab_status status = count_basins(ctx, s, cursor);
@@ -341,10 +338,10 @@ static ab_status
 list_rows(ab_context *ctx, struct sampled_analysis *s)
 {
     struct ab_request *request = s->request;
-    ab_analysis *result = request->result;
+    struct ab_findings *result = request->findings;
     size_t count = s->tally.cubes.count;
 
-    BASE_TRY(ab_analysis_make_rows(ctx, result, count, request->network->variable_count));
+    BASE_TRY(ab_findings_make_rows(ctx, result, count, request->network->variable_count));
     double *hits = BASE_NEW(ctx, double, count);
     ab_status status = hits != NULL ? fill_rows(ctx, s, hits) : AB_ERR_NO_MEMORY;
     if (status == AB_OK && request->grouping == NULL &&
@@ -359,7 +356,7 @@ list_rows(ab_context *ctx, struct sampled_analysis *s)
 static ab_status
 warn_of_shortfall(ab_context *ctx, const struct sampled_analysis *s)
 {
-    ab_analysis *result = s->request->result;
+    struct ab_findings *result = s->request->findings;
     double bound = result->figures[AB_FIGURE_ERROR_BOUND];
     const char *advice =
         result->status == AB_ERR_TIME_LIMIT ? "allow more time" : "raise the effort";
@@ -391,7 +388,7 @@ warn_of_shortfall(ab_context *ctx, const struct sampled_analysis *s)
 static ab_status
 warn_of_long_runs(ab_context *ctx, const struct sampled_analysis *s)
 {
-    const ab_analysis *result = s->request->result;
+    const struct ab_findings *result = s->request->findings;
 
     if (s->phenotypes_only || s->tally.unfinished > 0 || isfinite(s->longest) ||
         (result->status != AB_OK && result->status != AB_ERR_TOO_LARGE))
@@ -411,7 +408,7 @@ run(ab_context *ctx, struct sampled_analysis *s)
     struct ab_process process = {network, request->options.weights, &network->logic, NULL, 0};
 
     BASE_TRY(ab_options_sample(ctx, &request->options, network, &s->terms));
-    BASE_TRY(count_states(ctx, network, request->result));
+    BASE_TRY(count_states(ctx, network, request->findings));
     BASE_TRY(ab_dice_init(ctx, network, request->start, &s->start));
     BASE_TRY(ab_tally_init(ctx, network, &s->tally));
     BASE_TRY(ab_simulator_init(ctx, &process, &s->simulator));

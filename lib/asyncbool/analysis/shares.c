@@ -9,9 +9,6 @@
 #include <asyncbool/dynamics.h>
 #include <string.h>
 
-/* For an effort of 1: the most states, of all attractors together, to solve beside a sample. */
-#define SOLVED_STATES 0x1p16
-
 ab_status
 ab_find_activities(ab_context *ctx, const struct ab_request *request, const ab_chain *chain,
                    double **activities, double *error)
@@ -229,5 +226,7 @@ ab_shares_find(ab_context *ctx, const struct ab_request *request, const struct a
     if (shares->unknown == 0)
         return AB_OK;
     BASE_TRY(find_upstream(ctx, request, shares));
-    return ab_shares_solve(ctx, request, tally, SOLVED_STATES * request->options.effort, shares);
+    return ab_shares_solve(ctx, request, tally,
+                           ab_budget_states(AB_BUDGET_SOLVED_ATTRACTORS, request->options.effort),
+                           shares);
 }

@@ -23,6 +23,12 @@ static const double budgets[] = {
     [AB_BUDGET_COUNTING] = SECONDS(0.32),
     [AB_BUDGET_ATTRACTOR_SEARCH] = SECONDS(1.92),
     [AB_BUDGET_PROOF] = SECONDS(1.92), /* that one intervention makes a phenotype certain */
+    [AB_BUDGET_SAMPLE] = SECONDS(4),
+    [AB_BUDGET_LONGEST_RUNS] = SECONDS(0.5),
+    [AB_BUDGET_TIME_AVERAGES] = SECONDS(1),
+    /* Of all attractors together: beside a sample, and once runs have failed to mix. */
+    [AB_BUDGET_SOLVED_ATTRACTORS] = STATES(0x1p16),
+    [AB_BUDGET_SLOW_ATTRACTORS] = STATES(0x1p20),
     [AB_BUDGET_COURSE_SAMPLE] = SECONDS(20),
     [AB_BUDGET_NO_LIMIT] = INFINITY,
 };

@@ -11,8 +11,8 @@ struct ab_request {
     ab_start *start; /* resolved */
     char *grouping;  /* a pattern: '-' for a variable outside it; NULL for none */
     struct ab_phenotypes phenotypes;
-    struct ab_deadline deadline; /* the caller's, which closing restores */
-    struct ab_analysis *result;
+    struct ab_deadline deadline;  /* the caller's, which closing restores */
+    struct ab_findings *findings; /* of an analysis, once there is one */
 };
 
 /* `options` may be NULL, and must outlive the request. Close it even after a failure. */

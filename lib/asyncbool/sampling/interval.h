@@ -18,13 +18,6 @@ struct ab_estimate {
     double value, lower, upper;
 };
 
-/* The sample whose intervals are all within a tolerance, since AB_Z95 / 2 is below 1. */
-static inline double
-ab_sample_size(double tolerance)
-{
-    return round(1 / (tolerance * tolerance));
-}
-
 /*
  * The lower end of Wilson's interval. That is too high for the first few hits, where the Poisson
  * bound takes its place (Brown, Cai and DasGupta 2001).

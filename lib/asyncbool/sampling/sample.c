@@ -9,6 +9,7 @@
 #include "sampling/sample.h"
 
 #include "base/memory.h"
+#include "plan/budget.h"
 #include "sampling/interval.h"
 #include "subspace/cubes.h"
 
@@ -305,13 +306,13 @@ count_chunk(ab_context *ctx, struct sampler *s)
 static ab_status
 count_at_limit(ab_context *ctx, struct sampler *s)
 {
-    double deadline = ctx->deadline;
+    struct ab_deadline outer = ab_deadline_share(ctx, 1);
 
     if (s->tally->trajectories > 0)
         return AB_ERR_TIME_LIMIT;
-    ctx->deadline = 0;
+    ab_deadline_lift(ctx);
     ab_status status = count_chunk(ctx, s);
-    ctx->deadline = deadline;
+    ab_deadline_restore(ctx, outer);
     return status == AB_OK ? AB_ERR_TIME_LIMIT : status;
 }
 

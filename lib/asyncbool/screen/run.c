@@ -23,11 +23,14 @@ analyse(ab_context *ctx, const struct ab_question *question, const char *perturb
 {
     struct ab_row outcome = {AB_ROW_FAILED, false, ctx->error};
     ab_network *network;
-    ab_analysis *analysis = NULL;
+    struct ab_request request = {0};
     ab_status status = ab_question_network(ctx, question, perturbation, &network);
 
     if (status == AB_OK)
-        status = ab_analyze(ctx, network, question->options, &analysis);
+        status = ab_request_open(ctx, network, question->options, &request);
+    if (status == AB_OK)
+        status = ab_analyze_request(ctx, &request);
+    const struct ab_findings *analysis = request.findings;
     for (size_t i = 0; i < question->phenotypes.count; i++)
         estimates[i] =
             status == AB_OK ? analysis->phenotypes[i] : (struct ab_estimate){NAN, NAN, NAN};
@@ -38,7 +41,8 @@ analyse(ab_context *ctx, const struct ab_question *question, const char *perturb
     else
         outcome = (struct ab_row){AB_ROW_PARTIAL, false,
                                   ctx->warning_count > 0 ? ctx->warnings[0] : NULL};
-    ab_analysis_free(analysis);
+    ab_findings_free(request.findings);
+    ab_request_close(ctx, &request);
     ab_network_free(network);
     return outcome;
 }

@@ -1,0 +1,22 @@
+test_that("questions to a network agree with those to its chain", {
+  chain <- markov_chain(apoptosis, weights = c(C3a = 2))
+  found <- times(apoptosis, weights = c(C3a = 2), limit = 2)
+  expect_equal(found$expected_time, c(mean_time(chain, clock = "time")))
+  expect_identical(found[c("method", "exact", "partial", "attractors_left_out")], list(
+    method = "explicit", exact = TRUE, partial = FALSE, attractors_left_out = 1
+  ))
+  ranked <- sensitivity(apoptosis, death, weights = c(C3a = 2))$sensitivities
+  expected <- sensitivities(chain, death)
+  expect_equal(ranked$sensitivity[match(expected$variable, ranked$variable)], expected$sensitivity)
+  expect_output(print(found), "expected_time")
+})
+
+test_that("activities and distributions have their known values", {
+  overall <- activity(apoptosis, c(free = "NFkB & !IkB"), start = c(TNF = 1))$overall
+  expect_identical(names(overall), c(apoptosis$variables, "free"))
+  expect_equal(overall$NFkBnuc, 8 / 19, tolerance = 1e-6)
+  switch <- make_network(c(A = "!B", B = "!A"))
+  places <- state_distribution(switch, 1, start = "00", weights = c(A = 3))$places
+  expect_equal(places$probability[match(c("10", "01"), places$pattern)], c(0.75, 0.25))
+  expect_identical(network_info(inputs(60))$states_digits, "1152921504606846976")
+})

@@ -1,0 +1,71 @@
+"""The names in each result are those that the manual lists."""
+
+import re
+
+import pytest
+from support import ROOT, asyncbool
+
+APOPTOSIS = ROOT / "examples" / "apoptosis.bnet"
+EVERY_RESULT = {"variables", "method", "exact", "partial"}
+ARGUMENTS = {
+    "screen": ["--phenotype=C3a", "--perturb=IAP=0"],
+    "distribution": ["--steps=1", "--limit=1"],
+    "response": ["--switch=TNF=0"],
+    "sensitivity": ["TNF=0,C3a=1", "--weight=fast:C3a=2"],
+    "fundamental": ["--limit=1"],
+    "operational": ["--attractor=TNF=1"],
+    "decision": ["TNF=0,C3a=0", "TNF=0,C3a=1"],
+}
+PAGE = (ROOT / "doc" / "results.md").read_text().partition("## Each question")[2]
+ROWS = re.findall(r"^\| `([\w-]+)` \|(.*)\|(.*)\|$", PAGE, re.MULTILINE)
+
+
+def names(text):
+    return re.findall(r"`(\w+)`", text)
+
+
+def test_the_manual_lists_the_questions():
+    assert {"analyze", "times", *ARGUMENTS} <= {command for command, _, _ in ROWS}
+
+
+@pytest.mark.parametrize(("command", "figures", "tables"), ROWS, ids=[row[0] for row in ROWS])
+def test_a_result_has_the_names_in_the_manual(command, figures, tables):
+    result = asyncbool.json(command, APOPTOSIS, *ARGUMENTS.get(command, []))
+    columns = {name: names(text) for name, text in re.findall(r"\*\*(\w+)\*\*:([^;]*)", tables)}
+    found = {name for name in result if not name.endswith("_left_out")}
+    assert found == EVERY_RESULT | set(names(figures)) | set(columns)
+    for table, expected in columns.items():
+        assert all(list(row) == expected for row in result[table])
+
+
+def ring(path, width=40):
+    """Every start reaches nearly all of its states."""
+    path.write_text("".join(f"x{i}, !x{i} | x{(i + 1) % width} & !x0\n" for i in range(width)))
+    return path
+
+
+@pytest.mark.parametrize("command", ["components", "map", "fundamental"])
+def test_a_start_keeps_to_what_it_reaches(command):
+    result = asyncbool.json(command, APOPTOSIS, "--start=000001000100")
+    assert result["method"] == "reached"
+    count = result["components"]
+    assert (len(count) if command == "fundamental" else count) == 6
+
+
+@pytest.mark.parametrize(
+    ("arguments", "nearest"),
+    [
+        (["components"], "`attractors`"),
+        (["map"], "`operational`"),
+        (["decision", "x0=0", "x0=1"], "`operational`"),
+        (["fundamental"], "`times`"),
+        (["times", "--each"], "`times`"),
+    ],
+)
+def test_a_refusal_names_the_nearest_question(tmp_path, arguments, nearest):
+    command, *rest = arguments
+    model = ring(tmp_path / "ring.bnet")
+    assert nearest in asyncbool.error(command, model, *rest)
+    error = asyncbool.error(command, model, *rest, "--start", "0" * 40)
+    assert nearest in error
+    assert "start value" not in error

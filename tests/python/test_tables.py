@@ -1,0 +1,66 @@
+"""The questions that give a `Result`, against the calls on a chain, which use no tables."""
+
+import gc
+import pickle
+
+import numpy as np
+import pytest
+from models import APOPTOSIS
+
+import asyncbool
+
+DEATH = {"TNF": 0, "C3a": 1}
+
+
+@pytest.fixture(scope="module")
+def model():
+    return asyncbool.load(APOPTOSIS)
+
+
+def test_times(model):
+    result = model.times(limit=2)
+    assert (result.method, result.exact, result.partial) == ("explicit", True, False)
+    assert result.expected_steps == pytest.approx(16.678113682)
+    assert result.attractors.pattern.tolist() == ["1*0****0*110", "000001010001"]
+    assert result.attractors_left_out == 1
+    assert "expected time" in repr(result)
+
+
+def test_activity_has_a_column_for_each_name(model):
+    result = model.activity({"free": "NFkB & !IkB"}, start={"TNF": 1})
+    assert result.overall.columns.tolist() == [*model.variables, "free"]
+    assert result.overall.NFkBnuc[0] == pytest.approx(8 / 19, abs=1e-6)
+    with pytest.raises(asyncbool.ArgumentError, match="name C3a is taken"):
+        model.activity({"C3a": "C3a & IAP"})
+
+
+def test_sensitivities_sum_the_directions_and_classes(model):
+    weights = "fast: C3a, C8a = 2"
+    result = model.sensitivity(DEATH, weights=weights)
+    flips = model.chain(weights).sensitivities(DEATH).value.sum(axis="columns")
+    found = result.sensitivities.set_index("variable").sensitivity
+    assert found[flips.index].tolist() == pytest.approx(flips.tolist(), abs=1e-9)
+    assert result.classes.sensitivity[0] == pytest.approx(flips["C3a"] + flips["C8a"], abs=1e-9)
+
+
+def test_distribution_after_one_flip():
+    toggle = asyncbool.Network({"a": "!b", "b": "!a"})
+    places = toggle.distribution(1, start="00", weights={"a": 3}).places
+    assert dict(zip(places.pattern, places.probability, strict=True)) == {"10": 0.75, "01": 0.25}
+
+
+def test_columns_outlive_their_result_and_pickle(model):
+    result = model.times()
+    copy = pickle.loads(pickle.dumps(result))
+    steps = result.tables["attractors"]["steps"]
+    assert not steps.flags.owndata
+    del result
+    gc.collect()
+    assert np.array_equal(steps, copy.tables["attractors"]["steps"])
+
+
+def test_info_counts_exactly():
+    info = asyncbool.Network({f"x{i}": f"x{i}" for i in range(100)}).info()
+    assert (info.states, info.engine, len(info.inputs)) == (2**100, "sampling", 100)
+    with pytest.raises(AttributeError, match="no figure or table 'nothing'"):
+        _ = info.nothing
