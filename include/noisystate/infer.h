@@ -55,6 +55,13 @@ NS_API void ns_options_set_levels(ns_options *options, ns_levels levels);
 NS_API void ns_options_set_fixed_levels(ns_options *options, double low, double high, double noise);
 
 /**
+ * Call one gene on wherever its value is above `value`, in place of any model. The rules are then
+ * learned from those states. A later threshold for the same gene replaces an earlier one.
+ */
+NS_API NS_MUST_CHECK ns_status ns_options_set_threshold(ns_context *ctx, ns_options *options,
+                                                        const char *gene, double value);
+
+/**
  * Limit the sweeps of rule learning, or the steps of the entropy descent. 0 restores the default:
  * 100 sweeps; 20 steps under NS_STOP_PEAK, 8 under NS_STOP_FIXED and 100 under NS_STOP_TAU.
  */

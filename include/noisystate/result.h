@@ -19,6 +19,21 @@ typedef enum ns_call {
     NS_CALL_NO_SWITCH = 3  /**< One level and noise explain its values as well as two levels. */
 } ns_call;
 
+/** The kind of measurement that the values were taken for. */
+typedef enum ns_measurement {
+    NS_MEASUREMENT_CONTINUOUS = 0,       /**< A level and noise. */
+    NS_MEASUREMENT_DROPOUT = 1,          /**< The same, but a zero may hide any level. */
+    NS_MEASUREMENT_COUNTS = 2,           /**< Counts of molecules, by each sample's depth. */
+    NS_MEASUREMENT_NORMALISED_COUNTS = 3 /**< Counts over the depth, or logarithms of that. */
+} ns_measurement;
+
+/** How each sample stands to the next of its series. */
+typedef enum ns_relation {
+    NS_RELATION_CONSECUTIVE = 0, /**< It leads to the next, as in a tracked culture. */
+    NS_RELATION_STEADY = 1,      /**< Each is a steady state, or the method needs no order. */
+    NS_RELATION_UNRELATED = 2    /**< It was found to say nothing of the next but for a trend. */
+} ns_relation;
+
 /** A figure of each gene. Those from NS_GENE_FIT on come from rule learning alone. */
 typedef enum ns_gene_figure {
     NS_GENE_LOW = 0,        /**< The mean value when off. */
@@ -61,8 +76,20 @@ NS_API ns_method ns_result_method(const ns_result *result);
 /** The measurement model that was used; never NS_LEVELS_AUTO. */
 NS_API ns_levels ns_result_levels(const ns_result *result);
 
+/** The kind of measurement. Only rule learning tells them apart. */
+NS_API ns_measurement ns_result_measurement(const ns_result *result);
+
+/** How the samples stand to one another. Only rule learning tests it. */
+NS_API ns_relation ns_result_relation(const ns_result *result);
+
+/** Nonzero if the states draw on similar samples and times, and not on rules alone. */
+NS_API int ns_result_shares_evidence(const ns_result *result);
+
 /** Nonzero if the noise was modelled with heavy tails (Student's t), rather than as Gaussian. */
 NS_API int ns_result_heavy_tails(const ns_result *result);
+
+/** The noise in words: "Gaussian", "heavy-tailed" or "negative binomial". */
+NS_API const char *ns_result_noise(const ns_result *result);
 
 /**
  * Nonzero if the model was fitted to the values' logarithms, as NS_LEVELS_AUTO may choose.
@@ -119,6 +146,12 @@ NS_API const char *ns_method_name(ns_method method);
 
 /** "auto", "centred", "shared", "per-gene" or "fixed"; NULL if there is no such model. */
 NS_API const char *ns_levels_name(ns_levels levels);
+
+/** "continuous", "dropout", "counts" or "normalised counts"; NULL if there is no such kind. */
+NS_API const char *ns_measurement_name(ns_measurement measurement);
+
+/** "consecutive", "steady" or "unrelated"; NULL if there is no such relation. */
+NS_API const char *ns_relation_name(ns_relation relation);
 
 /** "called", "no values", "no variation" or "no switch"; NULL if there is no such call. */
 NS_API const char *ns_call_name(ns_call call);

@@ -194,6 +194,7 @@ use_each_model(ns_context *ctx, struct trial *trial)
     note(trial, results, sizeof results);
     BASE_TRY(ns_options_new(ctx, &options));
     ns_options_set_steps(options, 2);
+    BASE_TRY(ns_options_set_threshold(ctx, options, ns_data_gene(given->data, 0), 1));
     ns_options_set_fixed_levels(options, 0.25, 5, 0.5);
     for (ns_levels levels = NS_LEVELS_CENTRED; levels <= NS_LEVELS_FIXED; levels++) {
         ns_options_set_levels(options, levels);

@@ -60,6 +60,13 @@ static const struct cli_option fixed_levels = {
     .value = "LOW,HIGH,NOISE",
     .help = "Give the mean values of off and on, and the standard deviation of the noise",
 };
+static const struct cli_option threshold = {
+    .name = "threshold",
+    .kind = CLI_TEXT,
+    .value = "GENE=VALUE",
+    .repeatable = true,
+    .help = "Call GENE on wherever its value is above VALUE",
+};
 static const struct cli_option steps = {
     .name = "steps",
     .kind = CLI_COUNT,
@@ -116,6 +123,20 @@ set_levels(struct cli_call *call, ns_options *options)
 }
 
 static ns_status
+set_threshold(struct cli_call *call, ns_options *options, const char *text)
+{
+    const char *sign = strrchr(text, '=');
+    char *end = NULL;
+    double value = sign != NULL ? strtod(sign + 1, &end) : 0;
+
+    if (sign == NULL || sign == text || end == sign + 1 || *end != '\0')
+        return cli_misuse(call, "--threshold takes a gene and a number, such as SOX2=0.5");
+    size_t length = (size_t)(sign - text);
+    char *gene = memcpy(cli_alloc(call, length + 1, 1), text, length);
+    return ns_options_set_threshold(call->ctx, options, gene, value);
+}
+
+static ns_status
 read_options(struct cli_call *call, ns_options *options)
 {
     ns_method chosen = (ns_method)cli_count(call, &method, NS_METHOD_RULES);
@@ -139,6 +160,8 @@ read_options(struct cli_call *call, ns_options *options)
         ns_options_set_eta(options, cli_number(call, &eta, 0));
     if (cli_has(call, &tau))
         ns_options_set_tau(options, cli_number(call, &tau, 0));
+    for (size_t i = 0; cli_nth(call, &threshold, i) != NULL; i++)
+        CLI_TRY(set_threshold(call, options, cli_nth(call, &threshold, i)));
     return set_levels(call, options);
 }
 
@@ -190,7 +213,7 @@ print_output(struct cli_call *call, const ns_result *result, ns_output output)
     ns_text_free(text);
     cli_note(call, "levels: %s%s; noise: %s", ns_levels_name(ns_result_levels(result)),
              ns_result_log_scale(result) ? ", on a logarithmic scale" : "",
-             ns_result_heavy_tails(result) ? "heavy-tailed" : "Gaussian");
+             ns_result_noise(result));
     return NS_OK;
 }
 
@@ -238,8 +261,9 @@ const struct cli_command command_infer = {
         "table of expression values with genes in columns or in rows, and with series "
         "and time if there are several series. The states have the layout of DATA, with "
         "0 and 1 for the values. A low fit shows a gene whose regulators do not explain it.",
-    .options = CLI_OPTIONS(&states, &probabilities, &genes, &bnet, &steady, &method, &levels,
-                           &fixed_levels, &steps, &stop, &eta, &tau, CLI_OUTPUT_OPTIONS),
+    .options =
+        CLI_OPTIONS(&states, &probabilities, &genes, &bnet, &steady, &method, &levels,
+                    &fixed_levels, &threshold, &steps, &stop, &eta, &tau, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES(
         {"When is each gene on?", "wiring.tsv expression.csv -o states.csv"},
         {"Learn a network for asyncbool", "wiring.tsv expression.csv --bnet learned.bnet"},

@@ -125,7 +125,13 @@ report_result(struct cli_call *call, const ns_result *result, bool steady)
     out_field(out, "scale", "Scale");
     out_text(out, ns_result_log_scale(result) ? "logarithmic" : "as given");
     out_field(out, "noise", "Noise");
-    out_text(out, ns_result_heavy_tails(result) ? "heavy-tailed" : "Gaussian");
+    out_text(out, ns_result_noise(result));
+    out_field(out, "measurement", "Measurement");
+    out_text(out, ns_measurement_name(ns_result_measurement(result)));
+    out_field(out, "relation", ns_result_method(result) == NS_METHOD_RULES ? "Relation" : NULL);
+    out_text(out, ns_relation_name(ns_result_relation(result)));
+    out_field(out, "shares_evidence", "Uses similar samples");
+    out_flag(out, ns_result_shares_evidence(result));
     out_field(out, "uses_structure", "Uses the structure");
     out_flag(out, ns_result_uses_structure(result));
     out_field(out, "steps", ns_result_uses_structure(result) ? "Steps" : NULL);

@@ -26,6 +26,7 @@ def infer(
     method: Literal["rules", "entropy", "threshold"] = "rules",
     steady: bool = False,
     levels: Literal["auto", "centred", "shared", "per-gene"] | tuple[float, float, float] = "auto",
+    thresholds: Mapping[str, float] | None = None,
     steps: int | None = None,
     stop: Literal["peak", "fixed", "tau"] | None = None,
     eta: float | None = None,
@@ -45,6 +46,7 @@ def infer(
             (2013); "threshold" ignores the wiring.
         steady: Whether each sample is a steady state, rather than a point of a time series.
         levels: Where off and on lie: a model, or the two means and the noise's deviation.
+        thresholds: For single genes, the value above which each is on, in place of any model.
         steps: The most sweeps of rule learning, or steps of the descent.
         stop, eta, tau: The descent's stopping rule, its step size, and the threshold of "tau".
     """
@@ -53,6 +55,8 @@ def infer(
         if len(levels) != 3:
             raise ArgumentError("levels must be a model's name, or (low, high, noise)")
         get("ns_options_set_fixed_levels", options, *levels)
+    for gene, threshold in (thresholds or {}).items():
+        call("ns_options_set_threshold", options, gene, threshold)
     given = {
         "method": method,
         "steady": steady,

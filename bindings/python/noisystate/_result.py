@@ -27,6 +27,9 @@ class Result(Shown):
 
     Attributes:
         method, levels: The method and the measurement model that were used.
+        measurement: "continuous", "dropout", "counts" or "normalised counts".
+        relation: Whether the samples are "consecutive", "steady" or were found "unrelated".
+        shares_evidence: Whether the states draw on similar samples, and not on rules alone.
         heavy_tails: Whether the noise was modelled by Student's t, rather than as Gaussian.
         log_scale: Whether the model was fitted to the logarithms of the values.
         uses_structure: False if rule learning dropped a structure that predicts nothing.
@@ -44,6 +47,9 @@ class Result(Shown):
         )
         self.method: str = get("ns_result_method", result)
         self.levels: str = get("ns_levels_name", get("ns_result_levels", result))
+        self.measurement: str = get("ns_measurement_name", get("ns_result_measurement", result))
+        self.relation: str = get("ns_relation_name", get("ns_result_relation", result))
+        self.shares_evidence = bool(get("ns_result_shares_evidence", result))
         self.heavy_tails = bool(get("ns_result_heavy_tails", result))
         self.log_scale = bool(get("ns_result_log_scale", result))
         self.uses_structure = bool(get("ns_result_uses_structure", result))

@@ -145,6 +145,7 @@ cells_of <- function(result, field) {
 #' @param stop When the descent stops: at the `"peak"` of its gain, after a `"fixed"` number of
 #'   `steps`, or when a step gains less than `"tau"`. By default, whichever of those is given.
 #' @param eta,tau The descent's step size, 1 by default, and its threshold, 0.005.
+#' @param thresholds Numbers named by gene: each of these genes is on wherever it is above its own.
 #' @param x The result of `infer()`.
 #' @param path A file to write; by default the text is returned.
 #' @param output `"states"`, `"probabilities"`, `"genes"`, or `"bnet"` for the learned network.
@@ -167,7 +168,8 @@ cells_of <- function(result, field) {
 #' analyze(result)
 #' @export
 infer <- function(structure = NULL, data, steady = FALSE, method = "rules", levels = "auto",
-                  steps = NULL, stop = NULL, eta = NULL, tau = NULL, labels = NULL, ...) {
+                  steps = NULL, stop = NULL, eta = NULL, tau = NULL, labels = NULL,
+                  thresholds = NULL, ...) {
   if (missing(data)) {
     data <- structure
     structure <- NULL
@@ -175,9 +177,13 @@ infer <- function(structure = NULL, data, steady = FALSE, method = "rules", leve
   if (!identical(method, "entropy") && length(c(stop, eta, tau)) > 0) {
     fail("`stop`, `eta` and `tau` need method = \"entropy\"")
   }
+  if (length(thresholds) > 0 && is.null(names(thresholds))) {
+    fail("`thresholds` must be named by gene, as in c(SOX2 = 0.5)")
+  }
   inputs <- inference_inputs(structure, data, labels)
   arguments <- c(inputs, list(
     steady = steady, method = method, levels = levels, steps = steps, eta = eta, tau = tau,
+    thresholds = unlist(thresholds), threshold_genes = names(thresholds),
     stop = stop %||% if (!is.null(tau)) "tau" else if (!is.null(steps)) "fixed" else "peak"
   ))
   result <- with_labels(native("infer", arguments, ...))

@@ -59,7 +59,10 @@ displays <- list(
   interventions = list("Smallest interventions", c("phenotype", "size"), "interventions"),
   inference = list(
     "Inferred states",
-    c("samples", "series", "method", "levels", "scale", "noise", "uses_structure", "converged"),
+    c(
+      "samples", "series", "method", "measurement", "levels", "scale", "noise", "relation",
+      "uses_structure", "converged"
+    ),
     "genes"
   )
 )

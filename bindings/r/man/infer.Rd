@@ -17,6 +17,7 @@ infer(
   eta = NULL,
   tau = NULL,
   labels = NULL,
+  thresholds = NULL,
   ...
 )
 
@@ -52,6 +53,8 @@ sparse \code{Matrix} has its genes in rows, unless the structure's genes name it
 Those of its own columns are used that are called \code{series}, \code{time}, \code{knockout} and the like.}
 
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
+
+\item{thresholds}{Numbers named by gene: each of these genes is on wherever it is above its own.}
 
 \item{x}{The result of \code{infer()}.}
 

@@ -138,6 +138,13 @@ arg_inference_options(struct call *call)
         ns_options_set_eta(options, arg_amount(call, "eta"));
     if (has(call, "tau"))
         ns_options_set_tau(options, arg_amount(call, "tau"));
+    if (has(call, "thresholds")) {
+        size_t count = (size_t)Rf_xlength(arg(call, "thresholds"));
+        const double *values = arg_numbers(call, "thresholds", count);
+        const char *const *genes = arg_texts(call, "threshold_genes", count);
+        for (size_t i = 0; i < count; i++)
+            NS_RUN(ns_options_set_threshold, options, genes[i], values[i]);
+    }
     if (Rf_isString(arg(call, "levels"))) {
         ns_options_set_levels(options,
                               (ns_levels)CHOICE("levels", "auto", "centred", "shared", "per-gene"));
@@ -242,7 +249,10 @@ infer(struct call *call)
     put_text(out, "method", ns_method_name(ns_result_method(result)));
     put_text(out, "levels", ns_levels_name(ns_result_levels(result)));
     put_text(out, "scale", ns_result_log_scale(result) ? "logarithmic" : "as given");
-    put_text(out, "noise", ns_result_heavy_tails(result) ? "heavy-tailed" : "Gaussian");
+    put_text(out, "noise", ns_result_noise(result));
+    put_text(out, "measurement", ns_measurement_name(ns_result_measurement(result)));
+    put_text(out, "relation", ns_relation_name(ns_result_relation(result)));
+    put_flag(out, "shares_evidence", ns_result_shares_evidence(result));
     put_flag(out, "uses_structure", ns_result_uses_structure(result));
     put_number(out, "steps", ns_result_steps(result));
     put_flag(out, "converged", ns_result_converged(result));

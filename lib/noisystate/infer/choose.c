@@ -196,6 +196,34 @@ merit(const struct ns_fit *fit)
     return fit->likelihood - penalty;
 }
 
+double
+ns_fit_likelihood(const struct ns_fit *fit, size_t gene)
+{
+    const struct ns_moments *moments = &fit->problem->moments[gene];
+
+    return fit->sums[gene].likelihood - moments->count * log(moments->deviation);
+}
+
+double
+ns_fit_merit(const struct ns_fit *fit)
+{
+    double sum = merit(fit) - fit->likelihood;
+
+    for (size_t g = 0; g < fit->problem->genes; g++)
+        if (fit->problem->calls[g] == NS_CALL_MADE)
+            sum += ns_fit_likelihood(fit, g);
+    return sum;
+}
+
+bool
+ns_fit_has_switches(const struct ns_fit *fit)
+{
+    for (size_t g = 0; g < fit->problem->genes; g++)
+        if (switches(fit, g))
+            return true;
+    return false;
+}
+
 /* The merit that a model reaches with another fit's priors. */
 static ns_status
 try_model(ns_context *ctx, const struct search *search, const struct ns_fit *best,

@@ -5,6 +5,9 @@
 #include "infer/evidence.h"
 #include "infer/options.h"
 
+/* Fewer samples than this cannot tell one kind of model from another. */
+#define NS_FEW_SAMPLES 32
+
 struct ns_model {
     ns_levels levels;
     bool heavy;
@@ -48,6 +51,15 @@ ns_flat_is_on(const struct ns_level *level, double value)
     return value != 0 && level->high > level->low && value > (level->low + level->high) / 2;
 }
 
+/* The log-odds of a cell without its value. */
+static inline double
+ns_fit_prior(const struct ns_fit *fit, size_t gene, size_t cell)
+{
+    return fit->priors != NULL
+               ? ((const double *)(fit->priors + gene * fit->problem->grid.stride))[cell]
+               : fit->biases[gene];
+}
+
 /* Starts from neutral levels. Clear the fit after a failure too. */
 ns_status ns_fit_init(ns_context *ctx, const struct ns_problem *problem, const ns_options *options,
                       struct ns_model model, struct ns_fit *fit);
@@ -73,6 +85,15 @@ ns_status ns_choose_scale(ns_context *ctx, struct ns_problem *problem, const ns_
 /* Fits the model that the options or the data choose. Clear the fit after a failure too. */
 ns_status ns_fit_best(ns_context *ctx, const struct ns_problem *problem, const ns_options *options,
                       struct ns_fit *fit);
+
+/* The log-likelihood of a gene's values, each given all the others, on the problem's scale. */
+double ns_fit_likelihood(const struct ns_fit *fit, size_t gene);
+
+/* Their sum, less a penalty for parameters. */
+double ns_fit_merit(const struct ns_fit *fit);
+
+/* Whether any gene is neither nearly always on nor nearly always off. */
+bool ns_fit_has_switches(const struct ns_fit *fit);
 
 /* Marks the genes whose fit shows no switch as NS_CALL_NO_SWITCH. */
 ns_status ns_fit_find_idle(ns_context *ctx, const struct ns_fit *fit, const ns_options *options,

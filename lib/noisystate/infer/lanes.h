@@ -63,6 +63,23 @@ ns_clip(ns_lanes value, double limit)
     return ns_select(ns_top_mask((ns_bits)(limit - ns_abs(value))), (ns_lanes)bound, value);
 }
 
+BASE_INLINE ns_lanes
+ns_least(ns_lanes a, ns_lanes b)
+{
+    return ns_select(ns_top_mask((ns_bits)(a - b)), a, b);
+}
+
+BASE_INLINE double
+ns_largest(ns_lanes value)
+{
+    double a = BASE_MAX(value[0], value[1]), b = BASE_MAX(value[2], value[3]);
+    double c = BASE_MAX(value[4], value[5]), d = BASE_MAX(value[6], value[7]);
+
+    a = BASE_MAX(a, b);
+    c = BASE_MAX(c, d);
+    return BASE_MAX(a, c);
+}
+
 union ns_halves {
     ns_lanes whole;
     double __attribute__((vector_size(32))) half[2];
@@ -142,6 +159,12 @@ ns_log_ratio(ns_lanes a, ns_lanes b)
     ns_lanes low = (2 + s2 * (2.0 / 3)) + s4 * (2.0 / 5 + s2 * (2.0 / 7));
     ns_lanes high = (2.0 / 9 + s2 * (2.0 / 11)) + s4 * (2.0 / 13 + s2 * (2.0 / 15));
     return exponent * NS_LN2 + s * (low + (s4 * s4) * high);
+}
+
+BASE_INLINE ns_lanes
+ns_log(ns_lanes value)
+{
+    return ns_log_ratio(value, ns_splat(1));
 }
 
 /*

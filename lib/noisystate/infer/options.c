@@ -4,6 +4,7 @@
 #include "input/data.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     MAX_STEPS = 1000000
@@ -20,6 +21,11 @@ ns_options_new(ns_context *ctx, ns_options **out)
 void
 ns_options_free(ns_options *options)
 {
+    if (options == NULL)
+        return;
+    for (size_t i = 0; i < options->threshold_count; i++)
+        base_free(options->thresholds[i].gene);
+    base_free(options->thresholds);
     base_free(options);
 }
 
@@ -81,6 +87,21 @@ ns_options_set_fixed_levels(ns_options *options, double low, double high, double
     options->low = low;
     options->high = high;
     options->noise = noise;
+}
+
+ns_status
+ns_options_set_threshold(ns_context *ctx, ns_options *options, const char *gene, double value)
+{
+    BASE_REQUIRE(ctx, options != NULL && gene != NULL);
+    if (!isfinite(value))
+        return base_fail(ctx, NS_ERR_ARGUMENT, "the threshold of %.60s must be a number", gene);
+    BASE_TRY(BASE_RESERVE(ctx, options->thresholds, options->threshold_capacity,
+                          options->threshold_count + 1));
+    char *name = base_copy_text(ctx, gene, strlen(gene));
+    if (name == NULL)
+        return NS_ERR_NO_MEMORY;
+    options->thresholds[options->threshold_count++] = (struct ns_threshold){name, value};
+    return NS_OK;
 }
 
 ns_status

@@ -5,6 +5,11 @@
 
 #include <noisystate/infer.h>
 
+struct ns_threshold {
+    char *gene;
+    double value;
+};
+
 struct ns_options {
     ns_method method;
     ns_levels levels;
@@ -13,6 +18,8 @@ struct ns_options {
     double low, high, noise;
     double eta, tau;
     bool steady;
+    struct ns_threshold *thresholds;
+    size_t threshold_count, threshold_capacity;
 
     /* For tests and benchmarks: one sample at a time, with Gaussian noise and no second thoughts.
      */

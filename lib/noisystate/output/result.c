@@ -22,6 +22,16 @@ ns_result_free(ns_result *result)
     base_free(result);
 }
 
+ns_status
+ns_result_allocate_cells(ns_context *ctx, ns_result *result)
+{
+    uint64_t cells = (uint64_t)result->data->samples * result->data->genes.count;
+
+    result->states = BASE_NEW(ctx, uint8_t, cells);
+    result->probabilities = BASE_NEW(ctx, double, cells);
+    return result->states != NULL && result->probabilities != NULL ? NS_OK : NS_ERR_NO_MEMORY;
+}
+
 const ns_data *
 ns_result_data(const ns_result *result)
 {
@@ -52,10 +62,36 @@ ns_result_levels(const ns_result *result)
     return result != NULL ? result->levels : NS_LEVELS_AUTO;
 }
 
+ns_measurement
+ns_result_measurement(const ns_result *result)
+{
+    return result != NULL ? result->measurement : NS_MEASUREMENT_CONTINUOUS;
+}
+
+ns_relation
+ns_result_relation(const ns_result *result)
+{
+    return result != NULL ? result->relation : NS_RELATION_CONSECUTIVE;
+}
+
+int
+ns_result_shares_evidence(const ns_result *result)
+{
+    return result != NULL && result->shares_evidence;
+}
+
 int
 ns_result_heavy_tails(const ns_result *result)
 {
     return result != NULL && result->heavy_tails;
+}
+
+const char *
+ns_result_noise(const ns_result *result)
+{
+    if (ns_is_counted(ns_result_measurement(result)))
+        return "negative binomial";
+    return ns_result_heavy_tails(result) ? "heavy-tailed" : "Gaussian";
 }
 
 int
@@ -152,6 +188,22 @@ ns_levels_name(ns_levels levels)
     static const char names[][16] = {"auto", "centred", "shared", "per-gene", "fixed"};
 
     return NAME_OF(names, levels);
+}
+
+const char *
+ns_measurement_name(ns_measurement measurement)
+{
+    static const char names[][24] = {"continuous", "dropout", "counts", "normalised counts"};
+
+    return NAME_OF(names, measurement);
+}
+
+const char *
+ns_relation_name(ns_relation relation)
+{
+    static const char names[][16] = {"consecutive", "steady", "unrelated"};
+
+    return NAME_OF(names, relation);
 }
 
 const char *

@@ -12,7 +12,10 @@ struct ns_result {
     struct ns_source structure_source;
     ns_method method;
     ns_levels levels;
-    bool log_scale, heavy_tails, uses_structure, converged;
+    ns_measurement measurement;
+    ns_relation relation;
+    bool log_scale, heavy_tails, uses_structure, shares_evidence, converged;
+    bool learns_from_states; /* rather than learning the rules with them */
     unsigned steps;
 
     uint8_t *states;
@@ -36,6 +39,21 @@ ns_row_is_open(double probability)
 {
     return probability < NS_SETTLED && probability > 1 - NS_SETTLED;
 }
+
+static inline bool
+ns_is_counted(ns_measurement measurement)
+{
+    return measurement == NS_MEASUREMENT_COUNTS || measurement == NS_MEASUREMENT_NORMALISED_COUNTS;
+}
+
+static inline double *
+ns_figure(const ns_result *result, ns_gene_figure figure, size_t gene)
+{
+    return &result->figures[figure * result->data->genes.count + gene];
+}
+
+/* Allocates the states and the probabilities. */
+ns_status ns_result_allocate_cells(ns_context *ctx, ns_result *result);
 
 /* Makes the identifiers and the rules, from the tables. */
 ns_status ns_result_make_rules(ns_context *ctx, ns_result *result);

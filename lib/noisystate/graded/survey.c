@@ -1,0 +1,130 @@
+#include "graded/survey.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+#define MANY_ZEROS 0.05        /* their share, from which they are an outcome of their own */
+#define FLOOR_HEIGHT 0.05      /* of a gene's expressed level */
+#define FLOOR_SHARE 0.15       /* of the values, that lie so low */
+#define WIDE_SPREAD 0.3        /* the squared coefficient of variation of the expressed values */
+#define LARGEST_LOG 30.0       /* beyond it, values are not logarithms or scores already */
+#define MOST_SPARSE_COUNT 30.0 /* beyond such levels, sampling is not what limits counts */
+#define SMALL_COUNT 3.0
+
+enum {
+    SURVEYED_SAMPLES = 4096,
+    DEPTH_GENES = 50 /* with fewer, a sample's total tells its states rather than its depth */
+};
+
+/* A gene's sums of powers. Weighted by the value itself, they ignore what is not expressed. */
+struct powers {
+    double first, second, third;
+};
+
+struct census {
+    double values, zeros, floor, largest;
+    double genes, wide_genes, abundant_genes;
+    bool has_fractions, has_small_counts;
+};
+
+static ns_status
+take_census(ns_context *ctx, const struct ns_problem *problem, struct powers *powers,
+            struct census *census)
+{
+    const ns_data *data = problem->data;
+    size_t stride = (data->samples + SURVEYED_SAMPLES - 1) / SURVEYED_SAMPLES;
+
+    for (size_t s = 0; s < data->samples; s += stride) {
+        for (size_t g = 0; g < problem->genes; g++) {
+            double value = data->values[s * problem->genes + g];
+            if (problem->calls[g] != NS_CALL_MADE || isnan(value))
+                continue;
+            powers[g].first += value;
+            powers[g].second += value * value;
+            powers[g].third += value * value * value;
+            census->values++;
+            census->zeros += value == 0;
+            census->largest = BASE_MAX(census->largest, value);
+            census->has_fractions = census->has_fractions || value != floor(value);
+            census->has_small_counts |= value == SMALL_COUNT;
+        }
+        BASE_TRY(ns_poll_samples(ctx, data, s / stride));
+    }
+    for (size_t s = 0; s < data->samples; s += stride)
+        for (size_t g = 0; g < problem->genes; g++)
+            census->floor += data->values[s * problem->genes + g] * powers[g].first <
+                             FLOOR_HEIGHT * powers[g].second;
+    for (size_t g = 0; g < problem->genes; g++) {
+        const struct powers *own = &powers[g];
+        census->genes += own->first > 0;
+        census->wide_genes +=
+            own->third * own->first > (1 + WIDE_SPREAD) * own->second * own->second;
+        census->abundant_genes += own->second > MOST_SPARSE_COUNT * own->first;
+    }
+    return NS_OK;
+}
+
+/* Each sample's total over what the genes that it has would give on average. */
+static ns_status
+find_depths(ns_context *ctx, const struct ns_problem *problem, struct ns_survey *survey)
+{
+    const ns_data *data = problem->data;
+
+    survey->lacks_depths = problem->varying_genes < DEPTH_GENES;
+    for (size_t s = 0; s < data->samples; s++) {
+        double total = 1, expected = 1;
+        for (size_t g = 0; g < problem->genes && !survey->lacks_depths; g++) {
+            double value = data->values[s * problem->genes + g];
+            total += isnan(value) ? 0 : value;
+            expected += isnan(value) ? 0 : problem->moments[g].mean;
+        }
+        survey->depths[s] = total / expected;
+        BASE_TRY(ns_poll_samples(ctx, data, s));
+    }
+    return NS_OK;
+}
+
+static ns_status
+find_measurement(ns_context *ctx, const struct ns_problem *problem, const struct census *census,
+                 struct ns_survey *survey)
+{
+    bool is_normalised = false;
+
+    survey->measurement = NS_MEASUREMENT_DROPOUT;
+    survey->depths = BASE_NEW(ctx, double, problem->data->samples);
+    if (survey->depths == NULL)
+        return NS_ERR_NO_MEMORY;
+    if (census->has_fractions) {
+        BASE_TRY(ns_recover_depths(ctx, problem->data, survey->depths, &survey->normalisation,
+                                   &is_normalised));
+        if (is_normalised)
+            survey->measurement = NS_MEASUREMENT_NORMALISED_COUNTS;
+    } else if (census->largest <= 1) {
+        survey->measurement = NS_MEASUREMENT_CONTINUOUS; /* states, called already */
+    } else if (census->has_small_counts && 2 * census->abundant_genes < census->genes) {
+        survey->measurement = NS_MEASUREMENT_COUNTS;
+        return find_depths(ctx, problem, survey);
+    }
+    return NS_OK;
+}
+
+ns_status
+ns_survey_values(ns_context *ctx, const struct ns_problem *problem, struct ns_survey *survey)
+{
+    struct census census = {0};
+
+    *survey = (struct ns_survey){.measurement = NS_MEASUREMENT_CONTINUOUS};
+    if (problem->has_negatives)
+        return NS_OK;
+    struct powers *powers = BASE_NEW(ctx, struct powers, problem->genes);
+    ns_status status =
+        powers != NULL ? take_census(ctx, problem, powers, &census) : NS_ERR_NO_MEMORY;
+    base_free(powers);
+    BASE_TRY(status);
+    survey->needs_logs = census.largest > LARGEST_LOG && 2 * census.wide_genes > census.genes;
+    survey->has_floor = census.floor > FLOOR_SHARE * census.values && !survey->needs_logs;
+    if (census.zeros <= MANY_ZEROS * census.values)
+        return NS_OK;
+    return find_measurement(ctx, problem, &census, survey);
+}

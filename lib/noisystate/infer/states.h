@@ -1,0 +1,32 @@
+/* The two stages of ns_infer(): the states, and then the rules that they follow. */
+#ifndef NS_INFER_STATES_H
+#define NS_INFER_STATES_H
+
+#include "infer/fit.h"
+#include "output/result.h"
+
+/*
+ * Fills in the result's probabilities, calls, levels and what it says of the model. If belief
+ * propagation alone gave them, `fit` is left with its tables; otherwise it has none.
+ */
+ns_status ns_find_states(ns_context *ctx, struct ns_problem *problem, const ns_options *options,
+                         struct ns_fit *fit, ns_result *result);
+
+/* The same from a fit of two levels, by any method. It takes the fit's priors. */
+ns_status ns_report_fit(ns_context *ctx, struct ns_fit *fit, const ns_options *options,
+                        ns_result *result);
+
+/* Refuses a threshold for a gene that the data lack. */
+ns_status ns_check_thresholds(ns_context *ctx, const ns_options *options, const ns_data *data);
+
+/* Overrides the probabilities, calls and levels of the genes that have one. */
+ns_status ns_apply_thresholds(ns_context *ctx, const ns_options *options, ns_result *result);
+
+/*
+ * Fills in the result's tables and the figures of its rules: from its probabilities and relation
+ * if it `learns_from_states`, and otherwise those of `fit`, which may have none.
+ */
+ns_status ns_find_tables(ns_context *ctx, const struct ns_problem *problem,
+                         const struct ns_fit *fit, ns_result *result);
+
+#endif
