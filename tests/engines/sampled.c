@@ -107,23 +107,23 @@ take_tally(ab_context *ctx, const ab_network *network, double steps, struct ab_t
 {
     struct ab_process process = {network, NULL, &network->logic, NULL, 0};
     struct ab_simulator simulator;
-    struct ab_dice dice;
+    struct ab_start_states starts;
     ab_attractors *attractors;
     ab_start *start;
 
     CHECK_OK(ctx, ab_start_resolve(ctx, network, NULL, &start));
-    CHECK_OK(ctx, ab_dice_init(ctx, network, start, &dice));
+    CHECK_OK(ctx, ab_start_states_init(ctx, network, start, &starts));
     CHECK_OK(ctx, ab_simulator_init(ctx, &process, &simulator));
     CHECK_OK(ctx, ab_tally_init(ctx, network, tally));
     CHECK_OK(ctx, ab_attractors_search(ctx, network, NULL, AB_AT_LIMIT_FAIL, &steps, &attractors));
-    CHECK_OK(
-        ctx,
-        ab_sample_take(
-            ctx, &(struct ab_sample_job){&simulator, &dice, attractors, 7, 1000, 1e9, 1e9}, tally));
+    CHECK_OK(ctx,
+             ab_sample_take(
+                 ctx, &(struct ab_sample_job){&simulator, &starts, attractors, 7, 1000, 1e9, 1e9},
+                 tally));
     bool whole = ab_attractors_status(attractors) == AB_OK;
     ab_attractors_free(attractors);
     ab_simulator_clear(&simulator);
-    ab_dice_clear(&dice);
+    ab_start_states_clear(&starts);
     ab_start_free(start);
     return whole;
 }

@@ -34,7 +34,7 @@ struct sampled_analysis {
     struct ab_request *request;
     struct ab_sample_terms terms;
     ab_attractors *attractors;
-    struct ab_dice start;
+    struct ab_start_states start;
     struct ab_simulator simulator;
     struct ab_tally tally;
     struct ab_strata strata;
@@ -409,7 +409,7 @@ run(ab_context *ctx, struct sampled_analysis *s)
 
     BASE_TRY(ab_options_sample(ctx, &request->options, network, &s->terms));
     BASE_TRY(count_states(ctx, network, request->findings));
-    BASE_TRY(ab_dice_init(ctx, network, request->start, &s->start));
+    BASE_TRY(ab_start_states_init(ctx, network, request->start, &s->start));
     BASE_TRY(ab_tally_init(ctx, network, &s->tally));
     BASE_TRY(ab_simulator_init(ctx, &process, &s->simulator));
     BASE_TRY(find_attractors(ctx, s));
@@ -436,7 +436,7 @@ ab_analyze_by_sample(ab_context *ctx, struct ab_request *request)
     ab_strata_clear(&s.strata);
     ab_tally_clear(&s.tally);
     ab_simulator_clear(&s.simulator);
-    ab_dice_clear(&s.start);
+    ab_start_states_clear(&s.start);
     ab_attractors_free(s.attractors);
     return status;
 }

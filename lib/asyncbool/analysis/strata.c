@@ -19,7 +19,7 @@ ab_strata_clear(struct ab_strata *strata)
 
 /* `mask` flags the inputs, and `inputs` is scratch space for a state. */
 static ab_status
-sort_endpoints(ab_context *ctx, const struct ab_dice *start, const struct ab_tally *tally,
+sort_endpoints(ab_context *ctx, const struct ab_start_states *start, const struct ab_tally *tally,
                const uint64_t *mask, uint64_t *inputs, struct ab_strata *strata)
 {
     for (uint32_t e = 0; e < tally->cubes.count; e++) {
@@ -31,7 +31,7 @@ sort_endpoints(ab_context *ctx, const struct ab_dice *start, const struct ab_tal
 
         struct ab_stratum *stratum = &strata->strata[strata->of[e]];
         if (strata->of[e] == known)
-            stratum->probability = ab_dice_chance(start, inputs, mask);
+            stratum->probability = ab_start_states_chance(start, inputs, mask);
         stratum->trajectories += (double)endpoint->hits;
         stratum->unfinished += ab_endpoint_is_trap(endpoint) ? (double)endpoint->hits : 0;
         stratum->attractors += !ab_endpoint_is_trap(endpoint);
@@ -41,7 +41,7 @@ sort_endpoints(ab_context *ctx, const struct ab_dice *start, const struct ab_tal
 }
 
 ab_status
-ab_strata_find(ab_context *ctx, const ab_network *network, const struct ab_dice *start,
+ab_strata_find(ab_context *ctx, const ab_network *network, const struct ab_start_states *start,
                const struct ab_tally *tally, struct ab_strata *strata)
 {
     uint64_t *mask = BASE_NEW(ctx, uint64_t, tally->words);

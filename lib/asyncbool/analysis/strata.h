@@ -38,8 +38,9 @@ struct ab_strata {
 };
 
 /* Start from {0}. It replaces what the strata held; clear them even after a failure. */
-ab_status ab_strata_find(ab_context *ctx, const ab_network *network, const struct ab_dice *start,
-                         const struct ab_tally *tally, struct ab_strata *strata);
+ab_status ab_strata_find(ab_context *ctx, const ab_network *network,
+                         const struct ab_start_states *start, const struct ab_tally *tally,
+                         struct ab_strata *strata);
 void ab_strata_clear(struct ab_strata *strata);
 
 /* Pools as few strata as keep `error` within the tolerance, or else so that it is least. */

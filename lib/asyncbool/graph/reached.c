@@ -57,19 +57,19 @@ add_seed(ab_context *ctx, void *job, const uint64_t *state, double probability)
 static ab_status
 add_seeds(ab_context *ctx, struct explorer *explorer, const ab_start *start)
 {
-    struct ab_dice dice;
+    struct ab_start_states starts;
 
-    BASE_TRY(ab_dice_init(ctx, explorer->graph->network, start, &dice));
+    BASE_TRY(ab_start_states_init(ctx, explorer->graph->network, start, &starts));
     ab_status status =
-        dice.size > BASE_MIN(explorer->most, AB_NODE_MASK)
-            ? ab_too_many_in_reach(ctx, dice.size, false)
-            : base_check_memory(ctx, ab_list_memory(explorer->graph->network, dice.size, 0),
+        starts.size > BASE_MIN(explorer->most, AB_NODE_MASK)
+            ? ab_too_many_in_reach(ctx, starts.size, false)
+            : base_check_memory(ctx, ab_list_memory(explorer->graph->network, starts.size, 0),
                                 "listing the states of the start",
                                 "give more variables a start value");
     if (status == AB_OK)
-        status = ab_dice_each(ctx, &dice, add_seed, &explorer->table);
-    explorer->one_state = dice.size <= 1;
-    ab_dice_clear(&dice);
+        status = ab_start_states_each(ctx, &starts, add_seed, &explorer->table);
+    explorer->one_state = starts.size <= 1;
+    ab_start_states_clear(&starts);
     return status;
 }
 
@@ -237,11 +237,11 @@ ab_status
 ab_list_spread(ab_context *ctx, const ab_graph *graph, const ab_start *start, double *values)
 {
     struct spreading spreading = {ab_list_state_set(graph), values};
-    struct ab_dice dice;
+    struct ab_start_states starts;
 
-    BASE_TRY(ab_dice_init(ctx, graph->network, start, &dice));
+    BASE_TRY(ab_start_states_init(ctx, graph->network, start, &starts));
     memset(values, 0, graph->node_count * sizeof *values);
-    ab_status status = ab_dice_each(ctx, &dice, add_share, &spreading);
-    ab_dice_clear(&dice);
+    ab_status status = ab_start_states_each(ctx, &starts, add_share, &spreading);
+    ab_start_states_clear(&starts);
     return status;
 }

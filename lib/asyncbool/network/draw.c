@@ -5,20 +5,24 @@
 
 #include <math.h>
 
+enum {
+    STATES_PER_POLL = 256
+};
+
 /* The levels that a row allows a species. */
 struct levels {
     uint32_t least, count;
 };
 
 static struct levels
-allowed_levels(const struct ab_die *die, uint32_t row)
+allowed_levels(const struct ab_start_choice *choice, uint32_t row)
 {
-    uint32_t least = 0, most = die->span.count;
+    uint32_t least = 0, most = choice->span.count;
 
-    if (die->group == NULL)
+    if (choice->group == NULL)
         return (struct levels){0, most + 1};
-    const char *digits = die->group->rows + (size_t)row * die->group->width + die->column;
-    for (uint32_t k = 0; k < die->span.count; k++) {
+    const char *digits = choice->group->rows + (size_t)row * choice->group->width + choice->column;
+    for (uint32_t k = 0; k < choice->span.count; k++) {
         least = digits[k] == '1' ? k + 1 : least;
         most = digits[k] == '0' ? BASE_MIN(most, k) : most;
     }
@@ -42,7 +46,7 @@ span_of(const ab_network *network, uint32_t variable)
 }
 
 static ab_status
-add_row_choice(ab_context *ctx, struct ab_dice *dice, const struct ab_start_group *group)
+add_row_choice(ab_context *ctx, struct ab_start_states *starts, const struct ab_start_group *group)
 {
     double *cumulative = BASE_NEW(ctx, double, group->row_count), sum = 0;
 
@@ -50,113 +54,117 @@ add_row_choice(ab_context *ctx, struct ab_dice *dice, const struct ab_start_grou
         return AB_ERR_NO_MEMORY;
     for (uint32_t row = 0; row < group->row_count; row++)
         cumulative[row] = sum += group->probabilities[row];
-    dice->dice[dice->count++] = (struct ab_die){.group = group, .cumulative = cumulative};
+    starts->choices[starts->count++] =
+        (struct ab_start_choice){.group = group, .cumulative = cumulative};
     return AB_OK;
 }
 
 static ab_status
-add_group(ab_context *ctx, const ab_network *network, struct ab_dice *dice,
+add_group(ab_context *ctx, const ab_network *network, struct ab_start_states *starts,
           const struct ab_start_group *group)
 {
     double size = 0;
 
     if (group->row_count > 1)
-        BASE_TRY(add_row_choice(ctx, dice, group));
-    size_t first = dice->count;
+        BASE_TRY(add_row_choice(ctx, starts, group));
+    size_t first = starts->count;
     for (uint32_t column = 0; column < group->width;) {
-        struct ab_die die = {group, NULL, span_of(network, group->variables[column]), column};
-        struct levels levels = allowed_levels(&die, 0);
+        struct ab_start_choice choice = {group, NULL, span_of(network, group->variables[column]),
+                                         column};
+        struct levels levels = allowed_levels(&choice, 0);
         if (group->row_count == 1 && levels.count == 1)
-            set_level(dice->constant, die.span, levels.least);
+            set_level(starts->constant, choice.span, levels.least);
         else
-            dice->dice[dice->count++] = die;
-        column += die.span.count;
+            starts->choices[starts->count++] = choice;
+        column += choice.span.count;
     }
     for (uint32_t row = 0; row < group->row_count; row++) {
         double states = 1;
-        for (size_t i = first; i < dice->count; i++)
-            states *= allowed_levels(&dice->dice[i], row).count;
+        for (size_t i = first; i < starts->count; i++)
+            states *= allowed_levels(&starts->choices[i], row).count;
         size += states;
         BASE_TRY(base_poll_loop(ctx, row));
     }
-    dice->size *= size;
+    starts->size *= size;
     return AB_OK;
 }
 
 /* Adds the Boolean species outside the groups, or the multi-level ones. */
 static void
-add_ungrouped(const ab_network *network, struct ab_dice *dice, const bool *grouped, bool boolean)
+add_ungrouped(const ab_network *network, struct ab_start_states *starts, const bool *grouped,
+              bool boolean)
 {
     for (uint32_t s = 0; s < network->species_names.count; s++) {
         struct ab_span span = span_of(network, network->species[s].first);
         if (grouped[span.first] || network->variables[span.first].fixed >= 0 ||
             (span.count == 1) != boolean)
             continue;
-        dice->dice[dice->count++] = (struct ab_die){.span = span};
-        dice->size *= span.count + 1;
-        dice->coin_count += boolean;
-        dice->coins[span.first / 64] |= (uint64_t)boolean << span.first % 64;
+        starts->choices[starts->count++] = (struct ab_start_choice){.span = span};
+        starts->size *= span.count + 1;
+        starts->uniform_count += boolean;
+        starts->uniform[span.first / 64] |= (uint64_t)boolean << span.first % 64;
     }
 }
 
 static ab_status
-add_dice(ab_context *ctx, const ab_network *network, const ab_start *start, bool *grouped,
-         struct ab_dice *dice)
+add_choices(ab_context *ctx, const ab_network *network, const ab_start *start, bool *grouped,
+            struct ab_start_states *starts)
 {
     for (uint32_t v = 0; v < network->variable_count; v++)
-        dice->constant[v / 64] |= (uint64_t)(network->variables[v].fixed == 1) << v % 64;
+        starts->constant[v / 64] |= (uint64_t)(network->variables[v].fixed == 1) << v % 64;
     for (size_t g = 0; g < start->group_count; g++) {
         for (uint32_t i = 0; i < start->groups[g].width; i++)
             grouped[start->groups[g].variables[i]] = true;
-        BASE_TRY(add_group(ctx, network, dice, &start->groups[g]));
+        BASE_TRY(add_group(ctx, network, starts, &start->groups[g]));
     }
-    add_ungrouped(network, dice, grouped, false);
-    add_ungrouped(network, dice, grouped, true);
-    for (size_t i = 0; i < dice->count; i++)
-        set_level(dice->thrown, dice->dice[i].span, dice->dice[i].span.count);
+    add_ungrouped(network, starts, grouped, false);
+    add_ungrouped(network, starts, grouped, true);
+    for (size_t i = 0; i < starts->count; i++)
+        set_level(starts->drawn, starts->choices[i].span, starts->choices[i].span.count);
     return AB_OK;
 }
 
 ab_status
-ab_dice_init(ab_context *ctx, const ab_network *network, const ab_start *start,
-             struct ab_dice *dice)
+ab_start_states_init(ab_context *ctx, const ab_network *network, const ab_start *start,
+                     struct ab_start_states *starts)
 {
     bool *grouped = BASE_NEW(ctx, bool, network->variable_count);
     ab_status status = AB_ERR_NO_MEMORY;
 
-    *dice = (struct ab_dice){.state_words = ab_state_words(network), .size = 1};
-    dice->dice = BASE_NEW(ctx, struct ab_die, start->group_count + network->species_names.count);
-    dice->constant = BASE_NEW(ctx, uint64_t, 3 * dice->state_words);
-    if (grouped != NULL && dice->dice != NULL && dice->constant != NULL) {
-        dice->coins = dice->constant + dice->state_words;
-        dice->thrown = dice->coins + dice->state_words;
-        status = add_dice(ctx, network, start, grouped, dice);
+    *starts = (struct ab_start_states){.state_words = ab_state_words(network), .size = 1};
+    starts->choices =
+        BASE_NEW(ctx, struct ab_start_choice, start->group_count + network->species_names.count);
+    starts->constant = BASE_NEW(ctx, uint64_t, 3 * starts->state_words);
+    if (grouped != NULL && starts->choices != NULL && starts->constant != NULL) {
+        starts->uniform = starts->constant + starts->state_words;
+        starts->drawn = starts->uniform + starts->state_words;
+        status = add_choices(ctx, network, start, grouped, starts);
     }
     if (status != AB_OK)
-        ab_dice_clear(dice);
+        ab_start_states_clear(starts);
     base_free(grouped);
     return status;
 }
 
 void
-ab_dice_clear(struct ab_dice *dice)
+ab_start_states_clear(struct ab_start_states *starts)
 {
-    for (size_t i = 0; i < dice->count; i++)
-        base_free(dice->dice[i].cumulative);
-    base_free(dice->dice);
-    base_free(dice->constant);
-    *dice = (struct ab_dice){0};
+    for (size_t i = 0; i < starts->count; i++)
+        base_free(starts->choices[i].cumulative);
+    base_free(starts->choices);
+    base_free(starts->constant);
+    *starts = (struct ab_start_states){0};
 }
 
 static uint32_t
-draw_row(const struct ab_die *die, uint64_t *random)
+draw_row(const struct ab_start_choice *choice, uint64_t *random)
 {
-    uint32_t low = 0, high = die->group->row_count - 1;
-    double point = base_random_unit(random) * die->cumulative[high];
+    uint32_t low = 0, high = choice->group->row_count - 1;
+    double point = base_random_unit(random) * choice->cumulative[high];
 
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (point < die->cumulative[middle])
+        if (point < choice->cumulative[middle])
             high = middle;
         else
             low = middle + 1;
@@ -164,42 +172,43 @@ draw_row(const struct ab_die *die, uint64_t *random)
     return low;
 }
 
-/* The row that a level's die reads, given the last one chosen. */
+/* The row that a choice of level reads, given the last one chosen. */
 static uint32_t
-row_for(const struct ab_die *die, uint32_t chosen)
+row_for(const struct ab_start_choice *choice, uint32_t chosen)
 {
-    return die->group != NULL && die->group->row_count > 1 ? chosen : 0;
+    return choice->group != NULL && choice->group->row_count > 1 ? chosen : 0;
 }
 
 void
-ab_dice_throw(const struct ab_dice *dice, uint64_t *random, uint64_t *state)
+ab_start_states_draw(const struct ab_start_states *starts, uint64_t *random, uint64_t *state)
 {
     uint32_t row = 0;
 
-    for (size_t w = 0; w < dice->state_words; w++)
-        state[w] = dice->constant[w] | (dice->coins[w] & base_random(random));
-    for (size_t i = 0; i < dice->count - dice->coin_count; i++) {
-        const struct ab_die *die = &dice->dice[i];
-        if (die->cumulative != NULL) {
-            row = draw_row(die, random);
+    for (size_t w = 0; w < starts->state_words; w++)
+        state[w] = starts->constant[w] | (starts->uniform[w] & base_random(random));
+    for (size_t i = 0; i < starts->count - starts->uniform_count; i++) {
+        const struct ab_start_choice *choice = &starts->choices[i];
+        if (choice->cumulative != NULL) {
+            row = draw_row(choice, random);
             continue;
         }
-        struct levels levels = allowed_levels(die, row_for(die, row));
-        set_level(state, die->span,
+        struct levels levels = allowed_levels(choice, row_for(choice, row));
+        set_level(state, choice->span,
                   levels.least + (levels.count > 1 ? base_random_below(random, levels.count) : 0));
     }
 }
 
 static double
-level_chance(const struct ab_die *die, uint32_t row, const uint64_t *state, const uint64_t *mask)
+level_chance(const struct ab_start_choice *choice, uint32_t row, const uint64_t *state,
+             const uint64_t *mask)
 {
-    struct levels levels = allowed_levels(die, row);
+    struct levels levels = allowed_levels(choice, row);
     uint32_t least = levels.least, end = least + levels.count;
 
-    for (uint32_t k = 0; k < die->span.count; k++) {
-        if (!ab_state_bit(mask, die->span.first + k))
+    for (uint32_t k = 0; k < choice->span.count; k++) {
+        if (!ab_state_bit(mask, choice->span.first + k))
             continue;
-        if (ab_state_bit(state, die->span.first + k))
+        if (ab_state_bit(state, choice->span.first + k))
             least = BASE_MAX(least, k + 1);
         else
             end = BASE_MIN(end, k + 1);
@@ -208,25 +217,28 @@ level_chance(const struct ab_die *die, uint32_t row, const uint64_t *state, cons
 }
 
 double
-ab_dice_chance(const struct ab_dice *dice, const uint64_t *state, const uint64_t *mask)
+ab_start_states_chance(const struct ab_start_states *starts, const uint64_t *state,
+                       const uint64_t *mask)
 {
-    size_t count = dice->count - dice->coin_count;
+    size_t count = starts->count - starts->uniform_count;
     double chance = 1;
 
-    for (size_t w = 0; w < dice->state_words; w++) {
-        if ((state[w] ^ dice->constant[w]) & mask[w] & ~dice->thrown[w])
+    for (size_t w = 0; w < starts->state_words; w++) {
+        if ((state[w] ^ starts->constant[w]) & mask[w] & ~starts->drawn[w])
             return 0;
-        chance = ldexp(chance, -__builtin_popcountll(dice->coins[w] & mask[w]));
+        chance = ldexp(chance, -__builtin_popcountll(starts->uniform[w] & mask[w]));
     }
     for (size_t i = 0, end; i < count; i = end) {
-        const struct ab_die *die = &dice->dice[i];
-        double sum = die->cumulative == NULL ? level_chance(die, 0, state, mask) : 0;
-        for (end = i + 1; die->cumulative && end < count && dice->dice[end].group == die->group;)
+        const struct ab_start_choice *choice = &starts->choices[i];
+        double sum = choice->cumulative == NULL ? level_chance(choice, 0, state, mask) : 0;
+        for (end = i + 1;
+             choice->cumulative && end < count && starts->choices[end].group == choice->group;)
             end++;
-        for (uint32_t row = 0; die->cumulative != NULL && row < die->group->row_count; row++) {
-            double share = die->group->probabilities[row];
+        for (uint32_t row = 0; choice->cumulative != NULL && row < choice->group->row_count;
+             row++) {
+            double share = choice->group->probabilities[row];
             for (size_t j = i + 1; j < end && share > 0; j++)
-                share *= level_chance(&dice->dice[j], row, state, mask);
+                share *= level_chance(&starts->choices[j], row, state, mask);
             sum += share;
         }
         chance *= sum;
@@ -234,58 +246,60 @@ ab_dice_chance(const struct ab_dice *dice, const uint64_t *state, const uint64_t
     return chance;
 }
 
-/* One wheel of an odometer over the dice, with what it and those before it amount to. */
-struct wheel {
-    uint32_t face, faces, row;
+/* A choice as one digit of a counter, with what it and those before it amount to. */
+struct digit {
+    uint32_t value, radix, row;
     double probability;
 };
 
 static void
-turn_wheel(const struct ab_die *die, struct wheel *wheel, uint32_t face, uint64_t *state)
+set_digit(const struct ab_start_choice *choice, struct digit *digit, uint32_t value,
+          uint64_t *state)
 {
-    *wheel = wheel[-1];
-    wheel->face = face;
-    if (die->cumulative != NULL) {
-        wheel->faces = die->group->row_count;
-        wheel->row = face;
-        wheel->probability *= die->group->probabilities[face];
+    *digit = digit[-1];
+    digit->value = value;
+    if (choice->cumulative != NULL) {
+        digit->radix = choice->group->row_count;
+        digit->row = value;
+        digit->probability *= choice->group->probabilities[value];
         return;
     }
-    struct levels levels = allowed_levels(die, row_for(die, wheel->row));
-    wheel->faces = levels.count;
-    wheel->probability /= levels.count;
-    set_level(state, die->span, levels.least + face);
+    struct levels levels = allowed_levels(choice, row_for(choice, digit->row));
+    digit->radix = levels.count;
+    digit->probability /= levels.count;
+    set_level(state, choice->span, levels.least + value);
 }
 
-/* Die i has wheel i + 1. */
+/* Choice i has digit i + 1. */
 static ab_status
-run_odometer(ab_context *ctx, const struct ab_dice *dice, struct wheel *wheels, uint64_t *state,
-             ab_state_task task, void *job)
+visit_states(ab_context *ctx, const struct ab_start_states *starts, struct digit *digits,
+             uint64_t *state, ab_state_task task, void *job)
 {
-    wheels[0].probability = 1;
-    for (size_t i = 0, turn = 0;; turn++) {
-        for (; i < dice->count; i++)
-            turn_wheel(&dice->dice[i], &wheels[i + 1], 0, state);
-        BASE_TRY(task(ctx, job, state, wheels[i].probability));
-        BASE_TRY(turn % 256 == 255 ? base_poll(ctx, 0) : AB_OK);
-        while (i > 0 && wheels[i].face + 1 == wheels[i].faces)
+    digits[0].probability = 1;
+    for (size_t i = 0, visited = 0;; visited++) {
+        for (; i < starts->count; i++)
+            set_digit(&starts->choices[i], &digits[i + 1], 0, state);
+        BASE_TRY(task(ctx, job, state, digits[i].probability));
+        BASE_TRY(visited % STATES_PER_POLL == STATES_PER_POLL - 1 ? base_poll(ctx, 0) : AB_OK);
+        while (i > 0 && digits[i].value + 1 == digits[i].radix)
             i--;
         if (i == 0)
             return AB_OK;
-        turn_wheel(&dice->dice[i - 1], &wheels[i], wheels[i].face + 1, state);
+        set_digit(&starts->choices[i - 1], &digits[i], digits[i].value + 1, state);
     }
 }
 
 ab_status
-ab_dice_each(ab_context *ctx, const struct ab_dice *dice, ab_state_task task, void *job)
+ab_start_states_each(ab_context *ctx, const struct ab_start_states *starts, ab_state_task task,
+                     void *job)
 {
-    struct wheel *wheels = BASE_NEW(ctx, struct wheel, dice->count + 1);
-    uint64_t *state = base_copy(ctx, dice->constant, dice->state_words, sizeof *state);
+    struct digit *digits = BASE_NEW(ctx, struct digit, starts->count + 1);
+    uint64_t *state = base_copy(ctx, starts->constant, starts->state_words, sizeof *state);
     ab_status status = AB_ERR_NO_MEMORY;
 
-    if (wheels != NULL && state != NULL)
-        status = run_odometer(ctx, dice, wheels, state, task, job);
-    base_free(wheels);
+    if (digits != NULL && state != NULL)
+        status = visit_states(ctx, starts, digits, state, task, job);
+    base_free(digits);
     base_free(state);
     return status;
 }

@@ -8,7 +8,7 @@
 #include "network/start.h"
 
 /* One choice: a group's row, or else the level of a species. */
-struct ab_die {
+struct ab_start_choice {
     const struct ab_start_group *group; /* NULL for a species outside the groups */
     double *cumulative;                 /* for a choice of row: the sums of its probabilities */
     struct ab_span span;                /* for a choice of level */
@@ -16,14 +16,14 @@ struct ab_die {
 };
 
 /* A start as a series of choices. Each group's row comes before the levels that it leaves open. */
-struct ab_dice {
+struct ab_start_states {
     size_t state_words, count;
-    struct ab_die *dice;
+    struct ab_start_choice *choices;
     uint64_t *constant; /* the variables that are on in every state */
-    uint64_t *coins;    /* the Boolean variables outside the groups: the last `coin_count` dice */
-    size_t coin_count;
-    uint64_t *thrown; /* the variables of all the dice */
-    double size;      /* the number of states, where rows that overlap count theirs again */
+    uint64_t *uniform;  /* the Boolean variables outside the groups: the last choices */
+    size_t uniform_count;
+    uint64_t *drawn; /* the variables of all the choices */
+    double size;     /* the number of states, where rows that overlap count theirs again */
 };
 
 static inline size_t
@@ -44,20 +44,22 @@ ab_state_flip(uint64_t *state, size_t variable)
     state[variable / 64] ^= (uint64_t)1 << variable % 64;
 }
 
-/* The start must come from ab_start_resolve(), and outlive the dice. */
-ab_status ab_dice_init(ab_context *ctx, const ab_network *network, const ab_start *start,
-                       struct ab_dice *dice);
-void ab_dice_clear(struct ab_dice *dice);
+/* The start must come from ab_start_resolve(), and outlive this. */
+ab_status ab_start_states_init(ab_context *ctx, const ab_network *network, const ab_start *start,
+                               struct ab_start_states *starts);
+void ab_start_states_clear(struct ab_start_states *starts);
 
-void ab_dice_throw(const struct ab_dice *dice, uint64_t *random, uint64_t *state);
+void ab_start_states_draw(const struct ab_start_states *starts, uint64_t *random, uint64_t *state);
 
-/* The probability that a throw agrees with `state` on the variables of `mask`. */
-double ab_dice_chance(const struct ab_dice *dice, const uint64_t *state, const uint64_t *mask);
+/* The probability that a drawn state agrees with `state` on the variables of `mask`. */
+double ab_start_states_chance(const struct ab_start_states *starts, const uint64_t *state,
+                              const uint64_t *mask);
 
 typedef ab_status (*ab_state_task)(ab_context *ctx, void *job, const uint64_t *state,
                                    double probability);
 
 /* A state that lies in several rows comes once for each, with that row's share. */
-ab_status ab_dice_each(ab_context *ctx, const struct ab_dice *dice, ab_state_task task, void *job);
+ab_status ab_start_states_each(ab_context *ctx, const struct ab_start_states *starts,
+                               ab_state_task task, void *job);
 
 #endif

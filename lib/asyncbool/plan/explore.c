@@ -71,23 +71,23 @@ static ab_status
 draw_pattern(ab_context *ctx, const ab_network *network, const ab_start *start, char *pattern,
              bool *one_state)
 {
-    struct ab_dice dice;
+    struct ab_start_states starts;
 
-    BASE_TRY(ab_dice_init(ctx, network, start, &dice));
-    *one_state = dice.size <= 1;
-    uint64_t *state = BASE_NEW(ctx, uint64_t, dice.state_words), random = 0;
+    BASE_TRY(ab_start_states_init(ctx, network, start, &starts));
+    *one_state = starts.size <= 1;
+    uint64_t *state = BASE_NEW(ctx, uint64_t, starts.state_words), random = 0;
     ab_status status = state != NULL ? AB_OK : AB_ERR_NO_MEMORY;
     if (status == AB_OK)
-        ab_dice_throw(&dice, &random, state);
+        ab_start_states_draw(&starts, &random, state);
     for (uint32_t v = 0; v < network->variable_count && status == AB_OK; v++)
-        pattern[v] = "01*"[ab_state_bit(dice.coins, v) ? 2 : ab_state_bit(state, v)];
+        pattern[v] = "01*"[ab_state_bit(starts.uniform, v) ? 2 : ab_state_bit(state, v)];
     for (size_t i = 0; i < start->group_count; i++) {
         const struct ab_start_group *group = &start->groups[i];
         if (group->width == 1 && group->row_count > 1 && group->rows[0] != group->rows[1])
             pattern[group->variables[0]] = '*';
     }
     base_free(state);
-    ab_dice_clear(&dice);
+    ab_start_states_clear(&starts);
     return status;
 }
 

@@ -74,13 +74,13 @@ affordable(const ab_options *options, enum ab_budget budget)
 static ab_status
 consider_list(ab_context *ctx, const struct ab_request *request, double most, struct ab_plan *plan)
 {
-    struct ab_dice dice;
+    struct ab_start_states starts;
 
-    BASE_TRY(ab_dice_init(ctx, request->network, request->start, &dice));
-    double bytes = ab_list_memory(request->network, dice.size, 0);
-    if (isinf(most) || (dice.size <= most && bytes <= (double)base_memory_left(ctx)))
+    BASE_TRY(ab_start_states_init(ctx, request->network, request->start, &starts));
+    double bytes = ab_list_memory(request->network, starts.size, 0);
+    if (isinf(most) || (starts.size <= most && bytes <= (double)base_memory_left(ctx)))
         add_attempt(plan, AB_ENGINE_REACHED, most);
-    ab_dice_clear(&dice);
+    ab_start_states_clear(&starts);
     return AB_OK;
 }
 

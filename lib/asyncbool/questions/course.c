@@ -40,12 +40,12 @@ follow_sample(ab_context *ctx, const struct ab_answer *answer, struct ab_course_
                                  (uint32_t)phenotypes->count};
     struct ab_sample_terms terms;
     struct ab_simulator simulator = {0};
-    struct ab_dice dice;
+    struct ab_start_states starts;
 
     BASE_TRY(ab_options_sample(ctx, &request->options, request->network, &terms));
-    BASE_TRY(ab_dice_init(ctx, request->network, request->start, &dice));
+    BASE_TRY(ab_start_states_init(ctx, request->network, request->start, &starts));
     struct ab_sampled_course sampled = {&simulator,
-                                        &dice,
+                                        &starts,
                                         times->values,
                                         times->count,
                                         request->options.seed,
@@ -55,7 +55,7 @@ follow_sample(ab_context *ctx, const struct ab_answer *answer, struct ab_course_
     if (status == AB_OK)
         status = ab_sample_course(ctx, &sampled, course->values, &course->trajectories);
     ab_simulator_clear(&simulator);
-    ab_dice_clear(&dice);
+    ab_start_states_clear(&starts);
     BASE_TRY(status);
 
     course->method = "sampling";

@@ -52,7 +52,7 @@ begin(void *argument, struct ab_walker *walker, uint32_t lane)
         memcpy(ab_walker_state(walker, lane), cube_of(job, item), job->words * sizeof(uint64_t));
     } else {
         walker->random[lane] = ab_stream(chunk->seed, chunk->first + number);
-        ab_dice_throw(chunk->start, &walker->random[lane], ab_walker_state(walker, lane));
+        ab_start_states_draw(chunk->start, &walker->random[lane], ab_walker_state(walker, lane));
     }
 }
 

@@ -14,7 +14,7 @@ struct ab_trajectory {
 
 /* Trajectories with consecutive numbers. */
 struct ab_chunk {
-    const struct ab_dice *start;
+    const struct ab_start_states *start;
     uint64_t seed, first;
     uint32_t count;
     struct ab_trajectory *trajectories;

@@ -115,7 +115,7 @@ find_traps(ab_context *ctx, struct sampler *s, uint32_t count, uint64_t **out)
     for (uint32_t i = 0; i < count; i++) {
         uint64_t random = ab_stream(s->chunk.seed, s->chunk.first + s->chosen[i]);
         if (s->chunk.trajectories[s->chosen[i]].steps == 0)
-            ab_dice_throw(s->chunk.start, &random, traps + i * s->cube_words);
+            ab_start_states_draw(s->chunk.start, &random, traps + i * s->cube_words);
         else
             memcpy(traps + i * s->cube_words, s->chunk.cubes + s->chosen[i] * s->cube_words,
                    s->cube_words * sizeof *traps);

@@ -11,7 +11,7 @@
 
 struct ab_sample_job {
     struct ab_simulator *simulator;
-    const struct ab_dice *start;
+    const struct ab_start_states *start;
     const ab_attractors *attractors;
     uint64_t seed;
     uint64_t size; /* wanted; where trajectories are long, fewer give a better answer */

@@ -30,9 +30,9 @@ draw_probe(struct prober *p, uint64_t *random, uint64_t *state)
     size_t words = p->job->simulator->words;
 
     ab_probes_draw(&p->probes, p->space, random, state);
-    if (ab_dice_chance(p->job->start, state, p->inputs) > 0)
+    if (ab_start_states_chance(p->job->start, state, p->inputs) > 0)
         return;
-    ab_dice_throw(p->job->start, random, p->narrowed);
+    ab_start_states_draw(p->job->start, random, p->narrowed);
     for (size_t w = 0; w < words; w++)
         p->narrowed[words + w] = p->space[words + w] & ~p->inputs[w];
     ab_probes_draw(&p->probes, p->narrowed, random, state);
@@ -46,7 +46,7 @@ place_probes(ab_context *ctx, struct prober *p)
 
     for (size_t w = 0; w < simulator->words; w++) {
         p->space[w] = p->job->start->constant[w];
-        p->space[simulator->words + w] = p->job->start->thrown[w];
+        p->space[simulator->words + w] = p->job->start->drawn[w];
     }
     BASE_TRY(ab_cubes_close(ctx, network, p->space, 1));
     ab_flag_inputs(network, p->inputs);

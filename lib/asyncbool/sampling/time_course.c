@@ -51,7 +51,7 @@ begin(void *argument, struct ab_walker *walker, uint32_t lane)
     uint64_t *state = ab_walker_state(walker, lane);
 
     walker->random[lane] = ab_stream(job->course->seed, job->first + walker->lanes[lane].item);
-    ab_dice_throw(job->course->start, &walker->random[lane], state);
+    ab_start_states_draw(job->course->start, &walker->random[lane], state);
     for (size_t w = 0; w < walker->batch.state_words; w++)
         for (uint64_t left = state[w]; left != 0; left &= left - 1)
             counter->changes[64 * w + (size_t)__builtin_ctzll(left)]++;

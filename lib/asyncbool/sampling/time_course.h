@@ -6,7 +6,7 @@
 
 struct ab_sampled_course {
     struct ab_simulator *simulator;
-    const struct ab_dice *start;
+    const struct ab_start_states *start;
     const double *times; /* in any order */
     size_t time_count;
     uint64_t seed;

@@ -14,7 +14,7 @@ enum {
 
 struct walks {
     struct ab_simulator simulator;
-    struct ab_dice dice;
+    struct ab_start_states starts;
     uint64_t most_steps;
     uint64_t *cubes; /* where each one ends */
 };
@@ -25,7 +25,7 @@ begin(void *job, struct ab_walker *walker, uint32_t lane)
     const struct walks *walks = job;
 
     walker->random[lane] = ab_stream(0, walker->lanes[lane].item);
-    ab_dice_throw(&walks->dice, &walker->random[lane], ab_walker_state(walker, lane));
+    ab_start_states_draw(&walks->starts, &walker->random[lane], ab_walker_state(walker, lane));
 }
 
 static void
@@ -73,7 +73,7 @@ ab_refute_by_walks(ab_context *ctx, const struct ab_claim *claim, enum ab_answer
     ab_status status = walks.cubes != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
     if (status == AB_OK)
-        status = ab_dice_init(ctx, network, claim->start, &walks.dice);
+        status = ab_start_states_init(ctx, network, claim->start, &walks.starts);
     if (status == AB_OK)
         status = ab_simulator_init(ctx, &process, &walks.simulator);
     if (status == AB_OK)
@@ -81,7 +81,7 @@ ab_refute_by_walks(ab_context *ctx, const struct ab_claim *claim, enum ab_answer
     if (status == AB_OK && *answer == AB_ANSWER_OPEN)
         status = walk(ctx, claim, &walks, MANY_WALKS, answer);
     ab_simulator_clear(&walks.simulator);
-    ab_dice_clear(&walks.dice);
+    ab_start_states_clear(&walks.starts);
     base_free(walks.cubes);
     return status;
 }
