@@ -37,7 +37,7 @@ base_warn(base_context *ctx, const char *format, ...)
     char message[BASE_MESSAGE_SIZE];
     va_list args;
 
-    if (ctx->crew != NULL)
+    if (ctx->team != NULL)
         return BASE_OK;
     va_start(args, format);
     base_vformat(ctx, message, sizeof message, format, args);
@@ -80,8 +80,8 @@ stage_fraction(const base_context *ctx)
 base_status
 base_poll(base_context *ctx, uint64_t done)
 {
-    if (ctx->crew != NULL)
-        return base_crew_poll(ctx, done);
+    if (ctx->team != NULL)
+        return base_team_poll(ctx, done);
     ctx->stage_done += done;
     if (ctx->progress == NULL && ctx->deadline == 0)
         return BASE_OK;

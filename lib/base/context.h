@@ -18,7 +18,7 @@ enum {
     BASE_MESSAGE_SIZE = 1024
 };
 
-struct base_crew;
+struct base_team;
 
 struct BASE_PUBLIC(context) {
     struct base_account *account;
@@ -41,7 +41,7 @@ struct BASE_PUBLIC(context) {
     void *file_guard_user;
 
     /* Set in the private contexts that base_parallel() gives its workers. */
-    struct base_crew *crew;
+    struct base_team *team;
     unsigned worker;
 };
 

@@ -11,7 +11,7 @@
 #define NANOSECONDS_PER_WORKER 2e5
 #endif
 
-struct base_crew {
+struct base_team {
     base_context *caller;
     base_task task;
     void *job;
@@ -40,42 +40,42 @@ base_workers(const base_context *ctx, size_t items, double nanoseconds)
 
 /* Keeps the first failure. `error` must stay as it is until the join. */
 static void
-stop_crew(struct base_crew *crew, base_status status, const char *error)
+stop_team(struct base_team *team, base_status status, const char *error)
 {
     int expected = BASE_OK;
 
-    if (atomic_compare_exchange_strong(&crew->status, &expected, (int)status))
-        crew->error = error;
+    if (atomic_compare_exchange_strong(&team->status, &expected, (int)status))
+        team->error = error;
 }
 
 base_status
-base_crew_poll(base_context *ctx, uint64_t done)
+base_team_poll(base_context *ctx, uint64_t done)
 {
-    struct base_crew *crew = ctx->crew;
+    struct base_team *team = ctx->team;
 
     if (done > 0)
-        crew->caller->stage_done += done;
-    if (ctx->worker == 0 && crew->status == BASE_OK) {
-        base_status status = base_poll(crew->caller, 0);
+        team->caller->stage_done += done;
+    if (ctx->worker == 0 && team->status == BASE_OK) {
+        base_status status = base_poll(team->caller, 0);
         if (status != BASE_OK)
-            stop_crew(crew, status, crew->caller->error);
+            stop_team(team, status, team->caller->error);
     }
     /* Tasks never see another's failure as their own, which they might try to recover from. */
-    return crew->status == BASE_OK ? BASE_OK : BASE_STATUS(ERR_CANCELLED);
+    return team->status == BASE_OK ? BASE_OK : BASE_STATUS(ERR_CANCELLED);
 }
 
 static void
 take_items(base_context *ctx)
 {
-    struct base_crew *crew = ctx->crew;
+    struct base_team *team = ctx->team;
 
-    while (crew->status == BASE_OK) {
-        size_t item = crew->next_item++;
-        if (item >= crew->items)
+    while (team->status == BASE_OK) {
+        size_t item = team->next_item++;
+        if (item >= team->items)
             return;
-        base_status status = crew->task(ctx, crew->job, item, ctx->worker);
+        base_status status = team->task(ctx, team->job, item, ctx->worker);
         if (status != BASE_OK)
-            stop_crew(crew, status, ctx->error);
+            stop_team(team, status, ctx->error);
     }
 }
 
@@ -85,47 +85,47 @@ run_worker(void *argument)
     base_context *ctx = argument;
 
     take_items(ctx);
-    pthread_mutex_lock(&ctx->crew->lock);
-    ctx->crew->running--;
-    pthread_cond_signal(&ctx->crew->finished);
-    pthread_mutex_unlock(&ctx->crew->lock);
+    pthread_mutex_lock(&ctx->team->lock);
+    ctx->team->running--;
+    pthread_cond_signal(&ctx->team->finished);
+    pthread_mutex_unlock(&ctx->team->lock);
     return NULL;
 }
 
 /* Returns how many workers there are, the caller included. Signals stay with the host's threads. */
 static unsigned
-start_workers(struct base_crew *crew, struct worker *workers, unsigned count)
+start_workers(struct base_team *team, struct worker *workers, unsigned count)
 {
     sigset_t all, before;
     unsigned started = 1;
 
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_mutex_lock(&crew->lock);
+    pthread_mutex_lock(&team->lock);
     while (started < count &&
            pthread_create(&workers[started].thread, NULL, run_worker, &workers[started].ctx) == 0)
         started++;
-    crew->running = started - 1;
-    pthread_mutex_unlock(&crew->lock);
+    team->running = started - 1;
+    pthread_mutex_unlock(&team->lock);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return started;
 }
 
 /* Only the calling thread may report progress, so it keeps polling while the others finish. */
 static void
-await_workers(struct base_crew *crew, base_context *own)
+await_workers(struct base_team *team, base_context *own)
 {
-    pthread_mutex_lock(&crew->lock);
-    while (crew->running > 0) {
+    pthread_mutex_lock(&team->lock);
+    while (team->running > 0) {
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_nsec += 20000000;
         until.tv_sec += until.tv_nsec / 1000000000;
         until.tv_nsec %= 1000000000;
-        if (pthread_cond_timedwait(&crew->finished, &crew->lock, &until) != 0)
-            base_crew_poll(own, 0);
+        if (pthread_cond_timedwait(&team->finished, &team->lock, &until) != 0)
+            base_team_poll(own, 0);
     }
-    pthread_mutex_unlock(&crew->lock);
+    pthread_mutex_unlock(&team->lock);
 }
 
 base_status
@@ -137,7 +137,7 @@ base_parallel(base_context *ctx, unsigned workers, size_t items, base_task task,
         return BASE_OK;
     }
 
-    struct base_crew crew = {.caller = ctx,
+    struct base_team team = {.caller = ctx,
                              .task = task,
                              .job = job,
                              .items = items,
@@ -152,19 +152,19 @@ base_parallel(base_context *ctx, unsigned workers, size_t items, base_task task,
                                     .threads = 1,
                                     .vector_bits = ctx->vector_bits,
                                     .stage = ctx->stage,
-                                    .crew = &crew,
+                                    .team = &team,
                                     .worker = i};
 
-    unsigned started = start_workers(&crew, all, workers);
+    unsigned started = start_workers(&team, all, workers);
     take_items(&all[0].ctx);
-    await_workers(&crew, &all[0].ctx);
+    await_workers(&team, &all[0].ctx);
     for (unsigned i = 1; i < started; i++)
         pthread_join(all[i].thread, NULL);
 
-    if (crew.status != BASE_OK)
-        base_set_error(ctx, "%s", crew.error);
-    pthread_cond_destroy(&crew.finished);
-    pthread_mutex_destroy(&crew.lock);
+    if (team.status != BASE_OK)
+        base_set_error(ctx, "%s", team.error);
+    pthread_cond_destroy(&team.finished);
+    pthread_mutex_destroy(&team.lock);
     base_free(all);
-    return (base_status)crew.status;
+    return (base_status)team.status;
 }

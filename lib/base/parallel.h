@@ -26,6 +26,6 @@ base_status base_parallel(base_context *ctx, unsigned workers, size_t items, bas
                           void *job);
 
 /* base_poll() on a worker's context. */
-base_status base_crew_poll(base_context *ctx, uint64_t done);
+base_status base_team_poll(base_context *ctx, uint64_t done);
 
 #endif

@@ -12,7 +12,7 @@
 #define base_check_memory BASE_PUBLIC(base_check_memory)
 #define base_copy BASE_PUBLIC(base_copy)
 #define base_copy_text BASE_PUBLIC(base_copy_text)
-#define base_crew_poll BASE_PUBLIC(base_crew_poll)
+#define base_team_poll BASE_PUBLIC(base_team_poll)
 #define base_format BASE_PUBLIC(base_format)
 #define base_format_bytes BASE_PUBLIC(base_format_bytes)
 #define base_free BASE_PUBLIC(base_free)

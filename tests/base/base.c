@@ -210,9 +210,9 @@ spin(ab_context *own, void *job, size_t item, unsigned worker)
     _Atomic bool *spinning = job;
 
     (void)item;
-    while (worker == 0 && own->crew != NULL && !*spinning)
+    while (worker == 0 && own->team != NULL && !*spinning)
         ;
-    if (worker == 0 && own->crew != NULL)
+    if (worker == 0 && own->team != NULL)
         return AB_OK;
     for (*spinning = true;;)
         BASE_TRY(base_poll(own, 0));
