@@ -1,8 +1,8 @@
 /* Regions with too many states to list, held as decision diagrams. */
 #include "base/memory.h"
 #include "operational/region.h"
+#include "symbolic/graph.h"
 #include "symbolic/listing.h"
-#include "symbolic/scene.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,7 +19,7 @@ struct explanation {
     size_t limit;
     ab_operational **out;
 
-    struct ab_scene *scene;
+    struct ab_symbolic_graph *graph;
     ab_set states;
     char *pattern;
     uint32_t *levels; /* room for one for each place */
@@ -28,7 +28,7 @@ struct explanation {
 
 /* The region as one rule sees it. */
 struct projection {
-    struct ab_scene *scene;
+    struct ab_symbolic_graph *graph;
     ab_set patterns, rule;
     const uint32_t *levels, *regulators; /* the former are those that `patterns` may read */
     uint32_t level_count;
@@ -39,14 +39,14 @@ struct projection {
 static uint32_t
 column_level(const struct projection *p, uint32_t column)
 {
-    return ab_value_level(p->scene->encoding.places[p->regulators[column]]);
+    return ab_value_level(p->graph->encoding.places[p->regulators[column]]);
 }
 
 /* Adds the first `most` patterns of a set. */
 static ab_status
 add_rows(const struct projection *p, ab_set set, uint64_t most)
 {
-    struct ab_dd *dd = &p->scene->dd;
+    struct ab_dd *dd = &p->graph->dd;
     struct ab_listing listing;
 
     ab_listing_begin(dd, &listing, set, p->levels, p->level_count);
@@ -68,7 +68,7 @@ add_rows(const struct projection *p, ab_set set, uint64_t most)
 static ab_status
 add_witnesses(const struct projection *p, uint32_t column, bool *necessary)
 {
-    struct ab_dd *dd = &p->scene->dd;
+    struct ab_dd *dd = &p->graph->dd;
     uint32_t mark = ab_dd_mark(dd);
     ab_set on = ab_dd_variable(dd, column_level(p, column)), off = ab_dd_not(on);
 
@@ -90,7 +90,7 @@ add_witnesses(const struct projection *p, uint32_t column, bool *necessary)
 static ab_status
 count_patterns(const struct projection *p, double *count)
 {
-    struct ab_dd *dd = &p->scene->dd;
+    struct ab_dd *dd = &p->graph->dd;
     struct ab_number number = {0};
     ab_set cube = AB_DD_TRUE;
 
@@ -120,10 +120,10 @@ add_enough_rows(const struct projection *p, uint32_t variable)
     if (necessary)
         return AB_OK;
     if (count > MOST_PATTERNS)
-        return base_fail(p->scene->dd.ctx, AB_ERR_TOO_LARGE,
+        return base_fail(p->graph->dd.ctx, AB_ERR_TOO_LARGE,
                          "the regulators of %s have %.3g patterns in the region, too many to find "
                          "which of them suffice; give more variables a value, or fix some",
-                         p->scene->network->names.names[variable], count);
+                         p->graph->network->names.names[variable], count);
     return add_rows(p, p->patterns, UINT64_MAX);
 }
 
@@ -132,11 +132,11 @@ project(ab_context *ctx, void *data, uint32_t variable, const uint32_t *regulato
         struct ab_rows *rows)
 {
     struct explanation *e = data;
-    const struct ab_encoding *encoding = &e->scene->encoding;
-    struct ab_dd *dd = &e->scene->dd;
+    const struct ab_encoding *encoding = &e->graph->encoding;
+    struct ab_dd *dd = &e->graph->dd;
     uint32_t mark = ab_dd_mark(dd), count = 0, own = encoding->places[variable];
     ab_set others = AB_DD_TRUE, rule = own != AB_NO_VERTEX
-                                           ? e->scene->rules[own]
+                                           ? e->graph->rules[own]
                                            : ab_encoding_variable(dd, encoding, variable);
 
     for (uint32_t i = 0; i < rows->width; i++)
@@ -149,7 +149,7 @@ project(ab_context *ctx, void *data, uint32_t variable, const uint32_t *regulato
         e->kept[place] = false;
     }
     struct projection p = {
-        .scene = e->scene,
+        .graph = e->graph,
         .patterns = ab_dd_exists(dd, e->states, others),
         .rule = rule,
         .levels = e->levels + encoding->count - count,
@@ -167,16 +167,16 @@ project(ab_context *ctx, void *data, uint32_t variable, const uint32_t *regulato
 static void
 find_pattern(struct explanation *e)
 {
-    const struct ab_encoding *encoding = &e->scene->encoding;
-    struct ab_dd *dd = &e->scene->dd;
+    const struct ab_encoding *encoding = &e->graph->encoding;
+    struct ab_dd *dd = &e->graph->dd;
     uint32_t mark = ab_dd_mark(dd);
 
     memcpy(e->pattern, encoding->space, encoding->width);
     for (uint32_t place = 0; place < encoding->count; place++) {
         ab_set on = ab_dd_variable(dd, ab_value_level(place));
-        bool some_on = ab_dd_and_exists(dd, e->states, on, e->scene->cube) != AB_DD_FALSE;
+        bool some_on = ab_dd_and_exists(dd, e->states, on, e->graph->cube) != AB_DD_FALSE;
         bool some_off =
-            ab_dd_and_exists(dd, e->states, ab_dd_not(on), e->scene->cube) != AB_DD_FALSE;
+            ab_dd_and_exists(dd, e->states, ab_dd_not(on), e->graph->cube) != AB_DD_FALSE;
 
         e->pattern[encoding->variables[place]] = "01*"[some_on + (some_on && some_off)];
         ab_dd_collect(dd, mark, NULL, 0);
@@ -184,26 +184,26 @@ find_pattern(struct explanation *e)
 }
 
 static ab_status
-explain_in_scene(struct ab_scene *scene, void *data)
+explain_in_graph(struct ab_symbolic_graph *graph, void *data)
 {
     struct explanation *e = data;
-    struct ab_dd *dd = &scene->dd;
+    struct ab_dd *dd = &graph->dd;
     struct ab_number number = {0};
     struct ab_count count = {0};
 
-    e->scene = scene;
-    e->states = e->cursor != NULL ? ab_scene_attractor(scene, e->cursor)
-                                  : ab_dd_closure(dd, ab_scene_pattern(scene, e->origin),
-                                                  scene->flips, scene->encoding.count);
+    e->graph = graph;
+    e->states = e->cursor != NULL ? ab_symbolic_graph_attractor(graph, e->cursor)
+                                  : ab_dd_closure(dd, ab_symbolic_graph_pattern(graph, e->origin),
+                                                  graph->flips, graph->encoding.count);
     BASE_TRY(dd->status);
     dd->budget = UINT64_MAX; /* what remains is linear in the diagram for each variable */
     find_pattern(e);
 
-    ab_status status = ab_scene_count(scene, e->states, &number);
+    ab_status status = ab_symbolic_graph_count(graph, e->states, &number);
     if (status == AB_OK)
         status = ab_count_take(dd->ctx, &count, &number);
     if (status == AB_OK) {
-        struct ab_region region = {scene->network, false,   e->origin, e->pattern,
+        struct ab_region region = {graph->network, false,   e->origin, e->pattern,
                                    count.digits,   project, e};
         status = ab_region_explain(dd->ctx, &region, e->limit, e->out);
     }
@@ -229,7 +229,7 @@ explain(ab_context *ctx, const ab_network *network, const char *origin, ab_curso
     base_stage(ctx, "finding the region", 0);
     ab_status status = ab_subspace_enclose(ctx, network, space);
     if (status == AB_OK)
-        status = ab_scene_run(ctx, network, space, INFINITY, explain_in_scene, &e);
+        status = ab_symbolic_graph_run(ctx, network, space, INFINITY, explain_in_graph, &e);
     base_free(e.levels);
     return status;
 }

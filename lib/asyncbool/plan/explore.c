@@ -5,7 +5,7 @@
 #include "graph/reached.h"
 #include "network/draw.h"
 #include "plan/budget.h"
-#include "symbolic/scene.h"
+#include "symbolic/graph.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,10 +18,10 @@ struct extent {
 };
 
 static ab_status
-add_count(struct ab_scene *scene, ab_set set, double *sum)
+add_count(struct ab_symbolic_graph *graph, ab_set set, double *sum)
 {
     struct ab_number number = {0};
-    ab_status status = ab_scene_count(scene, set, &number);
+    ab_status status = ab_symbolic_graph_count(graph, set, &number);
 
     if (status == AB_OK)
         *sum += ab_number_value(&number);
@@ -30,37 +30,37 @@ add_count(struct ab_scene *scene, ab_set set, double *sum)
 }
 
 static ab_status
-count_in_scene(struct ab_scene *scene, void *data)
+count_in_graph(struct ab_symbolic_graph *graph, void *data)
 {
     struct extent *extent = data;
-    struct ab_dd *dd = &scene->dd;
-    ab_set states = ab_dd_closure(dd, ab_scene_pattern(scene, extent->pattern), scene->flips,
-                                  scene->encoding.count);
+    struct ab_dd *dd = &graph->dd;
+    ab_set states = ab_dd_closure(dd, ab_symbolic_graph_pattern(graph, extent->pattern),
+                                  graph->flips, graph->encoding.count);
 
     extent->states = extent->edges = 0;
-    BASE_TRY(add_count(scene, states, &extent->states));
-    for (uint32_t place = 0; place < scene->encoding.count && extent->states <= AB_NODE_MASK;
+    BASE_TRY(add_count(graph, states, &extent->states));
+    for (uint32_t place = 0; place < graph->encoding.count && extent->states <= AB_NODE_MASK;
          place++)
         BASE_TRY(
-            add_count(scene, ab_dd_and(dd, states, scene->flips[place].guard), &extent->edges));
+            add_count(graph, ab_dd_and(dd, states, graph->flips[place].guard), &extent->edges));
     return AB_OK;
 }
 
 /* Where the closure is too costly, a few rounds of flips often pass the limit already. */
 static ab_status
-count_in_rounds(struct ab_scene *scene, void *data)
+count_in_rounds(struct ab_symbolic_graph *graph, void *data)
 {
     struct extent *extent = data;
-    struct ab_dd *dd = &scene->dd;
-    ab_set states = ab_scene_pattern(scene, extent->pattern), before = AB_DD_FALSE;
+    struct ab_dd *dd = &graph->dd;
+    ab_set states = ab_symbolic_graph_pattern(graph, extent->pattern), before = AB_DD_FALSE;
 
     while (states != before && extent->states <= AB_NODE_MASK) {
         double count = 0;
 
         before = states;
-        for (uint32_t place = scene->encoding.count; place-- > 0;)
-            states = ab_dd_or(dd, states, ab_dd_move(dd, states, scene->flips[place]));
-        BASE_TRY(add_count(scene, states, &count));
+        for (uint32_t place = graph->encoding.count; place-- > 0;)
+            states = ab_dd_or(dd, states, ab_dd_move(dd, states, graph->flips[place]));
+        BASE_TRY(add_count(graph, states, &count));
         extent->states = BASE_MAX(extent->states, count);
     }
     return AB_OK;
@@ -108,13 +108,13 @@ measure(ab_context *ctx, const ab_network *network, const ab_start *start, struc
     if (status == AB_OK)
         status = ab_subspace_enclose(ctx, network, memcpy(pattern + size, pattern, size));
     if (status == AB_OK)
-        status =
-            ab_scene_run(ctx, network, pattern + size,
-                         ab_budget_diagram_steps(AB_BUDGET_COUNTING, 1), count_in_scene, extent);
+        status = ab_symbolic_graph_run(ctx, network, pattern + size,
+                                       ab_budget_diagram_steps(AB_BUDGET_COUNTING, 1),
+                                       count_in_graph, extent);
     if (status == AB_ERR_TOO_LARGE)
-        status =
-            ab_scene_run(ctx, network, pattern + size,
-                         ab_budget_diagram_steps(AB_BUDGET_COUNTING, 1), count_in_rounds, extent);
+        status = ab_symbolic_graph_run(ctx, network, pattern + size,
+                                       ab_budget_diagram_steps(AB_BUDGET_COUNTING, 1),
+                                       count_in_rounds, extent);
     ab_start_free(resolved);
     base_free(pattern);
     return status == AB_ERR_TOO_LARGE ? AB_OK : status;

@@ -3,7 +3,7 @@
  * go to goes there from any state. So only the modules with a choice, and their regulators, count.
  */
 #include "base/memory.h"
-#include "symbolic/scene.h"
+#include "symbolic/graph.h"
 
 struct basin_job {
     ab_cursor *cursor;
@@ -83,32 +83,33 @@ count_outside(ab_context *ctx, const ab_network *network, const char *space,
 }
 
 static ab_status
-record(struct ab_scene *scene, struct basin_job *job, ab_basin which, ab_set states)
+record(struct ab_symbolic_graph *graph, struct basin_job *job, ab_basin which, ab_set states)
 {
     ab_cursor *cursor = job->cursor;
 
-    BASE_TRY(ab_scene_count(scene, states, &cursor->product));
-    BASE_TRY(ab_number_multiply(scene->dd.ctx, &cursor->product, &job->outside));
-    BASE_TRY(ab_count_take(scene->dd.ctx, &cursor->basins[which], &cursor->product));
+    BASE_TRY(ab_symbolic_graph_count(graph, states, &cursor->product));
+    BASE_TRY(ab_number_multiply(graph->dd.ctx, &cursor->product, &job->outside));
+    BASE_TRY(ab_count_take(graph->dd.ctx, &cursor->basins[which], &cursor->product));
     cursor->basin_known[which] = true;
     return AB_OK;
 }
 
 static ab_status
-find_in_scene(struct ab_scene *scene, void *data)
+find_in_graph(struct ab_symbolic_graph *graph, void *data)
 {
     struct basin_job *job = data;
-    struct ab_dd *dd = &scene->dd;
-    uint32_t count = scene->encoding.count;
+    struct ab_dd *dd = &graph->dd;
+    uint32_t count = graph->encoding.count;
 
     for (uint32_t place = 0; place < count; place++)
-        scene->flips[place] = ab_dd_reverse(dd, scene->flips[place]);
-    ab_set weak = ab_dd_closure(dd, ab_scene_attractor(scene, job->cursor), scene->flips, count);
-    BASE_TRY(record(scene, job, AB_BASIN_WEAK, weak));
+        graph->flips[place] = ab_dd_reverse(dd, graph->flips[place]);
+    ab_set weak =
+        ab_dd_closure(dd, ab_symbolic_graph_attractor(graph, job->cursor), graph->flips, count);
+    BASE_TRY(record(graph, job, AB_BASIN_WEAK, weak));
 
-    ab_set beyond = ab_dd_minus(dd, scene->admissible, weak);
-    return record(scene, job, AB_BASIN_STRONG,
-                  ab_dd_not(ab_dd_closure(dd, beyond, scene->flips, count)));
+    ab_set beyond = ab_dd_minus(dd, graph->admissible, weak);
+    return record(graph, job, AB_BASIN_STRONG,
+                  ab_dd_not(ab_dd_closure(dd, beyond, graph->flips, count)));
 }
 
 ab_status
@@ -133,8 +134,8 @@ ab_cursor_find_basins(ab_context *ctx, ab_cursor *cursor, double effort)
     if (status == AB_OK)
         status = count_outside(ctx, network, a.space, &job.outside);
     if (status == AB_OK) {
-        status =
-            ab_scene_run(ctx, network, a.space, effort * AB_STEPS_PER_EFFORT, find_in_scene, &job);
+        status = ab_symbolic_graph_run(ctx, network, a.space, effort * AB_STEPS_PER_EFFORT,
+                                       find_in_graph, &job);
         if (status == AB_ERR_TOO_LARGE || status == AB_ERR_NO_MEMORY)
             status = AB_OK;
     }

@@ -23,7 +23,7 @@ enum {
 /* The module's variables, as some are replaced by their rules. */
 struct reduction {
     struct ab_dd *dd;
-    const struct ab_dynamics *whole;
+    const struct ab_subnetwork *whole;
     ab_set *rules;
     uint32_t *member_at; /* for each level: 1 more than its index in the module, or 0 */
     uint32_t *replaced;  /* in that order */
@@ -155,16 +155,17 @@ lift(const struct reduction *r, ab_set states)
 
 /* The signed graph of a network whose levels are numbered in `member_at`. */
 static void
-find_interactions(const struct ab_dynamics *d, const uint32_t *member_at, struct ab_digraph *graph)
+find_interactions(const struct ab_subnetwork *subnet, const uint32_t *member_at,
+                  struct ab_digraph *graph)
 {
-    struct ab_dd *dd = d->dd;
-    uint32_t *seen = AB_DD_NEW(dd, uint32_t, d->count);
+    struct ab_dd *dd = subnet->dd;
+    uint32_t *seen = AB_DD_NEW(dd, uint32_t, subnet->count);
     size_t count = 0, capacity = 0;
 
-    graph->count = d->count;
-    graph->first = AB_DD_NEW(dd, uint32_t, (uint64_t)d->count + 1);
-    for (uint32_t v = 0; seen != NULL && graph->first != NULL && v < d->count; v++) {
-        uint32_t size = ab_dd_size(dd, d->rules[v]);
+    graph->count = subnet->count;
+    graph->first = AB_DD_NEW(dd, uint32_t, (uint64_t)subnet->count + 1);
+    for (uint32_t v = 0; seen != NULL && graph->first != NULL && v < subnet->count; v++) {
+        uint32_t size = ab_dd_size(dd, subnet->rules[v]);
         if (ab_dd_ok(dd))
             dd->status = BASE_RESERVE(dd->ctx, graph->sources, capacity, count + size + 32);
         for (uint32_t i = 0; i < size && ab_dd_ok(dd); i++) {
@@ -177,37 +178,37 @@ find_interactions(const struct ab_dynamics *d, const uint32_t *member_at, struct
         graph->first[v + 1] = (uint32_t)count;
     }
     graph->signs = AB_DD_NEW(dd, uint8_t, count);
-    for (uint32_t v = 0;
-         graph->signs != NULL && graph->sources != NULL && graph->first != NULL && v < d->count;
+    for (uint32_t v = 0; graph->signs != NULL && graph->sources != NULL && graph->first != NULL &&
+                         v < subnet->count;
          v++) {
         for (uint32_t e = graph->first[v]; e < graph->first[v + 1]; e++)
-            graph->signs[e] =
-                (uint8_t)ab_dd_influence(dd, d->rules[v], d->flips[graph->sources[e]].level);
+            graph->signs[e] = (uint8_t)ab_dd_influence(dd, subnet->rules[v],
+                                                       subnet->flips[graph->sources[e]].level);
     }
     base_free(seen);
 }
 
 /* The states from which the variables that are not cut cannot move, and the others only one way. */
 static ab_set
-one_way_fixed_points(struct ab_dynamics *d, const bool *cut, ab_set *scratch)
+one_way_fixed_points(struct ab_subnetwork *subnet, const bool *cut, ab_set *scratch)
 {
-    struct ab_dd *dd = d->dd;
+    struct ab_dd *dd = subnet->dd;
     size_t count = 0;
 
-    for (uint32_t i = 0; i < d->count; i++) {
+    for (uint32_t i = 0; i < subnet->count; i++) {
         if (!cut[i])
-            scratch[count++] = ab_dd_not(d->flips[i].guard);
+            scratch[count++] = ab_dd_not(subnet->flips[i].guard);
     }
-    scratch[count++] = d->care;
+    scratch[count++] = subnet->care;
 
     uint32_t mark = ab_dd_mark(dd);
     ab_set states = ab_factors_intersect(dd, scratch, count);
-    for (uint32_t i = 0; i < d->count; i++) {
+    for (uint32_t i = 0; i < subnet->count; i++) {
         if (!cut[i])
             continue;
-        ab_set on = ab_dd_variable(dd, d->flips[i].level);
-        ab_set no_rise = ab_dd_minus(dd, states, ab_dd_minus(dd, d->rules[i], on));
-        ab_set no_fall = ab_dd_minus(dd, states, ab_dd_minus(dd, on, d->rules[i]));
+        ab_set on = ab_dd_variable(dd, subnet->flips[i].level);
+        ab_set no_rise = ab_dd_minus(dd, states, ab_dd_minus(dd, subnet->rules[i], on));
+        ab_set no_fall = ab_dd_minus(dd, states, ab_dd_minus(dd, on, subnet->rules[i]));
         states = ab_dd_log_share(dd, no_rise) < ab_dd_log_share(dd, no_fall) ? no_rise : no_fall;
         ab_dd_collect(dd, mark, &states, 1);
     }
@@ -216,33 +217,33 @@ one_way_fixed_points(struct ab_dynamics *d, const bool *cut, ab_set *scratch)
 
 /* The members of `states` that cannot flip any variable flagged in `among`, or any at all. */
 static ab_set
-at_rest(const struct ab_dynamics *d, ab_set states, const bool *among)
+at_rest(const struct ab_subnetwork *subnet, ab_set states, const bool *among)
 {
-    uint32_t mark = ab_dd_mark(d->dd);
+    uint32_t mark = ab_dd_mark(subnet->dd);
 
-    for (uint32_t i = d->count; i-- > 0;) {
+    for (uint32_t i = subnet->count; i-- > 0;) {
         if (among == NULL || among[i])
-            states = ab_dd_minus(d->dd, states, d->flips[i].guard);
-        ab_dd_collect(d->dd, mark, &states, 1);
+            states = ab_dd_minus(subnet->dd, states, subnet->flips[i].guard);
+        ab_dd_collect(subnet->dd, mark, &states, 1);
     }
     return states;
 }
 
 /* Searches a network that is not driven. */
 static void
-search(struct ab_dynamics *d, const uint32_t *member_at, ab_set *scratch, ab_set *fixed,
+search(struct ab_subnetwork *subnet, const uint32_t *member_at, ab_set *scratch, ab_set *fixed,
        ab_set *candidates)
 {
-    struct ab_dd *dd = d->dd;
+    struct ab_dd *dd = subnet->dd;
     struct ab_digraph graph = {0};
-    bool *cut = AB_DD_NEW(dd, bool, d->count);
+    bool *cut = AB_DD_NEW(dd, bool, subnet->count);
 
-    find_interactions(d, member_at, &graph);
+    find_interactions(subnet, member_at, &graph);
     if (ab_dd_ok(dd))
         dd->status = ab_digraph_cut_negative_loops(dd->ctx, &graph, cut);
     if (cut != NULL && ab_dd_ok(dd)) {
-        ab_set states = one_way_fixed_points(d, cut, scratch);
-        *fixed = at_rest(d, states, cut);
+        ab_set states = one_way_fixed_points(subnet, cut, scratch);
+        *fixed = at_rest(subnet, states, cut);
         *candidates = ab_dd_minus(dd, states, *fixed);
     }
     base_free(cut);
@@ -254,7 +255,7 @@ static void
 search_reduced(struct reduction *r, ab_set *scratch, ab_set *fixed, ab_set *candidates)
 {
     struct ab_dd *dd = r->dd;
-    struct ab_dynamics left = *r->whole;
+    struct ab_subnetwork left = *r->whole;
     ab_set gone = AB_DD_TRUE, moving = AB_DD_FALSE;
 
     left.count = 0;
@@ -289,11 +290,11 @@ search_reduced(struct reduction *r, ab_set *scratch, ab_set *fixed, ab_set *cand
 }
 
 void
-ab_find_candidates(struct ab_dynamics *dynamics, ab_set *fixed, ab_set *candidates)
+ab_find_candidates(struct ab_subnetwork *subnet, ab_set *fixed, ab_set *candidates)
 {
-    struct ab_dd *dd = dynamics->dd;
-    size_t count = dynamics->count;
-    struct reduction r = {.dd = dd, .whole = dynamics};
+    struct ab_dd *dd = subnet->dd;
+    size_t count = subnet->count;
+    struct reduction r = {.dd = dd, .whole = subnet};
 
     *fixed = AB_DD_FALSE;
     r.members = AB_DD_NEW(dd, struct member, count);
@@ -302,14 +303,14 @@ ab_find_candidates(struct ab_dynamics *dynamics, ab_set *fixed, ab_set *candidat
         ab_set *scratch = r.rules + count;
         r.replaced = scratch + count + 1;
         r.member_at = r.replaced + count;
-        memcpy(r.rules, dynamics->rules, count * sizeof *r.rules);
+        memcpy(r.rules, subnet->rules, count * sizeof *r.rules);
         for (uint32_t i = 0; i < count; i++)
-            r.member_at[dynamics->flips[i].level] = i + 1;
+            r.member_at[subnet->flips[i].level] = i + 1;
         if (count >= FEWEST_REDUCED && count <= MOST_REDUCED)
             reduce(&r, scratch);
         search_reduced(&r, scratch, fixed, candidates);
-        if (dynamics->driven && candidates != NULL) {
-            ab_set still = at_rest(dynamics, *fixed, NULL);
+        if (subnet->driven && candidates != NULL) {
+            ab_set still = at_rest(subnet, *fixed, NULL);
             *candidates = ab_dd_or(dd, *candidates, ab_dd_minus(dd, *fixed, still));
             *fixed = still;
         }

@@ -20,7 +20,7 @@ sources += files(
   'order.c',
   'part.c',
   'reachable.c',
-  'scene.c',
+  'graph.c',
   'totals.c',
   'walk.c',
 )

@@ -27,17 +27,18 @@ enum {
 
 /* The states of `within`, which no flip leaves, that can reach `target`. */
 static ab_set
-reach_back(struct ab_dynamics *d, ab_set target, ab_set within)
+reach_back(struct ab_subnetwork *subnet, ab_set target, ab_set within)
 {
-    struct ab_dd *dd = d->dd;
-    struct ab_dd_flip *reversed = AB_DD_NEW(dd, struct ab_dd_flip, d->count);
+    struct ab_dd *dd = subnet->dd;
+    struct ab_dd_flip *reversed = AB_DD_NEW(dd, struct ab_dd_flip, subnet->count);
     if (reversed == NULL)
         return AB_DD_FALSE;
 
     /* Nothing inside leads outside, so the outside may as well be part of the target. */
-    for (uint32_t i = 0; i < d->count; i++)
-        reversed[i] = ab_dd_reverse(dd, d->flips[i]);
-    ab_set reached = ab_dd_closure(dd, ab_dd_or(dd, target, ab_dd_not(within)), reversed, d->count);
+    for (uint32_t i = 0; i < subnet->count; i++)
+        reversed[i] = ab_dd_reverse(dd, subnet->flips[i]);
+    ab_set reached =
+        ab_dd_closure(dd, ab_dd_or(dd, target, ab_dd_not(within)), reversed, subnet->count);
     base_free(reversed);
     return ab_dd_and(dd, reached, within);
 }
@@ -47,17 +48,18 @@ reach_back(struct ab_dynamics *d, ab_set target, ab_set within)
  * of those. So the candidates walk on meanwhile. If that thins them, it gives up with AB_DD_FALSE.
  */
 static ab_set
-reach_forward(struct ab_dynamics *d, ab_set *sets, ab_set pivots, uint64_t *effort)
+reach_forward(struct ab_subnetwork *subnet, ab_set *sets, ab_set pivots, uint64_t *effort)
 {
-    struct ab_dd *dd = d->dd;
+    struct ab_dd *dd = subnet->dd;
     struct ab_dd_search search;
     ab_set walkers = sets[CANDIDATES];
     bool thinned = false;
 
-    ab_dd_search_begin(dd, &search, pivots, d->flips, d->count);
+    ab_dd_search_begin(dd, &search, pivots, subnet->flips, subnet->count);
     while (!thinned && !ab_dd_search_run(&search, *effort, &walkers)) {
-        walkers = ab_thin_candidates(d, walkers, sets[FOUND], 0, *effort / SEARCH_PER_WALK);
-        thinned = ab_dd_sum(dd, walkers, d->cube) != ab_dd_sum(dd, sets[CANDIDATES], d->cube);
+        walkers = ab_thin_candidates(subnet, walkers, sets[FOUND], 0, *effort / SEARCH_PER_WALK);
+        thinned =
+            ab_dd_sum(dd, walkers, subnet->cube) != ab_dd_sum(dd, sets[CANDIDATES], subnet->cube);
         *effort *= 2;
     }
     ab_dd_search_end(&search);
@@ -69,29 +71,29 @@ reach_forward(struct ab_dynamics *d, ab_set *sets, ab_set pivots, uint64_t *effo
 
 /* Narrows what the pivots reach, and the pivots, to the parameters where that is an attractor. */
 static ab_set
-settle_pivots(struct ab_dynamics *d, ab_set *sets, ab_set *pivots, ab_set reached)
+settle_pivots(struct ab_subnetwork *subnet, ab_set *sets, ab_set *pivots, ab_set reached)
 {
-    struct ab_dd *dd = d->dd;
+    struct ab_dd *dd = subnet->dd;
     ab_set others = ab_dd_minus(dd, sets[CANDIDATES], *pivots);
-    ab_set escapes = ab_dd_and_exists(dd, reached, sets[FOUND], d->cube);
+    ab_set escapes = ab_dd_and_exists(dd, reached, sets[FOUND], subnet->cube);
 
     if (escapes != AB_DD_FALSE) {
         ab_set doomed = ab_dd_and(dd, reached, escapes);
-        ab_set among = ab_dd_and_exists(dd, doomed, others, d->cube);
+        ab_set among = ab_dd_and_exists(dd, doomed, others, subnet->cube);
         doomed = ab_dd_and(dd, doomed, among);
         if (among != AB_DD_FALSE)
-            others = ab_dd_minus(dd, others, reach_back(d, sets[FOUND], doomed));
+            others = ab_dd_minus(dd, others, reach_back(subnet, sets[FOUND], doomed));
     }
     reached = ab_dd_minus(dd, reached, escapes);
 
     /* What a pivot reaches holds an attractor, and so a candidate. Often that can only be itself.
      */
-    ab_set doubtful = ab_dd_and(dd, reached, ab_dd_and_exists(dd, reached, others, d->cube));
+    ab_set doubtful = ab_dd_and(dd, reached, ab_dd_and_exists(dd, reached, others, subnet->cube));
     if (doubtful != AB_DD_FALSE) {
-        ab_set returning = reach_back(d, *pivots, doubtful);
+        ab_set returning = reach_back(subnet, *pivots, doubtful);
         others = ab_dd_minus(dd, others, returning);
-        reached =
-            ab_dd_minus(dd, reached, ab_dd_and_exists(dd, doubtful, ab_dd_not(returning), d->cube));
+        reached = ab_dd_minus(dd, reached,
+                              ab_dd_and_exists(dd, doubtful, ab_dd_not(returning), subnet->cube));
     }
     sets[CANDIDATES] = others;
     if (others != AB_DD_FALSE)
@@ -102,15 +104,15 @@ settle_pivots(struct ab_dynamics *d, ab_set *sets, ab_set *pivots, ab_set reache
 
 /* Puts each attractor in the first layer that has none for its parameters. */
 static void
-add_to_layers(struct ab_dynamics *d, struct ab_part *part, struct ab_module *module, ab_set pivots,
-              ab_set states)
+add_to_layers(struct ab_subnetwork *subnet, struct ab_part *part, struct ab_module *module,
+              ab_set pivots, ab_set states)
 {
-    struct ab_dd *dd = d->dd;
+    struct ab_dd *dd = subnet->dd;
     ab_set *layer = part->sets + module->first_set + AB_MODULE_SETS;
 
     for (uint32_t l = 0; l < module->layer_count && states != AB_DD_FALSE;
          l++, layer += AB_LAYER_SETS) {
-        ab_set taken = ab_dd_exists(dd, layer[AB_LAYER_LABEL], d->cube);
+        ab_set taken = ab_dd_exists(dd, layer[AB_LAYER_LABEL], subnet->cube);
 
         layer[AB_LAYER_LABEL] = ab_dd_or_and(dd, layer[AB_LAYER_LABEL], pivots, ab_dd_not(taken));
         layer[AB_LAYER_STATES] = ab_dd_or_and(dd, layer[AB_LAYER_STATES], states, ab_dd_not(taken));
@@ -125,9 +127,9 @@ add_to_layers(struct ab_dynamics *d, struct ab_part *part, struct ab_module *mod
 }
 
 static void
-find_layers(struct ab_dynamics *d, struct ab_part *part, struct ab_module *module)
+find_layers(struct ab_subnetwork *subnet, struct ab_part *part, struct ab_module *module)
 {
-    struct ab_dd *dd = d->dd;
+    struct ab_dd *dd = subnet->dd;
     uint32_t mark = ab_dd_mark(dd);
 
     uint64_t effort = FIRST_EFFORT, next_walk = 0;
@@ -139,42 +141,43 @@ find_layers(struct ab_dynamics *d, struct ab_part *part, struct ab_module *modul
         /* Walking and searching each settle what the other finds hard, so they share the time. */
         ab_dd_collect(dd, mark, sets, part->set_count - module->first_set);
         if (sets[CANDIDATES] != AB_DD_FALSE && start >= next_walk) {
-            sets[CANDIDATES] = ab_thin_candidates(d, sets[CANDIDATES], sets[FOUND], rounds, 0);
+            sets[CANDIDATES] = ab_thin_candidates(subnet, sets[CANDIDATES], sets[FOUND], rounds, 0);
             next_walk = dd->steps + 2 * (dd->steps - start);
             effort = BASE_MAX(effort, dd->steps - start);
         }
         if (sets[CANDIDATES] == AB_DD_FALSE)
             break;
 
-        ab_set pivots = ab_dd_pick(dd, sets[CANDIDATES], d->cube);
-        ab_set states = reach_forward(d, sets, pivots, &effort);
+        ab_set pivots = ab_dd_pick(dd, sets[CANDIDATES], subnet->cube);
+        ab_set states = reach_forward(subnet, sets, pivots, &effort);
         if (states != AB_DD_FALSE)
-            states = settle_pivots(d, sets, &pivots, states);
-        add_to_layers(d, part, module, pivots, states);
+            states = settle_pivots(subnet, sets, &pivots, states);
+        add_to_layers(subnet, part, module, pivots, states);
     }
 }
 
 /* A layer's patterns as labels, with 0 for the value of whatever oscillates. */
 static ab_set
-patterns_of(struct ab_dynamics *d, const struct ab_part *part, const ab_set *layer, ab_set *scratch)
+patterns_of(struct ab_subnetwork *subnet, const struct ab_part *part, const ab_set *layer,
+            ab_set *scratch)
 {
-    struct ab_dd *dd = d->dd;
-    ab_set present = ab_dd_exists(dd, layer[AB_LAYER_LABEL], d->cube), moving = AB_DD_TRUE;
+    struct ab_dd *dd = subnet->dd;
+    ab_set present = ab_dd_exists(dd, layer[AB_LAYER_LABEL], subnet->cube), moving = AB_DD_TRUE;
     uint32_t mark = ab_dd_mark(dd);
     size_t count = 0;
 
-    for (uint32_t i = d->count; i-- > 0;) {
-        if (part->oscillates[d->flips[i].level / 2])
-            moving = ab_dd_branch(dd, d->flips[i].level, AB_DD_FALSE, moving);
+    for (uint32_t i = subnet->count; i-- > 0;) {
+        if (part->oscillates[subnet->flips[i].level / 2])
+            moving = ab_dd_branch(dd, subnet->flips[i].level, AB_DD_FALSE, moving);
     }
     scratch[count++] = ab_dd_exists(dd, layer[AB_LAYER_LABEL], moving);
-    for (uint32_t i = 0; i < d->count; i++) {
-        uint32_t level = d->flips[i].level;
+    for (uint32_t i = 0; i < subnet->count; i++) {
+        uint32_t level = subnet->flips[i].level;
         if (!part->oscillates[level / 2])
             continue;
         ab_set value = ab_dd_variable(dd, level);
-        ab_set off = ab_dd_and_exists(dd, layer[AB_LAYER_STATES], ab_dd_not(value), d->cube);
-        ab_set on = ab_dd_and_exists(dd, layer[AB_LAYER_STATES], value, d->cube);
+        ab_set off = ab_dd_and_exists(dd, layer[AB_LAYER_STATES], ab_dd_not(value), subnet->cube);
+        ab_set on = ab_dd_and_exists(dd, layer[AB_LAYER_STATES], value, subnet->cube);
         ab_set both = ab_dd_simplify(dd, ab_dd_and(dd, off, on), present);
 
         scratch[count++] =
@@ -191,18 +194,18 @@ patterns_of(struct ab_dynamics *d, const struct ab_part *part, const ab_set *lay
 
 /* Flags what oscillates. Returns the cube of those oscillation levels, and that they are all 0. */
 static ab_set
-find_oscillating(struct ab_dynamics *d, struct ab_part *part, uint32_t module, ab_set *calm)
+find_oscillating(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module, ab_set *calm)
 {
-    struct ab_dd *dd = d->dd;
+    struct ab_dd *dd = subnet->dd;
     ab_set cube = AB_DD_TRUE;
 
     *calm = AB_DD_TRUE;
-    for (uint32_t i = d->count; i-- > 0;) {
-        uint32_t place = d->flips[i].level / 2;
+    for (uint32_t i = subnet->count; i-- > 0;) {
+        uint32_t place = subnet->flips[i].level / 2;
         for (uint32_t l = 0; l < part->modules[module].layer_count && !part->oscillates[place]; l++)
             part->oscillates[place] =
                 ab_dd_and_exists(dd, ab_layer_sets(part, module, l)[AB_LAYER_STATES],
-                                 d->flips[i].guard, d->cube) != AB_DD_FALSE;
+                                 subnet->flips[i].guard, subnet->cube) != AB_DD_FALSE;
         if (part->oscillates[place]) {
             cube = ab_dd_branch(dd, ab_oscillation_level(place), AB_DD_FALSE, cube);
             *calm = ab_dd_branch(dd, ab_oscillation_level(place), *calm, AB_DD_FALSE);
@@ -212,16 +215,16 @@ find_oscillating(struct ab_dynamics *d, struct ab_part *part, uint32_t module, a
 }
 
 static void
-label_layers(struct ab_dynamics *d, struct ab_part *part, uint32_t module, ab_set *patterns)
+label_layers(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module, ab_set *patterns)
 {
-    struct ab_dd *dd = d->dd;
+    struct ab_dd *dd = subnet->dd;
     uint32_t count = part->modules[module].layer_count;
     ab_set *sets = part->sets + part->modules[module].first_set, calm;
-    ab_set own = ab_dd_and(dd, d->cube, find_oscillating(d, part, module, &calm));
+    ab_set own = ab_dd_and(dd, subnet->cube, find_oscillating(subnet, part, module, &calm));
     ab_set seen = AB_DD_FALSE, shared = AB_DD_FALSE;
 
     for (uint32_t l = 0; l < count; l++) {
-        patterns[l] = patterns_of(d, part, ab_layer_sets(part, module, l), patterns + count);
+        patterns[l] = patterns_of(subnet, part, ab_layer_sets(part, module, l), patterns + count);
         shared = ab_dd_or(dd, shared, ab_dd_and(dd, seen, patterns[l]));
         seen = ab_dd_or(dd, seen, patterns[l]);
     }
@@ -232,37 +235,37 @@ label_layers(struct ab_dynamics *d, struct ab_part *part, uint32_t module, ab_se
         ab_set tied = ab_dd_and_exists(dd, label, shared, own);
 
         if (tied != AB_DD_FALSE)
-            label = ab_dd_if(dd, tied,
-                             ab_dd_and(dd, ab_dd_exists(dd, label, d->cube), layer[AB_LAYER_LABEL]),
-                             label);
+            label = ab_dd_if(
+                dd, tied,
+                ab_dd_and(dd, ab_dd_exists(dd, label, subnet->cube), layer[AB_LAYER_LABEL]), label);
         layer[AB_LAYER_LABEL] = label;
         sets[AB_MODULE_LABELS] = ab_dd_or(dd, sets[AB_MODULE_LABELS], label);
-        sets[AB_MODULE_SIZE] =
-            ab_dd_add(dd, sets[AB_MODULE_SIZE],
-                      ab_dd_multiply(dd, label, ab_dd_sum(dd, layer[AB_LAYER_STATES], d->cube)));
+        sets[AB_MODULE_SIZE] = ab_dd_add(
+            dd, sets[AB_MODULE_SIZE],
+            ab_dd_multiply(dd, label, ab_dd_sum(dd, layer[AB_LAYER_STATES], subnet->cube)));
     }
 }
 
 void
-ab_solve_module(struct ab_dynamics *dynamics, struct ab_part *part, uint32_t module)
+ab_solve_module(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module)
 {
-    struct ab_dd *dd = dynamics->dd;
+    struct ab_dd *dd = subnet->dd;
     struct ab_module *entry = &part->modules[module];
     ab_set fixed, candidates = AB_DD_FALSE;
 
-    ab_find_candidates(dynamics, &fixed, part->fixed_only ? NULL : &candidates);
+    ab_find_candidates(subnet, &fixed, part->fixed_only ? NULL : &candidates);
     ab_part_push(dd, part, candidates);
     ab_part_push(dd, part, fixed);
     ab_part_push(dd, part, fixed);
-    find_layers(dynamics, part, entry);
+    find_layers(subnet, part, entry);
     if (!ab_dd_ok(dd))
         return;
     if (entry->layer_count == 0) {
         part->sets[entry->first_set + AB_MODULE_LABELS] = fixed;
         return;
     }
-    ab_set *patterns = AB_DD_NEW(dd, ab_set, (uint64_t)entry->layer_count + dynamics->count + 1);
+    ab_set *patterns = AB_DD_NEW(dd, ab_set, (uint64_t)entry->layer_count + subnet->count + 1);
     if (patterns != NULL)
-        label_layers(dynamics, part, module, patterns);
+        label_layers(subnet, part, module, patterns);
     base_free(patterns);
 }

@@ -5,7 +5,7 @@
 #include "symbolic/part.h"
 
 /* A module as a network of its own. The levels that are not in `cube` are its parameters. */
-struct ab_dynamics {
+struct ab_subnetwork {
     struct ab_dd *dd;
     uint32_t count;
     struct ab_dd_flip *flips; /* by ascending level */
@@ -20,17 +20,17 @@ struct ab_dynamics {
 };
 
 /* Finds the fixed points, and a small set with a state of every other attractor (or NULL). */
-void ab_find_candidates(struct ab_dynamics *dynamics, ab_set *fixed, ab_set *candidates);
+void ab_find_candidates(struct ab_subnetwork *subnet, ab_set *fixed, ab_set *candidates);
 
 /*
  * Walks all candidates at random. Those that meet become one, and those that reach `found` drop
  * out. Stops once they have thinned little in so many rounds, and so many steps.
  */
-ab_set ab_thin_candidates(struct ab_dynamics *dynamics, ab_set candidates, ab_set found,
+ab_set ab_thin_candidates(struct ab_subnetwork *subnet, ab_set candidates, ab_set found,
                           unsigned rounds, uint64_t steps);
 
 /* Appends the module's diagrams to the part's. */
-void ab_solve_module(struct ab_dynamics *dynamics, struct ab_part *part, uint32_t module);
+void ab_solve_module(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module);
 
 /* Appends one diagram. */
 void ab_part_push(struct ab_dd *dd, struct ab_part *part, ab_set set);

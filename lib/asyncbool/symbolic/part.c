@@ -16,7 +16,7 @@ struct solver {
     const ab_network *network;
     struct ab_part *part; /* its first sets are each place's rule, and then its constraint */
     const struct ab_encoding *encoding;
-    struct ab_dynamics dynamics;
+    struct ab_subnetwork subnet;
     struct ab_translator translator;
     uint32_t *stamps, stamp; /* for each module */
     uint32_t *queue;
@@ -91,8 +91,8 @@ possible_parameters(struct solver *s, uint32_t module)
 
     memset(s->flags, true, s->dd->level_count * sizeof *s->flags);
     s->stamps[module] = ++s->stamp;
-    for (uint32_t i = 0; i < s->dynamics.count; i++)
-        count = queue_regulators(s, s->dynamics.flips[i].guard, count, true);
+    for (uint32_t i = 0; i < s->subnet.count; i++)
+        count = queue_regulators(s, s->subnet.flips[i].guard, count, true);
     for (uint32_t i = 0; i < count; i++) {
         s->factors[i] = ab_module_sets(s->part, s->queue[i])[AB_MODULE_LABELS];
         count = queue_regulators(s, s->factors[i], count, false);
@@ -106,38 +106,38 @@ static void
 solve_module(struct solver *s, uint32_t module)
 {
     struct ab_dd *dd = s->dd;
-    struct ab_dynamics *d = &s->dynamics;
+    struct ab_subnetwork *subnet = &s->subnet;
     const uint32_t *members = s->encoding->members + s->encoding->first_member[module];
     bool moves = false;
 
     s->part->modules[module].first_set = s->part->set_count;
-    d->count = s->encoding->first_member[module + 1] - s->encoding->first_member[module];
-    d->care = AB_DD_TRUE;
-    d->driven = false;
-    for (uint32_t i = 0; i < d->count; i++) {
+    subnet->count = s->encoding->first_member[module + 1] - s->encoding->first_member[module];
+    subnet->care = AB_DD_TRUE;
+    subnet->driven = false;
+    for (uint32_t i = 0; i < subnet->count; i++) {
         struct ab_guards guards = ab_translate(&s->translator, module, s->part->sets[members[i]]);
 
-        d->care = ab_dd_and(dd, d->care, s->part->sets[s->encoding->count + members[i]]);
-        if (d->count == 1 && !guards.reads_own && d->care == AB_DD_TRUE) {
+        subnet->care = ab_dd_and(dd, subnet->care, s->part->sets[s->encoding->count + members[i]]);
+        if (subnet->count == 1 && !guards.reads_own && subnet->care == AB_DD_TRUE) {
             solve_follower(s, module, members[i], guards.rises, guards.falls);
             return;
         }
-        d->driven |= guards.driven;
-        d->rules[i] = guards.rises;
-        d->flips[i].level = ab_value_level(members[i]);
-        d->flips[i].guard =
-            ab_dd_if(dd, ab_dd_variable(dd, d->flips[i].level), guards.falls, guards.rises);
-        moves |= d->flips[i].guard != AB_DD_FALSE;
+        subnet->driven |= guards.driven;
+        subnet->rules[i] = guards.rises;
+        subnet->flips[i].level = ab_value_level(members[i]);
+        subnet->flips[i].guard =
+            ab_dd_if(dd, ab_dd_variable(dd, subnet->flips[i].level), guards.falls, guards.rises);
+        moves |= subnet->flips[i].guard != AB_DD_FALSE;
     }
     if (!moves) {
         for (int i = 0; i < AB_MODULE_SETS; i++)
-            ab_part_push(dd, s->part, d->care);
+            ab_part_push(dd, s->part, subnet->care);
         return;
     }
-    if (d->count >= FEWEST_NARROWED)
-        d->care = ab_dd_and(dd, d->care, possible_parameters(s, module));
-    d->cube = ab_encoding_cube(dd, s->encoding, module);
-    ab_solve_module(d, s->part, module);
+    if (subnet->count >= FEWEST_NARROWED)
+        subnet->care = ab_dd_and(dd, subnet->care, possible_parameters(s, module));
+    subnet->cube = ab_encoding_cube(dd, s->encoding, module);
+    ab_solve_module(subnet, s->part, module);
 }
 
 /* Gives each place the limits on its values. False if the constants alone break one. */
@@ -192,18 +192,18 @@ ab_part_solve(struct ab_dd *dd, const ab_network *network, const ab_start *start
     part->oscillates = AB_DD_NEW(dd, bool, count);
     part->set_capacity = 2 * count + (size_t)AB_MODULE_SETS * part->encoding.module_count + 16;
     part->sets = AB_DD_NEW(dd, ab_set, part->set_capacity);
-    s.dynamics = (struct ab_dynamics){.dd = dd, .flips = AB_DD_NEW(dd, struct ab_dd_flip, count)};
+    s.subnet = (struct ab_subnetwork){.dd = dd, .flips = AB_DD_NEW(dd, struct ab_dd_flip, count)};
     s.stamps = AB_DD_NEW(dd, uint32_t, 6 * (uint64_t)count);
     ab_translator_open(dd, part, &s.translator);
     if (ab_dd_ok(dd)) {
         s.queue = s.stamps + count;
         s.factors = s.queue + count;
-        s.dynamics.rules = s.factors + count;
-        s.dynamics.turns = s.dynamics.rules + count;
-        s.flags = (bool *)(s.dynamics.turns + count);
+        s.subnet.rules = s.factors + count;
+        s.subnet.turns = s.subnet.rules + count;
+        s.flags = (bool *)(s.subnet.turns + count);
         solve_modules(&s, start);
     }
-    base_free(s.dynamics.flips);
+    base_free(s.subnet.flips);
     base_free(s.stamps);
     ab_translator_close(&s.translator);
     return dd->status;

@@ -1,7 +1,7 @@
 /* Which states a start reaches, without listing them. */
 #include "base/memory.h"
 #include "network/settings.h"
-#include "symbolic/scene.h"
+#include "symbolic/graph.h"
 
 #include <string.h>
 
@@ -26,16 +26,16 @@ find_constants(const ab_network *network, const ab_start *start, char *space)
 }
 
 static ab_status
-close_in_scene(struct ab_scene *scene, void *data)
+close_in_graph(struct ab_symbolic_graph *graph, void *data)
 {
     ab_reachable *reachable = data;
-    struct ab_dd *dd = &scene->dd;
-    const struct ab_encoding *encoding = &scene->encoding;
+    struct ab_dd *dd = &graph->dd;
+    const struct ab_encoding *encoding = &graph->encoding;
     uint32_t node_count;
 
     reachable->states =
-        ab_dd_closure(dd, ab_encoding_start(dd, scene->network, encoding, reachable->start),
-                      scene->flips, encoding->count);
+        ab_dd_closure(dd, ab_encoding_start(dd, graph->network, encoding, reachable->start),
+                      graph->flips, encoding->count);
     BASE_TRY(dd->status);
     memcpy(reachable->variables, encoding->variables,
            encoding->count * sizeof *encoding->variables);
@@ -62,8 +62,8 @@ search(ab_context *ctx, ab_reachable *reachable, double effort)
     else
         BASE_TRY(status);
     if (status == AB_OK)
-        status = ab_scene_run(ctx, network, reachable->space, effort * AB_STEPS_PER_EFFORT,
-                              close_in_scene, reachable);
+        status = ab_symbolic_graph_run(ctx, network, reachable->space, effort * AB_STEPS_PER_EFFORT,
+                                       close_in_graph, reachable);
     bool costly =
         status == AB_ERR_TOO_LARGE || status == AB_ERR_NO_MEMORY || status == AB_ERR_TIME_LIMIT;
     return costly ? AB_OK : status;

@@ -29,7 +29,7 @@ struct gate {
 
 /* Slot 0 is false. The levels follow, and then the gates of the guard that is being evaluated. */
 struct machine {
-    struct ab_dynamics *dynamics;
+    struct ab_subnetwork *subnet;
     uint32_t *slot_of, *levels, level_count;
     ab_set cube;
     struct gate *gates;
@@ -40,45 +40,45 @@ struct machine {
 
 /* The flips of one round, in a random order. Some sit out a few rounds, as slow ones would. */
 static uint32_t
-draw_turns(struct ab_dynamics *d)
+draw_turns(struct ab_subnetwork *subnet)
 {
-    uint64_t spell = base_mix(d->rounds++ / PAUSE_ROUNDS);
+    uint64_t spell = base_mix(subnet->rounds++ / PAUSE_ROUNDS);
     uint32_t count = 0;
 
-    for (uint32_t i = 0; i < d->count; i++) {
-        uint64_t random = base_random(&d->seed);
+    for (uint32_t i = 0; i < subnet->count; i++) {
+        uint64_t random = base_random(&subnet->seed);
         if (base_mix(spell + i) % PAUSE_ODDS == 0)
             continue;
         uint32_t other = (uint32_t)((random >> 32) * (count + 1) >> 32);
-        d->turns[count++] = d->turns[other];
-        d->turns[other] = i;
+        subnet->turns[count++] = subnet->turns[other];
+        subnet->turns[other] = i;
     }
     return count;
 }
 
 /* Skips the turns that would swell the diagram. */
 static ab_set
-walk_diagram(struct ab_dynamics *d, ab_set states)
+walk_diagram(struct ab_subnetwork *subnet, ab_set states)
 {
-    struct ab_dd *dd = d->dd;
-    uint32_t mark = ab_dd_mark(dd), count = draw_turns(d);
+    struct ab_dd *dd = subnet->dd;
+    uint32_t mark = ab_dd_mark(dd), count = draw_turns(subnet);
     uint64_t budget = dd->budget, most = MOST_SWELLING * (uint64_t)ab_dd_size(dd, states) + 4000;
 
     for (uint32_t i = 0; i < count && dd->steps <= budget; i++) {
         dd->budget = dd->steps + most;
-        ab_set moved = ab_dd_move(dd, states, d->flips[d->turns[i]]);
+        ab_set moved = ab_dd_move(dd, states, subnet->flips[subnet->turns[i]]);
         if (!ab_dd_resume(dd, budget))
             states = moved;
         ab_dd_collect(dd, mark, &states, 1);
     }
-    dd->steps += d->count;
+    dd->steps += subnet->count;
     return states;
 }
 
 static void
 use_levels(struct machine *m, ab_set set)
 {
-    struct ab_dd *dd = m->dynamics->dd;
+    struct ab_dd *dd = m->subnet->dd;
 
     for (uint32_t i = ab_dd_size(dd, set); i-- > 0;)
         m->slot_of[dd->nodes[dd->visited[i]].level] = 1;
@@ -88,21 +88,21 @@ use_levels(struct machine *m, ab_set set)
 static void
 find_levels(struct machine *m, ab_set states, ab_set found)
 {
-    struct ab_dynamics *d = m->dynamics;
+    struct ab_subnetwork *subnet = m->subnet;
 
     use_levels(m, states);
     use_levels(m, found);
-    for (uint32_t i = 0; i < d->count; i++) {
-        m->slot_of[d->flips[i].level] = 1;
-        use_levels(m, d->flips[i].guard);
+    for (uint32_t i = 0; i < subnet->count; i++) {
+        m->slot_of[subnet->flips[i].level] = 1;
+        use_levels(m, subnet->flips[i].guard);
     }
-    for (uint32_t level = 0; level < d->dd->level_count; level++) {
+    for (uint32_t level = 0; level < subnet->dd->level_count; level++) {
         if (m->slot_of[level] != 0) {
             m->levels[m->level_count++] = level;
             m->slot_of[level] = m->level_count;
         }
     }
-    m->cube = ab_dd_cube(d->dd, m->levels, m->level_count);
+    m->cube = ab_dd_cube(subnet->dd, m->levels, m->level_count);
 }
 
 static int
@@ -115,7 +115,7 @@ compare_nodes(const void *left, const void *right)
 static uint32_t
 operand(const struct machine *m, ab_set set, uint32_t size)
 {
-    const uint32_t *nodes = m->dynamics->dd->visited;
+    const uint32_t *nodes = m->subnet->dd->visited;
     uint32_t first = 0;
 
     if (set <= AB_DD_TRUE)
@@ -128,12 +128,12 @@ operand(const struct machine *m, ab_set set, uint32_t size)
 static void
 compile_guards(struct machine *m)
 {
-    struct ab_dd *dd = m->dynamics->dd;
+    struct ab_dd *dd = m->subnet->dd;
 
-    m->gate_capacity = 8 * (size_t)m->dynamics->count;
+    m->gate_capacity = 8 * (size_t)m->subnet->count;
     m->gates = AB_DD_NEW(dd, struct gate, m->gate_capacity);
-    for (uint32_t i = 0; m->gates != NULL && i < m->dynamics->count && ab_dd_ok(dd); i++) {
-        ab_set guard = m->dynamics->flips[i].guard;
+    for (uint32_t i = 0; m->gates != NULL && i < m->subnet->count && ab_dd_ok(dd); i++) {
+        ab_set guard = m->subnet->flips[i].guard;
         uint32_t size = ab_dd_size(dd, guard);
 
         if (ab_dd_ok(dd))
@@ -184,10 +184,10 @@ load_block(const struct machine *m, struct ab_listing *listing, block *slots)
 static ab_set
 unload_block(const struct machine *m, block *slots, uint32_t lane_count, ab_set states)
 {
-    struct ab_dd *dd = m->dynamics->dd;
+    struct ab_dd *dd = m->subnet->dd;
     block moving = {0};
 
-    for (uint32_t flip = 0; flip < m->dynamics->count; flip++) {
+    for (uint32_t flip = 0; flip < m->subnet->count; flip++) {
         block enabled = {0};
         apply_guard(m, flip, slots, &enabled);
         moving |= enabled;
@@ -209,9 +209,9 @@ unload_block(const struct machine *m, block *slots, uint32_t lane_count, ab_set 
 static ab_set
 walk_lanes(struct machine *m, ab_set states, uint64_t rounds)
 {
-    struct ab_dynamics *d = m->dynamics;
-    struct ab_dd *dd = d->dd;
-    uint64_t seed = d->seed, first_round = d->rounds;
+    struct ab_subnetwork *subnet = m->subnet;
+    struct ab_dd *dd = subnet->dd;
+    uint64_t seed = subnet->seed, first_round = subnet->rounds;
     uint32_t mark = ab_dd_mark(dd);
     block *slots = AB_DD_NEW(dd, block, m->slot_count);
     struct ab_listing listing;
@@ -221,12 +221,13 @@ walk_lanes(struct machine *m, ab_set states, uint64_t rounds)
     while (slots != NULL && !listing.done && ab_dd_ok(dd)) {
         uint32_t lane_count = load_block(m, &listing, slots);
 
-        d->seed = seed;
-        d->rounds = first_round;
+        subnet->seed = seed;
+        subnet->rounds = first_round;
         for (uint64_t round = 0; round < rounds && (round % 16 != 15 || ab_dd_poll(dd)); round++) {
-            for (uint32_t i = 0, count = draw_turns(d); i < count; i++)
-                apply_guard(m, d->turns[i], slots, &slots[m->slot_of[d->flips[d->turns[i]].level]]);
-            dd->steps += m->gate_count / GATES_PER_STEP + d->count / 4 + 1;
+            for (uint32_t i = 0, count = draw_turns(subnet); i < count; i++)
+                apply_guard(m, subnet->turns[i], slots,
+                            &slots[m->slot_of[subnet->flips[subnet->turns[i]].level]]);
+            dd->steps += m->gate_count / GATES_PER_STEP + subnet->count / 4 + 1;
         }
         walked = unload_block(m, slots, lane_count, walked);
         ab_dd_collect(dd, mark, &walked, 1);
@@ -240,40 +241,40 @@ walk_lanes(struct machine *m, ab_set states, uint64_t rounds)
 static ab_set
 walk(struct machine *m, ab_set states, uint64_t steps, unsigned *rounds)
 {
-    struct ab_dd *dd = m->dynamics->dd;
+    struct ab_dd *dd = m->subnet->dd;
     double count = ab_dd_leaf_value(dd, ab_dd_sum(dd, states, m->cube));
     double loading = count * m->level_count,
-           round = (double)ab_dd_size(dd, states) * m->dynamics->count;
+           round = (double)ab_dd_size(dd, states) * m->subnet->count;
 
     /* Lanes are worth loading if that costs what a few rounds of the diagram would. */
     *rounds = 1;
     if (loading > BASE_MIN(4 * round, round + 1e6) + (double)steps)
-        return walk_diagram(m->dynamics, states);
+        return walk_diagram(m->subnet, states);
     if (m->gates == NULL)
         compile_guards(m);
     if (m->gates == NULL || !ab_dd_ok(dd))
         return AB_DD_FALSE;
 
-    round = (count / LANES + 1) *
-            ((double)m->gate_count / GATES_PER_STEP + m->dynamics->count / 4.0 + 1);
+    round =
+        (count / LANES + 1) * ((double)m->gate_count / GATES_PER_STEP + m->subnet->count / 4.0 + 1);
     *rounds =
         (unsigned)BASE_MIN(BASE_MAX(2 * loading, (double)steps) / round + FEWEST_LANE_ROUNDS, 1e6);
     return walk_lanes(m, states, *rounds);
 }
 
 ab_set
-ab_thin_candidates(struct ab_dynamics *dynamics, ab_set candidates, ab_set found, unsigned rounds,
+ab_thin_candidates(struct ab_subnetwork *subnet, ab_set candidates, ab_set found, unsigned rounds,
                    uint64_t steps)
 {
-    struct ab_dd *dd = dynamics->dd;
-    struct machine m = {.dynamics = dynamics};
+    struct ab_dd *dd = subnet->dd;
+    struct machine m = {.subnet = subnet};
 
-    m.slot_of = AB_DD_NEW(dd, uint32_t, 2 * ((uint64_t)dd->level_count + dynamics->count) + 1);
+    m.slot_of = AB_DD_NEW(dd, uint32_t, 2 * ((uint64_t)dd->level_count + subnet->count) + 1);
     if (m.slot_of == NULL)
         return AB_DD_FALSE;
     m.levels = m.slot_of + dd->level_count;
     m.outputs = m.levels + dd->level_count;
-    m.first_gate = m.outputs + dynamics->count;
+    m.first_gate = m.outputs + subnet->count;
     find_levels(&m, candidates, found);
     uint32_t mark = ab_dd_mark(dd);
     uint64_t thinned_at = dd->steps;
