@@ -19,41 +19,41 @@ from_table(struct ab_dd *dd, uint64_t table)
 
     for (unsigned row = 0; row < ROWS; row++)
         sets[row] = table >> row & 1;
-    for (unsigned level = WIDTH; level-- > 0;) {
-        for (unsigned row = 0; row < 1U << level; row++)
-            sets[row] = ab_dd_branch(dd, level, sets[row], sets[row | 1U << level]);
+    for (unsigned var = WIDTH; var-- > 0;) {
+        for (unsigned row = 0; row < 1U << var; row++)
+            sets[row] = ab_dd_branch(dd, var, sets[row], sets[row | 1U << var]);
     }
     return sets[0];
 }
 
 static ab_set
-cube_of(struct ab_dd *dd, unsigned levels)
+var_set_of(struct ab_dd *dd, unsigned vars)
 {
-    ab_set cube = AB_DD_TRUE;
+    ab_set var_set = AB_DD_TRUE;
 
-    for (unsigned level = WIDTH; level-- > 0;) {
-        if (levels >> level & 1)
-            cube = ab_dd_branch(dd, level, AB_DD_FALSE, cube);
+    for (unsigned var = WIDTH; var-- > 0;) {
+        if (vars >> var & 1)
+            var_set = ab_dd_branch(dd, var, AB_DD_FALSE, var_set);
     }
-    return cube;
+    return var_set;
 }
 
 static uint64_t
-flipped(uint64_t table, unsigned level)
+flipped(uint64_t table, unsigned var)
 {
     uint64_t result = 0;
 
     for (unsigned row = 0; row < ROWS; row++)
-        result |= (table >> row & 1) << (row ^ 1U << level);
+        result |= (table >> row & 1) << (row ^ 1U << var);
     return result;
 }
 
 static uint64_t
-projected(uint64_t table, unsigned levels)
+projected(uint64_t table, unsigned vars)
 {
-    for (unsigned level = 0; level < WIDTH; level++) {
-        if (levels >> level & 1)
-            table |= flipped(table, level);
+    for (unsigned var = 0; var < WIDTH; var++) {
+        if (vars >> var & 1)
+            table |= flipped(table, var);
     }
     return table;
 }
@@ -66,8 +66,8 @@ random_table(uint64_t *seed)
 
     for (uint32_t i = base_random_below(seed, 4); i > 0; i--)
         table &= base_random(seed);
-    uint64_t levels = base_random(seed);
-    table = projected(table, levels & levels >> WIDTH & (ROWS - 1));
+    uint64_t vars = base_random(seed);
+    table = projected(table, vars & vars >> WIDTH & (ROWS - 1));
     return base_random(seed) & 1 ? table : ~table;
 }
 
@@ -88,26 +88,26 @@ static void
 check_sets(struct ab_dd *dd, uint64_t *seed)
 {
     uint64_t x = random_table(seed), y = random_table(seed), z = random_table(seed);
-    unsigned levels = base_random_below(seed, ROWS), level = base_random_below(seed, WIDTH);
-    ab_set a = from_table(dd, x), b = from_table(dd, y), cube = cube_of(dd, levels);
-    struct ab_dd_flip flip = {level, b};
+    unsigned vars = base_random_below(seed, ROWS), var = base_random_below(seed, WIDTH);
+    ab_set a = from_table(dd, x), b = from_table(dd, y), var_set = var_set_of(dd, vars);
+    struct ab_dd_flip flip = {var, b};
     char digits[8];
 
     ck_assert(ab_dd_or(dd, a, b) == from_table(dd, x | y));
     ck_assert(ab_dd_if(dd, a, b, from_table(dd, z)) == from_table(dd, (x & y) | (~x & z)));
-    ck_assert(ab_dd_and_exists(dd, a, b, cube) == from_table(dd, projected(x & y, levels)));
+    ck_assert(ab_dd_and_exists(dd, a, b, var_set) == from_table(dd, projected(x & y, vars)));
     ck_assert(ab_dd_and(dd, ab_dd_simplify(dd, a, b), b) == from_table(dd, x & y));
     ck_assert(ab_dd_or_and(dd, a, b, from_table(dd, z)) == from_table(dd, x | (y & z)));
-    ck_assert(ab_dd_move(dd, a, flip) == from_table(dd, (x & ~y) | flipped(x & y, level)));
-    ck_assert(ab_dd_reverse(dd, flip).guard == from_table(dd, flipped(y, level)));
+    ck_assert(ab_dd_move(dd, a, flip) == from_table(dd, (x & ~y) | flipped(x & y, var)));
+    ck_assert(ab_dd_reverse(dd, flip).guard == from_table(dd, flipped(y, var)));
 
-    ab_set picked = ab_dd_pick(dd, a, cube);
+    ab_set picked = ab_dd_pick(dd, a, var_set);
     ck_assert(ab_dd_minus(dd, picked, a) == AB_DD_FALSE);
-    ck_assert(ab_dd_sum(dd, picked, cube) == ab_dd_exists(dd, a, cube));
+    ck_assert(ab_dd_sum(dd, picked, var_set) == ab_dd_exists(dd, a, var_set));
 
-    ab_set partial = ab_dd_sum(dd, ab_dd_multiply(dd, ab_dd_add(dd, a, b), a), cube);
+    ab_set partial = ab_dd_sum(dd, ab_dd_multiply(dd, ab_dd_add(dd, a, b), a), var_set);
     snprintf(digits, sizeof digits, "%d", __builtin_popcountll(x) + __builtin_popcountll(x & y));
-    check_count(dd, ab_dd_sum(dd, partial, cube_of(dd, ~levels)), digits);
+    check_count(dd, ab_dd_sum(dd, partial, var_set_of(dd, ~vars)), digits);
 }
 
 static void
@@ -117,9 +117,9 @@ check_closure(struct ab_dd *dd, uint64_t *seed)
     struct ab_dd_flip flips[WIDTH];
     ab_set start = from_table(dd, reached);
 
-    for (unsigned level = 0; level < WIDTH; level++) {
-        guards[level] = random_table(seed);
-        flips[level] = (struct ab_dd_flip){level, from_table(dd, guards[level])};
+    for (unsigned var = 0; var < WIDTH; var++) {
+        guards[var] = random_table(seed);
+        flips[var] = (struct ab_dd_flip){var, from_table(dd, guards[var])};
     }
     for (unsigned i = 0; i < ROWS * WIDTH; i++)
         reached |= flipped(reached & guards[i % WIDTH], i % WIDTH);
@@ -155,13 +155,13 @@ START_TEST(operations_match_truth_tables)
 END_TEST
 
 static ab_set
-all_levels(struct ab_dd *dd, uint32_t count)
+all_vars(struct ab_dd *dd, uint32_t count)
 {
-    ab_set cube = AB_DD_TRUE;
+    ab_set var_set = AB_DD_TRUE;
 
     while (count-- > 0)
-        cube = ab_dd_branch(dd, count, AB_DD_FALSE, cube);
-    return cube;
+        var_set = ab_dd_branch(dd, count, AB_DD_FALSE, var_set);
+    return var_set;
 }
 
 START_TEST(counts_are_exact)
@@ -170,7 +170,7 @@ START_TEST(counts_are_exact)
     struct ab_dd dd;
 
     ck_assert_int_eq(ab_dd_open(ctx, 130, &dd), AB_OK);
-    ab_set cube = all_levels(&dd, 130), most = ab_dd_sum(&dd, ab_dd_not(cube), cube);
+    ab_set var_set = all_vars(&dd, 130), most = ab_dd_sum(&dd, ab_dd_not(var_set), var_set);
     check_count(&dd, most, "1361129467683753853853498429727072845823");
     check_count(&dd, ab_dd_multiply(&dd, most, most),
                 "1852673427797059126777135760139006525649597495714881516923614347267155928547329");
@@ -185,19 +185,19 @@ static void *
 close_relay(void *argument)
 {
     struct ab_dd *dd = argument;
-    uint32_t count = dd->level_count;
+    uint32_t count = dd->var_count;
     struct ab_dd_flip *flips = AB_DD_NEW(dd, struct ab_dd_flip, count);
     ab_set start = AB_DD_TRUE;
 
-    for (uint32_t level = count; level-- > 0;) {
-        ab_set off = ab_dd_not(ab_dd_variable(dd, level));
-        flips[level] = (struct ab_dd_flip){level, off};
-        if (level > 0)
-            flips[level].guard = ab_dd_branch(dd, level - 1, AB_DD_FALSE, off);
-        start = ab_dd_branch(dd, level, start, AB_DD_FALSE);
+    for (uint32_t var = count; var-- > 0;) {
+        ab_set off = ab_dd_not(ab_dd_variable(dd, var));
+        flips[var] = (struct ab_dd_flip){var, off};
+        if (var > 0)
+            flips[var].guard = ab_dd_branch(dd, var - 1, AB_DD_FALSE, off);
+        start = ab_dd_branch(dd, var, start, AB_DD_FALSE);
     }
     ab_set reached = ab_dd_closure(dd, start, flips, count);
-    check_count(dd, ab_dd_sum(dd, reached, all_levels(dd, count)), "20001");
+    check_count(dd, ab_dd_sum(dd, reached, all_vars(dd, count)), "20001");
     base_free(flips);
     return NULL;
 }

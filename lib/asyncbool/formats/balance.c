@@ -59,7 +59,7 @@ place_of(struct layer *layer, ab_set set)
 static ab_set
 follow(const struct ab_dd *dd, ab_set set, uint32_t level, bool value)
 {
-    return ab_dd_level(dd->nodes, set) == level ? ab_dd_child(dd->nodes, set, value) : set;
+    return ab_dd_top_var(dd->nodes, set) == level ? ab_dd_child(dd->nodes, set, value) : set;
 }
 
 /* Makes one level's matrix, and moves the layer below it. False if that is too wide. */

@@ -22,24 +22,24 @@ struct explanation {
     struct ab_symbolic_graph *graph;
     ab_set states;
     char *pattern;
-    uint32_t *levels; /* room for one for each place */
-    bool *kept;       /* for each place; false between projections */
+    uint32_t *vars; /* room for one for each position */
+    bool *kept;     /* for each position; false between projections */
 };
 
 /* The region as one rule sees it. */
 struct projection {
     struct ab_symbolic_graph *graph;
     ab_set patterns, rule;
-    const uint32_t *levels, *regulators; /* the former are those that `patterns` may read */
-    uint32_t level_count;
+    const uint32_t *vars, *regulators; /* the former are those that `patterns` may read */
+    uint32_t var_count;
     struct ab_rows *rows;
     uint64_t *row;
 };
 
 static uint32_t
-column_level(const struct projection *p, uint32_t column)
+column_var(const struct projection *p, uint32_t column)
 {
-    return ab_value_level(p->graph->encoding.places[p->regulators[column]]);
+    return ab_value_var(p->graph->encoding.positions[p->regulators[column]]);
 }
 
 /* Adds the first `most` patterns of a set. */
@@ -49,12 +49,12 @@ add_rows(const struct projection *p, ab_set set, uint64_t most)
     struct ab_dd *dd = &p->graph->dd;
     struct ab_listing listing;
 
-    ab_listing_begin(dd, &listing, set, p->levels, p->level_count);
+    ab_listing_begin(dd, &listing, set, p->vars, p->var_count);
     ab_status status = dd->status;
     for (uint64_t turn = 0; status == AB_OK && turn < most && !listing.done;
          ab_listing_next(&listing)) {
         for (uint32_t i = 0; i < p->rows->width; i++)
-            ab_put_bit(p->row, i, listing.values[column_level(p, i)]);
+            ab_put_bit(p->row, i, listing.values[column_var(p, i)]);
         status = ab_rows_mark(dd->ctx, p->rows, p->row,
                               ab_dd_evaluate(dd->nodes, p->rule, listing.values));
         if (status == AB_OK)
@@ -70,7 +70,7 @@ add_witnesses(const struct projection *p, uint32_t column, bool *necessary)
 {
     struct ab_dd *dd = &p->graph->dd;
     uint32_t mark = ab_dd_mark(dd);
-    ab_set on = ab_dd_variable(dd, column_level(p, column)), off = ab_dd_not(on);
+    ab_set on = ab_dd_variable(dd, column_var(p, column)), off = ab_dd_not(on);
 
     *necessary = false;
     for (int sign = 0; sign < 2; sign++) {
@@ -92,11 +92,11 @@ count_patterns(const struct projection *p, double *count)
 {
     struct ab_dd *dd = &p->graph->dd;
     struct ab_number number = {0};
-    ab_set cube = AB_DD_TRUE;
+    ab_set var_set = AB_DD_TRUE;
 
-    for (uint32_t i = p->level_count; i-- > 0;)
-        cube = ab_dd_branch(dd, p->levels[i], AB_DD_FALSE, cube);
-    ab_set sum = ab_dd_sum(dd, p->patterns, cube);
+    for (uint32_t i = p->var_count; i-- > 0;)
+        var_set = ab_dd_branch(dd, p->vars[i], AB_DD_FALSE, var_set);
+    ab_set sum = ab_dd_sum(dd, p->patterns, var_set);
     BASE_TRY(dd->status);
     ab_status status = ab_number_read(dd->ctx, &number, dd->nodes, sum);
     *count = ab_number_value(&number);
@@ -134,27 +134,27 @@ project(ab_context *ctx, void *data, uint32_t variable, const uint32_t *regulato
     struct explanation *e = data;
     const struct ab_encoding *encoding = &e->graph->encoding;
     struct ab_dd *dd = &e->graph->dd;
-    uint32_t mark = ab_dd_mark(dd), count = 0, own = encoding->places[variable];
+    uint32_t mark = ab_dd_mark(dd), count = 0, own = encoding->positions[variable];
     ab_set others = AB_DD_TRUE, rule = own != AB_NO_VERTEX
                                            ? e->graph->rules[own]
                                            : ab_encoding_variable(dd, encoding, variable);
 
     for (uint32_t i = 0; i < rows->width; i++)
-        e->kept[encoding->places[regulators[i]]] = true;
-    for (uint32_t place = encoding->count; place-- > 0;) {
-        if (!e->kept[place] && e->pattern[encoding->variables[place]] == '*')
-            others = ab_dd_branch(dd, ab_value_level(place), AB_DD_FALSE, others);
+        e->kept[encoding->positions[regulators[i]]] = true;
+    for (uint32_t position = encoding->count; position-- > 0;) {
+        if (!e->kept[position] && e->pattern[encoding->variables[position]] == '*')
+            others = ab_dd_branch(dd, ab_value_var(position), AB_DD_FALSE, others);
         else
-            e->levels[encoding->count - ++count] = ab_value_level(place);
-        e->kept[place] = false;
+            e->vars[encoding->count - ++count] = ab_value_var(position);
+        e->kept[position] = false;
     }
     struct projection p = {
         .graph = e->graph,
         .patterns = ab_dd_exists(dd, e->states, others),
         .rule = rule,
-        .levels = e->levels + encoding->count - count,
+        .vars = e->vars + encoding->count - count,
         .regulators = regulators,
-        .level_count = count,
+        .var_count = count,
         .rows = rows,
         .row = BASE_NEW(ctx, uint64_t, rows->words),
     };
@@ -171,14 +171,14 @@ find_pattern(struct explanation *e)
     struct ab_dd *dd = &e->graph->dd;
     uint32_t mark = ab_dd_mark(dd);
 
-    memcpy(e->pattern, encoding->space, encoding->width);
-    for (uint32_t place = 0; place < encoding->count; place++) {
-        ab_set on = ab_dd_variable(dd, ab_value_level(place));
-        bool some_on = ab_dd_and_exists(dd, e->states, on, e->graph->cube) != AB_DD_FALSE;
+    memcpy(e->pattern, encoding->trap_space, encoding->width);
+    for (uint32_t position = 0; position < encoding->count; position++) {
+        ab_set on = ab_dd_variable(dd, ab_value_var(position));
+        bool some_on = ab_dd_and_exists(dd, e->states, on, e->graph->var_set) != AB_DD_FALSE;
         bool some_off =
-            ab_dd_and_exists(dd, e->states, ab_dd_not(on), e->graph->cube) != AB_DD_FALSE;
+            ab_dd_and_exists(dd, e->states, ab_dd_not(on), e->graph->var_set) != AB_DD_FALSE;
 
-        e->pattern[encoding->variables[place]] = "01*"[some_on + (some_on && some_off)];
+        e->pattern[encoding->variables[position]] = "01*"[some_on + (some_on && some_off)];
         ab_dd_collect(dd, mark, NULL, 0);
     }
 }
@@ -219,18 +219,18 @@ explain(ab_context *ctx, const ab_network *network, const char *origin, ab_curso
     size_t n = network->variable_count;
     struct explanation e = {.origin = origin, .cursor = cursor, .limit = limit, .out = out};
 
-    e.levels = BASE_NEW(ctx, uint32_t, 2 * (uint64_t)n + 1);
-    if (e.levels == NULL)
+    e.vars = BASE_NEW(ctx, uint32_t, 2 * (uint64_t)n + 1);
+    if (e.vars == NULL)
         return AB_ERR_NO_MEMORY;
-    e.kept = (bool *)(e.levels + n);
+    e.kept = (bool *)(e.vars + n);
     e.pattern = (char *)(e.kept + n);
 
-    char *space = memcpy(e.pattern + n + 1, origin, n);
+    char *trap_space = memcpy(e.pattern + n + 1, origin, n);
     base_stage(ctx, "finding the region", 0);
-    ab_status status = ab_subspace_enclose(ctx, network, space);
+    ab_status status = ab_subspace_enclose(ctx, network, trap_space);
     if (status == AB_OK)
-        status = ab_symbolic_graph_run(ctx, network, space, INFINITY, explain_in_graph, &e);
-    base_free(e.levels);
+        status = ab_symbolic_graph_run(ctx, network, trap_space, INFINITY, explain_in_graph, &e);
+    base_free(e.vars);
     return status;
 }
 

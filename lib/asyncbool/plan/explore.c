@@ -39,10 +39,10 @@ count_in_graph(struct ab_symbolic_graph *graph, void *data)
 
     extent->states = extent->edges = 0;
     BASE_TRY(add_count(graph, states, &extent->states));
-    for (uint32_t place = 0; place < graph->encoding.count && extent->states <= AB_NODE_MASK;
-         place++)
+    for (uint32_t position = 0; position < graph->encoding.count && extent->states <= AB_NODE_MASK;
+         position++)
         BASE_TRY(
-            add_count(graph, ab_dd_and(dd, states, graph->flips[place].guard), &extent->edges));
+            add_count(graph, ab_dd_and(dd, states, graph->flips[position].guard), &extent->edges));
     return AB_OK;
 }
 
@@ -58,8 +58,8 @@ count_in_rounds(struct ab_symbolic_graph *graph, void *data)
         double count = 0;
 
         before = states;
-        for (uint32_t place = graph->encoding.count; place-- > 0;)
-            states = ab_dd_or(dd, states, ab_dd_move(dd, states, graph->flips[place]));
+        for (uint32_t position = graph->encoding.count; position-- > 0;)
+            states = ab_dd_or(dd, states, ab_dd_move(dd, states, graph->flips[position]));
         BASE_TRY(add_count(graph, states, &count));
         extent->states = BASE_MAX(extent->states, count);
     }

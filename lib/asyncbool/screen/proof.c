@@ -20,18 +20,18 @@ static bool
 always_escapes(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_encoding *encoding,
                const ab_set *rules, struct ab_dd_flip *flips)
 {
-    for (uint32_t place = 0; place < encoding->count; place++) {
-        uint32_t level = ab_value_level(place);
-        flips[place] = (struct ab_dd_flip){
-            level, ab_dd_not(ab_dd_equal(dd, rules[place], ab_dd_variable(dd, level)))};
+    for (uint32_t position = 0; position < encoding->count; position++) {
+        uint32_t var = ab_value_var(position);
+        flips[position] = (struct ab_dd_flip){
+            var, ab_dd_not(ab_dd_equal(dd, rules[position], ab_dd_variable(dd, var)))};
     }
     ab_set reach = ab_dd_closure(dd, ab_encoding_start(dd, claim->network, encoding, claim->start),
                                  flips, encoding->count);
     ab_set violations = ab_dd_minus(dd, reach, phenotype_set(dd, claim, encoding));
     if (violations == AB_DD_FALSE)
         return true;
-    for (uint32_t place = 0; place < encoding->count; place++)
-        flips[place] = ab_dd_reverse(dd, flips[place]);
+    for (uint32_t position = 0; position < encoding->count; position++)
+        flips[position] = ab_dd_reverse(dd, flips[position]);
     ab_set safe = ab_dd_minus(dd, reach, ab_dd_closure(dd, violations, flips, encoding->count));
     return ab_dd_minus(dd, reach, ab_dd_closure(dd, safe, flips, encoding->count)) == AB_DD_FALSE;
 }
@@ -61,18 +61,18 @@ explore(ab_context *ctx, const struct ab_claim *claim, const struct ab_encoding 
 ab_status
 ab_decide_by_reach(ab_context *ctx, const struct ab_claim *claim, enum ab_answer *answer)
 {
-    char *space = BASE_NEW(ctx, char, claim->network->variable_count);
+    char *trap_space = BASE_NEW(ctx, char, claim->network->variable_count);
     struct ab_encoding encoding;
 
-    if (space == NULL)
+    if (trap_space == NULL)
         return AB_ERR_NO_MEMORY;
-    ab_subspace_whole(claim->network, space);
+    ab_subspace_whole(claim->network, trap_space);
     ab_status status =
-        ab_encoding_make(ctx, claim->network, NULL, space, (struct ab_ordering){0}, &encoding);
+        ab_encoding_make(ctx, claim->network, NULL, trap_space, (struct ab_ordering){0}, &encoding);
     if (status == AB_OK)
         status = explore(ctx, claim, &encoding, answer);
     ab_encoding_clear(&encoding);
-    base_free(space);
+    base_free(trap_space);
     return status;
 }
 

@@ -1,7 +1,7 @@
 /*
  * The search for all attractors. Its cost can change a hundredfold with the order of the variables,
  * so each attempt has a budget. After one that overruns, the budget grows, the order changes and,
- * unless the budget is still small, the space is split at an input.
+ * unless the budget is still small, the trap space is split at an input.
  */
 #include "symbolic/attractors.h"
 
@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum {
-    SPLIT_BUDGET = 2000000, /* the least at which a space is split */
+    SPLIT_BUDGET = 2000000, /* the least at which a trap space is split */
     MOST_INPUTS_WEIGHED = 256
 };
 
@@ -22,11 +22,12 @@ struct search {
     const ab_start *start;
     ab_attractors *result;
     size_t width;
-    char *spaces; /* a stack of the trap spaces still to search, and room for one more */
-    size_t space_count, space_capacity;
+    char *trap_spaces; /* a stack of the trap spaces still to search, and room for one more */
+    size_t trap_space_count, trap_space_capacity;
     struct ab_schedule schedule;
 
-    /* In case a limit cuts the search short: the fixed points of spaces that it has not finished.
+    /* In case a limit cuts the search short: the fixed points of trap spaces that it has not
+     * finished.
      */
     struct ab_part spare;
 };
@@ -38,8 +39,9 @@ pack_constants(ab_context *ctx, struct ab_part *part, size_t n)
     if (part->constants == NULL)
         return AB_ERR_NO_MEMORY;
     for (size_t v = 0; v < n; v++) {
-        part->constants[2 * (v / 64)] |= (uint64_t)(part->encoding.space[v] != '*') << v % 64;
-        part->constants[2 * (v / 64) + 1] |= (uint64_t)(part->encoding.space[v] == '1') << v % 64;
+        part->constants[2 * (v / 64)] |= (uint64_t)(part->encoding.trap_space[v] != '*') << v % 64;
+        part->constants[2 * (v / 64) + 1] |= (uint64_t)(part->encoding.trap_space[v] == '1')
+                                             << v % 64;
     }
     return AB_OK;
 }
@@ -69,22 +71,22 @@ keep(struct search *s, struct ab_part *part)
 {
     if (part->nodes == NULL)
         return;
-    for (uint32_t place = 0; place < part->encoding.count; place++)
-        s->result->may_oscillate[part->encoding.variables[place]] |= part->oscillates[place];
+    for (uint32_t position = 0; position < part->encoding.count; position++)
+        s->result->may_oscillate[part->encoding.variables[position]] |= part->oscillates[position];
     s->result->parts[s->result->part_count++] = *part;
     *part = (struct ab_part){0};
 }
 
 /* Fails with AB_ERR_TOO_LARGE if the budget runs out. */
 static ab_status
-attempt(struct search *s, const char *space)
+attempt(struct search *s, const char *trap_space)
 {
     ab_attractors *result = s->result;
     struct ab_part part = {0};
 
     BASE_TRY(BASE_RESERVE(s->ctx, result->parts, result->part_capacity, result->part_count + 1));
-    ab_status status =
-        ab_encoding_make(s->ctx, s->network, s->start, space, s->schedule.ordering, &part.encoding);
+    ab_status status = ab_encoding_make(s->ctx, s->network, s->start, trap_space,
+                                        s->schedule.ordering, &part.encoding);
     if (status == AB_OK)
         status = solve(s, &part);
     if (status == AB_OK) {
@@ -97,10 +99,10 @@ attempt(struct search *s, const char *space)
 
 /* Fixed points are usually far cheaper than the rest. A failure only leaves no spare. */
 static ab_status
-prepare_spare(struct search *s, const char *space)
+prepare_spare(struct search *s, const char *trap_space)
 {
-    ab_status status = ab_encoding_make(s->ctx, s->network, s->start, space, s->schedule.ordering,
-                                        &s->spare.encoding);
+    ab_status status = ab_encoding_make(s->ctx, s->network, s->start, trap_space,
+                                        s->schedule.ordering, &s->spare.encoding);
 
     if (status == AB_OK) {
         s->spare.fixed_only = true;
@@ -112,22 +114,22 @@ prepare_spare(struct search *s, const char *space)
     return status == AB_ERR_TOO_LARGE || status == AB_ERR_NO_MEMORY ? AB_OK : status;
 }
 
-/* Writes to `half` the space with one more input set. */
+/* Writes to `half` the trap space with one more input set. */
 static ab_status
-set_input(struct search *s, const char *space, uint32_t input, char value, char *half)
+set_input(struct search *s, const char *trap_space, uint32_t input, char value, char *half)
 {
-    memmove(half, space, s->width);
+    memmove(half, trap_space, s->width);
     half[input] = value;
     return ab_subspace_percolate(s->ctx, s->network, half);
 }
 
-/* A guess at how hard a space is. */
+/* A guess at how hard a trap space is. */
 static ab_status
-weigh(struct search *s, const char *space, double *weight)
+weigh(struct search *s, const char *trap_space, double *weight)
 {
     struct ab_encoding encoding;
-    ab_status status =
-        ab_encoding_make(s->ctx, s->network, s->start, space, (struct ab_ordering){0}, &encoding);
+    ab_status status = ab_encoding_make(s->ctx, s->network, s->start, trap_space,
+                                        (struct ab_ordering){0}, &encoding);
 
     *weight = 0;
     for (uint32_t m = 0; status == AB_OK && m < encoding.module_count; m++) {
@@ -145,16 +147,16 @@ struct split {
 
 /* The input whose two values leave the smallest modules. `half` is scratch. */
 static ab_status
-choose_split(struct search *s, const char *space, char *half, struct split *split)
+choose_split(struct search *s, const char *trap_space, char *half, struct split *split)
 {
     double least = 0, weights[2];
 
     split->input = AB_NO_VERTEX;
     for (uint32_t v = 0, weighed = 0; v < s->width && weighed < MOST_INPUTS_WEIGHED; v++) {
-        if (space[v] != '*' || !ab_network_is_input(s->network, v))
+        if (trap_space[v] != '*' || !ab_network_is_input(s->network, v))
             continue;
         for (int value = 0; value < 2; value++) {
-            BASE_TRY(set_input(s, space, v, "01"[value], half));
+            BASE_TRY(set_input(s, trap_space, v, "01"[value], half));
             BASE_TRY(weigh(s, half, &weights[value]));
         }
         if (weighed++ == 0 || weights[0] + weights[1] < least) {
@@ -166,34 +168,35 @@ choose_split(struct search *s, const char *space, char *half, struct split *spli
     return AB_OK;
 }
 
-/* Replaces the top space by its halves, the easier on top, if it has a free input. */
+/* Replaces the top trap space by its halves, the easier on top, if it has a free input. */
 static ab_status
 split_top(struct search *s)
 {
     struct split split;
 
-    BASE_TRY(
-        BASE_RESERVE(s->ctx, s->spaces, s->space_capacity, (s->space_count + 1) * s->width + 1));
-    char *space = s->spaces + (s->space_count - 1) * s->width, *half = space + s->width;
+    BASE_TRY(BASE_RESERVE(s->ctx, s->trap_spaces, s->trap_space_capacity,
+                          (s->trap_space_count + 1) * s->width + 1));
+    char *trap_space = s->trap_spaces + (s->trap_space_count - 1) * s->width,
+         *half = trap_space + s->width;
 
-    BASE_TRY(choose_split(s, space, half, &split));
+    BASE_TRY(choose_split(s, trap_space, half, &split));
     if (split.input == AB_NO_VERTEX)
         return AB_OK;
-    BASE_TRY(set_input(s, space, split.input, split.easy, half));
-    BASE_TRY(set_input(s, space, split.input, split.hard, space));
-    s->space_count++;
+    BASE_TRY(set_input(s, trap_space, split.input, split.easy, half));
+    BASE_TRY(set_input(s, trap_space, split.input, split.hard, trap_space));
+    s->trap_space_count++;
     return AB_OK;
 }
 
 /* Sets the inputs to which the start gives one value. */
 static void
-apply_start(const ab_network *network, const ab_start *start, char *space)
+apply_start(const ab_network *network, const ab_start *start, char *trap_space)
 {
     for (size_t g = 0; start != NULL && g < start->group_count; g++) {
         const struct ab_start_group *group = &start->groups[g];
         for (uint32_t i = 0; i < group->width; i++)
             if (ab_network_is_input(network, group->variables[i]))
-                space[group->variables[i]] = ab_group_column(group, i);
+                trap_space[group->variables[i]] = ab_group_column(group, i);
     }
 }
 
@@ -201,14 +204,14 @@ apply_start(const ab_network *network, const ab_start *start, char *space)
 static ab_status
 regroup(struct search *s, ab_status failure)
 {
-    size_t count = s->space_count;
+    size_t count = s->trap_space_count;
 
     if (s->schedule.budget >= SPLIT_BUDGET || failure == AB_ERR_NO_MEMORY)
         BASE_TRY(split_top(s));
     ab_schedule_advance(&s->schedule);
 
     /* Without an input to split at, only the first few orders may need less memory. */
-    bool hope = s->space_count > count || s->schedule.ordering.seed <= 3;
+    bool hope = s->trap_space_count > count || s->schedule.ordering.seed <= 3;
     if (failure == AB_ERR_NO_MEMORY && !hope)
         return failure;
     return AB_OK;
@@ -217,27 +220,27 @@ regroup(struct search *s, ab_status failure)
 static ab_status
 search(struct search *s, ab_at_limit at_limit)
 {
-    BASE_TRY(BASE_RESERVE(s->ctx, s->spaces, s->space_capacity, s->width + 1));
-    ab_subspace_whole(s->network, s->spaces);
-    apply_start(s->network, s->start, s->spaces);
-    BASE_TRY(ab_subspace_percolate(s->ctx, s->network, s->spaces));
+    BASE_TRY(BASE_RESERVE(s->ctx, s->trap_spaces, s->trap_space_capacity, s->width + 1));
+    ab_subspace_whole(s->network, s->trap_spaces);
+    apply_start(s->network, s->start, s->trap_spaces);
+    BASE_TRY(ab_subspace_percolate(s->ctx, s->network, s->trap_spaces));
 
-    for (s->space_count = 1; s->space_count > 0;) {
-        const char *space = s->spaces + (s->space_count - 1) * s->width;
-        ab_status status = attempt(s, space);
+    for (s->trap_space_count = 1; s->trap_space_count > 0;) {
+        const char *trap_space = s->trap_spaces + (s->trap_space_count - 1) * s->width;
+        ab_status status = attempt(s, trap_space);
 
         if (status == AB_OK) {
-            s->space_count--;
+            s->trap_space_count--;
             continue;
         }
         if (status != AB_ERR_TOO_LARGE && status != AB_ERR_NO_MEMORY)
             return status;
         if (s->schedule.left <= 0)
             return AB_ERR_TOO_LARGE;
-        if (at_limit == AB_AT_LIMIT_KEEP && s->spare.encoding.space == NULL &&
+        if (at_limit == AB_AT_LIMIT_KEEP && s->spare.encoding.trap_space == NULL &&
             isinf(s->schedule.left) &&
             (status == AB_ERR_NO_MEMORY || (s->ctx->deadline > 0 && s->schedule.ordering.seed > 0)))
-            BASE_TRY(prepare_spare(s, space));
+            BASE_TRY(prepare_spare(s, trap_space));
         BASE_TRY(regroup(s, status));
     }
     return AB_OK;
@@ -312,7 +315,7 @@ ab_attractors_search(ab_context *ctx, const ab_network *network, const ab_start 
         ab_attractors_free(s.result);
     *steps = s.schedule.left;
     ab_part_clear(&s.spare);
-    base_free(s.spaces);
+    base_free(s.trap_spaces);
     ab_start_free(resolved);
     *steps = s.schedule.left;
     return status;

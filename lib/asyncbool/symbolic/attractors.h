@@ -32,7 +32,7 @@ ab_status ab_attractors_search(ab_context *ctx, const ab_network *network, const
 struct ab_cursor {
     ab_attractors *attractors;
     const struct ab_part *part; /* NULL at none */
-    uint8_t *values;            /* the attractor's labels: a value for each level of the part */
+    uint8_t *values;            /* the attractor's labels: a value for each var of the part */
     uint8_t *probe;             /* the same, for a state that is being tried */
 
     /* Which diagrams have a path under the labels upstream: twice an epoch, plus the answer. */

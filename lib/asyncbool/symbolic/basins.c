@@ -12,7 +12,7 @@ struct basin_job {
 
 struct ancestry {
     const ab_network *network;
-    char *space;
+    char *subspace;
     uint32_t *queue, count;
 };
 
@@ -22,15 +22,15 @@ free_variable(struct ancestry *a, uint32_t variable)
     const struct ab_species *species = &a->network->species[a->network->species_of[variable]];
 
     for (uint32_t v = species->first; v < species->first + species->max_level; v++) {
-        if (a->space[v] != '*' && a->network->variables[v].fixed < 0 &&
+        if (a->subspace[v] != '*' && a->network->variables[v].fixed < 0 &&
             !ab_network_is_input(a->network, v)) {
-            a->space[v] = '*';
+            a->subspace[v] = '*';
             a->queue[a->count++] = v;
         }
     }
 }
 
-/* Frees the variables that count, in a space that starts as the attractor's member state. */
+/* Frees the variables that count, in a subspace that starts as the attractor's member state. */
 static ab_status
 free_ancestors(ab_context *ctx, ab_cursor *cursor, struct ancestry *a)
 {
@@ -60,7 +60,7 @@ free_ancestors(ab_context *ctx, ab_cursor *cursor, struct ancestry *a)
 }
 
 static ab_status
-count_outside(ab_context *ctx, const ab_network *network, const char *space,
+count_outside(ab_context *ctx, const ab_network *network, const char *subspace,
               struct ab_number *count)
 {
     mp_limb_t pending = 1;
@@ -71,7 +71,7 @@ count_outside(ab_context *ctx, const ab_network *network, const char *space,
         mp_limb_t levels = 1, product;
 
         for (; v < end; v++)
-            levels += space[v] != '*' && network->variables[v].fixed < 0 &&
+            levels += subspace[v] != '*' && network->variables[v].fixed < 0 &&
                       !ab_network_is_input(network, v);
         if (__builtin_mul_overflow(pending, levels, &product)) {
             BASE_TRY(ab_number_scale(ctx, count, pending));
@@ -101,8 +101,8 @@ find_in_graph(struct ab_symbolic_graph *graph, void *data)
     struct ab_dd *dd = &graph->dd;
     uint32_t count = graph->encoding.count;
 
-    for (uint32_t place = 0; place < count; place++)
-        graph->flips[place] = ab_dd_reverse(dd, graph->flips[place]);
+    for (uint32_t position = 0; position < count; position++)
+        graph->flips[position] = ab_dd_reverse(dd, graph->flips[position]);
     ab_set weak =
         ab_dd_closure(dd, ab_symbolic_graph_attractor(graph, job->cursor), graph->flips, count);
     BASE_TRY(record(graph, job, AB_BASIN_WEAK, weak));
@@ -126,20 +126,20 @@ ab_cursor_find_basins(ab_context *ctx, ab_cursor *cursor, double effort)
     struct basin_job job = {.cursor = cursor};
     struct ancestry a = {network, base_copy(ctx, cursor->state, n, 1), BASE_NEW(ctx, uint32_t, n),
                          0};
-    ab_status status = a.space != NULL && a.queue != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+    ab_status status = a.subspace != NULL && a.queue != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
     base_stage(ctx, "counting basins", 0);
     if (status == AB_OK)
         status = free_ancestors(ctx, cursor, &a);
     if (status == AB_OK)
-        status = count_outside(ctx, network, a.space, &job.outside);
+        status = count_outside(ctx, network, a.subspace, &job.outside);
     if (status == AB_OK) {
-        status = ab_symbolic_graph_run(ctx, network, a.space, effort * AB_STEPS_PER_EFFORT,
+        status = ab_symbolic_graph_run(ctx, network, a.subspace, effort * AB_STEPS_PER_EFFORT,
                                        find_in_graph, &job);
         if (status == AB_ERR_TOO_LARGE || status == AB_ERR_NO_MEMORY)
             status = AB_OK;
     }
-    base_free(a.space);
+    base_free(a.subspace);
     base_free(a.queue);
     ab_number_clear(&job.outside);
     return status;

@@ -25,7 +25,7 @@ struct reduction {
     struct ab_dd *dd;
     const struct ab_subnetwork *whole;
     ab_set *rules;
-    uint32_t *member_at; /* for each level: 1 more than its index in the module, or 0 */
+    uint32_t *member_at; /* for each var: 1 more than its index in the module, or 0 */
     uint32_t *replaced;  /* in that order */
     uint32_t replaced_count;
     struct member {
@@ -62,7 +62,7 @@ set_rule(struct reduction *r, uint32_t target, ab_set rule)
     forget_regulators(r, target);
     r->rules[target] = rule;
     for (uint32_t i = 0; i < size; i++) {
-        uint32_t source = r->member_at[r->dd->nodes[r->dd->visited[i]].level];
+        uint32_t source = r->member_at[r->dd->nodes[r->dd->visited[i]].var];
         if (source-- == 0 || reads(r, target, source))
             continue;
         r->reads[target * r->row + source / 64] |= (uint64_t)1 << source % 64;
@@ -93,13 +93,13 @@ static void
 replace(struct reduction *r, uint32_t source, ab_set *changed)
 {
     struct ab_dd *dd = r->dd;
-    uint32_t level = r->whole->flips[source].level, count = r->whole->count;
+    uint32_t var = r->whole->flips[source].var, count = r->whole->count;
 
     for (uint32_t t = 0; t < count; t++) {
         if (!reads(r, t, source))
             continue;
-        changed[t] = ab_dd_if(dd, r->rules[source], ab_dd_cofactor(dd, r->rules[t], level, true),
-                              ab_dd_cofactor(dd, r->rules[t], level, false));
+        changed[t] = ab_dd_if(dd, r->rules[source], ab_dd_cofactor(dd, r->rules[t], var, true),
+                              ab_dd_cofactor(dd, r->rules[t], var, false));
         if (ab_dd_size(dd, changed[t]) > LARGEST_RULE) {
             r->members[source].costly = true;
             return;
@@ -143,9 +143,9 @@ lift(const struct reduction *r, ab_set states)
         ab_set batch = AB_DD_TRUE;
         for (uint64_t start = dd->steps; left > 0 && dd->steps - start < BATCH_STEPS;) {
             uint32_t i = r->replaced[--left];
-            batch = ab_dd_and(
-                dd, batch,
-                ab_dd_equal(dd, ab_dd_variable(dd, r->whole->flips[i].level), r->rules[i]));
+            batch =
+                ab_dd_and(dd, batch,
+                          ab_dd_equal(dd, ab_dd_variable(dd, r->whole->flips[i].var), r->rules[i]));
         }
         states = ab_dd_and(dd, states, batch);
         ab_dd_collect(dd, mark, &states, 1);
@@ -153,7 +153,7 @@ lift(const struct reduction *r, ab_set states)
     return states;
 }
 
-/* The signed graph of a network whose levels are numbered in `member_at`. */
+/* The signed graph of a network whose vars are numbered in `member_at`. */
 static void
 find_interactions(const struct ab_subnetwork *subnet, const uint32_t *member_at,
                   struct ab_digraph *graph)
@@ -169,7 +169,7 @@ find_interactions(const struct ab_subnetwork *subnet, const uint32_t *member_at,
         if (ab_dd_ok(dd))
             dd->status = BASE_RESERVE(dd->ctx, graph->sources, capacity, count + size + 32);
         for (uint32_t i = 0; i < size && ab_dd_ok(dd); i++) {
-            uint32_t source = member_at[dd->nodes[dd->visited[i]].level];
+            uint32_t source = member_at[dd->nodes[dd->visited[i]].var];
             if (source-- != 0 && seen[source] != v + 1) {
                 seen[source] = v + 1;
                 graph->sources[count++] = source;
@@ -183,7 +183,7 @@ find_interactions(const struct ab_subnetwork *subnet, const uint32_t *member_at,
          v++) {
         for (uint32_t e = graph->first[v]; e < graph->first[v + 1]; e++)
             graph->signs[e] = (uint8_t)ab_dd_influence(dd, subnet->rules[v],
-                                                       subnet->flips[graph->sources[e]].level);
+                                                       subnet->flips[graph->sources[e]].var);
     }
     base_free(seen);
 }
@@ -206,7 +206,7 @@ one_way_fixed_points(struct ab_subnetwork *subnet, const bool *cut, ab_set *scra
     for (uint32_t i = 0; i < subnet->count; i++) {
         if (!cut[i])
             continue;
-        ab_set on = ab_dd_variable(dd, subnet->flips[i].level);
+        ab_set on = ab_dd_variable(dd, subnet->flips[i].var);
         ab_set no_rise = ab_dd_minus(dd, states, ab_dd_minus(dd, subnet->rules[i], on));
         ab_set no_fall = ab_dd_minus(dd, states, ab_dd_minus(dd, on, subnet->rules[i]));
         states = ab_dd_log_share(dd, no_rise) < ab_dd_log_share(dd, no_fall) ? no_rise : no_fall;
@@ -262,20 +262,20 @@ search_reduced(struct reduction *r, ab_set *scratch, ab_set *fixed, ab_set *cand
     left.flips = AB_DD_NEW(dd, struct ab_dd_flip, r->whole->count);
     left.rules = AB_DD_NEW(dd, ab_set, r->whole->count);
     for (uint32_t i = 0; left.flips != NULL && left.rules != NULL && i < r->whole->count; i++) {
-        uint32_t level = r->whole->flips[i].level;
+        uint32_t var = r->whole->flips[i].var;
         if (r->members[i].replaced)
             continue;
         left.rules[left.count] = r->rules[i];
         left.flips[left.count++] = (struct ab_dd_flip){
-            level, ab_dd_equal(dd, ab_dd_not(ab_dd_variable(dd, level)), r->rules[i])};
-        r->member_at[level] = left.count;
+            var, ab_dd_equal(dd, ab_dd_not(ab_dd_variable(dd, var)), r->rules[i])};
+        r->member_at[var] = left.count;
     }
     for (uint32_t i = r->whole->count; i-- > 0;) {
         if (r->members[i].replaced)
-            gone = ab_dd_branch(dd, r->whole->flips[i].level, AB_DD_FALSE, gone);
+            gone = ab_dd_branch(dd, r->whole->flips[i].var, AB_DD_FALSE, gone);
     }
     left.care = ab_dd_exists(dd, left.care, gone);
-    left.cube = ab_dd_exists(dd, left.cube, gone);
+    left.var_set = ab_dd_exists(dd, left.var_set, gone);
     if (ab_dd_ok(dd))
         search(&left, r->member_at, scratch, fixed, &moving);
     if (candidates != NULL && r->replaced_count > 0 && moving != AB_DD_FALSE)
@@ -298,14 +298,14 @@ ab_find_candidates(struct ab_subnetwork *subnet, ab_set *fixed, ab_set *candidat
 
     *fixed = AB_DD_FALSE;
     r.members = AB_DD_NEW(dd, struct member, count);
-    r.rules = AB_DD_NEW(dd, ab_set, 3 * (uint64_t)count + 1 + dd->level_count);
+    r.rules = AB_DD_NEW(dd, ab_set, 3 * (uint64_t)count + 1 + dd->var_count);
     if (r.members != NULL && r.rules != NULL) {
         ab_set *scratch = r.rules + count;
         r.replaced = scratch + count + 1;
         r.member_at = r.replaced + count;
         memcpy(r.rules, subnet->rules, count * sizeof *r.rules);
         for (uint32_t i = 0; i < count; i++)
-            r.member_at[subnet->flips[i].level] = i + 1;
+            r.member_at[subnet->flips[i].var] = i + 1;
         if (count >= FEWEST_REDUCED && count <= MOST_REDUCED)
             reduce(&r, scratch);
         search_reduced(&r, scratch, fixed, candidates);

@@ -50,17 +50,17 @@ ab_cursor_free(ab_cursor *cursor)
     base_free(cursor);
 }
 
-/* Follows the labels upstream, down to a leaf or to one of the module's own levels. */
+/* Follows the labels upstream, down to a leaf or to one of the module's own vars. */
 static inline ab_set
 skip_upstream(const ab_cursor *cursor, uint32_t module, ab_set set)
 {
     const struct ab_part *part = cursor->part;
 
     while (set > AB_DD_TRUE) {
-        uint32_t level = ab_dd_level(part->nodes, set);
-        if (part->encoding.module_of[level / 2] == module)
+        uint32_t var = ab_dd_top_var(part->nodes, set);
+        if (part->encoding.module_of[var / 2] == module)
             break;
-        set = ab_dd_child(part->nodes, set, cursor->values[level]);
+        set = ab_dd_child(part->nodes, set, cursor->values[var]);
     }
     return set;
 }
@@ -72,7 +72,7 @@ verdict(const ab_cursor *cursor, uint32_t module, ab_set set)
     return set <= AB_DD_TRUE ? set : cursor->verdicts[set] ^ 2 * cursor->epochs[module];
 }
 
-/* Whether some values of the module's levels, with the labels upstream, lie in the set. */
+/* Whether some values of the module's vars, with the labels upstream, lie in the set. */
 static bool
 has_path(ab_cursor *cursor, uint32_t module, ab_set set)
 {
@@ -99,16 +99,16 @@ has_path(ab_cursor *cursor, uint32_t module, ab_set set)
 }
 
 static inline ab_set
-branch(const ab_cursor *cursor, uint32_t module, ab_set set, uint32_t level, bool value)
+branch(const ab_cursor *cursor, uint32_t module, ab_set set, uint32_t var, bool value)
 {
-    if (ab_dd_level(cursor->part->nodes, set) == level)
+    if (ab_dd_top_var(cursor->part->nodes, set) == var)
         set = ab_dd_child(cursor->part->nodes, set, value);
     return skip_upstream(cursor, module, set);
 }
 
 /*
- * Writes to `values` the first assignment to the module's levels that lies in the set and agrees
- * with `values` above `from`. Returns the last level at which a later assignment could differ
+ * Writes to `values` the first assignment to the module's vars that lies in the set and agrees
+ * with `values` above `from`. Returns the last var at which a later assignment could differ
  * first, or AB_NO_VERTEX if this is the last.
  */
 static uint32_t
@@ -120,18 +120,18 @@ complete(ab_cursor *cursor, uint32_t module, ab_set set, uint32_t from, uint8_t 
 
     set = skip_upstream(cursor, module, set);
     for (uint32_t i = first[0]; i < first[1]; i++) {
-        uint32_t place = part->encoding.members[i], last = ab_value_level(place);
+        uint32_t position = part->encoding.members[i], last = ab_value_var(position);
 
-        values[ab_oscillation_level(place)] &= part->oscillates[place];
-        for (uint32_t level = last - part->oscillates[place]; level <= last; level++) {
-            ab_set low = branch(cursor, module, set, level, false);
-            ab_set high = branch(cursor, module, set, level, true);
+        values[ab_oscillation_var(position)] &= part->oscillates[position];
+        for (uint32_t var = last - part->oscillates[position]; var <= last; var++) {
+            ab_set low = branch(cursor, module, set, var, false);
+            ab_set high = branch(cursor, module, set, var, true);
 
-            if (level >= from)
-                values[level] = !has_path(cursor, module, low);
-            if (!values[level] && has_path(cursor, module, high))
-                fork = level;
-            set = values[level] ? high : low;
+            if (var >= from)
+                values[var] = !has_path(cursor, module, low);
+            if (!values[var] && has_path(cursor, module, high))
+                fork = var;
+            set = values[var] ? high : low;
         }
     }
     return fork;
@@ -221,7 +221,7 @@ ab_cursor_read(ab_context *ctx, ab_cursor *cursor, size_t most, char *patterns, 
 }
 
 static bool
-in_space(const struct ab_part *part, const uint64_t *state, size_t variable_count)
+in_trap_space(const struct ab_part *part, const uint64_t *state, size_t variable_count)
 {
     for (size_t word = 0; 64 * word < variable_count; word++) {
         if ((state[word] & part->constants[2 * word]) != part->constants[2 * word + 1])
@@ -230,14 +230,14 @@ in_space(const struct ab_part *part, const uint64_t *state, size_t variable_coun
     return true;
 }
 
-/* Writes the state's values at a module's levels, as the label of a fixed point. */
+/* Writes the state's values at a module's vars, as the label of a fixed point. */
 static void
 load_module(const struct ab_encoding *encoding, uint32_t module, const uint64_t *state,
             uint8_t *values)
 {
     for (uint32_t i = encoding->first_member[module]; i < encoding->first_member[module + 1]; i++) {
-        values[ab_oscillation_level(encoding->members[i])] = 0;
-        values[ab_value_level(encoding->members[i])] =
+        values[ab_oscillation_var(encoding->members[i])] = 0;
+        values[ab_value_var(encoding->members[i])] =
             ab_state_bit(state, encoding->variables[encoding->members[i]]);
     }
 }
@@ -286,7 +286,7 @@ ab_cursor_seek(ab_cursor *cursor, const uint64_t *state)
 
     for (size_t p = 0; p < attractors->part_count; p++) {
         cursor->part = &attractors->parts[p];
-        if (in_space(cursor->part, state, attractors->network->variable_count) &&
+        if (in_trap_space(cursor->part, state, attractors->network->variable_count) &&
             seek_in_part(cursor, state))
             return true;
     }
@@ -300,8 +300,8 @@ ab_cursor_identify(ab_cursor *cursor)
     const struct ab_encoding *encoding = &cursor->part->encoding;
     size_t n = cursor->attractors->network->variable_count;
 
-    memcpy(cursor->pattern, encoding->space, n);
-    memcpy(cursor->state, encoding->space, n);
+    memcpy(cursor->pattern, encoding->trap_space, n);
+    memcpy(cursor->state, encoding->trap_space, n);
     for (uint32_t m = 0; m < encoding->module_count; m++) {
         const ab_set *layer = ab_cursor_layer(cursor, m);
         const uint8_t *member = layer != NULL ? cursor->probe : cursor->values;
@@ -309,9 +309,9 @@ ab_cursor_identify(ab_cursor *cursor)
         if (layer != NULL)
             complete(cursor, m, layer[AB_LAYER_STATES], 0, cursor->probe);
         for (uint32_t i = encoding->first_member[m]; i < encoding->first_member[m + 1]; i++) {
-            uint32_t place = encoding->members[i], v = encoding->variables[place];
-            cursor->state[v] = (char)('0' + member[ab_value_level(place)]);
-            if (!cursor->values[ab_oscillation_level(place)])
+            uint32_t position = encoding->members[i], v = encoding->variables[position];
+            cursor->state[v] = (char)('0' + member[ab_value_var(position)]);
+            if (!cursor->values[ab_oscillation_var(position)])
                 cursor->pattern[v] = cursor->state[v];
         }
     }
@@ -328,12 +328,12 @@ ab_cursor_move_inside(ab_cursor *cursor, uint64_t *state)
             continue;
         ab_set set = skip_upstream(cursor, m, layer[AB_LAYER_STATES]);
         for (uint32_t i = encoding->first_member[m]; i < encoding->first_member[m + 1]; i++) {
-            uint32_t level = ab_value_level(encoding->members[i]);
+            uint32_t var = ab_value_var(encoding->members[i]);
             uint32_t v = encoding->variables[encoding->members[i]];
 
-            if (!has_path(cursor, m, branch(cursor, m, set, level, ab_state_bit(state, v))))
+            if (!has_path(cursor, m, branch(cursor, m, set, var, ab_state_bit(state, v))))
                 ab_state_flip(state, v);
-            set = branch(cursor, m, set, level, ab_state_bit(state, v));
+            set = branch(cursor, m, set, var, ab_state_bit(state, v));
         }
     }
 }
@@ -395,7 +395,8 @@ ab_cursor_contains(ab_context *ctx, ab_cursor *cursor, const char *state, int *c
     BASE_ENTER(ctx, contains, cursor != NULL && state != NULL);
     BASE_TRY(read_state(ctx, cursor, state));
     const struct ab_part *part = cursor->part;
-    if (part == NULL || !in_space(part, cursor->bits, cursor->attractors->network->variable_count))
+    if (part == NULL ||
+        !in_trap_space(part, cursor->bits, cursor->attractors->network->variable_count))
         return AB_OK;
 
     for (uint32_t m = 0; m < part->encoding.module_count; m++) {
@@ -406,10 +407,10 @@ ab_cursor_contains(ab_context *ctx, ab_cursor *cursor, const char *state, int *c
             return AB_OK;
         for (uint32_t i = part->encoding.first_member[m]; i < part->encoding.first_member[m + 1];
              i++) {
-            uint32_t level = ab_oscillation_level(part->encoding.members[i]);
-            if (layer == NULL && cursor->probe[level + 1] != cursor->values[level + 1])
+            uint32_t var = ab_oscillation_var(part->encoding.members[i]);
+            if (layer == NULL && cursor->probe[var + 1] != cursor->values[var + 1])
                 return AB_OK;
-            memcpy(cursor->probe + level, cursor->values + level, 2);
+            memcpy(cursor->probe + var, cursor->values + var, 2);
         }
     }
     *contains = 1;

@@ -1,6 +1,7 @@
 /*
- * Ordered decision diagrams over numbered levels, level 0 on top. A diagram is a set of
- * assignments or, if it has other leaves than 0 and 1, a function to natural numbers of any size.
+ * Ordered decision diagrams. Their variables are called vars, to tell them from a network's, and
+ * are numbered from 0 on top. A diagram is a set of assignments to the vars or, if it has other
+ * leaves than 0 and 1, a function to natural numbers of any size.
  *
  * Failure is sticky: after one, operations return AB_DD_FALSE at once, so check `status` before
  * trusting a result. Nothing recurses, and long operations poll the context.
@@ -20,20 +21,20 @@ typedef uint32_t ab_set;
 #define AB_DD_FALSE ((ab_set)0)
 #define AB_DD_TRUE ((ab_set)1)
 
-/* Leaves have the last two levels: a number of one limb, and a pair of a limb and the rest. */
+/* Leaves have the last two vars: a number of one limb, and a pair of a limb and the rest. */
 #define AB_DD_LIMB UINT32_MAX
 #define AB_DD_PAIR (UINT32_MAX - 1)
 
 /* A node comes after its children, and `low` is never negated. */
 struct ab_dd_node {
-    uint32_t level;
+    uint32_t var;
     ab_set low, high;
 };
 
 struct ab_dd {
     ab_context *ctx;
     ab_status status;
-    uint32_t level_count;
+    uint32_t var_count;
 
     /* Work so far. Passing the budget fails with AB_ERR_TOO_LARGE: see ab_dd_resume(). */
     uint64_t steps, budget, poll_at;
@@ -51,7 +52,7 @@ struct ab_dd {
 };
 
 /* Close it even after a failure. */
-ab_status ab_dd_open(ab_context *ctx, uint32_t level_count, struct ab_dd *dd);
+ab_status ab_dd_open(ab_context *ctx, uint32_t var_count, struct ab_dd *dd);
 void ab_dd_close(struct ab_dd *dd);
 
 /* Sets the budget, and forgets that the old one ran out. True if it had. */
@@ -72,15 +73,15 @@ ab_dd_ok(const struct ab_dd *dd)
 }
 
 static inline uint32_t
-ab_dd_level(const struct ab_dd_node *nodes, ab_set set)
+ab_dd_top_var(const struct ab_dd_node *nodes, ab_set set)
 {
-    return nodes[set >> 1].level;
+    return nodes[set >> 1].var;
 }
 
 static inline bool
 ab_dd_is_leaf(const struct ab_dd_node *nodes, ab_set set)
 {
-    return ab_dd_level(nodes, set) >= AB_DD_PAIR;
+    return ab_dd_top_var(nodes, set) >= AB_DD_PAIR;
 }
 
 static inline ab_set
@@ -89,23 +90,23 @@ ab_dd_child(const struct ab_dd_node *nodes, ab_set set, bool value)
     return (value ? nodes[set >> 1].high : nodes[set >> 1].low) ^ (set & 1);
 }
 
-/* The leaf that an assignment, a 0 or 1 for each level, leads to. */
+/* The leaf that an assignment, a 0 or 1 for each var, leads to. */
 static inline ab_set
 ab_dd_evaluate(const struct ab_dd_node *nodes, ab_set set, const uint8_t *values)
 {
     while (!ab_dd_is_leaf(nodes, set))
-        set = ab_dd_child(nodes, set, values[ab_dd_level(nodes, set)]);
+        set = ab_dd_child(nodes, set, values[ab_dd_top_var(nodes, set)]);
     return set;
 }
 
-/* Making diagrams. A cube is a conjunction of variables, and stands for their levels. */
+/* Making diagrams. A var set is held as the conjunction of its vars. */
 
-/* Both children must lie below `level`. */
-ab_set ab_dd_branch(struct ab_dd *dd, uint32_t level, ab_set low, ab_set high);
-ab_set ab_dd_variable(struct ab_dd *dd, uint32_t level);
+/* Both children must lie below `var`. */
+ab_set ab_dd_branch(struct ab_dd *dd, uint32_t var, ab_set low, ab_set high);
+ab_set ab_dd_variable(struct ab_dd *dd, uint32_t var);
 
-/* The levels must ascend. */
-ab_set ab_dd_cube(struct ab_dd *dd, const uint32_t *levels, size_t count);
+/* The vars must ascend. */
+ab_set ab_dd_var_set(struct ab_dd *dd, const uint32_t *vars, size_t count);
 
 /* The diagram of each literal, where `variables` has one for each variable of the network.
  * `out` may be `literals`. */
@@ -126,30 +127,30 @@ ab_set ab_dd_or_and(struct ab_dd *dd, ab_set a, ab_set b, ab_set c); /* a | (b &
 ab_set ab_dd_minus(struct ab_dd *dd, ab_set a, ab_set b);
 ab_set ab_dd_equal(struct ab_dd *dd, ab_set a, ab_set b);
 ab_set ab_dd_if(struct ab_dd *dd, ab_set condition, ab_set then, ab_set otherwise);
-ab_set ab_dd_exists(struct ab_dd *dd, ab_set set, ab_set cube);
-ab_set ab_dd_and_exists(struct ab_dd *dd, ab_set a, ab_set b, ab_set cube);
+ab_set ab_dd_exists(struct ab_dd *dd, ab_set set, ab_set var_set);
+ab_set ab_dd_and_exists(struct ab_dd *dd, ab_set a, ab_set b, ab_set var_set);
 
 /* A set, usually smaller, that agrees with `set` inside `care`. */
 ab_set ab_dd_simplify(struct ab_dd *dd, ab_set set, ab_set care);
 
-/* What a diagram becomes when one level has a given value. */
-ab_set ab_dd_cofactor(struct ab_dd *dd, ab_set set, uint32_t level, bool value);
+/* What a diagram becomes when one var has a given value. */
+ab_set ab_dd_cofactor(struct ab_dd *dd, ab_set set, uint32_t var, bool value);
 
-/* The first assignment to the cube in `set`, for each assignment to the other levels. */
-ab_set ab_dd_pick(struct ab_dd *dd, ab_set set, ab_set cube);
+/* The first assignment to the var set in `set`, for each assignment to the other vars. */
+ab_set ab_dd_pick(struct ab_dd *dd, ab_set set, ab_set var_set);
 
 enum {
     AB_DD_RAISES = 1,
     AB_DD_LOWERS = 2
 };
 
-/* What turning a level on can do to a function: neither, either or both of the above. */
-unsigned ab_dd_influence(struct ab_dd *dd, ab_set function, uint32_t level);
+/* What turning a var on can do to a function: neither, either or both of the above. */
+unsigned ab_dd_influence(struct ab_dd *dd, ab_set function, uint32_t var);
 
-/* Transitions, which flip the variable at one level wherever a guard holds. */
+/* Transitions, which flip one var wherever a guard holds. */
 
 struct ab_dd_flip {
-    uint32_t level;
+    uint32_t var;
     ab_set guard;
 };
 
@@ -159,7 +160,7 @@ struct ab_dd_flip ab_dd_reverse(struct ab_dd *dd, struct ab_dd_flip flip);
 /* The set after each member that can flip has done so. */
 ab_set ab_dd_move(struct ab_dd *dd, ab_set set, struct ab_dd_flip flip);
 
-/* All that the set reaches by any number of flips. Those must be in ascending order of level. */
+/* All that the set reaches by any number of flips. Those must be in ascending order of var. */
 ab_set ab_dd_closure(struct ab_dd *dd, ab_set set, const struct ab_dd_flip *flips, size_t count);
 
 /* The same, in instalments. */
@@ -197,8 +198,8 @@ ab_set ab_dd_power_of_two(struct ab_dd *dd, uint32_t exponent);
 ab_set ab_dd_add(struct ab_dd *dd, ab_set a, ab_set b);
 ab_set ab_dd_multiply(struct ab_dd *dd, ab_set a, ab_set b);
 
-/* The sum over all assignments to the cube. */
-ab_set ab_dd_sum(struct ab_dd *dd, ab_set function, ab_set cube);
+/* The sum over all assignments to the var set. */
+ab_set ab_dd_sum(struct ab_dd *dd, ab_set function, ab_set var_set);
 
 /* Inspection. */
 

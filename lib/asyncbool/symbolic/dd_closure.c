@@ -1,7 +1,7 @@
 /*
  * Reachability by saturation (Ciardo, Luettgen and Siminiceanu): the halves of a node are closed
  * under all flips below it before its own variable flips. The guards of those flips are narrowed
- * on the way down by the values above, so that each flip acts at its own level however high its
+ * on the way down by the values above, so that each flip acts at its own var however high its
  * regulators lie (Molnar and Majzik's conditional locality).
  */
 #include "base/memory.h"
@@ -11,17 +11,17 @@
 
 /*
  * The guards of the flips from some index on make a list, whose cells are nodes: the first guard,
- * the rest, and the highest level that any of those flips reads or writes. AB_DD_FALSE is the
+ * the rest, and the highest var that any of those flips reads or writes. AB_DD_FALSE is the
  * list of any length in which no guard holds.
  */
 BASE_INLINE ab_set
-cell(struct ab_dd *dd, uint32_t flip_level, ab_set guard, ab_set rest)
+cell(struct ab_dd *dd, uint32_t flip_var, ab_set guard, ab_set rest)
 {
     uint32_t top = BASE_MIN(dd_top(dd, guard), dd_top(dd, rest));
 
     if (guard == AB_DD_FALSE && rest == AB_DD_FALSE)
         return AB_DD_FALSE;
-    return dd_intern(dd, BASE_MIN(top, flip_level), guard, rest);
+    return dd_intern(dd, BASE_MIN(top, flip_var), guard, rest);
 }
 
 /* The closing of one set. Its fields are all diagrams, so a stack of calls is a list of roots. */
@@ -32,21 +32,21 @@ struct ab_dd_call {
 
 struct ab_dd_progress {
     uint32_t first; /* the flip that its guards begin with */
-    uint32_t level;
+    uint32_t var;
     uint8_t side;    /* the half that is being closed */
     bool both_known; /* the other half has been closed before */
 };
 
-/* What a list becomes when a level above all its flips has each value. */
+/* What a list becomes when a var above all its flips has each value. */
 static void
-narrow(struct ab_dd_search *s, ab_set list, uint32_t first, uint32_t level, ab_set halves[2])
+narrow(struct ab_dd_search *s, ab_set list, uint32_t first, uint32_t var, ab_set halves[2])
 {
     struct ab_dd *dd = s->dd;
     uint32_t count = 0;
 
     for (;; list = dd->nodes[list >> 1].high) {
         halves[0] = halves[1] = list;
-        if (dd_top(dd, list) != level)
+        if (dd_top(dd, list) != var)
             break;
         halves[0] =
             dd_recall(dd, DD_NARROW, (struct dd_task){list, s->stamp + 2 * (first + count), 0});
@@ -59,9 +59,9 @@ narrow(struct ab_dd_search *s, ab_set list, uint32_t first, uint32_t level, ab_s
     for (dd->steps += count; count-- > 0;) {
         ab_set guards[2];
 
-        dd_halve(dd, dd->nodes[s->cells[count] >> 1].low, level, &guards[0], &guards[1]);
+        dd_halve(dd, dd->nodes[s->cells[count] >> 1].low, var, &guards[0], &guards[1]);
         for (uint32_t side = 0; side < 2; side++) {
-            halves[side] = cell(dd, s->flips[first + count].level, guards[side], halves[side]);
+            halves[side] = cell(dd, s->flips[first + count].var, guards[side], halves[side]);
             dd_remember(dd, DD_NARROW,
                         (struct dd_task){s->cells[count], s->stamp + 2 * (first + count) + side, 0},
                         halves[side]);
@@ -72,7 +72,7 @@ narrow(struct ab_dd_search *s, ab_set list, uint32_t first, uint32_t level, ab_s
 static inline bool
 flips_here(const struct ab_dd_search *s, const struct ab_dd_progress *progress)
 {
-    return s->flips[progress->first].level == progress->level;
+    return s->flips[progress->first].var == progress->var;
 }
 
 /* Opens calls until one has a known answer, and returns that. */
@@ -97,8 +97,8 @@ descend(struct ab_dd_search *s, ab_set set, ab_set guards, uint32_t first)
             guards = dd->nodes[guards >> 1].high;
             first++;
         }
-        dd_halve(dd, set, progress->level, &call->halves[0], &call->halves[1]);
-        narrow(s, guards, first, progress->level, call->half_guards);
+        dd_halve(dd, set, progress->var, &call->halves[0], &call->halves[1]);
+        narrow(s, guards, first, progress->var, call->half_guards);
         set = call->halves[0];
         guards = call->half_guards[0];
     }
@@ -118,7 +118,7 @@ ascend(struct ab_dd_search *s, ab_set answer)
 
     call->halves[side] = answer;
     if (here) {
-        dd_halve(dd, dd->nodes[call->guards >> 1].low, progress->level, &leaving[0], &leaving[1]);
+        dd_halve(dd, dd->nodes[call->guards >> 1].low, progress->var, &leaving[0], &leaving[1]);
         grown = ab_dd_or_and(dd, grown, answer, leaving[side]);
     }
     if (!progress->both_known || grown != call->halves[other]) {
@@ -127,7 +127,7 @@ ascend(struct ab_dd_search *s, ab_set answer)
         return descend(s, grown, call->half_guards[other], progress->first + here);
     }
     uint32_t stamp = s->stamp + progress->first;
-    ab_set closed = dd_branch(dd, progress->level, call->halves[0], call->halves[1]);
+    ab_set closed = dd_branch(dd, progress->var, call->halves[0], call->halves[1]);
 
     dd_remember(dd, DD_CLOSURE, (struct dd_task){call->set, stamp, call->guards}, closed);
     dd_remember(dd, DD_CLOSURE, (struct dd_task){closed, stamp, call->guards}, closed);
@@ -148,13 +148,13 @@ ab_dd_search_begin(struct ab_dd *dd, struct ab_dd_search *s, ab_set set,
     }
     *s = (struct ab_dd_search){.dd = dd, .flips = flips, .stamp = dd->next_stamp};
     dd->next_stamp += 2 * (uint32_t)count;
-    s->calls = AB_DD_NEW(dd, struct ab_dd_call, (uint64_t)dd->level_count + 1);
-    s->progress = AB_DD_NEW(dd, struct ab_dd_progress, dd->level_count);
+    s->calls = AB_DD_NEW(dd, struct ab_dd_call, (uint64_t)dd->var_count + 1);
+    s->progress = AB_DD_NEW(dd, struct ab_dd_progress, dd->var_count);
     s->cells = AB_DD_NEW(dd, ab_set, count);
     if (s->calls == NULL || s->progress == NULL || s->cells == NULL)
         return;
     for (size_t i = count; i-- > 0;)
-        guards = cell(dd, flips[i].level, flips[i].guard, guards);
+        guards = cell(dd, flips[i].var, flips[i].guard, guards);
     s->mark = ab_dd_mark(dd);
     s->reached = descend(s, set, guards, 0);
 }

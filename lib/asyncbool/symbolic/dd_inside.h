@@ -38,7 +38,7 @@ struct ab_dd_memo {
 /* A task that waits for its two halves. */
 struct ab_dd_frame {
     struct dd_task task, high;
-    uint32_t level;
+    uint32_t var;
     ab_set low; /* DD_NONE until that half is done */
 };
 
@@ -61,30 +61,30 @@ dd_hash(uint32_t a, uint32_t b, uint32_t c)
 
 /* The one node with these fields. */
 BASE_INLINE ab_set
-dd_intern(struct ab_dd *dd, uint32_t level, uint32_t low, uint32_t high)
+dd_intern(struct ab_dd *dd, uint32_t var, uint32_t low, uint32_t high)
 {
     if (dd->count == dd->capacity && !ab_dd_grow(dd))
         return AB_DD_FALSE;
 
-    uint32_t hash = dd_hash(level, low, high), mask = 2 * dd->capacity - 1;
+    uint32_t hash = dd_hash(var, low, high), mask = 2 * dd->capacity - 1;
     uint32_t slot = hash & mask, tag = hash & ~mask;
     for (; dd->table[slot] != 0; slot = (slot + 1) & mask) {
         uint32_t number = dd->table[slot] ^ tag;
         if (number <= mask && dd->nodes[number].low == low && dd->nodes[number].high == high &&
-            dd->nodes[number].level == level)
+            dd->nodes[number].var == var)
             return 2 * number;
     }
     dd->table[slot] = tag | dd->count;
-    dd->nodes[dd->count] = (struct ab_dd_node){level, low, high};
+    dd->nodes[dd->count] = (struct ab_dd_node){var, low, high};
     return 2 * dd->count++;
 }
 
 BASE_INLINE ab_set
-dd_branch(struct ab_dd *dd, uint32_t level, ab_set low, ab_set high)
+dd_branch(struct ab_dd *dd, uint32_t var, ab_set low, ab_set high)
 {
     if (low == high)
         return low;
-    return dd_intern(dd, level, low & ~1U, high ^ (low & 1)) | (low & 1);
+    return dd_intern(dd, var, low & ~1U, high ^ (low & 1)) | (low & 1);
 }
 
 BASE_INLINE struct dd_task
@@ -122,15 +122,15 @@ dd_remember(struct ab_dd *dd, enum dd_operation operation, struct dd_task task, 
 BASE_INLINE uint32_t
 dd_top(const struct ab_dd *dd, ab_set set)
 {
-    return ab_dd_level(dd->nodes, set);
+    return ab_dd_top_var(dd->nodes, set);
 }
 
-/* The two cofactors at a level that is not below the set's top. */
+/* The two cofactors at a var that is not below the set's top. */
 BASE_INLINE void
-dd_halve(const struct ab_dd *dd, ab_set set, uint32_t level, ab_set *low, ab_set *high)
+dd_halve(const struct ab_dd *dd, ab_set set, uint32_t var, ab_set *low, ab_set *high)
 {
     const struct ab_dd_node *node = &dd->nodes[set >> 1];
-    ab_set here = -(ab_set)(node->level == level);
+    ab_set here = -(ab_set)(node->var == var);
 
     *low = set ^ (here & (node->low ^ (set & ~1U)));
     *high = set ^ (here & (node->high ^ (set & ~1U)));
@@ -140,17 +140,17 @@ dd_halve(const struct ab_dd *dd, ab_set set, uint32_t level, ab_set *low, ab_set
 BASE_INLINE ab_set
 dd_split_two(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
 {
-    frame->level = BASE_MIN(dd_top(dd, task->a), dd_top(dd, task->b));
+    frame->var = BASE_MIN(dd_top(dd, task->a), dd_top(dd, task->b));
     frame->high.c = task->c;
-    dd_halve(dd, task->a, frame->level, &task->a, &frame->high.a);
-    dd_halve(dd, task->b, frame->level, &task->b, &frame->high.b);
+    dd_halve(dd, task->a, frame->var, &task->a, &frame->high.a);
+    dd_halve(dd, task->b, frame->var, &task->b, &frame->high.b);
     return DD_NONE;
 }
 
 BASE_INLINE ab_set
 dd_join_branch(struct ab_dd *dd, struct ab_dd_frame *frame, ab_set high)
 {
-    return dd_branch(dd, frame->level, frame->low, high);
+    return dd_branch(dd, frame->var, frame->low, high);
 }
 
 BASE_INLINE void
@@ -166,10 +166,10 @@ dd_order(ab_set *a, ab_set *b)
  * An operation is three functions, which dd_run() inlines:
  * - `settle` returns the answer to a trivial task; otherwise it may normalise it, and gives
  * DD_NONE.
- * - `split` turns the task into its low half and fills the frame's `level` and `high`, or answers.
+ * - `split` turns the task into its low half and fills the frame's `var` and `high`, or answers.
  * - `join` combines the answers to the halves.
- * Each may run another operation in the frames that are still free, on lower levels only. So one
- * frame for each level is enough.
+ * Each may run another operation in the frames that are still free, on lower vars only. So one
+ * frame for each var is enough.
  */
 typedef ab_set dd_task_fn(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task);
 typedef ab_set dd_join_fn(struct ab_dd *dd, struct ab_dd_frame *frame, ab_set high);

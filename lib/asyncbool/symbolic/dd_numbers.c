@@ -16,7 +16,7 @@ ab_number_read(ab_context *ctx, struct ab_number *number, const struct ab_dd_nod
                ab_set leaf)
 {
     for (number->length = 0; leaf != AB_DD_FALSE;) {
-        bool pair = ab_dd_level(nodes, leaf) == AB_DD_PAIR;
+        bool pair = ab_dd_top_var(nodes, leaf) == AB_DD_PAIR;
 
         BASE_TRY(BASE_RESERVE(ctx, number->limbs, number->capacity, number->length + 1));
         number->limbs[number->length++] = limb_value(nodes, pair ? nodes[leaf >> 1].low : leaf);
@@ -149,7 +149,7 @@ ab_dd_multiply(struct ab_dd *dd, ab_set a, ab_set b)
     return run_multiply(dd, dd->frames, a, b);
 }
 
-/* The task is the function and the cube. */
+/* The task is the function and the var set. */
 BASE_INLINE ab_set
 settle_sum(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
 {
@@ -157,17 +157,17 @@ settle_sum(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
     return task->a == AB_DD_FALSE || task->b == AB_DD_TRUE ? task->a : DD_NONE;
 }
 
-/* Levels that the function skips only double it. Their frame has no high half, and holds the
- * factor in place of a level. */
+/* Vars that the function skips only double it. Their frame has no high half, and holds the
+ * factor in place of a var. */
 BASE_INLINE ab_set
 split_sum(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
 {
-    uint32_t skipped = 0, level = BASE_MIN(dd_top(dd, task->a), AB_DD_PAIR);
+    uint32_t skipped = 0, var = BASE_MIN(dd_top(dd, task->a), AB_DD_PAIR);
 
-    for (; dd_top(dd, task->b) < level; skipped++)
+    for (; dd_top(dd, task->b) < var; skipped++)
         task->b = dd->nodes[task->b >> 1].high;
     if (skipped > 0) {
-        frame->level = power_of_two(dd, skipped);
+        frame->var = power_of_two(dd, skipped);
         frame->high = (struct dd_task){AB_DD_FALSE, AB_DD_FALSE, 0};
         return DD_NONE;
     }
@@ -180,16 +180,16 @@ BASE_INLINE ab_set
 join_sum(struct ab_dd *dd, struct ab_dd_frame *frame, ab_set high)
 {
     if (frame->high.b == AB_DD_FALSE)
-        return run_multiply(dd, frame + 1, frame->low, frame->level);
+        return run_multiply(dd, frame + 1, frame->low, frame->var);
     if (frame->high.b != frame->task.b)
         return run_add(dd, frame + 1, frame->low, high);
     return dd_join_branch(dd, frame, high);
 }
 
 ab_set
-ab_dd_sum(struct ab_dd *dd, ab_set function, ab_set cube)
+ab_dd_sum(struct ab_dd *dd, ab_set function, ab_set var_set)
 {
-    return dd_run(dd, dd->frames, DD_SUM, (struct dd_task){function, cube, 0}, settle_sum,
+    return dd_run(dd, dd->frames, DD_SUM, (struct dd_task){function, var_set, 0}, settle_sum,
                   split_sum, join_sum);
 }
 

@@ -45,12 +45,12 @@ ab_dd_minus(struct ab_dd *dd, ab_set a, ab_set b)
 BASE_INLINE ab_set
 split_three(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
 {
-    uint32_t level = BASE_MIN(dd_top(dd, task->a), dd_top(dd, task->b));
+    uint32_t var = BASE_MIN(dd_top(dd, task->a), dd_top(dd, task->b));
 
-    frame->level = BASE_MIN(level, dd_top(dd, task->c));
-    dd_halve(dd, task->a, frame->level, &task->a, &frame->high.a);
-    dd_halve(dd, task->b, frame->level, &task->b, &frame->high.b);
-    dd_halve(dd, task->c, frame->level, &task->c, &frame->high.c);
+    frame->var = BASE_MIN(var, dd_top(dd, task->c));
+    dd_halve(dd, task->a, frame->var, &task->a, &frame->high.a);
+    dd_halve(dd, task->b, frame->var, &task->b, &frame->high.b);
+    dd_halve(dd, task->c, frame->var, &task->c, &frame->high.c);
     return DD_NONE;
 }
 
@@ -115,8 +115,8 @@ ab_dd_or_and(struct ab_dd *dd, ab_set a, ab_set b, ab_set c)
 BASE_INLINE ab_set
 settle_and_exists(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
 {
-    /* Once one half of a quantified level is everything, the other does not matter. */
-    if (frame > dd->frames && frame[-1].low == AB_DD_TRUE && frame[-1].level == DD_NONE)
+    /* Once one half of a quantified var is everything, the other does not matter. */
+    if (frame > dd->frames && frame[-1].low == AB_DD_TRUE && frame[-1].var == DD_NONE)
         return AB_DD_TRUE;
     dd_order(&task->a, &task->b);
     if (task->a == AB_DD_FALSE || task->a == ab_dd_not(task->b))
@@ -124,47 +124,47 @@ settle_and_exists(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *t
     if (task->b == AB_DD_TRUE)
         return AB_DD_TRUE;
 
-    uint32_t level = BASE_MIN(dd_top(dd, task->a), dd_top(dd, task->b));
-    while (dd_top(dd, task->c) < level)
+    uint32_t var = BASE_MIN(dd_top(dd, task->a), dd_top(dd, task->b));
+    while (dd_top(dd, task->c) < var)
         task->c = dd->nodes[task->c >> 1].high;
     return task->c == AB_DD_TRUE ? run_and(dd, frame, task->a, task->b) : DD_NONE;
 }
 
-/* A quantified level is left as DD_NONE in its frame. */
+/* A quantified var is left as DD_NONE in its frame. */
 BASE_INLINE ab_set
 split_and_exists(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
 {
     dd_split_two(dd, frame, task);
-    if (frame->level == dd_top(dd, task->c))
-        frame->level = DD_NONE;
+    if (frame->var == dd_top(dd, task->c))
+        frame->var = DD_NONE;
     return DD_NONE;
 }
 
 BASE_INLINE ab_set
 join_and_exists(struct ab_dd *dd, struct ab_dd_frame *frame, ab_set high)
 {
-    if (frame->level == DD_NONE)
+    if (frame->var == DD_NONE)
         return run_or(dd, frame + 1, frame->low, high);
     return dd_join_branch(dd, frame, high);
 }
 
 static ab_set
-run_and_exists(struct ab_dd *dd, struct ab_dd_frame *frame, ab_set a, ab_set b, ab_set cube)
+run_and_exists(struct ab_dd *dd, struct ab_dd_frame *frame, ab_set a, ab_set b, ab_set var_set)
 {
-    return dd_run(dd, frame, DD_AND_EXISTS, (struct dd_task){a, b, cube}, settle_and_exists,
+    return dd_run(dd, frame, DD_AND_EXISTS, (struct dd_task){a, b, var_set}, settle_and_exists,
                   split_and_exists, join_and_exists);
 }
 
 ab_set
-ab_dd_and_exists(struct ab_dd *dd, ab_set a, ab_set b, ab_set cube)
+ab_dd_and_exists(struct ab_dd *dd, ab_set a, ab_set b, ab_set var_set)
 {
-    return run_and_exists(dd, dd->frames, a, b, cube);
+    return run_and_exists(dd, dd->frames, a, b, var_set);
 }
 
 ab_set
-ab_dd_exists(struct ab_dd *dd, ab_set set, ab_set cube)
+ab_dd_exists(struct ab_dd *dd, ab_set set, ab_set var_set)
 {
-    return run_and_exists(dd, dd->frames, set, AB_DD_TRUE, cube);
+    return run_and_exists(dd, dd->frames, set, AB_DD_TRUE, var_set);
 }
 
 /* Coudert and Madre's restriction: where one half of the care set is empty, take the other. */
@@ -172,13 +172,13 @@ BASE_INLINE ab_set
 settle_simplify(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
 {
     while (task->a > AB_DD_TRUE && task->b > AB_DD_TRUE) {
-        uint32_t level = dd_top(dd, task->a);
+        uint32_t var = dd_top(dd, task->a);
         ab_set low, high;
 
         if (task->a >> 1 == task->b >> 1)
             return task->a == task->b;
-        dd_halve(dd, task->b, BASE_MIN(level, dd_top(dd, task->b)), &low, &high);
-        if (dd_top(dd, task->b) < level) {
+        dd_halve(dd, task->b, BASE_MIN(var, dd_top(dd, task->b)), &low, &high);
+        if (dd_top(dd, task->b) < var) {
             task->b = run_or(dd, frame, low, high);
         } else if (low == AB_DD_FALSE || high == AB_DD_FALSE) {
             task->a = ab_dd_child(dd->nodes, task->a, low == AB_DD_FALSE);
@@ -208,18 +208,18 @@ settle_cofactor(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *tas
 }
 
 ab_set
-ab_dd_cofactor(struct ab_dd *dd, ab_set set, uint32_t level, bool value)
+ab_dd_cofactor(struct ab_dd *dd, ab_set set, uint32_t var, bool value)
 {
-    struct dd_task task = {set, ab_dd_variable(dd, level) ^ !value, 0};
+    struct dd_task task = {set, ab_dd_variable(dd, var) ^ !value, 0};
 
     return dd_run(dd, dd->frames, DD_COFACTOR, task, settle_cofactor, dd_split_two, dd_join_branch);
 }
 
 unsigned
-ab_dd_influence(struct ab_dd *dd, ab_set function, uint32_t level)
+ab_dd_influence(struct ab_dd *dd, ab_set function, uint32_t var)
 {
-    ab_set off = ab_dd_cofactor(dd, function, level, false);
-    ab_set on = ab_dd_cofactor(dd, function, level, true);
+    ab_set off = ab_dd_cofactor(dd, function, var, false);
+    ab_set on = ab_dd_cofactor(dd, function, var, true);
     ab_set both = ab_dd_and(dd, off, on);
 
     return (both != on ? AB_DD_RAISES : 0U) | (both != off ? AB_DD_LOWERS : 0U);
@@ -236,7 +236,7 @@ BASE_INLINE ab_set
 split_pick(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
 {
     dd_split_two(dd, frame, task);
-    if (task->b == AB_DD_FALSE) { /* a level of the cube */
+    if (task->b == AB_DD_FALSE) { /* a var of the var set */
         task->b = frame->high.b;
         if (frame->high.a != AB_DD_FALSE) {
             ab_set served = run_and_exists(dd, frame + 1, task->a, AB_DD_TRUE, task->b);
@@ -247,19 +247,19 @@ split_pick(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
 }
 
 ab_set
-ab_dd_pick(struct ab_dd *dd, ab_set set, ab_set cube)
+ab_dd_pick(struct ab_dd *dd, ab_set set, ab_set var_set)
 {
-    return dd_run(dd, dd->frames, DD_PICK, (struct dd_task){set, cube, 0}, settle_pick, split_pick,
-                  dd_join_branch);
+    return dd_run(dd, dd->frames, DD_PICK, (struct dd_task){set, var_set, 0}, settle_pick,
+                  split_pick, dd_join_branch);
 }
 
 struct ab_dd_flip
 ab_dd_reverse(struct ab_dd *dd, struct ab_dd_flip flip)
 {
-    ab_set off = ab_dd_cofactor(dd, flip.guard, flip.level, false);
-    ab_set on = ab_dd_cofactor(dd, flip.guard, flip.level, true);
+    ab_set off = ab_dd_cofactor(dd, flip.guard, flip.var, false);
+    ab_set on = ab_dd_cofactor(dd, flip.guard, flip.var, true);
 
-    flip.guard = ab_dd_if(dd, ab_dd_variable(dd, flip.level), off, on);
+    flip.guard = ab_dd_if(dd, ab_dd_variable(dd, flip.var), off, on);
     return flip;
 }
 
@@ -274,25 +274,25 @@ settle_move(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
 BASE_INLINE ab_set
 split_move(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
 {
-    uint32_t level = dd_top(dd, task->c);
+    uint32_t var = dd_top(dd, task->c);
     ab_set off, on, rises, falls;
 
-    if (BASE_MIN(dd_top(dd, task->a), dd_top(dd, task->b)) < level)
+    if (BASE_MIN(dd_top(dd, task->a), dd_top(dd, task->b)) < var)
         return dd_split_two(dd, frame, task);
-    dd_halve(dd, task->a, level, &off, &on);
-    dd_halve(dd, task->b, level, &rises, &falls);
+    dd_halve(dd, task->a, var, &off, &on);
+    dd_halve(dd, task->b, var, &rises, &falls);
 
     ab_set low =
         run_or_and(dd, frame + 1, run_and(dd, frame + 1, off, ab_dd_not(rises)), on, falls);
     ab_set high =
         run_or_and(dd, frame + 1, run_and(dd, frame + 1, on, ab_dd_not(falls)), off, rises);
-    return dd_branch(dd, level, low, high);
+    return dd_branch(dd, var, low, high);
 }
 
 ab_set
 ab_dd_move(struct ab_dd *dd, ab_set set, struct ab_dd_flip flip)
 {
-    struct dd_task task = {set, flip.guard, ab_dd_variable(dd, flip.level)};
+    struct dd_task task = {set, flip.guard, ab_dd_variable(dd, flip.var)};
 
     return dd_run(dd, dd->frames, DD_MOVE, task, settle_move, split_move, dd_join_branch);
 }

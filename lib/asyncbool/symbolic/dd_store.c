@@ -89,10 +89,10 @@ schedule_collection(struct ab_dd *dd)
 }
 
 ab_status
-ab_dd_open(ab_context *ctx, uint32_t level_count, struct ab_dd *dd)
+ab_dd_open(ab_context *ctx, uint32_t var_count, struct ab_dd *dd)
 {
-    *dd = (struct ab_dd){.ctx = ctx, .level_count = level_count, .budget = UINT64_MAX, .count = 1};
-    dd->frames = AB_DD_NEW(dd, struct ab_dd_frame, (uint64_t)level_count + 8);
+    *dd = (struct ab_dd){.ctx = ctx, .var_count = var_count, .budget = UINT64_MAX, .count = 1};
+    dd->frames = AB_DD_NEW(dd, struct ab_dd_frame, (uint64_t)var_count + 8);
     if (allocate_tables(dd, FIRST_CAPACITY)) {
         dd->nodes[0] = zero;
         schedule_collection(dd);
@@ -115,7 +115,7 @@ static inline void
 enter_node(struct ab_dd *dd, uint32_t number)
 {
     const struct ab_dd_node *node = &dd->nodes[number];
-    uint32_t hash = dd_hash(node->level, node->low, node->high), mask = 2 * dd->capacity - 1;
+    uint32_t hash = dd_hash(node->var, node->low, node->high), mask = 2 * dd->capacity - 1;
     uint32_t slot = hash & mask;
 
     while (dd->table[slot] != 0)
@@ -156,25 +156,25 @@ ab_dd_grow(struct ab_dd *dd)
 }
 
 ab_set
-ab_dd_branch(struct ab_dd *dd, uint32_t level, ab_set low, ab_set high)
+ab_dd_branch(struct ab_dd *dd, uint32_t var, ab_set low, ab_set high)
 {
-    return ab_dd_ok(dd) ? dd_branch(dd, level, low, high) : AB_DD_FALSE;
+    return ab_dd_ok(dd) ? dd_branch(dd, var, low, high) : AB_DD_FALSE;
 }
 
 ab_set
-ab_dd_variable(struct ab_dd *dd, uint32_t level)
+ab_dd_variable(struct ab_dd *dd, uint32_t var)
 {
-    return ab_dd_branch(dd, level, AB_DD_FALSE, AB_DD_TRUE);
+    return ab_dd_branch(dd, var, AB_DD_FALSE, AB_DD_TRUE);
 }
 
 ab_set
-ab_dd_cube(struct ab_dd *dd, const uint32_t *levels, size_t count)
+ab_dd_var_set(struct ab_dd *dd, const uint32_t *vars, size_t count)
 {
-    ab_set cube = AB_DD_TRUE;
+    ab_set var_set = AB_DD_TRUE;
 
     while (count-- > 0)
-        cube = ab_dd_branch(dd, levels[count], AB_DD_FALSE, cube);
-    return cube;
+        var_set = ab_dd_branch(dd, vars[count], AB_DD_FALSE, var_set);
+    return var_set;
 }
 
 static inline uint32_t
@@ -224,7 +224,7 @@ mark_live(struct ab_dd *dd, uint32_t first, const ab_set *roots, size_t count)
     for (size_t i = 0; i < count; i++)
         dd->marks[roots[i] >> 1] = 1;
     for (uint32_t i = dd->count; i-- > first && may_go_on(dd, i);) {
-        if (dd->marks[i] != 0 && dd->nodes[i].level != AB_DD_LIMB)
+        if (dd->marks[i] != 0 && dd->nodes[i].var != AB_DD_LIMB)
             dd->marks[dd->nodes[i].low >> 1] = dd->marks[dd->nodes[i].high >> 1] = 1;
         live += dd->marks[i];
     }
@@ -241,7 +241,7 @@ pack_live(struct ab_dd *dd, uint32_t first, struct ab_dd_node *target, ab_set *r
         if (dd->marks[i] == 0)
             continue;
         struct ab_dd_node node = dd->nodes[i];
-        if (node.level != AB_DD_LIMB) {
+        if (node.var != AB_DD_LIMB) {
             node.low = moved(dd, first, node.low);
             node.high = moved(dd, first, node.high);
         }
@@ -324,11 +324,11 @@ ab_dd_import(struct ab_dd *dd, const struct ab_dd_node *nodes, uint32_t node_cou
 
     for (uint32_t i = 1; sets != NULL && i < node_count && may_go_on(dd, i); i++) {
         struct ab_dd_node node = nodes[i];
-        if (node.level != AB_DD_LIMB) {
+        if (node.var != AB_DD_LIMB) {
             node.low = sets[node.low >> 1] | (node.low & 1);
             node.high = sets[node.high >> 1] | (node.high & 1);
         }
-        sets[i] = dd_intern(dd, node.level, node.low, node.high);
+        sets[i] = dd_intern(dd, node.var, node.low, node.high);
     }
     for (size_t i = 0; i < count; i++)
         roots[i] = sets != NULL && ab_dd_ok(dd) ? sets[roots[i] >> 1] | (roots[i] & 1) : 0;

@@ -22,7 +22,7 @@ add_source(struct wiring *w, uint32_t variable)
     if (w->edge_count >= UINT32_MAX / 8)
         return base_fail(w->ctx, AB_ERR_NO_MEMORY, "the network has over 500 million interactions");
     BASE_TRY(BASE_RESERVE(w->ctx, w->graph.sources, w->edge_capacity, w->edge_count + 1));
-    w->graph.sources[w->edge_count++] = w->encoding->places[variable];
+    w->graph.sources[w->edge_count++] = w->encoding->positions[variable];
     return AB_OK;
 }
 
@@ -63,7 +63,7 @@ link_inputs(struct wiring *w, const struct ab_start_group *group)
 
     for (uint32_t i = 0; i < group->width; i++) {
         uint32_t v = group->variables[i];
-        if (w->encoding->space[v] != '*' || !ab_network_is_input(w->network, v))
+        if (w->encoding->trap_space[v] != '*' || !ab_network_is_input(w->network, v))
             continue;
         if (first == AB_NO_VERTEX)
             first = v;
@@ -76,26 +76,26 @@ static ab_status
 add_edges(struct wiring *w, const ab_start *start)
 {
     const ab_network *network = w->network;
-    const char *space = w->encoding->space;
+    const char *trap_space = w->encoding->trap_space;
 
-    ab_ternary_read_pattern(&w->rules, space);
+    ab_ternary_read_pattern(&w->rules, trap_space);
     ab_ternary_evaluate(&w->rules);
     for (uint32_t v = 0; v < network->variable_count; v++)
         w->partner[v] = v;
     for (size_t g = 0; start != NULL && g < start->group_count; g++)
         link_inputs(w, &start->groups[g]);
-    for (uint32_t place = 0; place < w->graph.count; place++) {
-        uint32_t v = w->encoding->variables[place];
+    for (uint32_t position = 0; position < w->graph.count; position++) {
+        uint32_t v = w->encoding->variables[position];
 
         BASE_TRY(add_regulators(w, v));
         if (w->partner[v] != v)
             BASE_TRY(add_source(w, w->partner[v]));
-        if (network->variables[v].threshold > 1 && space[v - 1] == '*')
+        if (network->variables[v].threshold > 1 && trap_space[v - 1] == '*')
             BASE_TRY(add_source(w, v - 1));
         if (v + 1 < network->variable_count && network->variables[v + 1].threshold > 1 &&
-            space[v + 1] == '*')
+            trap_space[v + 1] == '*')
             BASE_TRY(add_source(w, v + 1));
-        w->graph.first[place + 1] = (uint32_t)w->edge_count;
+        w->graph.first[position + 1] = (uint32_t)w->edge_count;
     }
     return AB_OK;
 }
@@ -127,7 +127,7 @@ build_graph(ab_context *ctx, const ab_network *network, const ab_start *start,
     return status;
 }
 
-/* Renumbers the free variables by their place in `components->finished`. */
+/* Renumbers the free variables by their position in `components->finished`. */
 static void
 lay_out(struct ab_encoding *encoding, const struct ab_components *components)
 {
@@ -135,21 +135,21 @@ lay_out(struct ab_encoding *encoding, const struct ab_components *components)
 
     memcpy(encoding->members, encoding->variables, encoding->count * sizeof *encoding->members);
     encoding->module_count = components->count;
-    for (uint32_t place = 0; place < encoding->count; place++) {
-        encoding->variables[place] = encoding->members[order[place]];
-        encoding->places[encoding->variables[place]] = place;
-        encoding->module_of[place] = components->of[order[place]];
-        encoding->first_member[encoding->module_of[place]]++;
+    for (uint32_t position = 0; position < encoding->count; position++) {
+        encoding->variables[position] = encoding->members[order[position]];
+        encoding->positions[encoding->variables[position]] = position;
+        encoding->module_of[position] = components->of[order[position]];
+        encoding->first_member[encoding->module_of[position]]++;
     }
     for (uint32_t m = 0; m < encoding->module_count; m++)
         encoding->first_member[m + 1] += encoding->first_member[m];
-    for (uint32_t place = encoding->count; place-- > 0;)
-        encoding->members[--encoding->first_member[encoding->module_of[place]]] = place;
+    for (uint32_t position = encoding->count; position-- > 0;)
+        encoding->members[--encoding->first_member[encoding->module_of[position]]] = position;
 }
 
 ab_status
 ab_encoding_make(ab_context *ctx, const ab_network *network, const ab_start *start,
-                 const char *space, struct ab_ordering ordering, struct ab_encoding *encoding)
+                 const char *trap_space, struct ab_ordering ordering, struct ab_encoding *encoding)
 {
     size_t n = network->variable_count;
     struct ab_digraph graph = {0};
@@ -160,14 +160,14 @@ ab_encoding_make(ab_context *ctx, const ab_network *network, const ab_start *sta
     if (encoding->variables == NULL)
         return AB_ERR_NO_MEMORY;
     encoding->width = network->variable_count;
-    encoding->places = encoding->variables + n;
-    encoding->module_of = encoding->places + n;
+    encoding->positions = encoding->variables + n;
+    encoding->module_of = encoding->positions + n;
     encoding->members = encoding->module_of + n;
     encoding->first_member = encoding->members + n;
-    encoding->space = memcpy(encoding->first_member + n + 1, space, n);
+    encoding->trap_space = memcpy(encoding->first_member + n + 1, trap_space, n);
     for (uint32_t v = 0; v < n; v++) {
-        encoding->places[v] = space[v] == '*' ? encoding->count : AB_NO_VERTEX;
-        if (space[v] == '*')
+        encoding->positions[v] = trap_space[v] == '*' ? encoding->count : AB_NO_VERTEX;
+        if (trap_space[v] == '*')
             encoding->variables[encoding->count++] = v;
     }
 
@@ -188,9 +188,9 @@ ab_encoding_make(ab_context *ctx, const ab_network *network, const ab_start *sta
 void
 ab_encoding_merge_modules(struct ab_encoding *encoding)
 {
-    for (uint32_t place = 0; place < encoding->count; place++) {
-        encoding->module_of[place] = 0;
-        encoding->members[place] = place;
+    for (uint32_t position = 0; position < encoding->count; position++) {
+        encoding->module_of[position] = 0;
+        encoding->members[position] = position;
     }
     encoding->module_count = encoding->count > 0;
     encoding->first_member[encoding->module_count] = encoding->count;
@@ -206,19 +206,19 @@ ab_encoding_clear(struct ab_encoding *encoding)
 ab_set
 ab_encoding_variable(struct ab_dd *dd, const struct ab_encoding *encoding, uint32_t variable)
 {
-    if (encoding->space[variable] != '*')
-        return encoding->space[variable] == '1' ? AB_DD_TRUE : AB_DD_FALSE;
-    return ab_dd_variable(dd, ab_value_level(encoding->places[variable]));
+    if (encoding->trap_space[variable] != '*')
+        return encoding->trap_space[variable] == '1' ? AB_DD_TRUE : AB_DD_FALSE;
+    return ab_dd_variable(dd, ab_value_var(encoding->positions[variable]));
 }
 
 ab_set
-ab_encoding_cube(struct ab_dd *dd, const struct ab_encoding *encoding, uint32_t module)
+ab_encoding_var_set(struct ab_dd *dd, const struct ab_encoding *encoding, uint32_t module)
 {
-    ab_set cube = AB_DD_TRUE;
+    ab_set var_set = AB_DD_TRUE;
 
     for (uint32_t i = encoding->first_member[module + 1]; i-- > encoding->first_member[module];)
-        cube = ab_dd_branch(dd, ab_value_level(encoding->members[i]), AB_DD_FALSE, cube);
-    return cube;
+        var_set = ab_dd_branch(dd, ab_value_var(encoding->members[i]), AB_DD_FALSE, var_set);
+    return var_set;
 }
 
 ab_status
@@ -241,8 +241,8 @@ ab_status
 ab_encoding_rules(struct ab_dd *dd, const ab_network *network, const struct ab_encoding *encoding,
                   ab_set *rules)
 {
-    for (uint32_t place = 0; place < encoding->count; place++)
-        rules[place] = network->variables[encoding->variables[place]].rule;
+    for (uint32_t position = 0; position < encoding->count; position++)
+        rules[position] = network->variables[encoding->variables[position]].rule;
     return ab_encoding_literals(dd, encoding, &network->logic, rules, encoding->count, rules);
 }
 
@@ -289,9 +289,10 @@ ab_encoding_start(struct ab_dd *dd, const ab_network *network, const struct ab_e
 {
     ab_set states = AB_DD_TRUE;
 
-    for (uint32_t place = encoding->count; place-- > 0;)
-        states = ab_dd_and(
-            dd, states, ab_encoding_admissible(dd, network, encoding, encoding->variables[place]));
+    for (uint32_t position = encoding->count; position-- > 0;)
+        states =
+            ab_dd_and(dd, states,
+                      ab_encoding_admissible(dd, network, encoding, encoding->variables[position]));
     for (size_t g = 0; g < start->group_count; g++)
         states = ab_dd_and(dd, states,
                            ab_encoding_rows(dd, network, encoding, &start->groups[g], false));

@@ -1,8 +1,8 @@
 /*
  * How the variables of a trap space are laid out in diagrams, and split into modules.
  *
- * A trap space is a pattern that no flip leaves. Its free variables are known by their place in
- * the diagrams' order. Each has two levels: whether it oscillates, and its value.
+ * A trap space is a subspace that no flip leaves. Its free variables are known by their position in
+ * the diagrams' order. Each has two vars: whether it oscillates, and its value.
  */
 #ifndef SYMBOLIC_ENCODING_H
 #define SYMBOLIC_ENCODING_H
@@ -12,26 +12,27 @@
 #include "symbolic/digraph.h"
 
 struct ab_encoding {
-    char *space;         /* the trap space, not terminated */
+    char *trap_space;    /* the trap space, not terminated */
     uint32_t width;      /* the number of all its variables */
     uint32_t count;      /* of its free variables */
-    uint32_t *variables; /* the network's variable at each place */
-    uint32_t *places;    /* the reverse; AB_NO_VERTEX for a constant */
-    uint32_t *module_of; /* for each place */
+    uint32_t *variables; /* the network's variable at each position */
+    uint32_t *positions; /* the reverse; AB_NO_VERTEX for a constant */
+    uint32_t *module_of; /* for each position */
     uint32_t module_count;
-    uint32_t *first_member, *members; /* each module's places, ascending; regulators come first */
+    uint32_t *first_member,
+        *members; /* each module's positions, ascending; regulators come first */
 };
 
 static inline uint32_t
-ab_oscillation_level(uint32_t place)
+ab_oscillation_var(uint32_t position)
 {
-    return 2 * place;
+    return 2 * position;
 }
 
 static inline uint32_t
-ab_value_level(uint32_t place)
+ab_value_var(uint32_t position)
 {
-    return 2 * place + 1;
+    return 2 * position + 1;
 }
 
 /*
@@ -39,26 +40,26 @@ ab_value_level(uint32_t place)
  * thresholds of a multi-level variable. Clear it after a failure too.
  */
 ab_status ab_encoding_make(ab_context *ctx, const ab_network *network, const ab_start *start,
-                           const char *space, struct ab_ordering ordering,
+                           const char *trap_space, struct ab_ordering ordering,
                            struct ab_encoding *encoding);
 void ab_encoding_clear(struct ab_encoding *encoding);
 
 /* Makes one module of them all. */
 void ab_encoding_merge_modules(struct ab_encoding *encoding);
 
-/* A network variable as a diagram: its value level, or its constant. */
+/* A network variable as a diagram: its value var, or its constant. */
 ab_set ab_encoding_variable(struct ab_dd *dd, const struct ab_encoding *encoding,
                             uint32_t variable);
 
-/* The value levels of a module. */
-ab_set ab_encoding_cube(struct ab_dd *dd, const struct ab_encoding *encoding, uint32_t module);
+/* The value vars of a module. */
+ab_set ab_encoding_var_set(struct ab_dd *dd, const struct ab_encoding *encoding, uint32_t module);
 
 /* Conditions on the network's variables, as diagrams. `out` may be `literals`. */
 ab_status ab_encoding_literals(struct ab_dd *dd, const struct ab_encoding *encoding,
                                const struct ab_logic *logic, const ab_literal *literals,
                                size_t count, ab_set *out);
 
-/* The rule at each place. */
+/* The rule at each position. */
 ab_status ab_encoding_rules(struct ab_dd *dd, const ab_network *network,
                             const struct ab_encoding *encoding, ab_set *rules);
 

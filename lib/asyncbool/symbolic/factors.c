@@ -19,7 +19,7 @@ sort_by_top(struct ab_dd *dd, ab_set *sets, size_t count)
     if (keys == NULL)
         return;
     for (size_t i = 0; i < count; i++)
-        keys[i] = (uint64_t)ab_dd_level(dd->nodes, sets[i]) << 32 | sets[i];
+        keys[i] = (uint64_t)ab_dd_top_var(dd->nodes, sets[i]) << 32 | sets[i];
     base_sort_words(keys, count);
     for (size_t i = 0; i < count; i++)
         sets[i] = (ab_set)keys[i];
@@ -45,12 +45,12 @@ ab_factors_intersect(struct ab_dd *dd, ab_set *sets, size_t count)
     return all;
 }
 
-/* That a factor reads a level. A factor's entries are consecutive; a level's are linked. */
+/* That a factor reads a var. A factor's entries are consecutive; a var's are linked. */
 struct entry {
-    uint32_t level, factor, next;
+    uint32_t var, factor, next;
 };
 
-struct level {
+struct var {
     uint32_t first_entry; /* 0 for none */
     uint32_t readers;
     uint32_t width; /* of the product of its readers; 0 if that is not known */
@@ -61,14 +61,14 @@ struct elimination {
     struct ab_dd *dd;
     enum ab_elimination how;
     const bool *eliminated;
-    struct level *levels;
+    struct var *vars;
     struct entry *entries;
     size_t entry_count, entry_capacity;
     uint32_t factor_count, stamp, summed_count;
     ab_set *sets;          /* AB_DD_TRUE once it is used up */
     uint32_t *first_entry; /* for each factor, and one more */
     ab_set *bucket;
-    uint64_t *private_levels;
+    uint64_t *private_vars;
 };
 
 static void
@@ -79,15 +79,15 @@ add_factor(struct elimination *e, ab_set set)
 
     e->stamp++;
     for (uint32_t i = 0; i < size && ab_dd_ok(dd); i++) {
-        uint32_t number = dd->nodes[dd->visited[i]].level;
-        struct level *level = &e->levels[number];
-        if (level->stamp == e->stamp)
+        uint32_t number = dd->nodes[dd->visited[i]].var;
+        struct var *var = &e->vars[number];
+        if (var->stamp == e->stamp)
             continue;
         dd->status = BASE_RESERVE(dd->ctx, e->entries, e->entry_capacity, e->entry_count + 1);
         if (!ab_dd_ok(dd))
             break;
-        e->entries[e->entry_count] = (struct entry){number, factor, level->first_entry};
-        *level = (struct level){(uint32_t)e->entry_count++, level->readers + 1, 0, e->stamp};
+        e->entries[e->entry_count] = (struct entry){number, factor, var->first_entry};
+        *var = (struct var){(uint32_t)e->entry_count++, var->readers + 1, 0, e->stamp};
     }
     e->sets[factor] = set;
     e->first_entry[factor + 1] = (uint32_t)e->entry_count;
@@ -95,12 +95,12 @@ add_factor(struct elimination *e, ab_set set)
 
 /* Also unlinks the factors that are used up. */
 static uint32_t
-product_width(struct elimination *e, struct level *level)
+product_width(struct elimination *e, struct var *var)
 {
     uint32_t width = 0;
 
     e->stamp++;
-    for (uint32_t *link = &level->first_entry; *link != 0;) {
+    for (uint32_t *link = &var->first_entry; *link != 0;) {
         struct entry *entry = &e->entries[*link];
         if (e->sets[entry->factor] == AB_DD_TRUE) {
             *link = entry->next;
@@ -108,44 +108,45 @@ product_width(struct elimination *e, struct level *level)
         }
         for (uint32_t i = e->first_entry[entry->factor]; i < e->first_entry[entry->factor + 1];
              i++) {
-            width += e->levels[e->entries[i].level].stamp != e->stamp;
-            e->levels[e->entries[i].level].stamp = e->stamp;
+            width += e->vars[e->entries[i].var].stamp != e->stamp;
+            e->vars[e->entries[i].var].stamp = e->stamp;
         }
         link = &entry->next;
     }
     return width;
 }
 
-/* Takes out the factors that read a level. Returns the cube of the levels that only they read. */
+/* Takes out the factors that read a var. Returns the var set of the vars that only they read. */
 static ab_set
-fill_bucket(struct elimination *e, const struct level *level, size_t *count)
+fill_bucket(struct elimination *e, const struct var *var, size_t *count)
 {
     size_t private_count = 0;
-    ab_set cube = AB_DD_TRUE;
+    ab_set var_set = AB_DD_TRUE;
 
-    for (uint32_t link = level->first_entry; link != 0; link = e->entries[link].next) {
+    for (uint32_t link = var->first_entry; link != 0; link = e->entries[link].next) {
         uint32_t factor = e->entries[link].factor;
         if (e->sets[factor] == AB_DD_TRUE)
             continue;
         e->bucket[(*count)++] = e->sets[factor];
         e->sets[factor] = AB_DD_TRUE;
         for (uint32_t i = e->first_entry[factor]; i < e->first_entry[factor + 1]; i++) {
-            uint32_t number = e->entries[i].level;
-            e->levels[number].width = 0;
-            if (--e->levels[number].readers == 0 && e->eliminated[number])
-                e->private_levels[private_count++] = number;
+            uint32_t number = e->entries[i].var;
+            e->vars[number].width = 0;
+            if (--e->vars[number].readers == 0 && e->eliminated[number])
+                e->private_vars[private_count++] = number;
         }
     }
     e->summed_count += (uint32_t)private_count;
-    base_sort_words(e->private_levels, private_count);
+    base_sort_words(e->private_vars, private_count);
     while (private_count-- > 0)
-        cube = ab_dd_branch(e->dd, (uint32_t)e->private_levels[private_count], AB_DD_FALSE, cube);
-    return cube;
+        var_set =
+            ab_dd_branch(e->dd, (uint32_t)e->private_vars[private_count], AB_DD_FALSE, var_set);
+    return var_set;
 }
 
-/* The product of the bucket, without the levels of the cube. */
+/* The product of the bucket, without the vars of the var set. */
 static ab_set
-empty_bucket(struct elimination *e, size_t count, ab_set cube)
+empty_bucket(struct elimination *e, size_t count, ab_set var_set)
 {
     struct ab_dd *dd = e->dd;
     uint32_t mark = ab_dd_mark(dd);
@@ -154,17 +155,17 @@ empty_bucket(struct elimination *e, size_t count, ab_set cube)
     sort_by_top(dd, e->bucket, count);
     if (e->how == AB_ELIMINATE_EXISTS && count > 0)
         return ab_dd_and_exists(dd, e->bucket[0],
-                                ab_factors_intersect(dd, e->bucket + 1, count - 1), cube);
+                                ab_factors_intersect(dd, e->bucket + 1, count - 1), var_set);
     while (count-- > 0) {
         product = ab_dd_multiply(dd, product, e->bucket[count]);
         ab_dd_collect(dd, mark, &product, 1);
     }
-    return ab_dd_sum(dd, product, cube);
+    return ab_dd_sum(dd, product, var_set);
 }
 
-/* Eliminates the levels with the narrowest products first, in passes with a rising limit. */
+/* Eliminates the vars with the narrowest products first, in passes with a rising limit. */
 static void
-eliminate_levels(struct elimination *e)
+eliminate_vars(struct elimination *e)
 {
     struct ab_dd *dd = e->dd;
     uint32_t mark = ab_dd_mark(dd);
@@ -172,19 +173,19 @@ eliminate_levels(struct elimination *e)
     for (uint32_t limit = FIRST_WIDTH, least = 0; least != UINT32_MAX && ab_dd_ok(dd);) {
         limit = least > limit ? BASE_MAX(least, limit + limit / 8) : limit;
         least = UINT32_MAX;
-        for (uint32_t number = dd->level_count; number-- > 0 && ab_dd_ok(dd);) {
-            struct level *level = &e->levels[number];
+        for (uint32_t number = dd->var_count; number-- > 0 && ab_dd_ok(dd);) {
+            struct var *var = &e->vars[number];
             size_t count = 0;
 
-            if (level->readers == 0 || !e->eliminated[number])
+            if (var->readers == 0 || !e->eliminated[number])
                 continue;
-            if (level->width == 0)
-                level->width = level->readers == 1 ? 1 : product_width(e, level);
-            least = BASE_MIN(least, level->width);
-            if (level->width > limit)
+            if (var->width == 0)
+                var->width = var->readers == 1 ? 1 : product_width(e, var);
+            least = BASE_MIN(least, var->width);
+            if (var->width > limit)
                 continue;
-            ab_set cube = fill_bucket(e, level, &count);
-            add_factor(e, empty_bucket(e, count, cube));
+            ab_set var_set = fill_bucket(e, var, &count);
+            add_factor(e, empty_bucket(e, count, var_set));
             ab_dd_collect(dd, mark, e->sets, e->factor_count);
         }
     }
@@ -195,24 +196,24 @@ ab_factors_eliminate(struct ab_dd *dd, enum ab_elimination how, const ab_set *fa
                      const bool *eliminated)
 {
     struct elimination e = {.dd = dd, .how = how, .eliminated = eliminated, .entry_count = 1};
-    size_t most = count + dd->level_count + 1, left = 0;
+    size_t most = count + dd->var_count + 1, left = 0;
     uint32_t unread = 0;
     ab_set result = AB_DD_FALSE;
 
-    e.levels = AB_DD_NEW(dd, struct level, dd->level_count);
-    e.private_levels = AB_DD_NEW(dd, uint64_t, dd->level_count + 2 * (uint64_t)most);
+    e.vars = AB_DD_NEW(dd, struct var, dd->var_count);
+    e.private_vars = AB_DD_NEW(dd, uint64_t, dd->var_count + 2 * (uint64_t)most);
     e.entries = AB_DD_NEW(dd, struct entry, e.entry_capacity = 4 * count + 128);
-    if (e.levels != NULL && e.private_levels != NULL && e.entries != NULL) {
-        e.sets = (ab_set *)(e.private_levels + dd->level_count);
+    if (e.vars != NULL && e.private_vars != NULL && e.entries != NULL) {
+        e.sets = (ab_set *)(e.private_vars + dd->var_count);
         e.bucket = e.sets + most;
         e.first_entry = e.bucket + most;
         e.first_entry[0] = 1;
         for (size_t i = 0; i < count; i++)
             add_factor(&e, factors[i]);
-        eliminate_levels(&e);
+        eliminate_vars(&e);
 
-        for (uint32_t level = 0; level < dd->level_count; level++)
-            unread += eliminated[level];
+        for (uint32_t var = 0; var < dd->var_count; var++)
+            unread += eliminated[var];
         if (how == AB_ELIMINATE_SUM)
             e.bucket[left++] = ab_dd_power_of_two(dd, unread - e.summed_count);
         for (uint32_t factor = 0; factor < e.factor_count; factor++) {
@@ -221,8 +222,8 @@ ab_factors_eliminate(struct ab_dd *dd, enum ab_elimination how, const ab_set *fa
         }
         result = empty_bucket(&e, left, AB_DD_TRUE);
     }
-    base_free(e.levels);
-    base_free(e.private_levels);
+    base_free(e.vars);
+    base_free(e.private_vars);
     base_free(e.entries);
     return result;
 }

@@ -1,4 +1,4 @@
-/* Products of many diagrams, each of which reads few levels. */
+/* Products of many diagrams, each of which reads few vars. */
 #ifndef SYMBOLIC_FACTORS_H
 #define SYMBOLIC_FACTORS_H
 
@@ -13,7 +13,7 @@ enum ab_elimination {
 };
 
 /*
- * The product of the factors, with the levels flagged in `eliminated` quantified or summed out.
+ * The product of the factors, with the vars flagged in `eliminated` quantified or summed out.
  * The whole product is never built, so the cost follows how the factors interlock.
  */
 ab_set ab_factors_eliminate(struct ab_dd *dd, enum ab_elimination how, const ab_set *factors,

@@ -15,22 +15,22 @@ set_up(struct ab_symbolic_graph *graph)
     if (graph->rules == NULL || graph->flips == NULL ||
         ab_encoding_rules(dd, graph->network, encoding, graph->rules) != AB_OK)
         return;
-    graph->cube = graph->admissible = AB_DD_TRUE;
-    for (uint32_t place = encoding->count; place-- > 0;) {
-        uint32_t level = ab_value_level(place);
-        ab_set guard = ab_dd_equal(dd, ab_dd_not(ab_dd_variable(dd, level)), graph->rules[place]);
+    graph->var_set = graph->admissible = AB_DD_TRUE;
+    for (uint32_t position = encoding->count; position-- > 0;) {
+        uint32_t var = ab_value_var(position);
+        ab_set guard = ab_dd_equal(dd, ab_dd_not(ab_dd_variable(dd, var)), graph->rules[position]);
 
-        graph->flips[place] = (struct ab_dd_flip){level, guard};
-        graph->cube = ab_dd_branch(dd, level, AB_DD_FALSE, graph->cube);
+        graph->flips[position] = (struct ab_dd_flip){var, guard};
+        graph->var_set = ab_dd_branch(dd, var, AB_DD_FALSE, graph->var_set);
         graph->admissible = ab_dd_and(
             dd, graph->admissible,
-            ab_encoding_admissible(dd, graph->network, encoding, encoding->variables[place]));
+            ab_encoding_admissible(dd, graph->network, encoding, encoding->variables[position]));
     }
 }
 
 ab_status
-ab_symbolic_graph_run(ab_context *ctx, const ab_network *network, const char *space, double steps,
-                      ab_symbolic_graph_fn *job, void *data)
+ab_symbolic_graph_run(ab_context *ctx, const ab_network *network, const char *trap_space,
+                      double steps, ab_symbolic_graph_fn *job, void *data)
 {
     struct ab_schedule schedule = ab_schedule_start(network, steps);
     bool overran = true;
@@ -39,7 +39,8 @@ ab_symbolic_graph_run(ab_context *ctx, const ab_network *network, const char *sp
     for (; overran && schedule.left > 0; ab_schedule_advance(&schedule)) {
         struct ab_symbolic_graph graph = {.network = network};
 
-        status = ab_encoding_make(ctx, network, NULL, space, schedule.ordering, &graph.encoding);
+        status =
+            ab_encoding_make(ctx, network, NULL, trap_space, schedule.ordering, &graph.encoding);
         if (status == AB_OK) {
             ab_schedule_open(ctx, &schedule, &graph.encoding, &graph.dd);
             set_up(&graph);
@@ -59,25 +60,24 @@ ab_symbolic_graph_pattern(struct ab_symbolic_graph *graph, const char *pattern)
 {
     ab_set states = AB_DD_TRUE;
 
-    for (uint32_t place = graph->encoding.count; place-- > 0;) {
-        char value = pattern[graph->encoding.variables[place]];
+    for (uint32_t position = graph->encoding.count; position-- > 0;) {
+        char value = pattern[graph->encoding.variables[position]];
         states =
-            ab_dd_branch(&graph->dd, ab_value_level(place), value == '1' ? AB_DD_FALSE : states,
+            ab_dd_branch(&graph->dd, ab_value_var(position), value == '1' ? AB_DD_FALSE : states,
                          value == '0' ? AB_DD_FALSE : states);
     }
     return ab_dd_and(&graph->dd, states, graph->admissible);
 }
 
-/* The graph's diagram for a level of the cursor's part, as one module's states read it. */
+/* The graph's diagram for a var of the cursor's part, as one module's states read it. */
 static ab_set
-level_image(struct ab_symbolic_graph *graph, const ab_cursor *cursor, uint32_t module,
-            uint32_t level)
+var_image(struct ab_symbolic_graph *graph, const ab_cursor *cursor, uint32_t module, uint32_t var)
 {
     const struct ab_encoding *encoding = &cursor->part->encoding;
 
-    if (encoding->module_of[level / 2] != module)
-        return cursor->values[level] ? AB_DD_TRUE : AB_DD_FALSE;
-    return ab_encoding_variable(&graph->dd, &graph->encoding, encoding->variables[level / 2]);
+    if (encoding->module_of[var / 2] != module)
+        return cursor->values[var] ? AB_DD_TRUE : AB_DD_FALSE;
+    return ab_encoding_variable(&graph->dd, &graph->encoding, encoding->variables[var / 2]);
 }
 
 /* Rebuilds a module's states in the graph's order. `images` has a zero for each node, and keeps it.
@@ -95,14 +95,14 @@ import_states(struct ab_symbolic_graph *graph, const ab_cursor *cursor, uint32_t
     for (uint32_t i = root; i > 0; i--) {
         if (images[i] == AB_DD_FALSE)
             continue;
-        ab_set choice = level_image(graph, cursor, module, nodes[i].level);
+        ab_set choice = var_image(graph, cursor, module, nodes[i].var);
         images[nodes[i].low >> 1] |= choice != AB_DD_TRUE;
         images[nodes[i].high >> 1] |= choice != AB_DD_FALSE;
     }
     images[0] = AB_DD_FALSE;
     for (uint32_t i = 1; i <= root; i++) {
         if (images[i] != AB_DD_FALSE)
-            images[i] = ab_dd_if(dd, level_image(graph, cursor, module, nodes[i].level),
+            images[i] = ab_dd_if(dd, var_image(graph, cursor, module, nodes[i].var),
                                  images[nodes[i].high >> 1] ^ (nodes[i].high & 1),
                                  images[nodes[i].low >> 1]);
     }
@@ -119,7 +119,7 @@ oscillates_in_graph(const struct ab_symbolic_graph *graph, const ab_cursor *curs
     for (uint32_t i = encoding->first_member[module]; i < encoding->first_member[module + 1]; i++) {
         uint32_t v = encoding->variables[encoding->members[i]];
         if (cursor->pattern[v] == '*')
-            return graph->encoding.space[v] == '*';
+            return graph->encoding.trap_space[v] == '*';
     }
     return false;
 }
@@ -147,7 +147,7 @@ ab_status
 ab_symbolic_graph_count(struct ab_symbolic_graph *graph, ab_set states, struct ab_number *number)
 {
     struct ab_dd *dd = &graph->dd;
-    ab_set count = ab_dd_sum(dd, ab_dd_and(dd, states, graph->admissible), graph->cube);
+    ab_set count = ab_dd_sum(dd, ab_dd_and(dd, states, graph->admissible), graph->var_set);
 
     BASE_TRY(dd->status);
     return ab_number_read(dd->ctx, number, dd->nodes, count);

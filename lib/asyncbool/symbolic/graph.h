@@ -12,9 +12,9 @@ struct ab_symbolic_graph {
     const ab_network *network;
     struct ab_encoding encoding;
     struct ab_dd dd;
-    ab_set *rules;            /* for each place */
+    ab_set *rules;            /* for each position */
     struct ab_dd_flip *flips; /* the same */
-    ab_set cube, admissible;
+    ab_set var_set, admissible;
 };
 
 /* Something to compute in a graph. It may fail through the graph's diagrams alone. */
@@ -24,7 +24,7 @@ typedef ab_status ab_symbolic_graph_fn(struct ab_symbolic_graph *graph, void *da
  * Calls `job` in one graph after another, until it stays within its budget. Fails with
  * AB_ERR_TOO_LARGE once it has used `steps` in all.
  */
-ab_status ab_symbolic_graph_run(ab_context *ctx, const ab_network *network, const char *space,
+ab_status ab_symbolic_graph_run(ab_context *ctx, const ab_network *network, const char *trap_space,
                                 double steps, ab_symbolic_graph_fn *job, void *data);
 
 /* The admissible states that fit a pattern on the free variables. */

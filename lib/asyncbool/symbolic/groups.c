@@ -1,6 +1,6 @@
 /*
- * Attractors counted by what some conditions do in them. Each condition gets two levels below those
- * of any part, as if it were one more variable, and the totals become functions of those levels.
+ * Attractors counted by what some conditions do in them. Each condition gets two vars below those
+ * of any part, as if it were one more variable, and the totals become functions of those vars.
  */
 #include "base/memory.h"
 #include "base/text.h"
@@ -32,7 +32,7 @@ struct grouping {
     struct ab_circuit circuit;
     char *pattern; /* '*' for each variable of the grouping, and each phenotype */
     ab_literal *conditions;
-    uint32_t *levels, count;
+    uint32_t *vars, count;
     struct ab_dd dd;
     ab_set totals[AB_TOTAL_COUNT];
 };
@@ -48,7 +48,7 @@ read_conditions(struct grouping *g, const char *names, const char *const *phenot
     g->conditions = BASE_NEW(g->ctx, ab_literal, 3 * most);
     if (g->pattern == NULL || g->conditions == NULL)
         return AB_ERR_NO_MEMORY;
-    g->levels = g->conditions + most;
+    g->vars = g->conditions + most;
     BASE_TRY(ab_circuit_init(g->ctx, &g->circuit, NULL));
     memset(g->pattern, '-', n);
     if (names != NULL)
@@ -64,7 +64,7 @@ read_conditions(struct grouping *g, const char *names, const char *const *phenot
         g->pattern[n + i] = '*';
     }
     for (uint32_t i = 0; i < 2 * g->count; i++)
-        g->levels[i] = 2 * (uint32_t)n + i;
+        g->vars[i] = 2 * (uint32_t)n + i;
     return g->circuit.status;
 }
 
@@ -90,8 +90,8 @@ add_part(struct grouping *g, const struct ab_part *solved)
         ab_set both = ab_dd_and(dd, guards.rises, guards.falls);
 
         ties[i] = ab_dd_and(
-            dd, ab_dd_equal(dd, ab_dd_variable(dd, g->levels[2 * i]), both),
-            ab_dd_equal(dd, ab_dd_variable(dd, g->levels[2 * i + 1]), ab_dd_not(guards.falls)));
+            dd, ab_dd_equal(dd, ab_dd_variable(dd, g->vars[2 * i]), both),
+            ab_dd_equal(dd, ab_dd_variable(dd, g->vars[2 * i + 1]), ab_dd_not(guards.falls)));
     }
     ab_part_count(dd, &part, ties, g->count, totals);
     for (int t = 0; t < AB_TOTAL_COUNT; t++)
@@ -105,7 +105,7 @@ count_groups(struct grouping *g, size_t *count)
 {
     struct ab_listing listing;
 
-    ab_listing_begin(&g->dd, &listing, g->totals[AB_TOTAL_ATTRACTORS], g->levels, 2 * g->count);
+    ab_listing_begin(&g->dd, &listing, g->totals[AB_TOTAL_ATTRACTORS], g->vars, 2 * g->count);
     for (; !listing.done && *count <= MOST_GROUPS; ab_listing_next(&listing))
         ++*count;
     ab_listing_end(&listing);
@@ -120,13 +120,13 @@ write_group(struct grouping *g, const uint8_t *values, struct ab_count *count,
             struct base_text *text, struct group *group)
 {
     struct ab_number *number = &g->dd.operands[0];
-    const uint32_t *level = g->levels;
+    const uint32_t *var = g->vars;
 
     group->pattern = text->length;
     base_append(text, g->pattern, strlen(g->pattern) + 1);
     BASE_TRY(text->status);
-    for (char *mark = text->data + group->pattern; (mark = strchr(mark, '*')) != NULL; level += 2)
-        *mark++ = "01*"[2 * values[level[0]] + values[level[1]]];
+    for (char *mark = text->data + group->pattern; (mark = strchr(mark, '*')) != NULL; var += 2)
+        *mark++ = "01*"[2 * values[var[0]] + values[var[1]]];
     for (int t = 0; t < AB_TOTAL_COUNT; t++) {
         BASE_TRY(ab_number_read(g->ctx, number, g->dd.nodes,
                                 ab_dd_evaluate(g->dd.nodes, g->totals[t], values)));
@@ -147,7 +147,7 @@ list_groups(struct grouping *g, ab_groups *groups)
 
     BASE_TRY(count_groups(g, &groups->count));
     groups->groups = AB_DD_NEW(&g->dd, struct group, groups->count);
-    ab_listing_begin(&g->dd, &listing, g->totals[AB_TOTAL_ATTRACTORS], g->levels, 2 * g->count);
+    ab_listing_begin(&g->dd, &listing, g->totals[AB_TOTAL_ATTRACTORS], g->vars, 2 * g->count);
 
     ab_status status = g->dd.status;
     for (size_t i = 0; status == AB_OK && !listing.done; i++, ab_listing_next(&listing)) {

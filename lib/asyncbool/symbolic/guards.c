@@ -25,15 +25,15 @@ find_drivers(struct ab_translator *t, uint32_t module, ab_set rule, bool *reads_
 
     t->stamp++;
     for (uint32_t i = 0; i < size; i++) {
-        uint32_t place = t->dd->nodes[t->dd->visited[i]].level / 2, at = count;
+        uint32_t position = t->dd->nodes[t->dd->visited[i]].var / 2, at = count;
 
-        *reads_own |= module_of[place] == module;
-        if (!t->part->oscillates[place] || t->stamps[place] == t->stamp)
+        *reads_own |= module_of[position] == module;
+        if (!t->part->oscillates[position] || t->stamps[position] == t->stamp)
             continue;
-        t->stamps[place] = t->stamp;
-        for (count++; at > 0 && module_of[t->drivers[at - 1]] > module_of[place]; at--)
+        t->stamps[position] = t->stamp;
+        for (count++; at > 0 && module_of[t->drivers[at - 1]] > module_of[position]; at--)
             t->drivers[at] = t->drivers[at - 1];
-        t->drivers[at] = place;
+        t->drivers[at] = position;
     }
     return count;
 }
@@ -46,11 +46,11 @@ static ab_set
 tighten(struct ab_translator *t, uint32_t module, ab_set condition, ab_set loose)
 {
     struct ab_dd *dd = t->dd;
-    ab_set cube = ab_encoding_cube(dd, &t->part->encoding, module), wrong = AB_DD_FALSE;
+    ab_set var_set = ab_encoding_var_set(dd, &t->part->encoding, module), wrong = AB_DD_FALSE;
 
     for (uint32_t l = 0; l < t->part->modules[module].layer_count; l++) {
         const ab_set *layer = ab_layer_sets(t->part, module, l);
-        ab_set met = ab_dd_and_exists(dd, layer[AB_LAYER_STATES], condition, cube);
+        ab_set met = ab_dd_and_exists(dd, layer[AB_LAYER_STATES], condition, var_set);
         wrong =
             ab_dd_or(dd, wrong, ab_dd_and(dd, layer[AB_LAYER_LABEL], ab_dd_minus(dd, loose, met)));
     }
@@ -74,8 +74,8 @@ possibly(struct ab_translator *t, ab_set condition, uint32_t driver_count)
         for (; end < driver_count && t->part->encoding.module_of[t->drivers[end]] == module;
              end++) {
             ab_set either =
-                ab_dd_exists(dd, loose, ab_dd_variable(dd, ab_value_level(t->drivers[end])));
-            loose = ab_dd_if(dd, ab_dd_variable(dd, ab_oscillation_level(t->drivers[end])), either,
+                ab_dd_exists(dd, loose, ab_dd_variable(dd, ab_value_var(t->drivers[end])));
+            loose = ab_dd_if(dd, ab_dd_variable(dd, ab_oscillation_var(t->drivers[end])), either,
                              loose);
         }
         condition = end - first > 1 ? tighten(t, module, condition, loose) : loose;

@@ -10,7 +10,7 @@
 struct ab_translator {
     struct ab_dd *dd;
     const struct ab_part *part;
-    uint32_t *stamps, stamp; /* for each place */
+    uint32_t *stamps, stamp; /* for each position */
     uint32_t *drivers;
 };
 

@@ -8,7 +8,7 @@ follow(const struct ab_listing *listing, uint32_t i, bool value)
     const struct ab_dd_node *nodes = listing->dd->nodes;
     ab_set set = listing->path[i];
 
-    return ab_dd_level(nodes, set) == listing->levels[i] ? ab_dd_child(nodes, set, value) : set;
+    return ab_dd_top_var(nodes, set) == listing->vars[i] ? ab_dd_child(nodes, set, value) : set;
 }
 
 static void
@@ -17,18 +17,18 @@ take_first(struct ab_listing *listing, uint32_t from)
     for (uint32_t i = from; i < listing->count; i++) {
         bool value = follow(listing, i, false) == AB_DD_FALSE;
 
-        listing->values[listing->levels[i]] = value;
+        listing->values[listing->vars[i]] = value;
         listing->path[i + 1] = follow(listing, i, value);
     }
 }
 
 void
-ab_listing_begin(struct ab_dd *dd, struct ab_listing *listing, ab_set set, const uint32_t *levels,
+ab_listing_begin(struct ab_dd *dd, struct ab_listing *listing, ab_set set, const uint32_t *vars,
                  uint32_t count)
 {
-    ab_set *path = AB_DD_NEW(dd, ab_set, (uint64_t)count + dd->level_count / 4 + 2);
+    ab_set *path = AB_DD_NEW(dd, ab_set, (uint64_t)count + dd->var_count / 4 + 2);
 
-    *listing = (struct ab_listing){true, NULL, dd, levels, count, path};
+    *listing = (struct ab_listing){true, NULL, dd, vars, count, path};
     if (path == NULL || set == AB_DD_FALSE)
         return;
     listing->done = false;
@@ -41,7 +41,7 @@ void
 ab_listing_next(struct ab_listing *listing)
 {
     for (uint32_t i = listing->count; i-- > 0;) {
-        uint8_t *value = &listing->values[listing->levels[i]];
+        uint8_t *value = &listing->values[listing->vars[i]];
 
         if (*value == 0 && follow(listing, i, true) != AB_DD_FALSE) {
             *value = 1;

@@ -58,8 +58,8 @@ reach_forward(struct ab_subnetwork *subnet, ab_set *sets, ab_set pivots, uint64_
     ab_dd_search_begin(dd, &search, pivots, subnet->flips, subnet->count);
     while (!thinned && !ab_dd_search_run(&search, *effort, &walkers)) {
         walkers = ab_thin_candidates(subnet, walkers, sets[FOUND], 0, *effort / SEARCH_PER_WALK);
-        thinned =
-            ab_dd_sum(dd, walkers, subnet->cube) != ab_dd_sum(dd, sets[CANDIDATES], subnet->cube);
+        thinned = ab_dd_sum(dd, walkers, subnet->var_set) !=
+                  ab_dd_sum(dd, sets[CANDIDATES], subnet->var_set);
         *effort *= 2;
     }
     ab_dd_search_end(&search);
@@ -75,11 +75,11 @@ settle_pivots(struct ab_subnetwork *subnet, ab_set *sets, ab_set *pivots, ab_set
 {
     struct ab_dd *dd = subnet->dd;
     ab_set others = ab_dd_minus(dd, sets[CANDIDATES], *pivots);
-    ab_set escapes = ab_dd_and_exists(dd, reached, sets[FOUND], subnet->cube);
+    ab_set escapes = ab_dd_and_exists(dd, reached, sets[FOUND], subnet->var_set);
 
     if (escapes != AB_DD_FALSE) {
         ab_set doomed = ab_dd_and(dd, reached, escapes);
-        ab_set among = ab_dd_and_exists(dd, doomed, others, subnet->cube);
+        ab_set among = ab_dd_and_exists(dd, doomed, others, subnet->var_set);
         doomed = ab_dd_and(dd, doomed, among);
         if (among != AB_DD_FALSE)
             others = ab_dd_minus(dd, others, reach_back(subnet, sets[FOUND], doomed));
@@ -88,12 +88,13 @@ settle_pivots(struct ab_subnetwork *subnet, ab_set *sets, ab_set *pivots, ab_set
 
     /* What a pivot reaches holds an attractor, and so a candidate. Often that can only be itself.
      */
-    ab_set doubtful = ab_dd_and(dd, reached, ab_dd_and_exists(dd, reached, others, subnet->cube));
+    ab_set doubtful =
+        ab_dd_and(dd, reached, ab_dd_and_exists(dd, reached, others, subnet->var_set));
     if (doubtful != AB_DD_FALSE) {
         ab_set returning = reach_back(subnet, *pivots, doubtful);
         others = ab_dd_minus(dd, others, returning);
-        reached = ab_dd_minus(dd, reached,
-                              ab_dd_and_exists(dd, doubtful, ab_dd_not(returning), subnet->cube));
+        reached = ab_dd_minus(
+            dd, reached, ab_dd_and_exists(dd, doubtful, ab_dd_not(returning), subnet->var_set));
     }
     sets[CANDIDATES] = others;
     if (others != AB_DD_FALSE)
@@ -112,7 +113,7 @@ add_to_layers(struct ab_subnetwork *subnet, struct ab_part *part, struct ab_modu
 
     for (uint32_t l = 0; l < module->layer_count && states != AB_DD_FALSE;
          l++, layer += AB_LAYER_SETS) {
-        ab_set taken = ab_dd_exists(dd, layer[AB_LAYER_LABEL], subnet->cube);
+        ab_set taken = ab_dd_exists(dd, layer[AB_LAYER_LABEL], subnet->var_set);
 
         layer[AB_LAYER_LABEL] = ab_dd_or_and(dd, layer[AB_LAYER_LABEL], pivots, ab_dd_not(taken));
         layer[AB_LAYER_STATES] = ab_dd_or_and(dd, layer[AB_LAYER_STATES], states, ab_dd_not(taken));
@@ -148,7 +149,7 @@ find_layers(struct ab_subnetwork *subnet, struct ab_part *part, struct ab_module
         if (sets[CANDIDATES] == AB_DD_FALSE)
             break;
 
-        ab_set pivots = ab_dd_pick(dd, sets[CANDIDATES], subnet->cube);
+        ab_set pivots = ab_dd_pick(dd, sets[CANDIDATES], subnet->var_set);
         ab_set states = reach_forward(subnet, sets, pivots, &effort);
         if (states != AB_DD_FALSE)
             states = settle_pivots(subnet, sets, &pivots, states);
@@ -162,26 +163,27 @@ patterns_of(struct ab_subnetwork *subnet, const struct ab_part *part, const ab_s
             ab_set *scratch)
 {
     struct ab_dd *dd = subnet->dd;
-    ab_set present = ab_dd_exists(dd, layer[AB_LAYER_LABEL], subnet->cube), moving = AB_DD_TRUE;
+    ab_set present = ab_dd_exists(dd, layer[AB_LAYER_LABEL], subnet->var_set), moving = AB_DD_TRUE;
     uint32_t mark = ab_dd_mark(dd);
     size_t count = 0;
 
     for (uint32_t i = subnet->count; i-- > 0;) {
-        if (part->oscillates[subnet->flips[i].level / 2])
-            moving = ab_dd_branch(dd, subnet->flips[i].level, AB_DD_FALSE, moving);
+        if (part->oscillates[subnet->flips[i].var / 2])
+            moving = ab_dd_branch(dd, subnet->flips[i].var, AB_DD_FALSE, moving);
     }
     scratch[count++] = ab_dd_exists(dd, layer[AB_LAYER_LABEL], moving);
     for (uint32_t i = 0; i < subnet->count; i++) {
-        uint32_t level = subnet->flips[i].level;
-        if (!part->oscillates[level / 2])
+        uint32_t var = subnet->flips[i].var;
+        if (!part->oscillates[var / 2])
             continue;
-        ab_set value = ab_dd_variable(dd, level);
-        ab_set off = ab_dd_and_exists(dd, layer[AB_LAYER_STATES], ab_dd_not(value), subnet->cube);
-        ab_set on = ab_dd_and_exists(dd, layer[AB_LAYER_STATES], value, subnet->cube);
+        ab_set value = ab_dd_variable(dd, var);
+        ab_set off =
+            ab_dd_and_exists(dd, layer[AB_LAYER_STATES], ab_dd_not(value), subnet->var_set);
+        ab_set on = ab_dd_and_exists(dd, layer[AB_LAYER_STATES], value, subnet->var_set);
         ab_set both = ab_dd_simplify(dd, ab_dd_and(dd, off, on), present);
 
         scratch[count++] =
-            ab_dd_and(dd, ab_dd_equal(dd, ab_dd_variable(dd, level - 1), both),
+            ab_dd_and(dd, ab_dd_equal(dd, ab_dd_variable(dd, var - 1), both),
                       ab_dd_equal(dd, ab_dd_not(value), ab_dd_simplify(dd, off, present)));
         ab_dd_collect(dd, mark, scratch, count);
     }
@@ -192,26 +194,27 @@ patterns_of(struct ab_subnetwork *subnet, const struct ab_part *part, const ab_s
     return scratch[0];
 }
 
-/* Flags what oscillates. Returns the cube of those oscillation levels, and that they are all 0. */
+/* Flags what oscillates. Returns the var set of those oscillation vars, and that they are all 0. */
 static ab_set
 find_oscillating(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module, ab_set *calm)
 {
     struct ab_dd *dd = subnet->dd;
-    ab_set cube = AB_DD_TRUE;
+    ab_set var_set = AB_DD_TRUE;
 
     *calm = AB_DD_TRUE;
     for (uint32_t i = subnet->count; i-- > 0;) {
-        uint32_t place = subnet->flips[i].level / 2;
-        for (uint32_t l = 0; l < part->modules[module].layer_count && !part->oscillates[place]; l++)
-            part->oscillates[place] =
+        uint32_t position = subnet->flips[i].var / 2;
+        for (uint32_t l = 0; l < part->modules[module].layer_count && !part->oscillates[position];
+             l++)
+            part->oscillates[position] =
                 ab_dd_and_exists(dd, ab_layer_sets(part, module, l)[AB_LAYER_STATES],
-                                 subnet->flips[i].guard, subnet->cube) != AB_DD_FALSE;
-        if (part->oscillates[place]) {
-            cube = ab_dd_branch(dd, ab_oscillation_level(place), AB_DD_FALSE, cube);
-            *calm = ab_dd_branch(dd, ab_oscillation_level(place), *calm, AB_DD_FALSE);
+                                 subnet->flips[i].guard, subnet->var_set) != AB_DD_FALSE;
+        if (part->oscillates[position]) {
+            var_set = ab_dd_branch(dd, ab_oscillation_var(position), AB_DD_FALSE, var_set);
+            *calm = ab_dd_branch(dd, ab_oscillation_var(position), *calm, AB_DD_FALSE);
         }
     }
-    return cube;
+    return var_set;
 }
 
 static void
@@ -220,7 +223,7 @@ label_layers(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module
     struct ab_dd *dd = subnet->dd;
     uint32_t count = part->modules[module].layer_count;
     ab_set *sets = part->sets + part->modules[module].first_set, calm;
-    ab_set own = ab_dd_and(dd, subnet->cube, find_oscillating(subnet, part, module, &calm));
+    ab_set own = ab_dd_and(dd, subnet->var_set, find_oscillating(subnet, part, module, &calm));
     ab_set seen = AB_DD_FALSE, shared = AB_DD_FALSE;
 
     for (uint32_t l = 0; l < count; l++) {
@@ -237,12 +240,13 @@ label_layers(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module
         if (tied != AB_DD_FALSE)
             label = ab_dd_if(
                 dd, tied,
-                ab_dd_and(dd, ab_dd_exists(dd, label, subnet->cube), layer[AB_LAYER_LABEL]), label);
+                ab_dd_and(dd, ab_dd_exists(dd, label, subnet->var_set), layer[AB_LAYER_LABEL]),
+                label);
         layer[AB_LAYER_LABEL] = label;
         sets[AB_MODULE_LABELS] = ab_dd_or(dd, sets[AB_MODULE_LABELS], label);
         sets[AB_MODULE_SIZE] = ab_dd_add(
             dd, sets[AB_MODULE_SIZE],
-            ab_dd_multiply(dd, label, ab_dd_sum(dd, layer[AB_LAYER_STATES], subnet->cube)));
+            ab_dd_multiply(dd, label, ab_dd_sum(dd, layer[AB_LAYER_STATES], subnet->var_set)));
     }
 }
 

@@ -4,14 +4,14 @@
 
 #include "symbolic/part.h"
 
-/* A module as a network of its own. The levels that are not in `cube` are its parameters. */
+/* A module as a network of its own. The vars that are not in `var_set` are its parameters. */
 struct ab_subnetwork {
     struct ab_dd *dd;
     uint32_t count;
-    struct ab_dd_flip *flips; /* by ascending level */
+    struct ab_dd_flip *flips; /* by ascending var */
     ab_set *rules;            /* whose flips are among `flips` */
     bool driven;              /* by an oscillation upstream, so that there are other flips too */
-    ab_set cube;
+    ab_set var_set;
     ab_set care; /* the parameters that matter, and the admissible states; no flip leaves it */
 
     /* For random walks. */

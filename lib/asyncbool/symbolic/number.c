@@ -58,12 +58,12 @@ ab_number_multiply(ab_context *ctx, struct ab_number *product, const struct ab_n
         return AB_OK;
     BASE_TRY(widen(ctx, product, length + width));
 
-    /* From the top down, each limb is read before anything is added to its place. */
+    /* From the top down, each limb is read before anything is added to it. */
     for (size_t i = length; i-- > 0;) {
-        mp_limb_t *place = product->limbs + i, limb = *place;
-        *place = 0;
-        mp_limb_t carry = mpn_addmul_1(place, factor->limbs, (mp_size_t)width, limb);
-        mpn_add_1(place + width, place + width, (mp_size_t)(length - i), carry);
+        mp_limb_t *target = product->limbs + i, limb = *target;
+        *target = 0;
+        mp_limb_t carry = mpn_addmul_1(target, factor->limbs, (mp_size_t)width, limb);
+        mpn_add_1(target + width, target + width, (mp_size_t)(length - i), carry);
     }
     trim(product);
     return AB_OK;

@@ -1,6 +1,6 @@
 /*
  * The order of the variables in the diagrams. A net is a variable with its regulators, or with its
- * targets, and a diagram is about as wide as 2 to the number of nets that cross a level. The order
+ * targets, and a diagram is about as wide as 2 to the number of nets that cross a var. The order
  * comes from FORCE (Aloul, Markov and Sakallah), and then from moving one variable at a time.
  */
 #include "base/memory.h"
@@ -12,7 +12,7 @@
 
 enum {
     FORCE_ROUNDS = 12,
-    WIDEST_NET = 128, /* a wider one crosses most levels in any order */
+    WIDEST_NET = 128, /* a wider one crosses most vars in any order */
     FARTHEST_MOVE = 200
 };
 

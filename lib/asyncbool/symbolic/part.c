@@ -14,14 +14,14 @@ enum {
 struct solver {
     struct ab_dd *dd;
     const ab_network *network;
-    struct ab_part *part; /* its first sets are each place's rule, and then its constraint */
+    struct ab_part *part; /* its first sets are each position's rule, and then its constraint */
     const struct ab_encoding *encoding;
     struct ab_subnetwork subnet;
     struct ab_translator translator;
     uint32_t *stamps, stamp; /* for each module */
     uint32_t *queue;
     ab_set *factors;
-    bool *flags; /* for each level */
+    bool *flags; /* for each var */
 };
 
 void
@@ -38,10 +38,10 @@ ab_part_clear(struct ab_part *part)
 
 /* A lone variable that does not regulate itself follows its rule, or oscillates with it. */
 static void
-solve_follower(struct solver *s, uint32_t module, uint32_t place, ab_set rises, ab_set falls)
+solve_follower(struct solver *s, uint32_t module, uint32_t position, ab_set rises, ab_set falls)
 {
     struct ab_dd *dd = s->dd;
-    ab_set value = ab_dd_variable(dd, ab_value_level(place)), both = ab_dd_and(dd, rises, falls);
+    ab_set value = ab_dd_variable(dd, ab_value_var(position)), both = ab_dd_and(dd, rises, falls);
     ab_set fixed = ab_dd_equal(dd, value, rises);
 
     s->part->modules[module].determined = true;
@@ -50,7 +50,7 @@ solve_follower(struct solver *s, uint32_t module, uint32_t place, ab_set rises, 
             ab_part_push(dd, s->part, fixed);
         return;
     }
-    ab_set moves = ab_dd_variable(dd, ab_oscillation_level(place));
+    ab_set moves = ab_dd_variable(dd, ab_oscillation_var(position));
     ab_set label = ab_dd_and(dd, both, ab_dd_minus(dd, moves, value));
 
     fixed = ab_dd_minus(dd, fixed, ab_dd_or(dd, both, moves));
@@ -61,7 +61,7 @@ solve_follower(struct solver *s, uint32_t module, uint32_t place, ab_set rises, 
     ab_part_push(dd, s->part, label);
     ab_part_push(dd, s->part, both);
     s->part->modules[module].layer_count = 1;
-    s->part->oscillates[place] = true;
+    s->part->oscillates[position] = true;
 }
 
 /* Queues the modules upstream that a diagram reads. */
@@ -71,10 +71,10 @@ queue_regulators(struct solver *s, ab_set set, uint32_t count, bool keep)
     uint32_t size = ab_dd_size(s->dd, set);
 
     for (uint32_t i = 0; i < size; i++) {
-        uint32_t level = s->dd->nodes[s->dd->visited[i]].level;
-        uint32_t module = s->encoding->module_of[level / 2];
+        uint32_t var = s->dd->nodes[s->dd->visited[i]].var;
+        uint32_t module = s->encoding->module_of[var / 2];
 
-        s->flags[level] &= !keep;
+        s->flags[var] &= !keep;
         if (s->stamps[module] != s->stamp && count < MOST_ANCESTORS) {
             s->stamps[module] = s->stamp;
             s->queue[count++] = module;
@@ -89,7 +89,7 @@ possible_parameters(struct solver *s, uint32_t module)
 {
     uint32_t count = 0;
 
-    memset(s->flags, true, s->dd->level_count * sizeof *s->flags);
+    memset(s->flags, true, s->dd->var_count * sizeof *s->flags);
     s->stamps[module] = ++s->stamp;
     for (uint32_t i = 0; i < s->subnet.count; i++)
         count = queue_regulators(s, s->subnet.flips[i].guard, count, true);
@@ -124,9 +124,9 @@ solve_module(struct solver *s, uint32_t module)
         }
         subnet->driven |= guards.driven;
         subnet->rules[i] = guards.rises;
-        subnet->flips[i].level = ab_value_level(members[i]);
+        subnet->flips[i].var = ab_value_var(members[i]);
         subnet->flips[i].guard =
-            ab_dd_if(dd, ab_dd_variable(dd, subnet->flips[i].level), guards.falls, guards.rises);
+            ab_dd_if(dd, ab_dd_variable(dd, subnet->flips[i].var), guards.falls, guards.rises);
         moves |= subnet->flips[i].guard != AB_DD_FALSE;
     }
     if (!moves) {
@@ -136,19 +136,19 @@ solve_module(struct solver *s, uint32_t module)
     }
     if (subnet->count >= FEWEST_NARROWED)
         subnet->care = ab_dd_and(dd, subnet->care, possible_parameters(s, module));
-    subnet->cube = ab_encoding_cube(dd, s->encoding, module);
+    subnet->var_set = ab_encoding_var_set(dd, s->encoding, module);
     ab_solve_module(subnet, s->part, module);
 }
 
-/* Gives each place the limits on its values. False if the constants alone break one. */
+/* Gives each position the limits on its values. False if the constants alone break one. */
 static bool
 find_constraints(struct solver *s, const ab_start *start, ab_set *constraints)
 {
     struct ab_dd *dd = s->dd;
     size_t n = s->network->variable_count, group_count = start != NULL ? start->group_count : 0;
 
-    for (uint32_t place = 0; place < s->encoding->count; place++)
-        constraints[place] = AB_DD_TRUE;
+    for (uint32_t position = 0; position < s->encoding->count; position++)
+        constraints[position] = AB_DD_TRUE;
     for (size_t i = 0; i < n + group_count; i++) {
         ab_set set =
             i < n ? ab_encoding_admissible(dd, s->network, s->encoding, (uint32_t)i)
@@ -156,7 +156,7 @@ find_constraints(struct solver *s, const ab_start *start, ab_set *constraints)
         if (set == AB_DD_FALSE)
             return false;
         if (set != AB_DD_TRUE) {
-            ab_set *constraint = &constraints[ab_dd_level(dd->nodes, set) / 2];
+            ab_set *constraint = &constraints[ab_dd_top_var(dd->nodes, set) / 2];
             *constraint = ab_dd_and(dd, *constraint, set);
         }
     }

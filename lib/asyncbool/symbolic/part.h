@@ -2,8 +2,8 @@
  * All attractors in one trap space.
  *
  * Each attractor is a product of one set for each module, since a module's flips never need its
- * targets to move. A module's factor is named by a label: an assignment to its variables' levels,
- * which says for each whether it oscillates and, if not, its value. (The value level of one that
+ * targets to move. A module's factor is named by a label: an assignment to its variables' vars,
+ * which says for each whether it oscillates and, if not, its value. (The value var of one that
  * oscillates is 0, unless several factors would then share a label. It then holds a member state.)
  * A module's diagrams read the labels of the modules upstream, and every valid choice of those
  * leaves it at least one label of its own.
@@ -41,16 +41,16 @@ struct ab_module {
 
 struct ab_part {
     struct ab_encoding encoding;
-    bool empty;      /* the space has no state that is admissible, and allowed by the start */
+    bool empty;      /* the trap space has no state that is admissible, and allowed by the start */
     bool fixed_only; /* the other attractors are left out, and the encoding has one module */
     struct ab_module *modules;
-    bool *oscillates; /* for each place: if not, no diagram reads its oscillation level */
+    bool *oscillates; /* for each position: if not, no diagram reads its oscillation var */
     ab_set *sets;     /* once it is solved, the first are its totals */
     size_t set_count, set_capacity;
     struct ab_dd_node *nodes; /* once it is solved: what `sets` index */
     uint32_t node_count;
-    uint64_t
-        *constants; /* for each 64 variables: which are constant in the space, and which are 1 */
+    uint64_t *constants; /* for each 64 variables: which are constant in the trap space, and which
+                            are 1 */
 };
 
 static inline const ab_set *
@@ -73,7 +73,7 @@ ab_status ab_part_solve(struct ab_dd *dd, const ab_network *network, const ab_st
 
 /*
  * Counts the attractors, the fixed points and the attractors' states. The part's sets must be
- * diagrams of `dd`. `extra` factors may tie its labels to levels below its own, and the totals are
+ * diagrams of `dd`. `extra` factors may tie its labels to vars below its own, and the totals are
  * then functions of those.
  */
 void ab_part_count(struct ab_dd *dd, const struct ab_part *part, const ab_set *extra,

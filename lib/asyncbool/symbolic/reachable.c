@@ -7,22 +7,22 @@
 
 struct ab_reachable {
     ab_network *network;
-    ab_start *start; /* resolved */
-    char *space;     /* a trap space around the start; NULL if no flip leaves the start itself */
+    ab_start *start;  /* resolved */
+    char *trap_space; /* a trap space around the start; NULL if no flip leaves the start itself */
 
     /* All the states in reach, unless `nodes` is NULL because they were too costly. */
     struct ab_dd_node *nodes;
     ab_set states;
-    uint32_t *variables; /* at each place of the diagram */
+    uint32_t *variables; /* at each position of the diagram */
 };
 
 static void
-find_constants(const ab_network *network, const ab_start *start, char *space)
+find_constants(const ab_network *network, const ab_start *start, char *trap_space)
 {
-    ab_subspace_whole(network, space);
+    ab_subspace_whole(network, trap_space);
     for (size_t g = 0; g < start->group_count; g++)
         for (uint32_t i = 0; i < start->groups[g].width; i++)
-            space[start->groups[g].variables[i]] = ab_group_column(&start->groups[g], i);
+            trap_space[start->groups[g].variables[i]] = ab_group_column(&start->groups[g], i);
 }
 
 static ab_status
@@ -50,20 +50,20 @@ search(ab_context *ctx, ab_reachable *reachable, double effort)
 
     if (ab_start_limits_only_inputs(network, reachable->start))
         return AB_OK;
-    reachable->space = BASE_NEW(ctx, char, network->variable_count);
+    reachable->trap_space = BASE_NEW(ctx, char, network->variable_count);
     reachable->variables = BASE_NEW(ctx, uint32_t, network->variable_count);
-    if (reachable->space == NULL || reachable->variables == NULL)
+    if (reachable->trap_space == NULL || reachable->variables == NULL)
         return AB_ERR_NO_MEMORY;
     base_stage(ctx, "finding the states in reach", 0);
-    find_constants(network, reachable->start, reachable->space);
-    ab_status status = ab_subspace_enclose(ctx, network, reachable->space);
+    find_constants(network, reachable->start, reachable->trap_space);
+    ab_status status = ab_subspace_enclose(ctx, network, reachable->trap_space);
     if (status == AB_ERR_TIME_LIMIT)
-        ab_subspace_whole(network, reachable->space);
+        ab_subspace_whole(network, reachable->trap_space);
     else
         BASE_TRY(status);
     if (status == AB_OK)
-        status = ab_symbolic_graph_run(ctx, network, reachable->space, effort * AB_STEPS_PER_EFFORT,
-                                       close_in_graph, reachable);
+        status = ab_symbolic_graph_run(ctx, network, reachable->trap_space,
+                                       effort * AB_STEPS_PER_EFFORT, close_in_graph, reachable);
     bool costly =
         status == AB_ERR_TOO_LARGE || status == AB_ERR_NO_MEMORY || status == AB_ERR_TIME_LIMIT;
     return costly ? AB_OK : status;
@@ -98,7 +98,7 @@ ab_reachable_free(ab_reachable *reachable)
         return;
     ab_network_free(reachable->network);
     ab_start_free(reachable->start);
-    base_free(reachable->space);
+    base_free(reachable->trap_space);
     base_free(reachable->nodes);
     base_free(reachable->variables);
     base_free(reachable);
@@ -131,19 +131,19 @@ is_in_start(const ab_start *start, const char *state)
 static ab_reachability
 judge(const ab_reachable *reachable, const char *state)
 {
-    const char *space = reachable->space;
+    const char *trap_space = reachable->trap_space;
     ab_set set = reachable->states;
 
     for (uint32_t v = 0; v < reachable->network->variable_count; v++)
         if (ab_network_fixed_value(reachable->network, v) == (state[v] == '0') ||
-            (space != NULL && space[v] != '*' && space[v] != state[v]))
+            (trap_space != NULL && trap_space[v] != '*' && trap_space[v] != state[v]))
             return AB_REACHABILITY_NO;
     if (is_in_start(reachable->start, state))
         return AB_REACHABILITY_YES;
     if (reachable->nodes == NULL)
-        return space != NULL ? AB_REACHABILITY_UNKNOWN : AB_REACHABILITY_NO;
+        return trap_space != NULL ? AB_REACHABILITY_UNKNOWN : AB_REACHABILITY_NO;
     while (!ab_dd_is_leaf(reachable->nodes, set)) {
-        uint32_t variable = reachable->variables[ab_dd_level(reachable->nodes, set) / 2];
+        uint32_t variable = reachable->variables[ab_dd_top_var(reachable->nodes, set) / 2];
         set = ab_dd_child(reachable->nodes, set, state[variable] == '1');
     }
     return set == AB_DD_TRUE ? AB_REACHABILITY_YES : AB_REACHABILITY_NO;

@@ -45,8 +45,8 @@ ab_schedule_open(ab_context *ctx, const struct ab_schedule *schedule,
 static inline void
 ab_schedule_close(struct ab_schedule *schedule, struct ab_dd *dd)
 {
-    /* Planning took about 25 steps for each level. */
-    schedule->left -= (double)dd->steps + 25.0 * dd->level_count;
+    /* Planning took about 25 steps for each var. */
+    schedule->left -= (double)dd->steps + 25.0 * dd->var_count;
     ab_dd_close(dd);
 }
 

@@ -11,7 +11,7 @@ struct tally {
     ab_set *factors;
     size_t count;
     bool *needed; /* for each module: some factor reads it */
-    bool *summed; /* for each level */
+    bool *summed; /* for each var */
 };
 
 static void
@@ -21,9 +21,9 @@ add_factor(struct tally *t, ab_set factor)
 
     t->factors[t->count++] = factor;
     for (uint32_t i = ab_dd_size(t->dd, factor); i-- > 0;) {
-        uint32_t place = t->dd->nodes[t->dd->visited[i]].level / 2;
-        if (place < encoding->count)
-            t->needed[encoding->module_of[place]] = true;
+        uint32_t position = t->dd->nodes[t->dd->visited[i]].var / 2;
+        if (position < encoding->count)
+            t->needed[encoding->module_of[position]] = true;
     }
 }
 
@@ -38,7 +38,7 @@ count_total(struct tally *t, int which, const ab_set *extra, size_t extra_count)
     const struct ab_encoding *encoding = &part->encoding;
 
     t->count = 0;
-    memset(t->needed, 0, encoding->module_count + (size_t)t->dd->level_count);
+    memset(t->needed, 0, encoding->module_count + (size_t)t->dd->var_count);
     for (size_t i = 0; i < extra_count; i++)
         add_factor(t, extra[i]);
     for (uint32_t m = encoding->module_count; m-- > 0;) {
@@ -48,9 +48,9 @@ count_total(struct tally *t, int which, const ab_set *extra, size_t extra_count)
             continue;
         add_factor(t, ab_module_sets(part, m)[which]);
         for (uint32_t i = encoding->first_member[m]; i < encoding->first_member[m + 1]; i++) {
-            uint32_t place = encoding->members[i];
-            t->summed[ab_value_level(place)] = true;
-            t->summed[ab_oscillation_level(place)] = part->oscillates[place];
+            uint32_t position = encoding->members[i];
+            t->summed[ab_value_var(position)] = true;
+            t->summed[ab_oscillation_var(position)] = part->oscillates[position];
         }
     }
     return ab_factors_eliminate(t->dd, AB_ELIMINATE_SUM, t->factors, t->count, t->summed);
@@ -65,7 +65,7 @@ ab_part_count(struct ab_dd *dd, const struct ab_part *part, const ab_set *extra,
     bool oscillates = false;
 
     t.factors = AB_DD_NEW(dd, ab_set, (uint64_t)count + extra_count);
-    t.needed = AB_DD_NEW(dd, bool, (uint64_t)count + dd->level_count);
+    t.needed = AB_DD_NEW(dd, bool, (uint64_t)count + dd->var_count);
     t.summed = t.needed != NULL ? t.needed + count : NULL;
     for (uint32_t m = 0; m < count; m++)
         oscillates |= part->modules[m].layer_count > 0;

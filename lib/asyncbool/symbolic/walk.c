@@ -27,11 +27,11 @@ struct gate {
     uint32_t choice, low, high;
 };
 
-/* Slot 0 is false. The levels follow, and then the gates of the guard that is being evaluated. */
+/* Slot 0 is false. The vars follow, and then the gates of the guard that is being evaluated. */
 struct machine {
     struct ab_subnetwork *subnet;
-    uint32_t *slot_of, *levels, level_count;
-    ab_set cube;
+    uint32_t *slot_of, *vars, var_count;
+    ab_set var_set;
     struct gate *gates;
     size_t gate_count, gate_capacity;
     uint32_t *first_gate, *outputs; /* for each flip */
@@ -76,33 +76,33 @@ walk_diagram(struct ab_subnetwork *subnet, ab_set states)
 }
 
 static void
-use_levels(struct machine *m, ab_set set)
+use_vars(struct machine *m, ab_set set)
 {
     struct ab_dd *dd = m->subnet->dd;
 
     for (uint32_t i = ab_dd_size(dd, set); i-- > 0;)
-        m->slot_of[dd->nodes[dd->visited[i]].level] = 1;
+        m->slot_of[dd->nodes[dd->visited[i]].var] = 1;
 }
 
-/* Gives a slot to each level that the guards or either set read. */
+/* Gives a slot to each var that the guards or either set read. */
 static void
-find_levels(struct machine *m, ab_set states, ab_set found)
+find_vars(struct machine *m, ab_set states, ab_set found)
 {
     struct ab_subnetwork *subnet = m->subnet;
 
-    use_levels(m, states);
-    use_levels(m, found);
+    use_vars(m, states);
+    use_vars(m, found);
     for (uint32_t i = 0; i < subnet->count; i++) {
-        m->slot_of[subnet->flips[i].level] = 1;
-        use_levels(m, subnet->flips[i].guard);
+        m->slot_of[subnet->flips[i].var] = 1;
+        use_vars(m, subnet->flips[i].guard);
     }
-    for (uint32_t level = 0; level < subnet->dd->level_count; level++) {
-        if (m->slot_of[level] != 0) {
-            m->levels[m->level_count++] = level;
-            m->slot_of[level] = m->level_count;
+    for (uint32_t var = 0; var < subnet->dd->var_count; var++) {
+        if (m->slot_of[var] != 0) {
+            m->vars[m->var_count++] = var;
+            m->slot_of[var] = m->var_count;
         }
     }
-    m->cube = ab_dd_cube(subnet->dd, m->levels, m->level_count);
+    m->var_set = ab_dd_var_set(subnet->dd, m->vars, m->var_count);
 }
 
 static int
@@ -122,7 +122,7 @@ operand(const struct machine *m, ab_set set, uint32_t size)
         return set;
     for (; size > 1; size -= size / 2)
         first += nodes[first + size / 2] <= set >> 1 ? size / 2 : 0;
-    return 2 * (m->level_count + 1 + first) + (set & 1);
+    return 2 * (m->var_count + 1 + first) + (set & 1);
 }
 
 static void
@@ -144,11 +144,11 @@ compile_guards(struct machine *m)
         for (uint32_t g = 0; g < size; g++) {
             const struct ab_dd_node *node = &dd->nodes[dd->visited[g]];
             m->gates[m->gate_count++] = (struct gate){
-                m->slot_of[node->level], operand(m, node->low, size), operand(m, node->high, size)};
+                m->slot_of[node->var], operand(m, node->low, size), operand(m, node->high, size)};
         }
         m->outputs[i] = operand(m, guard, size);
         m->first_gate[i + 1] = (uint32_t)m->gate_count;
-        m->slot_count = BASE_MAX(m->slot_count, m->level_count + 1 + size);
+        m->slot_count = BASE_MAX(m->slot_count, m->var_count + 1 + size);
     }
 }
 
@@ -156,7 +156,7 @@ compile_guards(struct machine *m)
 static inline void
 apply_guard(const struct machine *m, uint32_t flip, block *slots, block *sum)
 {
-    block *next = slots + m->level_count + 1;
+    block *next = slots + m->var_count + 1;
 
     for (uint32_t g = m->first_gate[flip]; g < m->first_gate[flip + 1]; g++) {
         struct gate gate = m->gates[g];
@@ -171,10 +171,10 @@ load_block(const struct machine *m, struct ab_listing *listing, block *slots)
 {
     uint32_t lane = 0;
 
-    memset(slots, 0, (m->level_count + 1) * sizeof *slots);
+    memset(slots, 0, (m->var_count + 1) * sizeof *slots);
     for (; lane < LANES && !listing->done; lane++) {
-        for (uint32_t i = 0; i < m->level_count; i++)
-            slots[i + 1][lane / 64] |= (uint64_t)listing->values[m->levels[i]] << lane % 64;
+        for (uint32_t i = 0; i < m->var_count; i++)
+            slots[i + 1][lane / 64] |= (uint64_t)listing->values[m->vars[i]] << lane % 64;
         ab_listing_next(listing);
     }
     return lane;
@@ -195,10 +195,10 @@ unload_block(const struct machine *m, block *slots, uint32_t lane_count, ab_set 
     for (uint32_t lane = 0; lane < lane_count; lane++) {
         ab_set state = moving[lane / 64] >> lane % 64 & 1;
 
-        for (uint32_t i = m->level_count; i-- > 0 && state != AB_DD_FALSE; dd->steps++) {
+        for (uint32_t i = m->var_count; i-- > 0 && state != AB_DD_FALSE; dd->steps++) {
             bool on = slots[i + 1][lane / 64] >> lane % 64 & 1;
             state =
-                ab_dd_branch(dd, m->levels[i], on ? AB_DD_FALSE : state, on ? state : AB_DD_FALSE);
+                ab_dd_branch(dd, m->vars[i], on ? AB_DD_FALSE : state, on ? state : AB_DD_FALSE);
         }
         states = ab_dd_or(dd, states, state);
     }
@@ -217,7 +217,7 @@ walk_lanes(struct machine *m, ab_set states, uint64_t rounds)
     struct ab_listing listing;
     ab_set walked = AB_DD_FALSE;
 
-    ab_listing_begin(dd, &listing, states, m->levels, m->level_count);
+    ab_listing_begin(dd, &listing, states, m->vars, m->var_count);
     while (slots != NULL && !listing.done && ab_dd_ok(dd)) {
         uint32_t lane_count = load_block(m, &listing, slots);
 
@@ -226,7 +226,7 @@ walk_lanes(struct machine *m, ab_set states, uint64_t rounds)
         for (uint64_t round = 0; round < rounds && (round % 16 != 15 || ab_dd_poll(dd)); round++) {
             for (uint32_t i = 0, count = draw_turns(subnet); i < count; i++)
                 apply_guard(m, subnet->turns[i], slots,
-                            &slots[m->slot_of[subnet->flips[subnet->turns[i]].level]]);
+                            &slots[m->slot_of[subnet->flips[subnet->turns[i]].var]]);
             dd->steps += m->gate_count / GATES_PER_STEP + subnet->count / 4 + 1;
         }
         walked = unload_block(m, slots, lane_count, walked);
@@ -242,8 +242,8 @@ static ab_set
 walk(struct machine *m, ab_set states, uint64_t steps, unsigned *rounds)
 {
     struct ab_dd *dd = m->subnet->dd;
-    double count = ab_dd_leaf_value(dd, ab_dd_sum(dd, states, m->cube));
-    double loading = count * m->level_count,
+    double count = ab_dd_leaf_value(dd, ab_dd_sum(dd, states, m->var_set));
+    double loading = count * m->var_count,
            round = (double)ab_dd_size(dd, states) * m->subnet->count;
 
     /* Lanes are worth loading if that costs what a few rounds of the diagram would. */
@@ -269,13 +269,13 @@ ab_thin_candidates(struct ab_subnetwork *subnet, ab_set candidates, ab_set found
     struct ab_dd *dd = subnet->dd;
     struct machine m = {.subnet = subnet};
 
-    m.slot_of = AB_DD_NEW(dd, uint32_t, 2 * ((uint64_t)dd->level_count + subnet->count) + 1);
+    m.slot_of = AB_DD_NEW(dd, uint32_t, 2 * ((uint64_t)dd->var_count + subnet->count) + 1);
     if (m.slot_of == NULL)
         return AB_DD_FALSE;
-    m.levels = m.slot_of + dd->level_count;
-    m.outputs = m.levels + dd->level_count;
+    m.vars = m.slot_of + dd->var_count;
+    m.outputs = m.vars + dd->var_count;
     m.first_gate = m.outputs + subnet->count;
-    find_levels(&m, candidates, found);
+    find_vars(&m, candidates, found);
     uint32_t mark = ab_dd_mark(dd);
     uint64_t thinned_at = dd->steps;
     double least = ab_dd_log_share(dd, candidates);
