@@ -33,7 +33,7 @@ struct activity {
 
 /* An attractor without its pin. Nodes count from the start of the block. */
 struct cycle {
-    const struct ab_site *site;
+    const struct ab_subchain *subchain;
     uint32_t *entries, count, pin;
     double *values;
 };
@@ -54,12 +54,12 @@ random_successor(const ab_chain *chain, uint32_t node, uint64_t *seed)
 static ab_status
 choose_pin(ab_context *ctx, struct cycle *cycle, const uint32_t *entries)
 {
-    const struct ab_block *block = &cycle->site->block;
+    const struct ab_block *block = &cycle->subchain->block;
     uint32_t node = cycle->pin = entries[0] & block->node_mask;
     uint64_t seed = 1, length = BASE_MIN(4 * (uint64_t)cycle->count, LONGEST_WALK);
 
     for (uint64_t step = 0; step < length; step++) {
-        node = random_successor(cycle->site->chain, block->base + node, &seed) - block->base;
+        node = random_successor(cycle->subchain->chain, block->base + node, &seed) - block->base;
         if (++cycle->values[node] > cycle->values[cycle->pin])
             cycle->pin = node;
         BASE_TRY(base_poll_loop(ctx, step));
@@ -78,19 +78,19 @@ fill(const struct cycle *cycle, double value)
     cycle->values[cycle->pin] = 0;
 }
 
-/* `error` is as in ab_site_solve(). */
+/* `error` is as in ab_subchain_solve(). */
 static ab_status
 solve(ab_context *ctx, const struct cycle *cycle, enum ab_direction direction, double tolerance,
       double *error)
 {
-    const struct ab_site *site = cycle->site;
-    struct ab_solver *solver = site->solvers + site->block.worker;
-    struct ab_pass pass = {site->chain, site->solvers, direction, cycle->values,
+    const struct ab_subchain *subchain = cycle->subchain;
+    struct ab_solver *solver = subchain->solvers + subchain->block.worker;
+    struct ab_pass pass = {subchain->chain, subchain->solvers, direction, cycle->values,
                            .tolerance = tolerance};
     struct ab_sum visits = {0, 0};
 
     solver->residual = 0;
-    BASE_TRY(ab_solve_component(ctx, &pass, &site->block, solver, cycle->entries, cycle->count,
+    BASE_TRY(ab_solve_component(ctx, &pass, &subchain->block, solver, cycle->entries, cycle->count,
                                 &visits));
     *error = solver->residual * (direction == AB_FORWARD ? ab_sum_total(visits) : 1);
     return AB_OK;
@@ -100,13 +100,13 @@ solve(ab_context *ctx, const struct cycle *cycle, enum ab_direction direction, d
 static ab_status
 bound_return(ab_context *ctx, const struct cycle *cycle, double *fastest, double *longest)
 {
-    const struct ab_site *site = cycle->site;
+    const struct ab_subchain *subchain = cycle->subchain;
     double error;
 
     *fastest = *longest = 0;
     for (uint32_t i = 0; i < cycle->count; i++)
-        *fastest =
-            fmax(*fastest, ab_chain_outflow(site->chain, site->block.base + cycle->entries[i]));
+        *fastest = fmax(
+            *fastest, ab_chain_outflow(subchain->chain, subchain->block.base + cycle->entries[i]));
     fill(cycle, 1);
     BASE_TRY(solve(ctx, cycle, AB_BACKWARD, 0.5 / *fastest, &error));
     for (uint32_t i = 0; i < cycle->count; i++)
@@ -122,17 +122,17 @@ bound_return(ab_context *ctx, const struct cycle *cycle, double *fastest, double
 static ab_status
 bound_return_by_steps(ab_context *ctx, const struct cycle *cycle, double *fastest, double *longest)
 {
-    const ab_chain *chain = cycle->site->chain;
+    const ab_chain *chain = cycle->subchain->chain;
     double slowest = INFINITY, timed = 0, error;
 
     *longest = 0;
     for (uint32_t i = 0; i <= cycle->count; i++) {
         uint32_t node = i < cycle->count ? cycle->entries[i] : cycle->pin;
-        double outflow = ab_chain_outflow(chain, cycle->site->block.base + node);
+        double outflow = ab_chain_outflow(chain, cycle->subchain->block.base + node);
 
         cycle->values[node] = i < cycle->count ? outflow : 0;
         slowest = fmin(slowest, outflow);
-        if (!ab_chain_is_instant(chain, cycle->site->block.base + node))
+        if (!ab_chain_is_instant(chain, cycle->subchain->block.base + node))
             timed = fmax(timed, outflow);
     }
     BASE_TRY(solve(ctx, cycle, AB_BACKWARD, 0.5, &error));
@@ -147,9 +147,9 @@ bound_return_by_steps(ab_context *ctx, const struct cycle *cycle, double *fastes
 static ab_status
 find_times(ab_context *ctx, const struct cycle *cycle, double *error)
 {
-    const ab_chain *chain = cycle->site->chain;
+    const ab_chain *chain = cycle->subchain->chain;
     const ab_graph *graph = chain->dag->graph;
-    uint32_t base = cycle->site->block.base;
+    uint32_t base = cycle->subchain->block.base;
     double fastest, longest;
 
     bool by_steps = ab_chain_tick(chain) > 0 || chain->instant != NULL;
@@ -182,7 +182,7 @@ static ab_status
 average_cycle(ab_context *ctx, const struct activity *job, struct cycle *cycle,
               const uint32_t *entries, double *row)
 {
-    const struct ab_block *block = &cycle->site->block;
+    const struct ab_block *block = &cycle->subchain->block;
     double total = 0, error;
 
     BASE_TRY(choose_pin(ctx, cycle, entries));
@@ -190,15 +190,15 @@ average_cycle(ab_context *ctx, const struct activity *job, struct cycle *cycle,
     for (uint32_t i = 0; i <= cycle->count; i++) {
         uint32_t node = entries[i] & block->node_mask;
         double time = cycle->values[node];
-        if (ab_chain_tick(cycle->site->chain) > 0)
-            time *= ab_chain_outflow(cycle->site->chain, block->base + node);
+        if (ab_chain_tick(cycle->subchain->chain) > 0)
+            time *= ab_chain_outflow(cycle->subchain->chain, block->base + node);
         add_state(job, block->graph, block->base + node, time, row);
         total += time;
         BASE_TRY(base_poll_loop(ctx, i));
     }
     for (size_t column = 0; column < job->column_count; column++)
         row[column] /= total;
-    error = error / total + 2 * cycle->site->chain->rounding + 2 * AB_ROUNDOFF * cycle->count;
+    error = error / total + 2 * cycle->subchain->chain->rounding + 2 * AB_ROUNDOFF * cycle->count;
     if (!isfinite(total) || !(error <= ACTIVITY_TOLERANCE))
         return base_fail(ctx, AB_ERR_NUMERIC,
                          "the activity in an attractor of %u states cannot be found within %g; "
@@ -209,15 +209,15 @@ average_cycle(ab_context *ctx, const struct activity *job, struct cycle *cycle,
 }
 
 static ab_status
-average_site(ab_context *ctx, void *argument, const struct ab_site *site)
+average_subchain(ab_context *ctx, void *argument, const struct ab_subchain *subchain)
 {
     const struct activity *job = argument;
-    const ab_dag *dag = site->chain->dag;
-    struct cycle cycle = {.site = site};
+    const ab_dag *dag = subchain->chain->dag;
+    struct cycle cycle = {.subchain = subchain};
     ab_status status = AB_OK;
 
-    for (uint32_t i = 0; i < site->attractors.count && status == AB_OK; i++) {
-        size_t attractor = site->attractors.first + i;
+    for (uint32_t i = 0; i < subchain->attractors.count && status == AB_OK; i++) {
+        size_t attractor = subchain->attractors.first + i;
         const uint32_t *entries = dag->order + dag->attractors[attractor].first;
         double *row = job->activities + attractor * job->column_count;
 
@@ -227,7 +227,7 @@ average_site(ab_context *ctx, void *argument, const struct ab_site *site)
             continue;
         }
         if (cycle.values == NULL)
-            cycle.values = BASE_NEW(ctx, double, site->places.count);
+            cycle.values = BASE_NEW(ctx, double, subchain->places.count);
         cycle.entries = BASE_NEW(ctx, uint32_t, cycle.count);
         status = cycle.values != NULL && cycle.entries != NULL
                      ? average_cycle(ctx, job, &cycle, entries, row)
@@ -253,7 +253,7 @@ average_all(ab_context *ctx, const ab_chain *chain, struct activity *job, double
             ctx, graph, &job->phenotypes.circuit.logic, job->phenotypes.literals + first,
             (unsigned)BASE_MIN(count - first, 32), job->holds + first / 32 * graph->node_count));
     base_stage(ctx, "finding stationary activity", 0);
-    BASE_TRY(ab_each_site(ctx, chain, average_site, job));
+    BASE_TRY(ab_each_subchain(ctx, chain, average_subchain, job));
     *error_bound = ab_greatest(job->errors, ctx->threads);
     return AB_OK;
 }

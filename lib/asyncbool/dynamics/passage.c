@@ -23,18 +23,18 @@ struct step_range {
 };
 
 static struct step_range
-find_step_range(const struct ab_site *site, ab_clock clock)
+find_step_range(const struct ab_subchain *subchain, ab_clock clock)
 {
     struct step_range range = {INFINITY, 0};
 
-    if (clock == AB_CLOCK_STEPS || site->chain->lumping != NULL ||
-        !ab_chain_iterates(site->chain, site->block.number))
+    if (clock == AB_CLOCK_STEPS || subchain->chain->lumping != NULL ||
+        !ab_chain_iterates(subchain->chain, subchain->block.number))
         return (struct step_range){1, 1}; /* without iteration it scales no error */
-    if (ab_chain_tick(site->chain) > 0)
-        return (struct step_range){ab_chain_tick(site->chain), ab_chain_tick(site->chain)};
-    for (uint32_t i = 0; i < site->places.count; i++) {
-        double outflow = ab_chain_outflow(site->chain, site->places.first + i);
-        if (outflow > 0 && !ab_chain_is_instant(site->chain, site->places.first + i))
+    if (ab_chain_tick(subchain->chain) > 0)
+        return (struct step_range){ab_chain_tick(subchain->chain), ab_chain_tick(subchain->chain)};
+    for (uint32_t i = 0; i < subchain->places.count; i++) {
+        double outflow = ab_chain_outflow(subchain->chain, subchain->places.first + i);
+        if (outflow > 0 && !ab_chain_is_instant(subchain->chain, subchain->places.first + i))
             range = (struct step_range){BASE_MIN(1 / outflow, range.least),
                                         BASE_MAX(1 / outflow, range.most)};
     }
@@ -43,51 +43,53 @@ find_step_range(const struct ab_site *site, ab_clock clock)
 
 /* Makes `to` a right-hand side that counts `from`, or else 1, for each tick outside attractors. */
 static void
-count_ticks(const struct ab_site *site, ab_clock clock, const double *from, double *to)
+count_ticks(const struct ab_subchain *subchain, ab_clock clock, const double *from, double *to)
 {
-    for (uint32_t i = 0; i < site->places.count; i++)
+    for (uint32_t i = 0; i < subchain->places.count; i++)
         to[i] = (from != NULL ? from[i] : 1) *
-                ab_place_pace(site->chain, site->places.first + i, clock);
-    ab_site_clear_attractors(site, to);
+                ab_place_pace(subchain->chain, subchain->places.first + i, clock);
+    ab_subchain_clear_attractors(subchain, to);
 }
 
 static void
-note_error(const struct passage *job, const struct ab_site *site, double error)
+note_error(const struct passage *job, const struct ab_subchain *subchain, double error)
 {
-    if (!(error <= job->errors[site->block.worker]))
-        job->errors[site->block.worker] = isnan(error) ? INFINITY : error;
+    if (!(error <= job->errors[subchain->block.worker]))
+        job->errors[subchain->block.worker] = isnan(error) ? INFINITY : error;
 }
 
 static ab_status
-reach_site(ab_context *ctx, void *argument, const struct ab_site *site)
+reach_subchain(ab_context *ctx, void *argument, const struct ab_subchain *subchain)
 {
     const struct passage *job = argument;
     double longest = 1;
 
-    if (site->attractors.count > 1)
-        BASE_TRY(ab_site_longest(ctx, site, &longest));
-    return ab_site_reach(ctx, site, job->attractor, AB_TOLERANCE / 2, longest,
-                         job->values + site->places.first, job->errors);
+    if (subchain->attractors.count > 1)
+        BASE_TRY(ab_subchain_longest(ctx, subchain, &longest));
+    return ab_subchain_reach(ctx, subchain, job->attractor, AB_TOLERANCE / 2, longest,
+                             job->values + subchain->places.first, job->errors);
 }
 
 static ab_status
-time_site(ab_context *ctx, void *argument, const struct ab_site *site)
+time_subchain(ab_context *ctx, void *argument, const struct ab_subchain *subchain)
 {
     const struct passage *job = argument;
-    double *values = job->values + site->places.first, error, sum = 0;
-    double least = find_step_range(site, job->clock).least;
+    double *values = job->values + subchain->places.first, error, sum = 0;
+    double least = find_step_range(subchain, job->clock).least;
 
     /* Steps of no time add errors too, so the shortest wait must pay for a whole run's. */
-    if (job->clock == AB_CLOCK_TIME && site->chain->instant != NULL) {
+    if (job->clock == AB_CLOCK_TIME && subchain->chain->instant != NULL) {
         double longest;
-        BASE_TRY(ab_site_longest(ctx, site, &longest));
+        BASE_TRY(ab_subchain_longest(ctx, subchain, &longest));
         least /= longest;
     }
-    count_ticks(site, job->clock, NULL, values);
-    BASE_TRY(ab_site_solve(ctx, site, AB_BACKWARD, AB_TOLERANCE / 2 * least, values, &error));
-    for (uint32_t i = 0; i < site->places.count; i++)
+    count_ticks(subchain, job->clock, NULL, values);
+    BASE_TRY(
+        ab_subchain_solve(ctx, subchain, AB_BACKWARD, AB_TOLERANCE / 2 * least, values, &error));
+    for (uint32_t i = 0; i < subchain->places.count; i++)
         sum += values[i];
-    note_error(job, site, isfinite(sum) ? error / least + ab_places_rounding(site->chain) : sum);
+    note_error(job, subchain,
+               isfinite(sum) ? error / least + ab_places_rounding(subchain->chain) : sum);
     return AB_OK;
 }
 
@@ -119,48 +121,50 @@ divide(struct estimate time, struct estimate probability, double rounding, doubl
 }
 
 static ab_status
-condition_site(ab_context *ctx, void *argument, const struct ab_site *site)
+condition_subchain(ab_context *ctx, void *argument, const struct ab_subchain *subchain)
 {
     const struct passage *job = argument;
-    double *times = job->values + site->places.first, *reach = job->others + site->places.first;
-    struct step_range step = find_step_range(site, job->clock);
-    double rounding = ab_places_rounding(site->chain), longest, reach_error, error;
+    double *times = job->values + subchain->places.first,
+           *reach = job->others + subchain->places.first;
+    struct step_range step = find_step_range(subchain, job->clock);
+    double rounding = ab_places_rounding(subchain->chain), longest, reach_error, error;
 
-    BASE_TRY(ab_site_longest(ctx, site, &longest));
-    BASE_TRY(ab_site_reach(ctx, site, job->attractor, ratio_tolerance(longest), longest, reach,
-                           &reach_error));
-    count_ticks(site, job->clock, reach, times);
-    BASE_TRY(ab_site_solve(ctx, site, AB_BACKWARD, ratio_tolerance(longest) * step.least, times,
-                           &error));
+    BASE_TRY(ab_subchain_longest(ctx, subchain, &longest));
+    BASE_TRY(ab_subchain_reach(ctx, subchain, job->attractor, ratio_tolerance(longest), longest,
+                               reach, &reach_error));
+    count_ticks(subchain, job->clock, reach, times);
+    BASE_TRY(ab_subchain_solve(ctx, subchain, AB_BACKWARD, ratio_tolerance(longest) * step.least,
+                               times, &error));
     error = (error + reach_error * step.most) * longest;
-    for (uint32_t i = 0; i < site->places.count; i++)
+    for (uint32_t i = 0; i < subchain->places.count; i++)
         divide((struct estimate){times[i], error}, (struct estimate){reach[i], reach_error},
                rounding, &times[i], &reach[i]);
     return AB_OK;
 }
 
 static ab_status
-arrive_site(ab_context *ctx, void *argument, const struct ab_site *site)
+arrive_subchain(ab_context *ctx, void *argument, const struct ab_subchain *subchain)
 {
     const struct passage *job = argument;
-    double *values = job->values + site->places.first, longest = 1, misplaced, error;
-    double *times = job->times + site->attractors.first;
-    double *bounds = job->bounds + site->attractors.first;
+    double *values = job->values + subchain->places.first, longest = 1, misplaced, error;
+    double *times = job->times + subchain->attractors.first;
+    double *bounds = job->bounds + subchain->attractors.first;
 
-    if (ab_site_has_mass(site, values))
-        BASE_TRY(ab_site_longest(ctx, site, &longest));
-    BASE_TRY(ab_site_solve(ctx, site, AB_FORWARD, ratio_tolerance(longest) / longest, values,
-                           &misplaced));
-    for (uint32_t a = 0; a < site->attractors.count; a++)
-        times[a] = ab_site_sum(site, site->attractors.first + a, values);
-    count_ticks(site, job->clock, values, values);
-    BASE_TRY(
-        ab_site_solve(ctx, site, AB_FORWARD, ratio_tolerance(longest) / longest, values, &error));
-    error += misplaced * longest * find_step_range(site, job->clock).most;
-    for (uint32_t a = 0; a < site->attractors.count; a++)
-        divide((struct estimate){ab_site_sum(site, site->attractors.first + a, values), error},
-               (struct estimate){times[a], misplaced}, ab_places_rounding(site->chain), &times[a],
-               &bounds[a]);
+    if (ab_subchain_has_mass(subchain, values))
+        BASE_TRY(ab_subchain_longest(ctx, subchain, &longest));
+    BASE_TRY(ab_subchain_solve(ctx, subchain, AB_FORWARD, ratio_tolerance(longest) / longest,
+                               values, &misplaced));
+    for (uint32_t a = 0; a < subchain->attractors.count; a++)
+        times[a] = ab_subchain_sum(subchain, subchain->attractors.first + a, values);
+    count_ticks(subchain, job->clock, values, values);
+    BASE_TRY(ab_subchain_solve(ctx, subchain, AB_FORWARD, ratio_tolerance(longest) / longest,
+                               values, &error));
+    error += misplaced * longest * find_step_range(subchain, job->clock).most;
+    for (uint32_t a = 0; a < subchain->attractors.count; a++)
+        divide((struct estimate){ab_subchain_sum(subchain, subchain->attractors.first + a, values),
+                                 error},
+               (struct estimate){times[a], misplaced}, ab_places_rounding(subchain->chain),
+               &times[a], &bounds[a]);
     return AB_OK;
 }
 
@@ -199,7 +203,7 @@ ab_chain_probabilities(ab_context *ctx, const ab_chain *chain, size_t attractor,
     BASE_REQUIRE(ctx, chain && probabilities && error_bound);
     ab_status status = begin(ctx, chain, &job, false);
     if (status == AB_OK)
-        status = ab_attractor_site(ctx, chain, attractor, reach_site, &job);
+        status = ab_attractor_subchain(ctx, chain, attractor, reach_subchain, &job);
     if (status == AB_OK) {
         job.errors[0] += ab_places_rounding(chain);
         status = ab_places_publish(ctx, chain, job.values, probabilities);
@@ -216,7 +220,7 @@ ab_chain_times(ab_context *ctx, const ab_chain *chain, ab_clock clock, double *t
     BASE_REQUIRE(ctx, chain && times && error_bound);
     ab_status status = begin(ctx, chain, &job, false);
     if (status == AB_OK)
-        status = ab_each_site(ctx, chain, time_site, &job);
+        status = ab_each_subchain(ctx, chain, time_subchain, &job);
     if (status == AB_OK)
         status = ab_places_publish(ctx, chain, job.values, times);
     return finish(ctx, status, &job, error_bound);
@@ -224,16 +228,16 @@ ab_chain_times(ab_context *ctx, const ab_chain *chain, ab_clock clock, double *t
 
 /* Leaves each place's time weighted by the start. */
 static ab_status
-mean_site(ab_context *ctx, void *argument, const struct ab_site *site)
+mean_subchain(ab_context *ctx, void *argument, const struct ab_subchain *subchain)
 {
     const struct passage *job = argument;
-    const double *start = job->others + site->places.first;
+    const double *start = job->others + subchain->places.first;
 
-    if (!ab_site_has_mass(site, start))
+    if (!ab_subchain_has_mass(subchain, start))
         return AB_OK;
-    BASE_TRY(time_site(ctx, argument, site));
-    for (uint32_t i = 0; i < site->places.count; i++)
-        job->values[site->places.first + i] *= start[i];
+    BASE_TRY(time_subchain(ctx, argument, subchain));
+    for (uint32_t i = 0; i < subchain->places.count; i++)
+        job->values[subchain->places.first + i] *= start[i];
     return AB_OK;
 }
 
@@ -249,7 +253,7 @@ ab_chain_mean_time(ab_context *ctx, const ab_chain *chain, const ab_start *start
     if (status == AB_OK)
         status = ab_places_spread(ctx, chain, start, job.others);
     if (status == AB_OK)
-        status = ab_each_site(ctx, chain, mean_site, &job);
+        status = ab_each_subchain(ctx, chain, mean_subchain, &job);
     for (uint32_t place = 0; place < ab_place_count(chain) && status == AB_OK; place++) {
         ab_sum_add(&sum, job.values[place]);
         status = base_poll_loop(ctx, place);
@@ -271,7 +275,7 @@ ab_chain_conditional_times(ab_context *ctx, const ab_chain *chain, size_t attrac
         status = base_poll_loop(ctx, place);
     }
     if (status == AB_OK)
-        status = ab_attractor_site(ctx, chain, attractor, condition_site, &job);
+        status = ab_attractor_subchain(ctx, chain, attractor, condition_subchain, &job);
     if (status == AB_OK)
         status = ab_places_publish(ctx, chain, job.values, times);
     if (status == AB_OK)
@@ -290,6 +294,6 @@ ab_chain_arrival_times(ab_context *ctx, const ab_chain *chain, const ab_start *s
     if (status == AB_OK)
         status = ab_places_spread(ctx, chain, start, job.values);
     if (status == AB_OK)
-        status = ab_each_site(ctx, chain, arrive_site, &job);
+        status = ab_each_subchain(ctx, chain, arrive_subchain, &job);
     return finish(ctx, status, &job, NULL);
 }

@@ -54,59 +54,59 @@ ab_greatest(const double *values, size_t count)
     return greatest;
 }
 
-struct site_pass {
+struct subchain_pass {
     const ab_chain *chain;
     struct ab_solver *solvers;
-    ab_site_task *task;
+    ab_subchain_task *task;
     void *job;
 };
 
 static ab_status
-run_site(ab_context *ctx, void *argument, const struct ab_block *block)
+run_subchain(ab_context *ctx, void *argument, const struct ab_block *block)
 {
-    const struct site_pass *pass = argument;
+    const struct subchain_pass *pass = argument;
     const ab_chain *chain = pass->chain;
     const uint32_t *attractors = chain->dag->first_attractor + block->number;
-    struct ab_site site = {chain,
-                           *block,
-                           {block->base, block->node_count},
-                           {attractors[0], attractors[1] - attractors[0]},
-                           pass->solvers};
+    struct ab_subchain subchain = {chain,
+                                   *block,
+                                   {block->base, block->node_count},
+                                   {attractors[0], attractors[1] - attractors[0]},
+                                   pass->solvers};
 
     if (chain->lumping != NULL) {
-        site.places.first = ab_place_of(chain, block->order[0] & AB_NODE_MASK);
-        site.places.count =
+        subchain.places.first = ab_place_of(chain, block->order[0] & AB_NODE_MASK);
+        subchain.places.count =
             ab_place_of(chain, block->order[block->state_count - 1] & AB_NODE_MASK) + 1 -
-            site.places.first;
+            subchain.places.first;
     }
-    return pass->task(ctx, pass->job, &site);
+    return pass->task(ctx, pass->job, &subchain);
 }
 
 ab_status
-ab_each_site(ab_context *ctx, const ab_chain *chain, ab_site_task *task, void *job)
+ab_each_subchain(ab_context *ctx, const ab_chain *chain, ab_subchain_task *task, void *job)
 {
-    struct site_pass pass = {chain, ab_solvers_new(ctx), task, job};
+    struct subchain_pass pass = {chain, ab_solvers_new(ctx), task, job};
 
     if (pass.solvers == NULL)
         return AB_ERR_NO_MEMORY;
-    ab_status status = ab_each_block(ctx, chain->dag, run_site, &pass);
+    ab_status status = ab_each_block(ctx, chain->dag, run_subchain, &pass);
     ab_solvers_free(ctx, pass.solvers);
     return status;
 }
 
 ab_status
-ab_attractor_site(ab_context *ctx, const ab_chain *chain, size_t attractor, ab_site_task *task,
-                  void *job)
+ab_attractor_subchain(ab_context *ctx, const ab_chain *chain, size_t attractor,
+                      ab_subchain_task *task, void *job)
 {
     const ab_dag *dag = chain->dag;
 
     BASE_TRY(ab_check_attractor(ctx, dag, attractor));
-    struct site_pass pass = {chain, ab_solvers_new(ctx), task, job};
+    struct subchain_pass pass = {chain, ab_solvers_new(ctx), task, job};
     if (pass.solvers == NULL)
         return AB_ERR_NO_MEMORY;
     uint32_t block_states = (uint32_t)(dag->graph->state_count / dag->block_count);
     struct ab_block block = ab_dag_block(dag, dag->attractors[attractor].first / block_states);
-    ab_status status = run_site(ctx, &pass, &block);
+    ab_status status = run_subchain(ctx, &pass, &block);
     ab_solvers_free(ctx, pass.solvers);
     return status;
 }
@@ -121,10 +121,10 @@ attractor_entries(const ab_chain *chain, size_t attractor)
 }
 
 static uint32_t
-entry_place(const struct ab_site *site, uint32_t at)
+entry_place(const struct ab_subchain *subchain, uint32_t at)
 {
-    return ab_place_of(site->chain, site->chain->dag->order[at] & AB_NODE_MASK) -
-           site->places.first;
+    return ab_place_of(subchain->chain, subchain->chain->dag->order[at] & AB_NODE_MASK) -
+           subchain->places.first;
 }
 
 bool
@@ -141,85 +141,86 @@ ab_place_is_instant(const ab_chain *chain, uint32_t place)
 }
 
 void
-ab_site_mark(const struct ab_site *site, size_t attractor, double value, double *values)
+ab_subchain_mark(const struct ab_subchain *subchain, size_t attractor, double value, double *values)
 {
-    struct ab_range entries = attractor_entries(site->chain, attractor);
+    struct ab_range entries = attractor_entries(subchain->chain, attractor);
 
     for (uint32_t i = 0; i < entries.count; i++)
-        values[entry_place(site, entries.first + i)] = value;
+        values[entry_place(subchain, entries.first + i)] = value;
 }
 
 double
-ab_site_sum(const struct ab_site *site, size_t attractor, const double *values)
+ab_subchain_sum(const struct ab_subchain *subchain, size_t attractor, const double *values)
 {
-    struct ab_range entries = attractor_entries(site->chain, attractor);
+    struct ab_range entries = attractor_entries(subchain->chain, attractor);
     struct ab_sum sum = {0, 0};
 
     for (uint32_t i = 0; i < entries.count; i++)
-        ab_sum_add(&sum, values[entry_place(site, entries.first + i)]);
+        ab_sum_add(&sum, values[entry_place(subchain, entries.first + i)]);
     return BASE_MAX(0, ab_sum_total(sum));
 }
 
 bool
-ab_site_has_mass(const struct ab_site *site, const double *values)
+ab_subchain_has_mass(const struct ab_subchain *subchain, const double *values)
 {
-    for (size_t i = 0; i < site->places.count; i++)
+    for (size_t i = 0; i < subchain->places.count; i++)
         if (values[i] != 0)
             return true;
     return false;
 }
 
 void
-ab_site_clear_attractors(const struct ab_site *site, double *values)
+ab_subchain_clear_attractors(const struct ab_subchain *subchain, double *values)
 {
-    for (uint32_t i = 0; i < site->attractors.count; i++)
-        ab_site_mark(site, site->attractors.first + i, 0, values);
+    for (uint32_t i = 0; i < subchain->attractors.count; i++)
+        ab_subchain_mark(subchain, subchain->attractors.first + i, 0, values);
 }
 
 ab_status
-ab_site_solve(ab_context *ctx, const struct ab_site *site, enum ab_direction direction,
-              double tolerance, double *values, double *error)
+ab_subchain_solve(ab_context *ctx, const struct ab_subchain *subchain, enum ab_direction direction,
+                  double tolerance, double *values, double *error)
 {
-    struct ab_pass pass = {site->chain, site->solvers, direction, values, .tolerance = tolerance};
+    struct ab_pass pass = {subchain->chain, subchain->solvers, direction, values,
+                           .tolerance = tolerance};
 
     *error = 0;
-    if (site->chain->lumping != NULL)
-        return ab_lumping_solve(ctx, site->chain->lumping, site->places, direction, values);
-    BASE_TRY(ab_solve_block(ctx, &pass, &site->block));
+    if (subchain->chain->lumping != NULL)
+        return ab_lumping_solve(ctx, subchain->chain->lumping, subchain->places, direction, values);
+    BASE_TRY(ab_solve_block(ctx, &pass, &subchain->block));
     *error = pass.residual * (direction == AB_FORWARD ? pass.visits : 1);
     return AB_OK;
 }
 
 ab_status
-ab_site_longest(ab_context *ctx, const struct ab_site *site, double *longest)
+ab_subchain_longest(ab_context *ctx, const struct ab_subchain *subchain, double *longest)
 {
-    const ab_chain *chain = site->chain;
+    const ab_chain *chain = subchain->chain;
 
     *longest = 1;
-    if (chain->lumping != NULL || !ab_chain_iterates(chain, site->block.number))
+    if (chain->lumping != NULL || !ab_chain_iterates(chain, subchain->block.number))
         return AB_OK;
-    struct ab_pass pass = {chain, site->solvers,
-                           .values = BASE_NEW(ctx, double, site->places.count)};
+    struct ab_pass pass = {chain, subchain->solvers,
+                           .values = BASE_NEW(ctx, double, subchain->places.count)};
     if (pass.values == NULL)
         return AB_ERR_NO_MEMORY;
-    ab_status status = ab_bound_longest(ctx, &pass, &site->block, longest);
+    ab_status status = ab_bound_longest(ctx, &pass, &subchain->block, longest);
     base_free(pass.values);
     return status;
 }
 
 ab_status
-ab_site_reach(ab_context *ctx, const struct ab_site *site, size_t attractor, double tolerance,
-              double longest, double *values, double *error)
+ab_subchain_reach(ab_context *ctx, const struct ab_subchain *subchain, size_t attractor,
+                  double tolerance, double longest, double *values, double *error)
 {
-    if (site->attractors.count == 1) {
-        for (size_t i = 0; i < site->places.count; i++)
+    if (subchain->attractors.count == 1) {
+        for (size_t i = 0; i < subchain->places.count; i++)
             values[i] = 1;
         *error = 0;
         return AB_OK;
     }
-    memset(values, 0, site->places.count * sizeof *values);
-    ab_site_mark(site, attractor, 1, values);
-    BASE_TRY(ab_site_solve(ctx, site, AB_BACKWARD, tolerance / longest, values, error));
+    memset(values, 0, subchain->places.count * sizeof *values);
+    ab_subchain_mark(subchain, attractor, 1, values);
+    BASE_TRY(ab_subchain_solve(ctx, subchain, AB_BACKWARD, tolerance / longest, values, error));
     *error *= longest;
     return AB_OK;
 }

@@ -8,8 +8,8 @@
 #include "markov/lumping.h"
 #include "markov/pass.h"
 
-/* The work on one block. Values are for its places, counted from the first. */
-struct ab_site {
+/* The chain on one block. Values are for its places, counted from the first. */
+struct ab_subchain {
     const ab_chain *chain;
     struct ab_block block;
     struct ab_range places, attractors;
@@ -69,24 +69,26 @@ ab_status ab_places_publish(ab_context *ctx, const ab_chain *chain, const double
 /* The greatest of some values, or 0. */
 double ab_greatest(const double *values, size_t count);
 
-typedef ab_status ab_site_task(ab_context *ctx, void *job, const struct ab_site *site);
+typedef ab_status ab_subchain_task(ab_context *ctx, void *job, const struct ab_subchain *subchain);
 
 /* Runs the task on every block, side by side. */
-ab_status ab_each_site(ab_context *ctx, const ab_chain *chain, ab_site_task *task, void *job);
+ab_status ab_each_subchain(ab_context *ctx, const ab_chain *chain, ab_subchain_task *task,
+                           void *job);
 
 /* Runs it on the block of one attractor, which a caller named. */
-ab_status ab_attractor_site(ab_context *ctx, const ab_chain *chain, size_t attractor,
-                            ab_site_task *task, void *job);
+ab_status ab_attractor_subchain(ab_context *ctx, const ab_chain *chain, size_t attractor,
+                                ab_subchain_task *task, void *job);
 
-/* Sets the places of one of the site's attractors to a value, or sums them. */
-void ab_site_mark(const struct ab_site *site, size_t attractor, double value, double *values);
-double ab_site_sum(const struct ab_site *site, size_t attractor, const double *values);
+/* Sets the places of one of the subchain's attractors to a value, or sums them. */
+void ab_subchain_mark(const struct ab_subchain *subchain, size_t attractor, double value,
+                      double *values);
+double ab_subchain_sum(const struct ab_subchain *subchain, size_t attractor, const double *values);
 
 /* Whether any value is not 0. */
-bool ab_site_has_mass(const struct ab_site *site, const double *values);
+bool ab_subchain_has_mass(const struct ab_subchain *subchain, const double *values);
 
 /* Sets the places of all its attractors to 0. */
-void ab_site_clear_attractors(const struct ab_site *site, double *values);
+void ab_subchain_clear_attractors(const struct ab_subchain *subchain, double *values);
 
 /*
  * The solves of markov/pass.h, with `error` apart from ab_places_rounding().
@@ -94,17 +96,18 @@ void ab_site_clear_attractors(const struct ab_site *site, double *values);
  * Backward, no value errs by more than `error` times the expected steps from its place. Forward,
  * the solution is exact for a right-hand side that is off by `error` in all.
  */
-ab_status ab_site_solve(ab_context *ctx, const struct ab_site *site, enum ab_direction direction,
-                        double tolerance, double *values, double *error);
+ab_status ab_subchain_solve(ab_context *ctx, const struct ab_subchain *subchain,
+                            enum ab_direction direction, double tolerance, double *values,
+                            double *error);
 
 /*
  * Bounds the expected steps from any place, which turns the errors above into those of results.
  * Gives 1 where no solve has such an error.
  */
-ab_status ab_site_longest(ab_context *ctx, const struct ab_site *site, double *longest);
+ab_status ab_subchain_longest(ab_context *ctx, const struct ab_subchain *subchain, double *longest);
 
 /* Writes each place's probability of an attractor, within `tolerance` apart from rounding. */
-ab_status ab_site_reach(ab_context *ctx, const struct ab_site *site, size_t attractor,
-                        double tolerance, double longest, double *values, double *error);
+ab_status ab_subchain_reach(ab_context *ctx, const struct ab_subchain *subchain, size_t attractor,
+                            double tolerance, double longest, double *values, double *error);
 
 #endif

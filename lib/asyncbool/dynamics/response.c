@@ -37,19 +37,19 @@ end_of_row(const struct share *share, const struct ab_landing *landing)
 static double *
 landing_value(const struct share *share, const struct ab_landing *landing)
 {
-    const struct ab_site *site = share->stepper.site;
+    const struct ab_subchain *subchain = share->stepper.subchain;
 
-    return &share->values[ab_place_of(site->chain, landing->node) - site->places.first];
+    return &share->values[ab_place_of(subchain->chain, landing->node) - subchain->places.first];
 }
 
 /* The probabilities of the block's attractors, from one level. */
 static double *
 row_of(const struct share *share, uint32_t row)
 {
-    const struct ab_site *site = share->stepper.site;
+    const struct ab_subchain *subchain = share->stepper.subchain;
 
-    return share->response->probabilities + row * site->chain->dag->attractor_count +
-           site->attractors.first;
+    return share->response->probabilities + row * subchain->chain->dag->attractor_count +
+           subchain->attractors.first;
 }
 
 static ab_status
@@ -58,27 +58,27 @@ move(ab_context *ctx, struct share *share, double *error)
     *error = 0;
     if (share->response->steps != AB_IN_THE_LIMIT)
         return ab_take_steps(ctx, &share->stepper, share->response->steps, share->values);
-    return ab_site_solve(ctx, share->stepper.site, share->stepper.direction, share->tolerance,
-                         share->values, error);
+    return ab_subchain_solve(ctx, share->stepper.subchain, share->stepper.direction,
+                             share->tolerance, share->values, error);
 }
 
 static ab_status
 go_forward(ab_context *ctx, struct share *share)
 {
-    const struct ab_site *site = share->stepper.site;
+    const struct ab_subchain *subchain = share->stepper.subchain;
 
     for (const struct ab_landing *at = share->first; at < share->end;) {
         uint32_t row = at->row;
         double states = share->response->change->state_counts[row], error;
 
-        memset(share->values, 0, site->places.count * sizeof(double));
+        memset(share->values, 0, subchain->places.count * sizeof(double));
         for (; at < share->end && at->row == row; at++)
             ++*landing_value(share, at);
         BASE_TRY(move(ctx, share, &error));
         share->error = fmax(share->error, error / states);
-        for (uint32_t a = 0; a < site->attractors.count; a++)
+        for (uint32_t a = 0; a < subchain->attractors.count; a++)
             row_of(share, row)[a] =
-                ab_site_sum(site, site->attractors.first + a, share->values) / states;
+                ab_subchain_sum(subchain, subchain->attractors.first + a, share->values) / states;
     }
     return AB_OK;
 }
@@ -86,11 +86,11 @@ go_forward(ab_context *ctx, struct share *share)
 static ab_status
 go_backward(ab_context *ctx, struct share *share, uint32_t attractor, double longest)
 {
-    const struct ab_site *site = share->stepper.site;
+    const struct ab_subchain *subchain = share->stepper.subchain;
     double error;
 
-    memset(share->values, 0, site->places.count * sizeof(double));
-    ab_site_mark(site, site->attractors.first + attractor, 1, share->values);
+    memset(share->values, 0, subchain->places.count * sizeof(double));
+    ab_subchain_mark(subchain, subchain->attractors.first + attractor, 1, share->values);
     BASE_TRY(move(ctx, share, &error));
     share->error += error * longest;
     for (const struct ab_landing *at = share->first; at < share->end;) {
@@ -108,7 +108,7 @@ go_backward(ab_context *ctx, struct share *share, uint32_t attractor, double lon
 static void
 give_rest(const struct share *share)
 {
-    uint32_t last = share->stepper.site->attractors.count - 1;
+    uint32_t last = share->stepper.subchain->attractors.count - 1;
 
     for (const struct ab_landing *at = share->first, *end; at < share->end; at = end) {
         end = end_of_row(share, at);
@@ -123,15 +123,15 @@ give_rest(const struct share *share)
 static ab_status
 respond_block(ab_context *ctx, struct share *share)
 {
-    const struct ab_site *site = share->stepper.site;
+    const struct ab_subchain *subchain = share->stepper.subchain;
     bool limit = share->response->steps == AB_IN_THE_LIMIT;
-    uint32_t solves = site->attractors.count - limit, rows = 0;
+    uint32_t solves = subchain->attractors.count - limit, rows = 0;
     double longest = 1;
 
-    if (solves > 0 && (share->values = BASE_NEW(ctx, double, site->places.count)) == NULL)
+    if (solves > 0 && (share->values = BASE_NEW(ctx, double, subchain->places.count)) == NULL)
         return AB_ERR_NO_MEMORY;
     if (solves > 0 && limit)
-        BASE_TRY(ab_site_longest(ctx, site, &longest));
+        BASE_TRY(ab_subchain_longest(ctx, subchain, &longest));
     share->tolerance = AB_TOLERANCE / 2 / longest;
     for (const struct ab_landing *at = share->first; at < share->end && rows < solves;
          at = end_of_row(share, at))
@@ -149,18 +149,19 @@ respond_block(ab_context *ctx, struct share *share)
 }
 
 static ab_status
-respond_site(ab_context *ctx, void *argument, const struct ab_site *site)
+respond_subchain(ab_context *ctx, void *argument, const struct ab_subchain *subchain)
 {
     const struct response *job = argument;
     const ab_switch *change = job->change;
-    const uint32_t *first = change->first + ab_switch_slot(site->block.graph, site->block.base);
+    const uint32_t *first =
+        change->first + ab_switch_slot(subchain->block.graph, subchain->block.base);
     struct share share = {job,
-                          {site, .direction = AB_BACKWARD},
+                          {subchain, .direction = AB_BACKWARD},
                           .first = change->landings + first[0],
                           .end = change->landings + first[1]};
     ab_status status = share.first < share.end ? respond_block(ctx, &share) : AB_OK;
 
-    job->errors[site->block.worker] = fmax(job->errors[site->block.worker], share.error);
+    job->errors[subchain->block.worker] = fmax(job->errors[subchain->block.worker], share.error);
     ab_stepper_clear(&share.stepper);
     base_free(share.values);
     return status;
@@ -182,7 +183,7 @@ ab_switch_respond(ab_context *ctx, const ab_switch *change, const ab_chain *chai
 
     memset(probabilities, 0, change->level_count * chain->dag->attractor_count * sizeof(double));
     base_stage(ctx, "following the switched states", 0);
-    ab_status status = ab_each_site(ctx, chain, respond_site, &job);
+    ab_status status = ab_each_subchain(ctx, chain, respond_subchain, &job);
     *error_bound = rounding + ab_greatest(job.errors, ctx->threads);
     base_free(job.errors);
     BASE_TRY(status);

@@ -27,8 +27,8 @@ struct sensitivity {
     size_t attractor, flip_count;
     double *sensitivities, *bounds;
     double *times; /* by place of the whole chain: the start, and then the time spent */
-    double *reach; /* by place of the site */
-    const struct ab_site *site;
+    double *reach; /* by place of the subchain */
+    const struct ab_subchain *subchain;
     uint32_t group_nodes;
     struct tally *tallies; /* for each group and flip */
 };
@@ -36,15 +36,15 @@ struct sensitivity {
 BASE_INLINE double
 reach_from(const struct sensitivity *job, uint32_t node, bool lumped)
 {
-    return job
-        ->reach[(lumped ? ab_place_of(job->site->chain, node) : node) - job->site->places.first];
+    return job->reach[(lumped ? ab_place_of(job->subchain->chain, node) : node) -
+                      job->subchain->places.first];
 }
 
 BASE_INLINE void
 tally_node(const struct sensitivity *job, uint32_t node, double time, double mean,
            struct tally *tallies, bool lumped)
 {
-    const ab_chain *chain = job->site->chain;
+    const ab_chain *chain = job->subchain->chain;
     const ab_graph *graph = chain->dag->graph;
 
     for (struct ab_edge edge = ab_edges(graph, node); ab_next_edge(&edge);) {
@@ -62,7 +62,7 @@ tally_node(const struct sensitivity *job, uint32_t node, double time, double mea
 static void
 tally_member(const struct sensitivity *job, uint32_t node, struct tally *tallies)
 {
-    const ab_chain *chain = job->site->chain;
+    const ab_chain *chain = job->subchain->chain;
     const ab_graph *graph = chain->dag->graph;
     uint32_t place = ab_place_of(chain, node);
 
@@ -80,14 +80,14 @@ static ab_status
 tally_group(ab_context *ctx, void *argument, size_t group, unsigned worker)
 {
     const struct sensitivity *job = argument;
-    const struct ab_block *block = &job->site->block;
+    const struct ab_block *block = &job->subchain->block;
     struct tally *tallies = job->tallies + group * job->flip_count;
     uint32_t first = (uint32_t)group * job->group_nodes;
 
     (void)worker;
     for (uint32_t i = first; i < BASE_MIN(first + job->group_nodes, block->node_count); i++) {
         uint32_t node = block->base + i;
-        if (job->site->chain->lumping != NULL)
+        if (job->subchain->chain->lumping != NULL)
             tally_member(job, node, tallies);
         else if (job->times[node] != 0)
             tally_node(job, node, job->times[node], job->reach[i], tallies, false);
@@ -100,7 +100,7 @@ tally_group(ab_context *ctx, void *argument, size_t group, unsigned worker)
 static ab_status
 tally_edges(ab_context *ctx, struct sensitivity *job, double gain_error, double flux_error)
 {
-    uint32_t nodes = job->site->block.node_count;
+    uint32_t nodes = job->subchain->block.node_count;
 
     job->group_nodes = BASE_MAX((nodes - 1) / GROUPS + 1, LEAST_GROUP);
     size_t groups = (nodes - 1) / job->group_nodes + 1;
@@ -122,22 +122,23 @@ tally_edges(ab_context *ctx, struct sensitivity *job, double gain_error, double 
 }
 
 static ab_status
-differentiate(ab_context *ctx, void *argument, const struct ab_site *site)
+differentiate(ab_context *ctx, void *argument, const struct ab_subchain *subchain)
 {
     struct sensitivity *job = argument;
-    double *times = job->times + site->places.first, longest, misplaced, reach_error;
+    double *times = job->times + subchain->places.first, longest, misplaced, reach_error;
 
-    if (site->attractors.count == 1 || !ab_site_has_mass(site, times))
+    if (subchain->attractors.count == 1 || !ab_subchain_has_mass(subchain, times))
         return AB_OK;
-    job->site = site;
-    if ((job->reach = BASE_NEW(ctx, double, site->places.count)) == NULL)
+    job->subchain = subchain;
+    if ((job->reach = BASE_NEW(ctx, double, subchain->places.count)) == NULL)
         return AB_ERR_NO_MEMORY;
-    BASE_TRY(ab_site_longest(ctx, site, &longest));
+    BASE_TRY(ab_subchain_longest(ctx, subchain, &longest));
+    BASE_TRY(ab_subchain_reach(ctx, subchain, job->attractor, AB_TOLERANCE, longest, job->reach,
+                               &reach_error));
     BASE_TRY(
-        ab_site_reach(ctx, site, job->attractor, AB_TOLERANCE, longest, job->reach, &reach_error));
-    BASE_TRY(ab_site_solve(ctx, site, AB_FORWARD, AB_TOLERANCE / longest, times, &misplaced));
-    ab_site_clear_attractors(site, times);
-    return tally_edges(ctx, job, 2 * reach_error + 4 * ab_places_rounding(site->chain),
+        ab_subchain_solve(ctx, subchain, AB_FORWARD, AB_TOLERANCE / longest, times, &misplaced));
+    ab_subchain_clear_attractors(subchain, times);
+    return tally_edges(ctx, job, 2 * reach_error + 4 * ab_places_rounding(subchain->chain),
                        misplaced * longest);
 }
 
@@ -157,7 +158,7 @@ ab_chain_sensitivities(ab_context *ctx, const ab_chain *chain, const ab_start *s
     base_stage(ctx, "finding sensitivities", 0);
     ab_status status = ab_places_spread(ctx, chain, start, job.times);
     if (status == AB_OK)
-        status = ab_attractor_site(ctx, chain, attractor, differentiate, &job);
+        status = ab_attractor_subchain(ctx, chain, attractor, differentiate, &job);
     base_free(job.times);
     base_free(job.reach);
     base_free(job.tallies);

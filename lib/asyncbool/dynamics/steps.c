@@ -11,7 +11,8 @@ static ab_status
 step_components(ab_context *ctx, struct ab_stepper *stepper, uint64_t steps, double *values)
 {
     if (stepper->series == NULL)
-        stepper->series = BASE_NEW(ctx, double, (uint64_t)stepper->site->places.count *AB_SERIES);
+        stepper->series =
+            BASE_NEW(ctx, double, (uint64_t)stepper->subchain->places.count *AB_SERIES);
     if (stepper->series == NULL)
         return AB_ERR_NO_MEMORY;
     for (uint64_t done = 0; done < steps; done += AB_SERIES)
@@ -29,13 +30,13 @@ step_piece(const ab_context *ctx, void *product, uint32_t piece)
 static ab_status
 step_states(ab_context *ctx, struct ab_stepper *stepper, uint64_t steps, double *values)
 {
-    const struct ab_site *site = stepper->site;
+    const struct ab_subchain *subchain = stepper->subchain;
     bool forward = stepper->direction == AB_FORWARD;
 
     if (stepper->product == NULL)
-        BASE_TRY(ab_product_new(ctx, site->chain,
+        BASE_TRY(ab_product_new(ctx, subchain->chain,
                                 forward ? AB_PRODUCT_FORWARD : AB_PRODUCT_BACKWARD,
-                                site->places.first, site->places.count, &stepper->product));
+                                subchain->places.first, subchain->places.count, &stepper->product));
     struct ab_product *product = stepper->product;
     for (size_t i = 0; i < product->count && forward; i++)
         values[i] *= product->scale[i];
@@ -54,8 +55,8 @@ ab_take_steps(ab_context *ctx, struct ab_stepper *stepper, uint64_t steps, doubl
 {
     if (steps == 0)
         return AB_OK;
-    return stepper->site->chain->lumping != NULL ? step_components(ctx, stepper, steps, values)
-                                                 : step_states(ctx, stepper, steps, values);
+    return stepper->subchain->chain->lumping != NULL ? step_components(ctx, stepper, steps, values)
+                                                     : step_states(ctx, stepper, steps, values);
 }
 
 void
@@ -121,13 +122,14 @@ struct distribution {
 };
 
 static ab_status
-distribute_site(ab_context *ctx, void *argument, const struct ab_site *site)
+distribute_subchain(ab_context *ctx, void *argument, const struct ab_subchain *subchain)
 {
     const struct distribution *job = argument;
-    struct ab_stepper stepper = {site, .direction = AB_FORWARD};
-    double *values = job->values + site->places.first;
-    ab_status status =
-        ab_site_has_mass(site, values) ? ab_take_steps(ctx, &stepper, job->steps, values) : AB_OK;
+    struct ab_stepper stepper = {subchain, .direction = AB_FORWARD};
+    double *values = job->values + subchain->places.first;
+    ab_status status = ab_subchain_has_mass(subchain, values)
+                           ? ab_take_steps(ctx, &stepper, job->steps, values)
+                           : AB_OK;
 
     ab_stepper_clear(&stepper);
     return status;
@@ -146,7 +148,7 @@ ab_chain_distribution(ab_context *ctx, const ab_chain *chain, const ab_start *st
     base_stage(ctx, "taking steps", 0);
     ab_status status = ab_places_spread(ctx, chain, start, job.values);
     if (status == AB_OK)
-        status = ab_each_site(ctx, chain, distribute_site, &job);
+        status = ab_each_subchain(ctx, chain, distribute_subchain, &job);
     if (status == AB_OK)
         status = ab_places_publish(ctx, chain, job.values, probabilities);
     base_free(job.values);

@@ -4,9 +4,9 @@
 
 #include "dynamics/places.h"
 
-/* Start from {site, direction}. It keeps what it builds, for further values. */
+/* Start from {subchain, direction}. It keeps what it builds, for further values. */
 struct ab_stepper {
-    const struct ab_site *site;
+    const struct ab_subchain *subchain;
     enum ab_direction direction;
     struct ab_product *product;
     double *series;

@@ -30,8 +30,8 @@ BASE_INLINE void
 step_row(const struct ab_stepper *stepper, uint32_t place, unsigned steps, double *values,
          bool forward)
 {
-    const struct ab_lumping *lumping = stepper->site->chain->lumping;
-    uint32_t base = stepper->site->places.first, row = base + place;
+    const struct ab_lumping *lumping = stepper->subchain->chain->lumping;
+    uint32_t base = stepper->subchain->places.first, row = base + place;
     double pace = lumping->outflow[row] + lumping->staying[row], wait = pace > 0 ? 1 / pace : 0;
     double stay = pace > 0 ? lumping->staying[row] * wait : 1;
     vector *series = (vector *)stepper->series, *own = series + (size_t)place * VECTORS;
@@ -64,7 +64,7 @@ ab_status
 BASE_SIMD_NAME(ab_step_series)(ab_context *ctx, const struct ab_stepper *stepper, unsigned steps,
                                double *values)
 {
-    uint32_t count = stepper->site->places.count;
+    uint32_t count = stepper->subchain->places.count;
 
     for (uint32_t i = 0; i < count; i++) {
         if (stepper->direction == AB_FORWARD)
