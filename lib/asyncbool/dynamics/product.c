@@ -177,7 +177,7 @@ build_planes(ab_context *ctx, struct building *job)
     return ab_each_piece(ctx, product, slice_piece, job);
 }
 
-/* Counts each row's entries two places on, or else fills them in and moves the offsets back. */
+/* Counts each row's entries two offsets ahead, or else fills them in and moves the offsets back. */
 static ab_status
 visit_edges(ab_context *ctx, const struct building *job, bool fill)
 {

@@ -181,7 +181,7 @@ BASE_SIMD_NAME(ab_distance)(const struct ab_product *product, uint32_t piece)
     return fold(sum);
 }
 
-/* Sums, for each bit of a place among 64, the terms that have it. Returns the sum of all. */
+/* Sums, for each bit of an offset among 64, the terms that have it. Returns the sum of all. */
 static double
 sum_by_bit(double *terms, double *sums)
 {

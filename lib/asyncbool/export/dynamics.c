@@ -18,7 +18,7 @@ struct drawing {
 };
 
 static ab_status
-check_room(ab_context *ctx, uint64_t nodes, uint64_t edges)
+check_size(ab_context *ctx, uint64_t nodes, uint64_t edges)
 {
     return base_check_memory(ctx, BYTES_PER_NODE * (double)nodes + BYTES_PER_EDGE * (double)edges,
                              "the diagram", "allow it fewer nodes, to get a summary");
@@ -40,7 +40,7 @@ draw_components(struct drawing *job)
     BASE_TRY(ab_dag_edges(job->ctx, dag, &edges));
     const int64_t *offsets = ab_csr_offsets(edges), *targets = ab_csr_columns(edges);
     ab_status status =
-        check_room(job->ctx, dag->component_count, (uint64_t)offsets[dag->component_count]);
+        check_size(job->ctx, dag->component_count, (uint64_t)offsets[dag->component_count]);
     ab_pen_caption(&job->pen, "Components by level", dag->graph->network);
     base_stage(job->ctx, "drawing", 2 * (uint64_t)dag->component_count);
     for (uint32_t id = 0; id < dag->component_count && status == AB_OK; id++) {
@@ -72,7 +72,7 @@ draw_transitions(struct drawing *job)
     const ab_graph *graph = job->dag->graph;
     const uint32_t *order = job->dag->order;
 
-    BASE_TRY(check_room(job->ctx, graph->state_count, graph->transition_count));
+    BASE_TRY(check_size(job->ctx, graph->state_count, graph->transition_count));
     ab_pen_caption(&job->pen, "States and transitions", graph->network);
     base_stage(job->ctx, "drawing", 2 * graph->state_count);
     for (uint32_t at = 0, components = 0; at < graph->state_count; at++) {

@@ -24,8 +24,8 @@ struct absorption {
     const ab_start *start;
     double tolerance;
     struct ab_solver *solvers;
-    struct ab_room *values;   /* of each worker */
-    struct outcome *outcomes; /* of each block */
+    struct ab_scratch *values; /* of each worker */
+    struct outcome *outcomes;  /* of each block */
     double *probabilities;
 };
 
@@ -147,8 +147,8 @@ absorb_block(ab_context *ctx, void *argument, const struct ab_block *block)
 {
     const struct absorption *job = argument;
     struct ab_pass pass = {job->chain, job->solvers,
-                           .values = ab_room_take(ctx, &job->values[block->worker],
-                                                  block->node_count * (uint64_t)sizeof(double))};
+                           .values = ab_scratch_take(ctx, &job->values[block->worker],
+                                                     block->node_count * (uint64_t)sizeof(double))};
 
     if (pass.values == NULL)
         return AB_ERR_NO_MEMORY;
@@ -203,7 +203,7 @@ ab_chain_absorb(ab_context *ctx, const ab_chain *chain, const ab_start *start,
                              resolved,
                              AB_TOLERANCE / 2,
                              ab_solvers_new(ctx),
-                             BASE_NEW(ctx, struct ab_room, ctx->threads),
+                             BASE_NEW(ctx, struct ab_scratch, ctx->threads),
                              BASE_NEW(ctx, struct outcome, chain->dag->block_count),
                              probabilities};
     if (job.solvers != NULL && job.values != NULL && job.outcomes != NULL)

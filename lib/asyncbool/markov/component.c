@@ -96,7 +96,7 @@ static ab_status
 open_component(ab_context *ctx, struct ab_component *component, const uint32_t *entries,
                uint32_t size)
 {
-    struct ab_room *rooms = component->solver->rooms;
+    struct ab_scratch *scratch = component->solver->scratch;
     bool large = size > component->pass->chain->dense_limit;
 
     component->rows = size;
@@ -105,10 +105,10 @@ open_component(ab_context *ctx, struct ab_component *component, const uint32_t *
     uint64_t rows = padded(component->rows) + AB_SLICE;
     uint64_t edges = AB_SLICE * ((uint64_t)component->pass->chain->max_degree + 1);
 
-    component->rates =
-        ab_room_take(ctx, &rooms[AB_ROOM_EDGES], edges * (sizeof(double) + sizeof(uint32_t)));
-    component->known =
-        ab_room_take(ctx, &rooms[AB_ROOM_ROWS], rows * (3 * sizeof(double) + sizeof(uint32_t)));
+    component->rates = ab_scratch_take(ctx, &scratch[AB_SCRATCH_EDGES],
+                                       edges * (sizeof(double) + sizeof(uint32_t)));
+    component->known = ab_scratch_take(ctx, &scratch[AB_SCRATCH_ROWS],
+                                       rows * (3 * sizeof(double) + sizeof(uint32_t)));
     if (component->rates == NULL || component->known == NULL)
         return AB_ERR_NO_MEMORY;
     component->targets = (uint32_t *)(component->rates + edges);
@@ -119,7 +119,7 @@ open_component(ab_context *ctx, struct ab_component *component, const uint32_t *
     for (uint32_t i = 0; i < size && component->tiling == NULL; i++)
         component->nodes[i] = entries[i] & component->block->node_mask;
     if (large)
-        BASE_TRY(component->tiling != NULL ? ab_place_in_tiles(ctx, component, entries, size)
+        BASE_TRY(component->tiling != NULL ? ab_assign_tiles(ctx, component, entries, size)
                                            : split_by_parity(ctx, component, size));
 
     return ab_each_rows(ctx, component->rows, 3, take_values, component);
@@ -161,8 +161,8 @@ is_idle(const struct ab_pass *pass, const struct ab_block *block, const uint32_t
 static ab_status
 eliminate(ab_context *ctx, struct ab_component *component)
 {
-    double *matrix = ab_room_take(ctx, &component->solver->rooms[AB_ROOM_WORK],
-                                  ab_elimination_bytes(component->rows));
+    double *matrix = ab_scratch_take(ctx, &component->solver->scratch[AB_SCRATCH_WORK],
+                                     ab_elimination_bytes(component->rows));
 
     if (matrix == NULL)
         return AB_ERR_NO_MEMORY;

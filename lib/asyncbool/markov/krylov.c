@@ -5,8 +5,8 @@
 /* Past this the iteration's own residual no longer follows the true one. */
 #define BEST_REDUCTION 1e-15
 
-/* The same with levels, whose long stays cancel in each product. */
-#define LEVELS_REDUCTION 1e-5
+/* The same with grids, whose long stays cancel in each product. */
+#define MULTIGRID_REDUCTION 1e-5
 
 struct sweep {
     const struct ab_krylov *krylov;
@@ -48,8 +48,8 @@ ab_krylov_prepare(ab_context *ctx, struct ab_component *component, struct ab_kry
     BASE_TRY(component->tiling != NULL
                  ? BASE_SIMD_PICK(ctx, ab_link_tiles)(ctx, component)
                  : BASE_SIMD_PICK(ctx, ab_build_slices)(ctx, component, &krylov->slices));
-    krylov->residual =
-        ab_room_take(ctx, &component->solver->rooms[AB_ROOM_WORK], doubles * sizeof(double));
+    krylov->residual = ab_scratch_take(ctx, &component->solver->scratch[AB_SCRATCH_WORK],
+                                       doubles * sizeof(double));
     if (krylov->residual == NULL)
         return AB_ERR_NO_MEMORY;
     krylov->even = krylov->residual + rows;
@@ -93,16 +93,16 @@ static ab_status
 precondition(ab_context *ctx, const struct ab_krylov *krylov, const double **odd)
 {
     const struct ab_component *component = krylov->component;
-    struct ab_level *levels = krylov->levels;
+    struct ab_grid *grids = krylov->grids;
     struct ab_range half = ab_half(component, true);
 
-    if (levels == NULL)
+    if (grids == NULL)
         return AB_OK;
-    BASE_TRY(ab_copy_rows(ctx, levels->right, NULL, half.first));
+    BASE_TRY(ab_copy_rows(ctx, grids->right, NULL, half.first));
     for (size_t row = 0; row < half.count; row++)
-        levels->right[half.first + row] = component->outflow[half.first + row] * (*odd)[row];
-    *odd = levels->solution + half.first;
-    return ab_levels_solve(ctx, levels, component->pass->direction);
+        grids->right[half.first + row] = component->outflow[half.first + row] * (*odd)[row];
+    *odd = grids->solution + half.first;
+    return ab_multigrid_solve(ctx, grids, component->pass->direction);
 }
 
 /* `out` becomes the reduced matrix times `in`. */
@@ -149,7 +149,7 @@ iterate(ab_context *ctx, const struct ab_krylov *krylov, double *r, double targe
     struct ab_step_sums now, product;
 
     BASE_TRY(update(ctx, krylov, r, 0, 0, &now));
-    double floor = (krylov->levels != NULL ? LEVELS_REDUCTION : BEST_REDUCTION) * now.norm;
+    double floor = (krylov->grids != NULL ? MULTIGRID_REDUCTION : BEST_REDUCTION) * now.norm;
     for (unsigned turn = 0;; turn++) {
         *reached = now.norm <= BASE_MAX(floor, target * ab_residual_scale(pass, flow + now.size));
         if (*reached || turn == iterations)

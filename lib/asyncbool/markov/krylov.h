@@ -5,7 +5,7 @@
 #ifndef MARKOV_KRYLOV_H
 #define MARKOV_KRYLOV_H
 
-#include "markov/levels.h"
+#include "markov/multigrid.h"
 #include "markov/slices.h"
 
 /* What one sweep over the rows of a half does. A is the rates, and D the outflows. */
@@ -51,7 +51,7 @@ struct ab_krylov {
     double *residual; /* for all rows */
     double *x, *shadow, *p, *v, *t, *even;
     struct ab_step_sums *partial;
-    struct ab_level *levels; /* if not NULL, they precondition it further */
+    struct ab_grid *grids; /* if not NULL, they precondition it further */
 };
 
 /* Builds the slices or the links, and makes room for the vectors. */

@@ -31,16 +31,16 @@ BASE_INLINE void
 add_near(const struct ab_tiling *tiling, const struct ab_links *links, unsigned bit,
          const ab_doubles *in, bool unit, ab_doubles *sum)
 {
-    uint64_t places = links->near[bit], on = ab_near_on(links, bit);
+    uint64_t offsets = links->near[bit], on = ab_near_on(links, bit);
 
     AB_EACH_VECTOR
     {
-        ab_doubles term = ab_flip_tile(in, j, ab_place_flip(bit));
+        ab_doubles term = ab_flip_tile(in, j, ab_offset_flip(bit));
         if (unit) {
-            sum[j] = ab_add_picked(sum[j], term, places, j);
+            sum[j] = ab_add_picked(sum[j], term, offsets, j);
         } else {
-            sum[j] = ab_add_picked(sum[j], tiling->rates[bit][0] * term, places & ~on, j);
-            sum[j] = ab_add_picked(sum[j], tiling->rates[bit][1] * term, places & on, j);
+            sum[j] = ab_add_picked(sum[j], tiling->rates[bit][0] * term, offsets & ~on, j);
+            sum[j] = ab_add_picked(sum[j], tiling->rates[bit][1] * term, offsets & on, j);
         }
     }
 }
@@ -51,8 +51,8 @@ fetch_ahead(const struct ab_links *links, const double *in)
 {
     for (uint32_t i = links->far_count; i-- > 0 && links->far[i].bit >= DISTANT_BIT;)
 #pragma GCC unroll 8
-        for (size_t place = 0; place < AB_TILE; place += AB_SLICE)
-            __builtin_prefetch(in + (size_t)links->far[i].patch * AB_TILE + place, 0, 2);
+        for (size_t offset = 0; offset < AB_TILE; offset += AB_SLICE)
+            __builtin_prefetch(in + (size_t)links->far[i].patch * AB_TILE + offset, 0, 2);
 }
 
 BASE_INLINE void
@@ -73,7 +73,7 @@ multiply_tile(const struct ab_tiling *tiling, bool odd, size_t patch, const doub
         double rate = unit ? 1 : tiling->rates[far->bit][far->value];
         AB_EACH_VECTOR
         {
-            sum[j] = ab_add_picked(sum[j], rate * other[j], far->places, j);
+            sum[j] = ab_add_picked(sum[j], rate * other[j], far->offsets, j);
         }
     }
     AB_EACH_VECTOR

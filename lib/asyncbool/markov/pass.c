@@ -14,23 +14,23 @@ void
 ab_solvers_free(ab_context *ctx, struct ab_solver *solvers)
 {
     for (unsigned i = 0; solvers != NULL && i < ctx->threads; i++) {
-        for (int use = 0; use < AB_ROOM_COUNT; use++)
-            base_free(solvers[i].rooms[use].data);
+        for (int use = 0; use < AB_SCRATCH_COUNT; use++)
+            base_free(solvers[i].scratch[use].data);
         base_free(solvers[i].visits.data);
     }
     base_free(solvers);
 }
 
 void *
-ab_room_take(ab_context *ctx, struct ab_room *room, uint64_t bytes)
+ab_scratch_take(ab_context *ctx, struct ab_scratch *scratch, uint64_t bytes)
 {
-    if (room->data == NULL || bytes > room->bytes) {
-        base_free(room->data);
-        /* Small rooms grow ahead of need; a giant one takes no more than it must. */
-        room->bytes = bytes + BASE_MIN(bytes, 1 << 20);
-        room->data = base_alloc(ctx, room->bytes, 1);
+    if (scratch->data == NULL || bytes > scratch->bytes) {
+        base_free(scratch->data);
+        /* A small buffer grows ahead of need; a giant one takes no more than it must. */
+        scratch->bytes = bytes + BASE_MIN(bytes, 1 << 20);
+        scratch->data = base_alloc(ctx, scratch->bytes, 1);
     }
-    return room->data;
+    return scratch->data;
 }
 
 struct job {
@@ -54,7 +54,7 @@ ab_solve_block(ab_context *ctx, struct ab_pass *pass, const struct ab_block *blo
     struct ab_solver *solvers = pass->solvers + block->worker;
     size_t bytes = block->fibre_count * sizeof(struct ab_sum);
     struct job job = {pass, BASE_SIMD_PICK(ctx, ab_substitute_slab),
-                      ab_room_take(ctx, &solvers->visits, bytes)};
+                      ab_scratch_take(ctx, &solvers->visits, bytes)};
     struct ab_sum visits = {0, 0};
 
     if (job.visits == NULL)

@@ -22,24 +22,24 @@
 #include <stdalign.h>
 
 /* Scratch space that grows to the largest component. */
-struct ab_room {
+struct ab_scratch {
     void *data;
     uint64_t bytes;
 };
 
-enum ab_room_use {
-    AB_ROOM_EDGES,
-    AB_ROOM_ROWS,
-    AB_ROOM_TILING,
-    AB_ROOM_MATRIX,
-    AB_ROOM_WORK,
-    AB_ROOM_COUNT
+enum ab_scratch_use {
+    AB_SCRATCH_EDGES,
+    AB_SCRATCH_ROWS,
+    AB_SCRATCH_TILING,
+    AB_SCRATCH_MATRIX,
+    AB_SCRATCH_WORK,
+    AB_SCRATCH_COUNT
 };
 
 /* One worker's state. */
 struct ab_solver {
-    alignas(64) struct ab_room rooms[AB_ROOM_COUNT];
-    struct ab_room visits; /* an ab_sum for each slab of the block, to add in a fixed order */
+    alignas(64) struct ab_scratch scratch[AB_SCRATCH_COUNT];
+    struct ab_scratch visits; /* an ab_sum for each slab of the block, to add in a fixed order */
     double residual;
     uint32_t unpolled;
 };
@@ -49,7 +49,7 @@ struct ab_solver *ab_solvers_new(ab_context *ctx);
 void ab_solvers_free(ab_context *ctx, struct ab_solver *solvers);
 
 /* At least `bytes`, of any content; NULL without memory. */
-void *ab_room_take(ab_context *ctx, struct ab_room *room, uint64_t bytes);
+void *ab_scratch_take(ab_context *ctx, struct ab_scratch *scratch, uint64_t bytes);
 
 struct ab_pass {
     const ab_chain *chain;

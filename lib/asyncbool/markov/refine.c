@@ -14,9 +14,9 @@
 
 enum method {
     SHORT_ITERATION,
-    LEVELS,
+    MULTIGRID,
     SPARSE_FACTORS,
-    SETTLED_LEVELS,
+    SETTLED_MULTIGRID,
     LONG_ITERATION,
     ELIMINATION, /* last, since it renumbers the rows that the values carry */
     METHOD_COUNT
@@ -24,7 +24,7 @@ enum method {
 
 enum {
     SHORT_TURNS = 150,
-    LEVELS_TURNS = 100,
+    MULTIGRID_TURNS = 100,
     LONG_TURNS = 5000,
     SETTLING = 64,
     LONG_SETTLING = 512,
@@ -158,7 +158,8 @@ correct(ab_context *ctx, struct refinement *work, enum method method, bool *prom
         BASE_TRY(correct_by_elimination(ctx, work));
     else
         BASE_TRY(ab_krylov_correct(ctx, &work->krylov, target, work->flow,
-                                   method == LONG_ITERATION ? LONG_TURNS : LEVELS_TURNS, &reached));
+                                   method == LONG_ITERATION ? LONG_TURNS : MULTIGRID_TURNS,
+                                   &reached));
     return ab_each_rows(ctx, work->component->rows, 1, add_correction, work);
 }
 
@@ -238,11 +239,12 @@ start_afresh(ab_context *ctx, struct refinement *work, enum method method)
 {
     uint32_t rows = work->component->rows;
 
-    ab_levels_free(work->krylov.levels);
-    work->krylov.levels = NULL;
-    if (method == LEVELS || method == SETTLED_LEVELS)
-        BASE_TRY(ab_levels_new(ctx, work->component, method == LEVELS ? SETTLING : LONG_SETTLING,
-                               &work->krylov.levels));
+    ab_multigrid_free(work->krylov.grids);
+    work->krylov.grids = NULL;
+    if (method == MULTIGRID || method == SETTLED_MULTIGRID)
+        BASE_TRY(ab_multigrid_new(ctx, work->component,
+                                  method == MULTIGRID ? SETTLING : LONG_SETTLING,
+                                  &work->krylov.grids));
     work->flow = 0;
     BASE_TRY(ab_copy_rows(ctx, work->component->solution, NULL, rows));
     BASE_TRY(ab_copy_rows(ctx, work->krylov.residual, work->component->known, rows));
@@ -295,7 +297,7 @@ ab_refine(ab_context *ctx, struct ab_component *component)
     struct refinement work = {.component = component};
     ab_status status = try_methods(ctx, &work);
 
-    ab_levels_free(work.krylov.levels);
+    ab_multigrid_free(work.krylov.grids);
     base_free(work.low);
     base_free(work.copy);
     base_free(work.eliminated);

@@ -1,14 +1,14 @@
 #include "markov/slices.h"
 
 static ab_status
-take_slices(ab_context *ctx, const struct ab_component *component, enum ab_room_use use,
+take_slices(ab_context *ctx, const struct ab_component *component, enum ab_scratch_use use,
             uint64_t entries, struct ab_slices *slices)
 {
     uint64_t offsets = (uint64_t)(component->rows / AB_SLICE / 8 + 1) * 8; /* aligns the rates */
     uint64_t rates = component->pass->chain->unit ? 0 : entries;
 
-    slices->first = ab_room_take(ctx, &component->solver->rooms[use],
-                                 8 * (offsets + rates) + entries * sizeof(uint32_t));
+    slices->first = ab_scratch_take(ctx, &component->solver->scratch[use],
+                                    8 * (offsets + rates) + entries * sizeof(uint32_t));
     if (slices->first == NULL)
         return AB_ERR_NO_MEMORY;
     slices->rates = component->pass->chain->unit ? NULL : (double *)(slices->first + offsets);
@@ -65,7 +65,7 @@ read_slice(struct ab_component *component, struct ab_slices *slices, uint32_t fi
 }
 
 static ab_status
-read_successors(ab_context *ctx, struct ab_component *component, enum ab_room_use use,
+read_successors(ab_context *ctx, struct ab_component *component, enum ab_scratch_use use,
                 struct ab_slices *slices)
 {
     BASE_TRY(take_slices(ctx, component, use, most_entries(component), slices));
@@ -114,7 +114,7 @@ lay_out(ab_context *ctx, const struct ab_component *component, const uint32_t *c
 
     for (uint32_t first = 0; first < component->rows; first += AB_SLICE)
         entries += slice_entries(counts + first);
-    BASE_TRY(take_slices(ctx, component, AB_ROOM_MATRIX, entries + 1, slices));
+    BASE_TRY(take_slices(ctx, component, AB_SCRATCH_MATRIX, entries + 1, slices));
 
     /* From the end, because `next` overwrites `counts`. */
     for (uint32_t first = component->rows; first > 0;) {
@@ -152,11 +152,11 @@ transpose(ab_context *ctx, const struct ab_component *component, const struct ab
         for (uint64_t at = from->first[first / AB_SLICE], end = from->first[first / AB_SLICE + 1];
              at < end; at++) {
             uint32_t column = from->columns[at];
-            uint64_t place = next[other.first + column];
-            next[other.first + column] = place + (uint64_t)(column != other.count - 1) * AB_SLICE;
-            to->columns[place] = own + at % AB_SLICE;
+            uint64_t entry = next[other.first + column];
+            next[other.first + column] = entry + (uint64_t)(column != other.count - 1) * AB_SLICE;
+            to->columns[entry] = own + at % AB_SLICE;
             if (to->rates != NULL)
-                to->rates[place] = from->rates[at];
+                to->rates[entry] = from->rates[at];
         }
         BASE_TRY(ab_poll_rows(ctx, first + AB_SLICE - 1));
     }
@@ -170,7 +170,7 @@ BASE_SIMD_NAME(ab_build_slices)(ab_context *ctx, struct ab_component *component,
     struct ab_slices successors;
 
     if (component->pass->direction == AB_BACKWARD)
-        return read_successors(ctx, component, AB_ROOM_MATRIX, slices);
-    BASE_TRY(read_successors(ctx, component, AB_ROOM_WORK, &successors));
+        return read_successors(ctx, component, AB_SCRATCH_MATRIX, slices);
+    BASE_TRY(read_successors(ctx, component, AB_SCRATCH_WORK, &successors));
     return transpose(ctx, component, &successors, slices);
 }

@@ -43,7 +43,7 @@ ab_add_picked(ab_doubles sum, ab_doubles term, uint64_t plane, unsigned j)
 #endif
 }
 
-/* Vector j of a tile whose places have changed by `flip`, which must fold to a constant. */
+/* Vector j of a tile whose offsets have changed by `flip`, which must fold to a constant. */
 BASE_INLINE ab_doubles
 ab_flip_tile(const ab_doubles *tile, unsigned j, unsigned flip)
 {
@@ -56,9 +56,9 @@ ab_flip_tile(const ab_doubles *tile, unsigned j, unsigned flip)
     return turned;
 }
 
-/* The places that have a bit, below AB_TILE_BITS. */
+/* The offsets that have a bit, below AB_TILE_BITS. */
 BASE_INLINE uint64_t
-ab_places_with(unsigned bit)
+ab_offsets_with(unsigned bit)
 {
     static const uint64_t planes[] = {0xAAAAAAAAAAAAAAAAU, 0xCCCCCCCCCCCCCCCCU,
                                       0xF0F0F0F0F0F0F0F0U, 0xFF00FF00FF00FF00U,

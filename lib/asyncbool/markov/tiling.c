@@ -84,8 +84,8 @@ ab_choose_tiling(ab_context *ctx, struct ab_component *component, const uint32_t
         (varying & component->pass->chain->varying) != 0)
         return AB_OK;
     struct ab_tiling *tiling =
-        ab_room_take(ctx, &component->solver->rooms[AB_ROOM_TILING],
-                     sizeof *tiling + 2 * (uint64_t)slots * sizeof(uint32_t));
+        ab_scratch_take(ctx, &component->solver->scratch[AB_SCRATCH_TILING],
+                        sizeof *tiling + 2 * (uint64_t)slots * sizeof(uint32_t));
     if (tiling == NULL)
         return AB_ERR_NO_MEMORY;
     *tiling =
@@ -110,40 +110,40 @@ clear_nodes(const ab_context *ctx, void *job, uint32_t first, uint32_t end)
     memset((uint32_t *)job + first, 0xFF, (end - first) * sizeof(uint32_t));
 }
 
-struct placement {
+struct assignment {
     const struct ab_component *component;
     const uint32_t *entries;
     struct packer packer;
 };
 
 static void
-place_entries(const ab_context *ctx, void *job, uint32_t first, uint32_t end)
+assign_entries(const ab_context *ctx, void *job, uint32_t first, uint32_t end)
 {
-    const struct placement *placement = job;
-    const struct ab_component *component = placement->component;
+    const struct assignment *assignment = job;
+    const struct ab_component *component = assignment->component;
     const uint32_t *patch_at = component->tiling->patch_at;
     uint32_t odd_start = component->odd_start, node_mask = component->block->node_mask;
 
     (void)ctx;
     for (uint32_t i = first; i < end; i++) {
-        uint32_t cell = pack(&placement->packer, placement->entries[i]);
+        uint32_t cell = pack(&assignment->packer, assignment->entries[i]);
         uint32_t row = patch_at[cell >> AB_NEAR_BITS] * AB_TILE + cell / 2 % AB_TILE;
         component->nodes[row + (uint32_t)__builtin_parity(cell) * odd_start] =
-            placement->entries[i] & node_mask;
+            assignment->entries[i] & node_mask;
     }
 }
 
 ab_status
-ab_place_in_tiles(ab_context *ctx, struct ab_component *component, const uint32_t *entries,
-                  uint32_t size)
+ab_assign_tiles(ab_context *ctx, struct ab_component *component, const uint32_t *entries,
+                uint32_t size)
 {
-    struct placement placement;
+    struct assignment assignment;
 
-    placement.component = component;
-    placement.entries = entries;
-    make_packer(&placement.packer, component->tiling->varying);
+    assignment.component = component;
+    assignment.entries = entries;
+    make_packer(&assignment.packer, component->tiling->varying);
     BASE_TRY(ab_each_rows(ctx, component->rows, 0.5, clear_nodes, component->nodes));
-    return ab_each_rows(ctx, size, 3, place_entries, &placement);
+    return ab_each_rows(ctx, size, 3, assign_entries, &assignment);
 }
 
 uint32_t
@@ -152,17 +152,17 @@ ab_list_links(const struct ab_component *component, uint32_t row)
     const struct ab_tiling *tiling = component->tiling;
     const struct ab_links *links = ab_tile_links(tiling, row / AB_TILE);
     uint32_t other = row < component->odd_start ? component->odd_start : 0;
-    uint32_t place = row % AB_TILE, count = 0;
+    uint32_t offset = row % AB_TILE, count = 0;
 
     for (unsigned bit = 0; bit < AB_NEAR_BITS; bit++) {
-        component->targets[count] = other + (row % component->odd_start ^ ab_place_flip(bit));
-        component->rates[count] = tiling->rates[bit][ab_near_on(links, bit) >> place & 1];
-        count += links->near[bit] >> place & 1;
+        component->targets[count] = other + (row % component->odd_start ^ ab_offset_flip(bit));
+        component->rates[count] = tiling->rates[bit][ab_near_on(links, bit) >> offset & 1];
+        count += links->near[bit] >> offset & 1;
     }
     for (const struct ab_far_link *far = links->far; far < links->far + links->far_count; far++) {
-        component->targets[count] = other + far->patch * AB_TILE + place;
+        component->targets[count] = other + far->patch * AB_TILE + offset;
         component->rates[count] = tiling->rates[far->bit][far->value];
-        count += far->places >> place & 1;
+        count += far->offsets >> offset & 1;
     }
     return count;
 }

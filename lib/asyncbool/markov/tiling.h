@@ -3,8 +3,9 @@
  *
  * With its varying bits packed, the lowest AB_NEAR_BITS tell the cells of a patch apart. Each
  * patch that has a member gets a tile of rows in either half. A cell's half is its parity, and its
- * place in the tile drops packed bit 0. Across that bit or a far one, a cell's neighbour has the
- * same place in a tile of the other half; across a near bit j > 0, the place differs in bit j - 1.
+ * offset in the tile drops packed bit 0. Across that bit or a far one, a cell's neighbour has the
+ * same offset in a tile of the other half; across a near bit j > 0, the offset differs in bit j
+ * - 1.
  */
 #ifndef MARKOV_TILING_H
 #define MARKOV_TILING_H
@@ -20,7 +21,7 @@ enum {
 
 /* The edges between a tile and one of another patch. */
 struct ab_far_link {
-    uint64_t places;
+    uint64_t offsets;
     uint32_t patch;
     uint8_t bit, value; /* packed, and its value in the tile that has the link */
 };
@@ -29,7 +30,7 @@ struct ab_far_link {
  */
 struct ab_links {
     uint64_t members, near[AB_NEAR_BITS];
-    uint64_t low_on; /* the places where packed bit 0 is on */
+    uint64_t low_on; /* the offsets where packed bit 0 is on */
     uint32_t far_count;
     struct ab_far_link far[];
 };
@@ -50,18 +51,18 @@ ab_tile_links(const struct ab_tiling *tiling, size_t tile)
     return (struct ab_links *)(tiling->links + tile * tiling->links_bytes);
 }
 
-/* How the place changes across a packed bit. */
+/* How the offset changes across a packed bit. */
 BASE_INLINE unsigned
-ab_place_flip(unsigned bit)
+ab_offset_flip(unsigned bit)
 {
     return bit < AB_NEAR_BITS ? 1U << bit >> 1 : 0;
 }
 
-/* The places of a tile where a near bit is on. */
+/* The offsets of a tile where a near bit is on. */
 BASE_INLINE uint64_t
 ab_near_on(const struct ab_links *links, unsigned bit)
 {
-    return bit == 0 ? links->low_on : ab_places_with(bit - 1);
+    return bit == 0 ? links->low_on : ab_offsets_with(bit - 1);
 }
 
 /* If a large component is best tiled, sets its `tiling`, `rows` and `odd_start`. */
@@ -69,8 +70,8 @@ ab_status ab_choose_tiling(ab_context *ctx, struct ab_component *component, cons
                            uint32_t size);
 
 /* Fills `nodes`. */
-ab_status ab_place_in_tiles(ab_context *ctx, struct ab_component *component,
-                            const uint32_t *entries, uint32_t size);
+ab_status ab_assign_tiles(ab_context *ctx, struct ab_component *component, const uint32_t *entries,
+                          uint32_t size);
 
 /* Lists a row's links, as rows, in the component's `targets` and `rates`; returns how many. */
 uint32_t ab_list_links(const struct ab_component *component, uint32_t row);

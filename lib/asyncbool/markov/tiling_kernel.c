@@ -1,8 +1,8 @@
 /* The edges of a tiled component: links between its tiles, and exits from them. */
 #include "markov/tiling.h"
 
-/* The places whose number has an odd count of bits. */
-#define ODD_PLACES 0x6996966996696996U
+/* The offsets whose number has an odd count of bits. */
+#define ODD_OFFSETS 0x6996966996696996U
 
 /* The edges that leave a tile and stay in its slab. */
 struct flips {
@@ -25,8 +25,8 @@ read_flips(const struct ab_component *component, size_t tile, struct flips *flip
     uint32_t words[AB_TILE] = {0}, used = 0;
 
     for (uint64_t left = members; left != 0; left &= left - 1) {
-        int place = __builtin_ctzll(left);
-        used |= words[place] = ab_inner_edges(component->block, nodes[place], false).left;
+        int offset = __builtin_ctzll(left);
+        used |= words[offset] = ab_inner_edges(component->block, nodes[offset], false).left;
     }
     flips->used = used;
     for (; used != 0; used &= used - 1)
@@ -34,7 +34,7 @@ read_flips(const struct ab_component *component, size_t tile, struct flips *flip
     return members;
 }
 
-/* Until the solution is sought, its room holds each tile's flips. */
+/* Until the solution is sought, its array holds each tile's flips. */
 BASE_INLINE struct flips *
 stored_flips(const struct ab_component *component, size_t tile)
 {
@@ -89,17 +89,17 @@ opposite(const struct ab_tiling *tiling, size_t tile, uint32_t patch)
     return tile < tiling->patches ? patch + tiling->patches : patch;
 }
 
-/* A plane of the tile across a packed bit, by the places of this one. */
+/* A plane of the tile across a packed bit, by the offsets of this one. */
 BASE_INLINE uint64_t
 bring_across(uint64_t plane, unsigned bit)
 {
-    unsigned flip = ab_place_flip(bit);
-    uint64_t high = flip != 0 ? ab_places_with(bit - 1) : 0;
+    unsigned flip = ab_offset_flip(bit);
+    uint64_t high = flip != 0 ? ab_offsets_with(bit - 1) : 0;
 
     return (plane & high) >> flip | (plane & ~high) << flip;
 }
 
-/* The places whose neighbour across a packed bit is a member. */
+/* The offsets whose neighbour across a packed bit is a member. */
 BASE_INLINE uint64_t
 members_across(const struct ab_tiling *tiling, size_t tile, unsigned bit)
 {
@@ -111,7 +111,7 @@ members_across(const struct ab_tiling *tiling, size_t tile, unsigned bit)
 }
 
 BASE_INLINE uint64_t
-linked_places(const struct ab_component *component, size_t tile, unsigned bit)
+linked_offsets(const struct ab_component *component, size_t tile, unsigned bit)
 {
     const struct ab_tiling *tiling = component->tiling;
     uint32_t patch = patch_across(tiling, tile, bit);
@@ -134,14 +134,14 @@ link_tile(const struct ab_component *component, size_t tile)
     uint32_t far_bits = tiling->far_bits[patch_of(tiling, tile)], count = 0;
 
     links->low_on =
-        __builtin_parity(far_bits) != (tile >= tiling->patches) ? ~ODD_PLACES : ODD_PLACES;
+        __builtin_parity(far_bits) != (tile >= tiling->patches) ? ~ODD_OFFSETS : ODD_OFFSETS;
     for (unsigned bit = 0; bit < AB_NEAR_BITS; bit++)
-        links->near[bit] = bit < tiling->bits ? linked_places(component, tile, bit) : 0;
+        links->near[bit] = bit < tiling->bits ? linked_offsets(component, tile, bit) : 0;
     for (unsigned bit = AB_NEAR_BITS; bit < tiling->bits; bit++, far_bits >>= 1) {
         links->far[count] =
-            (struct ab_far_link){linked_places(component, tile, bit),
+            (struct ab_far_link){linked_offsets(component, tile, bit),
                                  patch_across(tiling, tile, bit), (uint8_t)bit, far_bits & 1};
-        count += links->far[count].places != 0;
+        count += links->far[count].offsets != 0;
     }
     links->far_count = count;
 }
@@ -194,8 +194,8 @@ BASE_SIMD_NAME(ab_link_tiles)(ab_context *ctx, struct ab_component *component)
     tiling->links_bytes =
         sizeof(struct ab_links) +
         (BASE_MAX(tiling->bits, AB_NEAR_BITS) - AB_NEAR_BITS) * sizeof(struct ab_far_link);
-    tiling->links = ab_room_take(ctx, &component->solver->rooms[AB_ROOM_MATRIX],
-                                 2 * (uint64_t)tiling->patches * tiling->links_bytes);
+    tiling->links = ab_scratch_take(ctx, &component->solver->scratch[AB_SCRATCH_MATRIX],
+                                    2 * (uint64_t)tiling->patches * tiling->links_bytes);
     if (tiling->links == NULL)
         return AB_ERR_NO_MEMORY;
     BASE_TRY(ab_each_rows(ctx, component->rows, 3, read_tiles, component));

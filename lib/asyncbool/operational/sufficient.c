@@ -221,7 +221,7 @@ find_last_options(struct search *search, const uint64_t *ruled_out, uint64_t *op
 
 /* Some column of the narrowest conflict must be chosen, and one for each of any disjoint ones. */
 static void
-find_options(struct search *search, uint32_t room, const uint64_t *ruled_out, uint64_t *options)
+find_options(struct search *search, uint32_t allowed, const uint64_t *ruled_out, uint64_t *options)
 {
     uint32_t words = search->words, narrowest = UINT32_MAX, disjoint = 0;
     uint64_t *claimed = memset(search->scratch, 0, words * sizeof *claimed),
@@ -229,7 +229,7 @@ find_options(struct search *search, uint32_t room, const uint64_t *ruled_out, ui
     const uint64_t *conflict;
 
     for (struct missed missed = {0};
-         disjoint <= room && (conflict = next_missed(search, &missed));) {
+         disjoint <= allowed && (conflict = next_missed(search, &missed));) {
         uint64_t shared = 0;
         for (uint32_t i = 0; i < words; i++) {
             open[i] = conflict[i] & ~ruled_out[i];
@@ -244,7 +244,7 @@ find_options(struct search *search, uint32_t room, const uint64_t *ruled_out, ui
             memcpy(options, open, words * sizeof *open);
         }
     }
-    if (disjoint > room)
+    if (disjoint > allowed)
         memset(options, 0, words * sizeof *options);
 }
 
@@ -255,11 +255,11 @@ frame(const struct search *search, uint32_t depth)
 }
 
 /*
- * Sets the columns to try next, if at most `room` more may be chosen. There are none if the chosen
- * ones suffice, which is recorded.
+ * Sets the columns to try next, if at most `allowed` more may be chosen. There are none if the
+ * chosen ones suffice, which is recorded.
  */
 static ab_status
-open_frame(struct search *search, uint32_t depth, uint32_t room)
+open_frame(struct search *search, uint32_t depth, uint32_t allowed)
 {
     uint64_t *options = frame(search, depth), *ruled_out = options + search->words;
     bool suffices;
@@ -273,10 +273,10 @@ open_frame(struct search *search, uint32_t depth, uint32_t room)
         }
         BASE_TRY(learn_conflict(search));
     }
-    if (room == 1)
+    if (allowed == 1)
         find_last_options(search, ruled_out, options);
     else
-        find_options(search, room, ruled_out, options);
+        find_options(search, allowed, ruled_out, options);
     return spend(search, 4);
 }
 

@@ -88,12 +88,12 @@ ab_number_value(const struct ab_number *number)
 ab_status
 ab_count_take(ab_context *ctx, struct ab_count *count, struct ab_number *number)
 {
-    size_t room = number->length * GMP_NUMB_BITS / 3 + 11;
+    size_t capacity = number->length * GMP_NUMB_BITS / 3 + 11;
 
-    BASE_TRY(BASE_RESERVE(ctx, count->digits, count->capacity, room));
+    BASE_TRY(BASE_RESERVE(ctx, count->digits, count->capacity, capacity));
     count->value = ab_number_value(number);
 
-    char *end = count->digits + room - 1, *first = end;
+    char *end = count->digits + capacity - 1, *first = end;
     for (*end = '\0'; number->length > 0; trim(number)) {
         mp_limb_t rest =
             mpn_divrem_1(number->limbs, 0, number->limbs, (mp_size_t)number->length, 1000000000);

@@ -1,5 +1,5 @@
-/* Builds the levels. */
-#include "markov/levels.h"
+/* Builds the grids. */
+#include "markov/multigrid.h"
 
 #include "base/memory.h"
 
@@ -15,38 +15,38 @@ enum {
 };
 
 static ab_status
-new_level(ab_context *ctx, uint32_t count, uint64_t edges, struct ab_level **out)
+new_grid(ab_context *ctx, uint32_t count, uint64_t edges, struct ab_grid **out)
 {
     uint64_t words = 6 * (uint64_t)count + 1 + edges + (count + edges + 1) / 2;
-    struct ab_level *level = *out = base_alloc(ctx, sizeof *level + words * sizeof(double), 1);
+    struct ab_grid *grid = *out = base_alloc(ctx, sizeof *grid + words * sizeof(double), 1);
 
-    if (level == NULL)
+    if (grid == NULL)
         return AB_ERR_NO_MEMORY;
-    level->count = count;
-    level->solution = (double *)(level + 1);
-    level->first = (uint64_t *)(level->solution + count);
-    level->exit_rate = (double *)(level->first + count + 1);
-    level->outflow = level->exit_rate + count;
-    level->share = level->outflow + count;
-    level->right = level->share + count;
-    level->rates = level->right + count;
-    level->group = (uint32_t *)(level->rates + edges);
-    level->targets = level->group + count;
+    grid->count = count;
+    grid->solution = (double *)(grid + 1);
+    grid->first = (uint64_t *)(grid->solution + count);
+    grid->exit_rate = (double *)(grid->first + count + 1);
+    grid->outflow = grid->exit_rate + count;
+    grid->share = grid->outflow + count;
+    grid->right = grid->share + count;
+    grid->rates = grid->right + count;
+    grid->group = (uint32_t *)(grid->rates + edges);
+    grid->targets = grid->group + count;
     return AB_OK;
 }
 
 void
-ab_levels_free(struct ab_level *finest)
+ab_multigrid_free(struct ab_grid *finest)
 {
     while (finest != NULL) {
-        struct ab_level *coarser = finest->coarser;
+        struct ab_grid *coarser = finest->coarser;
         base_free(finest);
         finest = coarser;
     }
 }
 
 static ab_status
-read_finest(ab_context *ctx, const struct ab_component *component, struct ab_level **out)
+read_finest(ab_context *ctx, const struct ab_component *component, struct ab_grid **out)
 {
     const struct ab_block *block = component->block;
     uint64_t edges = 0;
@@ -56,47 +56,47 @@ read_finest(ab_context *ctx, const struct ab_component *component, struct ab_lev
             edges += ab_graph_degree(block->graph, block->base + component->nodes[row]);
         BASE_TRY(ab_poll_rows(ctx, row));
     }
-    BASE_TRY(new_level(ctx, component->rows, edges, out));
+    BASE_TRY(new_grid(ctx, component->rows, edges, out));
 
-    struct ab_level *level = *out;
+    struct ab_grid *grid = *out;
     for (uint32_t row = 0; row < component->rows; row++) {
-        uint64_t first = level->first[row];
+        uint64_t first = grid->first[row];
         struct ab_row found =
-            ab_read_row(component, row, level->targets + first, level->rates + first, false);
-        level->first[row + 1] = first + found.count;
-        level->exit_rate[row] = found.exit_rate;
-        level->outflow[row] = found.outflow;
+            ab_read_row(component, row, grid->targets + first, grid->rates + first, false);
+        grid->first[row + 1] = first + found.count;
+        grid->exit_rate[row] = found.exit_rate;
+        grid->outflow[row] = found.outflow;
         BASE_TRY(ab_poll_rows(ctx, row));
     }
     return AB_OK;
 }
 
 static uint32_t
-fastest_target(const struct ab_level *level, uint32_t state)
+fastest_target(const struct ab_grid *grid, uint32_t state)
 {
-    uint64_t best = level->first[state];
+    uint64_t best = grid->first[state];
 
-    for (uint64_t at = best + 1; at < level->first[state + 1]; at++)
-        best = level->rates[at] > level->rates[best] ? at : best;
-    return level->targets[best];
+    for (uint64_t at = best + 1; at < grid->first[state + 1]; at++)
+        best = grid->rates[at] > grid->rates[best] ? at : best;
+    return grid->targets[best];
 }
 
 /* Follows fastest edges from each state. A path is a new group unless it soon joins an old one. */
 static ab_status
-form_groups(ab_context *ctx, const struct ab_level *level, uint32_t *count)
+form_groups(ab_context *ctx, const struct ab_grid *grid, uint32_t *count)
 {
-    uint32_t *group = level->group;
+    uint32_t *group = grid->group;
 
     *count = 0;
-    for (uint32_t state = 0; state < level->count; state++)
-        group[state] = level->first[state] < level->first[state + 1] ? UNSEEN : AB_NO_GROUP;
-    for (uint32_t start = 0; start < level->count; start++) {
+    for (uint32_t state = 0; state < grid->count; state++)
+        group[state] = grid->first[state] < grid->first[state + 1] ? UNSEEN : AB_NO_GROUP;
+    for (uint32_t start = 0; start < grid->count; start++) {
         uint32_t state = start, length = 0;
-        for (; group[state] == UNSEEN; state = fastest_target(level, state), length++)
+        for (; group[state] == UNSEEN; state = fastest_target(grid, state), length++)
             group[state] = ON_PATH;
         uint32_t found =
             group[state] == ON_PATH || length > JOINING_PATH ? (*count)++ : group[state];
-        for (state = start; group[state] == ON_PATH; state = fastest_target(level, state))
+        for (state = start; group[state] == ON_PATH; state = fastest_target(grid, state))
             group[state] = found;
         BASE_TRY(ab_poll_rows(ctx, start));
     }
@@ -105,16 +105,16 @@ form_groups(ab_context *ctx, const struct ab_level *level, uint32_t *count)
 
 /* Lets the process run from all states until the fast flips have settled, then times its stays. */
 static ab_status
-watch_process(ab_context *ctx, const struct ab_level *level, unsigned settling)
+watch_process(ab_context *ctx, const struct ab_grid *grid, unsigned settling)
 {
-    for (uint32_t state = 0; state < level->count; state++)
-        level->right[state] = 1;
+    for (uint32_t state = 0; state < grid->count; state++)
+        grid->right[state] = 1;
     for (unsigned sweep = 0; sweep < settling + WATCHED_SWEEPS; sweep++) {
-        for (uint32_t state = 0; state < level->count; state++)
-            level->right[state] += TRICKLE;
+        for (uint32_t state = 0; state < grid->count; state++)
+            grid->right[state] += TRICKLE;
         if (sweep == settling)
-            BASE_TRY(ab_copy_rows(ctx, level->solution, NULL, level->count));
-        BASE_TRY(ab_level_push(ctx, level, sweep % 2 == 0));
+            BASE_TRY(ab_copy_rows(ctx, grid->solution, NULL, grid->count));
+        BASE_TRY(ab_grid_push(ctx, grid, sweep % 2 == 0));
         BASE_TRY(sweep % 16 == 15 ? base_poll(ctx, 0) : AB_OK);
     }
     return AB_OK;
@@ -123,11 +123,11 @@ watch_process(ab_context *ctx, const struct ab_level *level, unsigned settling)
 /* Each group's states, as a list that runs from `head` through `next`. */
 struct grouping {
     uint32_t count, *head, *next;
-    uint64_t *place; /* of each group: 1 more than where its last edge in was put */
+    uint64_t *last_edge; /* of each group: 1 more than where its last edge in was put */
 };
 
 static void
-share_time(const struct ab_level *fine, const struct grouping *groups, uint32_t group)
+share_time(const struct ab_grid *fine, const struct grouping *groups, uint32_t group)
 {
     double time = 0;
 
@@ -137,12 +137,12 @@ share_time(const struct ab_level *fine, const struct grouping *groups, uint32_t 
         fine->share[state] = fine->solution[state] / time;
 }
 
-/* Adds a state's edges to its group's, from `first` to `end`. Without a coarser level, counts. */
+/* Adds a state's edges to its group's, from `first` to `end`. Without a coarser grid, counts. */
 static uint64_t
-merge_edges(const struct ab_level *fine, uint32_t state, const struct grouping *groups,
+merge_edges(const struct ab_grid *fine, uint32_t state, const struct grouping *groups,
             uint64_t first, uint64_t end)
 {
-    const struct ab_level *coarse = fine->coarser;
+    const struct ab_grid *coarse = fine->coarser;
     uint32_t group = fine->group[state];
     double share = fine->share[state], exit_rate = fine->exit_rate[state];
 
@@ -151,11 +151,11 @@ merge_edges(const struct ab_level *fine, uint32_t state, const struct grouping *
         exit_rate += target == AB_NO_GROUP ? fine->rates[at] : 0;
         if (target == group || target == AB_NO_GROUP)
             continue;
-        if (groups->place[target] <= first)
-            groups->place[target] = ++end;
+        if (groups->last_edge[target] <= first)
+            groups->last_edge[target] = ++end;
         if (coarse != NULL) {
-            coarse->targets[groups->place[target] - 1] = target;
-            coarse->rates[groups->place[target] - 1] += share * fine->rates[at];
+            coarse->targets[groups->last_edge[target] - 1] = target;
+            coarse->rates[groups->last_edge[target] - 1] += share * fine->rates[at];
             coarse->outflow[group] += share * fine->rates[at];
         }
     }
@@ -168,13 +168,13 @@ merge_edges(const struct ab_level *fine, uint32_t state, const struct grouping *
 }
 
 static ab_status
-merge_groups(ab_context *ctx, const struct ab_level *fine, const struct grouping *groups,
+merge_groups(ab_context *ctx, const struct ab_grid *fine, const struct grouping *groups,
              uint64_t *edges)
 {
     uint32_t turn = 0;
 
     *edges = 0;
-    memset(groups->place, 0, groups->count * sizeof *groups->place);
+    memset(groups->last_edge, 0, groups->count * sizeof *groups->last_edge);
     for (uint32_t group = 0; group < groups->count; group++) {
         uint64_t first = *edges;
         share_time(fine, groups, group);
@@ -188,16 +188,16 @@ merge_groups(ab_context *ctx, const struct ab_level *fine, const struct grouping
 }
 
 static ab_status
-coarsen(ab_context *ctx, struct ab_level *fine, uint32_t count)
+coarsen(ab_context *ctx, struct ab_grid *fine, uint32_t count)
 {
     struct grouping groups = {
         .count = count,
-        .place = BASE_NEW(ctx, uint64_t, 2 * (uint64_t)count + fine->count / 2 + 1)};
+        .last_edge = BASE_NEW(ctx, uint64_t, 2 * (uint64_t)count + fine->count / 2 + 1)};
     uint64_t edges;
 
-    if (groups.place == NULL)
+    if (groups.last_edge == NULL)
         return AB_ERR_NO_MEMORY;
-    groups.head = memset(groups.place + count, 0xFF, count * sizeof *groups.head);
+    groups.head = memset(groups.last_edge + count, 0xFF, count * sizeof *groups.head);
     groups.next = groups.head + count;
     for (uint32_t state = fine->count; state-- > 0;) {
         if (fine->group[state] != AB_NO_GROUP) {
@@ -207,27 +207,27 @@ coarsen(ab_context *ctx, struct ab_level *fine, uint32_t count)
     }
     ab_status status = merge_groups(ctx, fine, &groups, &edges);
     if (status == AB_OK)
-        status = new_level(ctx, count, edges, &fine->coarser);
+        status = new_grid(ctx, count, edges, &fine->coarser);
     if (status == AB_OK) {
         fine->coarser->finer = fine;
         status = merge_groups(ctx, fine, &groups, &edges);
     }
-    base_free(groups.place);
+    base_free(groups.last_edge);
     return status;
 }
 
-/* A group has two states or more, so each level is at most half the last. */
+/* A group has two states or more, so each grid is at most half the last. */
 ab_status
-ab_levels_new(ab_context *ctx, const struct ab_component *component, unsigned settling,
-              struct ab_level **finest)
+ab_multigrid_new(ab_context *ctx, const struct ab_component *component, unsigned settling,
+                 struct ab_grid **finest)
 {
     *finest = NULL;
     BASE_TRY(read_finest(ctx, component, finest));
-    for (struct ab_level *level = *finest; level->count > 1; level = level->coarser) {
+    for (struct ab_grid *grid = *finest; grid->count > 1; grid = grid->coarser) {
         uint32_t count;
-        BASE_TRY(form_groups(ctx, level, &count));
-        BASE_TRY(watch_process(ctx, level, settling));
-        BASE_TRY(coarsen(ctx, level, count));
+        BASE_TRY(form_groups(ctx, grid, &count));
+        BASE_TRY(watch_process(ctx, grid, settling));
+        BASE_TRY(coarsen(ctx, grid, count));
     }
     return AB_OK;
 }
