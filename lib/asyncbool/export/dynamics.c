@@ -1,6 +1,6 @@
 /* Diagrams of the transition graph and of its DAG. */
 #include "base/memory.h"
-#include "export/pen.h"
+#include "export/exporter.h"
 #include "graph/dag.h"
 
 /* A document takes about this much, and twice that while it grows. */
@@ -10,7 +10,7 @@ enum {
 };
 
 struct drawing {
-    struct ab_pen pen;
+    struct ab_exporter exporter;
     ab_context *ctx;
     const ab_dag *dag;
     uint32_t *levels;
@@ -41,27 +41,27 @@ draw_components(struct drawing *job)
     const int64_t *offsets = ab_csr_offsets(edges), *targets = ab_csr_columns(edges);
     ab_status status =
         check_size(job->ctx, dag->component_count, (uint64_t)offsets[dag->component_count]);
-    ab_pen_caption(&job->pen, "Components by level", dag->graph->network);
+    ab_exporter_caption(&job->exporter, "Components by level", dag->graph->network);
     base_stage(job->ctx, "drawing", 2 * (uint64_t)dag->component_count);
     for (uint32_t id = 0; id < dag->component_count && status == AB_OK; id++) {
-        struct ab_pen_node node = {.id = id,
-                                   .role = role_of(*entry),
-                                   .pattern = job->pattern,
-                                   .states = ab_component_size(entry),
-                                   .level = job->levels[id]};
+        struct ab_exporter_node node = {.id = id,
+                                        .role = role_of(*entry),
+                                        .pattern = job->pattern,
+                                        .states = ab_component_size(entry),
+                                        .level = job->levels[id]};
         ab_graph_pattern(dag->graph, entry, node.states, job->pattern);
-        ab_pen_node(&job->pen, &node);
+        ab_exporter_node(&job->exporter, &node);
         entry += node.states;
         status = base_poll(job->ctx, 1);
     }
     for (uint32_t id = 0; id < dag->component_count && status == AB_OK; id++) {
         for (int64_t at = offsets[id]; at < offsets[id + 1]; at++)
-            ab_pen_edge(&job->pen,
-                        &(struct ab_pen_edge){.source = id, .target = (uint32_t)targets[at]});
+            ab_exporter_edge(&job->exporter, &(struct ab_exporter_edge){
+                                                 .source = id, .target = (uint32_t)targets[at]});
         status = base_poll(job->ctx, 1);
     }
     if (status == AB_OK)
-        ab_pen_rows(&job->pen, job->levels, dag->component_count, dag->level_count);
+        ab_exporter_rows(&job->exporter, job->levels, dag->component_count, dag->level_count);
     ab_csr_free(edges);
     return status;
 }
@@ -73,23 +73,23 @@ draw_transitions(struct drawing *job)
     const uint32_t *order = job->dag->order;
 
     BASE_TRY(check_size(job->ctx, graph->state_count, graph->transition_count));
-    ab_pen_caption(&job->pen, "States and transitions", graph->network);
+    ab_exporter_caption(&job->exporter, "States and transitions", graph->network);
     base_stage(job->ctx, "drawing", 2 * graph->state_count);
     for (uint32_t at = 0, components = 0; at < graph->state_count; at++) {
         components += !(order[at] & AB_CONTINUES);
         ab_graph_pattern(graph, order + at, 1, job->pattern);
-        ab_pen_node(&job->pen,
-                    &(struct ab_pen_node){.id = ab_graph_index(graph, order[at] & AB_NODE_MASK),
-                                          .role = role_of(order[at]),
-                                          .pattern = job->pattern,
-                                          .level = job->levels[components - 1]});
+        ab_exporter_node(&job->exporter, &(struct ab_exporter_node){
+                                             .id = ab_graph_index(graph, order[at] & AB_NODE_MASK),
+                                             .role = role_of(order[at]),
+                                             .pattern = job->pattern,
+                                             .level = job->levels[components - 1]});
         BASE_TRY(base_poll(job->ctx, 1));
     }
     for (uint32_t at = 0; at < graph->state_count; at++) {
         for (struct ab_edge edge = ab_edges(graph, order[at] & AB_NODE_MASK); ab_next_edge(&edge);)
-            ab_pen_edge(
-                &job->pen,
-                &(struct ab_pen_edge){
+            ab_exporter_edge(
+                &job->exporter,
+                &(struct ab_exporter_edge){
                     .source = ab_graph_index(graph, edge.source),
                     .target = ab_graph_index(graph, edge.target),
                     .role = role_of(order[at]),
@@ -106,9 +106,10 @@ draw(ab_context *ctx, const ab_dag *dag, bool states, size_t max_nodes, ab_diagr
     struct drawing job = {.ctx = ctx, .dag = dag};
     ab_status status = AB_ERR_NO_MEMORY;
 
-    BASE_TRY(ab_pen_begin(ctx, &job.pen, format));
+    BASE_TRY(ab_exporter_begin(ctx, &job.exporter, format));
     if (max_nodes > 0 && (states ? dag->graph->state_count : dag->component_count) > max_nodes)
-        return ab_pen_finish(&job.pen, ab_draw_summary(&job.pen, dag, max_nodes), out);
+        return ab_exporter_finish(&job.exporter, ab_draw_summary(&job.exporter, dag, max_nodes),
+                                  out);
 
     job.levels = BASE_NEW(ctx, uint32_t, dag->component_count);
     job.pattern = BASE_NEW(ctx, char, dag->graph->network->variable_count + 1);
@@ -118,7 +119,7 @@ draw(ab_context *ctx, const ab_dag *dag, bool states, size_t max_nodes, ab_diagr
         status = states ? draw_transitions(&job) : draw_components(&job);
     base_free(job.levels);
     base_free(job.pattern);
-    return ab_pen_finish(&job.pen, status, out);
+    return ab_exporter_finish(&job.exporter, status, out);
 }
 
 ab_status

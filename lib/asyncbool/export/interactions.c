@@ -1,5 +1,5 @@
 /* The interaction graph. A multi-level variable is one node, numbered as its first part. */
-#include "export/pen.h"
+#include "export/exporter.h"
 #include "operational/result.h"
 
 #include <asyncbool/wiring.h>
@@ -25,11 +25,11 @@ has_same_variables(const ab_network *network, const ab_network *other)
 
 /* In a region, a constant variable is idle, and shows its level. */
 static void
-draw_node(struct ab_pen *pen, const ab_network *network, const ab_operational *operational,
-          const struct ab_species *species)
+draw_node(struct ab_exporter *exporter, const ab_network *network,
+          const ab_operational *operational, const struct ab_species *species)
 {
-    struct ab_pen_node node = {.id = species->first,
-                               .name = ab_network_species_name(network, species->first)};
+    struct ab_exporter_node node = {.id = species->first,
+                                    .name = ab_network_species_name(network, species->first)};
     const struct ab_variable *variable = &network->variables[species->first];
     bool constant = operational != NULL || variable->fixed >= 0;
     unsigned level = 0;
@@ -42,17 +42,17 @@ draw_node(struct ab_pen *pen, const ab_network *network, const ab_operational *o
         level += digit == '1';
     }
     if (constant) {
-        base_format(pen->text.ctx, value, sizeof value, "%u", level);
+        base_format(exporter->text.ctx, value, sizeof value, "%u", level);
         node.role = AB_ROLE_IDLE;
         node.pattern = value;
     }
-    ab_pen_node(pen, &node);
+    ab_exporter_node(exporter, &node);
 }
 
 /* Both lists go by target: `next` moves up to the operational edges of this one. */
 static void
 mark_edge(const ab_network *network, const ab_operational *operational, size_t *next,
-          struct ab_pen_edge *edge)
+          struct ab_exporter_edge *edge)
 {
     const struct ab_operational_edge *all = operational->edges;
     ab_sign sign = AB_SIGN_NONE;
@@ -72,25 +72,25 @@ mark_edge(const ab_network *network, const ab_operational *operational, size_t *
 }
 
 static ab_status
-draw_interactions(struct ab_pen *pen, const ab_network *network, const ab_operational *operational,
-                  const ab_wiring *wiring)
+draw_interactions(struct ab_exporter *exporter, const ab_network *network,
+                  const ab_operational *operational, const ab_wiring *wiring)
 {
-    ab_pen_caption(pen,
-                   operational != NULL ? "Interactions: grey ones are idle in the region"
-                                       : "Interactions",
-                   NULL);
+    ab_exporter_caption(exporter,
+                        operational != NULL ? "Interactions: grey ones are idle in the region"
+                                            : "Interactions",
+                        NULL);
     for (size_t s = 0; s < network->species_names.count; s++)
-        draw_node(pen, network, operational, &network->species[s]);
+        draw_node(exporter, network, operational, &network->species[s]);
     for (size_t i = 0, next = 0; i < ab_wiring_count(wiring); i++) {
         ab_sign effect = ab_wiring_sign(wiring, i);
-        struct ab_pen_edge edge = {.source = (uint32_t)ab_wiring_source(wiring, i),
-                                   .target = (uint32_t)ab_wiring_target(wiring, i),
-                                   .sign = effect <= AB_SIGN_BOTH ? effect : AB_SIGN_NONE};
+        struct ab_exporter_edge edge = {.source = (uint32_t)ab_wiring_source(wiring, i),
+                                        .target = (uint32_t)ab_wiring_target(wiring, i),
+                                        .sign = effect <= AB_SIGN_BOTH ? effect : AB_SIGN_NONE};
         if (operational != NULL)
             mark_edge(network, operational, &next, &edge);
         if (effect != AB_SIGN_NONE || edge.role > AB_ROLE_IDLE)
-            ab_pen_edge(pen, &edge);
-        BASE_TRY(base_poll_loop(pen->text.ctx, i));
+            ab_exporter_edge(exporter, &edge);
+        BASE_TRY(base_poll_loop(exporter->text.ctx, i));
     }
     return AB_OK;
 }
@@ -100,16 +100,16 @@ ab_diagram_of_interactions(ab_context *ctx, const ab_network *network,
                            const ab_operational *operational, ab_diagram_format format,
                            ab_diagram **out)
 {
-    struct ab_pen pen;
+    struct ab_exporter exporter;
     ab_wiring *wiring;
 
     BASE_ENTER(ctx, out, network != NULL);
     if (operational != NULL && !has_same_variables(network, operational->reduced))
         return base_fail(ctx, AB_ERR_ARGUMENT, "the operational graph belongs to another network");
-    BASE_TRY(ab_pen_begin(ctx, &pen, format));
+    BASE_TRY(ab_exporter_begin(ctx, &exporter, format));
     ab_status status = ab_wiring_find(ctx, network, &wiring);
     if (status == AB_OK)
-        status = draw_interactions(&pen, network, operational, wiring);
+        status = draw_interactions(&exporter, network, operational, wiring);
     ab_wiring_free(wiring);
-    return ab_pen_finish(&pen, status, out);
+    return ab_exporter_finish(&exporter, status, out);
 }

@@ -1,6 +1,6 @@
 sources += files(
   'dynamics.c',
   'interactions.c',
-  'pen.c',
+  'exporter.c',
   'summary.c',
 )

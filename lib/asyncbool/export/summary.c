@@ -3,7 +3,7 @@
  * attractors with the largest basins are told apart, as many as fit; the rest are "others".
  */
 #include "base/memory.h"
-#include "export/pen.h"
+#include "export/exporter.h"
 #include "graph/dag.h"
 #include "operational/rows.h"
 
@@ -15,7 +15,7 @@ enum {
 #define HAS_ARRIVED (1U << 31)
 
 struct summary {
-    struct ab_pen *pen;
+    struct ab_exporter *exporter;
     ab_context *ctx;
     const ab_dag *dag;
     size_t named[MAX_NAMED]; /* attractors, the largest basin first */
@@ -120,7 +120,8 @@ draw_part(const struct summary *job, uint32_t part)
 {
     uint32_t fate = (uint32_t)*ab_row(&job->parts, part);
     uint64_t sizes = *ab_row_note(&job->parts, part);
-    struct ab_pen_node node = {.id = part, .states = (uint32_t)sizes, .components = sizes >> 32};
+    struct ab_exporter_node node = {
+        .id = part, .states = (uint32_t)sizes, .components = sizes >> 32};
     char names[6 * MAX_NAMED] = "";
     size_t used = 0;
 
@@ -142,7 +143,7 @@ draw_part(const struct summary *job, uint32_t part)
                          node.states, job->pattern);
         node.pattern = job->pattern;
     }
-    ab_pen_node(job->pen, &node);
+    ab_exporter_node(job->exporter, &node);
 }
 
 static ab_status
@@ -157,28 +158,29 @@ summarise(struct summary *job, size_t max_nodes)
     }
     BASE_TRY(measure_parts(job));
 
-    job->pen->summary = true;
-    ab_pen_caption(job->pen, "Summary: states grouped by the attractors that they can reach",
-                   job->dag->graph->network);
+    job->exporter->summary = true;
+    ab_exporter_caption(job->exporter,
+                        "Summary: states grouped by the attractors that they can reach",
+                        job->dag->graph->network);
     for (uint32_t part = 0; part < job->parts.table.count; part++) {
         draw_part(job, part);
         BASE_TRY(base_poll(job->ctx, 0));
     }
     for (uint32_t i = 0; i < job->links.table.count; i++) {
         uint64_t link = *ab_row(&job->links, i);
-        ab_pen_edge(job->pen, &(struct ab_pen_edge){.source = (uint32_t)(link >> 32),
-                                                    .target = (uint32_t)link});
+        ab_exporter_edge(job->exporter, &(struct ab_exporter_edge){.source = (uint32_t)(link >> 32),
+                                                                   .target = (uint32_t)link});
         BASE_TRY(base_poll_loop(job->ctx, i));
     }
     return AB_OK;
 }
 
 ab_status
-ab_draw_summary(struct ab_pen *pen, const ab_dag *dag, size_t max_nodes)
+ab_draw_summary(struct ab_exporter *exporter, const ab_dag *dag, size_t max_nodes)
 {
-    ab_context *ctx = pen->text.ctx;
+    ab_context *ctx = exporter->text.ctx;
     struct summary job = {
-        .pen = pen,
+        .exporter = exporter,
         .ctx = ctx,
         .dag = dag,
         .fates = BASE_NEW(ctx, uint32_t, dag->graph->node_count),

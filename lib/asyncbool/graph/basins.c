@@ -7,32 +7,33 @@ struct workspace {
     struct ab_basin_batch batch;
 };
 
-struct census {
+struct counting {
     const ab_dag *dag;
     ab_basins_fn *count;
-    struct workspace *spaces;
+    struct workspace *workspaces;
     uint64_t *weak, *strong;
 };
 
 static ab_status
 count_slab(ab_context *ctx, void *job, const struct ab_slab *slab, unsigned worker)
 {
-    const struct census *census = job;
+    const struct counting *counting = job;
 
-    return census->count(ctx, &census->spaces[slab->block->worker].batch, slab,
-                         &census->spaces[worker].counts);
+    return counting->count(ctx, &counting->workspaces[slab->block->worker].batch, slab,
+                           &counting->workspaces[worker].counts);
 }
 
 /* Moves the counts of the workers that shared a block into the result. */
 static void
-collect(const struct census *census, struct workspace *spaces, unsigned workers, uint32_t first)
+collect(const struct counting *counting, struct workspace *workspaces, unsigned workers,
+        uint32_t first)
 {
-    for (unsigned i = 0; i < spaces->batch.count; i++) {
-        census->weak[first + i] = census->strong[first + i] = 0;
+    for (unsigned i = 0; i < workspaces->batch.count; i++) {
+        counting->weak[first + i] = counting->strong[first + i] = 0;
         for (unsigned w = 0; w < workers; w++) {
-            census->weak[first + i] += spaces[w].counts.weak[i];
-            census->strong[first + i] += spaces[w].counts.strong[i];
-            spaces[w].counts.weak[i] = spaces[w].counts.strong[i] = 0;
+            counting->weak[first + i] += workspaces[w].counts.weak[i];
+            counting->strong[first + i] += workspaces[w].counts.strong[i];
+            workspaces[w].counts.weak[i] = workspaces[w].counts.strong[i] = 0;
         }
     }
 }
@@ -40,14 +41,14 @@ collect(const struct census *census, struct workspace *spaces, unsigned workers,
 static ab_status
 count_block(ab_context *ctx, void *job, const struct ab_block *block)
 {
-    const struct census *census = job;
-    const ab_dag *dag = census->dag;
-    struct ab_basin_batch *batch = &census->spaces[block->worker].batch;
+    const struct counting *counting = job;
+    const ab_dag *dag = counting->dag;
+    struct ab_basin_batch *batch = &counting->workspaces[block->worker].batch;
     uint32_t first = dag->first_attractor[block->number];
     uint32_t end = dag->first_attractor[block->number + 1];
 
     if (end - first == 1) {
-        census->weak[first] = census->strong[first] = block->state_count;
+        counting->weak[first] = counting->strong[first] = block->state_count;
         return AB_OK;
     }
     if (batch->fates == NULL) {
@@ -63,7 +64,7 @@ count_block(ab_context *ctx, void *job, const struct ab_block *block)
         batch->count = BASE_MIN(end - first, AB_BASIN_BATCH);
         batch->all_fates = ((1U << batch->count) - 1) | others;
         BASE_TRY(ab_each_slab(ctx, block, AB_BACKWARD, count_slab, job));
-        collect(census, &census->spaces[block->worker], ctx->threads, first);
+        collect(counting, &counting->workspaces[block->worker], ctx->threads, first);
     }
     return AB_OK;
 }
@@ -84,18 +85,18 @@ ab_status
 ab_dag_basins(ab_context *ctx, const ab_dag *dag, uint64_t *weak, uint64_t *strong)
 {
     BASE_REQUIRE(ctx, dag != NULL && weak != NULL && strong != NULL);
-    struct census census = {dag, BASE_SIMD_PICK(ctx, ab_count_basins),
-                            BASE_NEW(ctx, struct workspace, ctx->threads), weak, strong};
-    if (census.spaces == NULL)
+    struct counting counting = {dag, BASE_SIMD_PICK(ctx, ab_count_basins),
+                                BASE_NEW(ctx, struct workspace, ctx->threads), weak, strong};
+    if (counting.workspaces == NULL)
         return AB_ERR_NO_MEMORY;
 
     base_stage(ctx, "counting basins",
                dag->graph->state_count / dag->block_count * count_passes(dag));
-    ab_status status = ab_each_block(ctx, dag, count_block, &census);
+    ab_status status = ab_each_block(ctx, dag, count_block, &counting);
     for (unsigned i = 0; i < ctx->threads; i++) {
-        base_free(census.spaces[i].batch.fates);
-        base_free(census.spaces[i].batch.live);
+        base_free(counting.workspaces[i].batch.fates);
+        base_free(counting.workspaces[i].batch.live);
     }
-    base_free(census.spaces);
+    base_free(counting.workspaces);
     return status;
 }

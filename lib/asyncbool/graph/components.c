@@ -14,55 +14,55 @@ struct workspace {
 
 struct builder {
     ab_dag *dag;
-    struct workspace *spaces;
+    struct workspace *workspaces;
     ab_search_fn *search;
 };
 
 /* Searches the graph of the upper variables, whose nodes are the block's fibres. */
 static ab_status
 search_upper(ab_context *ctx, const struct builder *builder, const struct ab_block *block,
-             struct workspace *space, uint32_t *wave_count)
+             struct workspace *workspace, uint32_t *wave_count)
 {
     uint32_t count = block->node_count >> block->fibre_bits, zero = 0;
     struct ab_block upper = {.graph = block->graph,
                              .node_count = count,
-                             .flips = space->upper_flips,
+                             .flips = workspace->upper_flips,
                              .fibre_bits = AB_NODE_BITS,
                              .fibre_nodes = count,
                              .leaving = &zero};
-    struct ab_slab all = {&upper, &zero, 1, space->upper_order, block->fibre_count};
-    struct ab_tally kept = space->search.tally;
+    struct ab_slab all = {&upper, &zero, 1, workspace->upper_order, block->fibre_count};
+    struct ab_tally kept = workspace->search.tally;
 
     for (uint32_t fibre = 0; fibre < count; fibre++) {
         uint32_t flips = block->flips[fibre << block->fibre_bits];
-        space->upper_flips[fibre] = flips == AB_HOLE ? AB_HOLE : flips >> block->fibre_bits;
+        workspace->upper_flips[fibre] = flips == AB_HOLE ? AB_HOLE : flips >> block->fibre_bits;
     }
-    space->search.tally = (struct ab_tally){0};
-    ab_status status = builder->search(ctx, &space->search, &all, space->heights);
-    *wave_count = space->search.tally.highest & AB_NODE_MASK;
+    workspace->search.tally = (struct ab_tally){0};
+    ab_status status = builder->search(ctx, &workspace->search, &all, workspace->heights);
+    *wave_count = workspace->search.tally.highest & AB_NODE_MASK;
     for (uint32_t fibre = 0; fibre < count; fibre++)
-        space->heights[fibre] &= AB_NODE_MASK;
-    space->search.tally = kept;
+        workspace->heights[fibre] &= AB_NODE_MASK;
+    workspace->search.tally = kept;
     return status;
 }
 
 /* A wave is the slabs of one height. An edge joins two slabs just when it loses height. */
 static void
-plan_waves(const struct ab_block *block, struct workspace *space, uint32_t wave_count)
+plan_waves(const struct ab_block *block, struct workspace *workspace, uint32_t wave_count)
 {
-    const uint32_t *heights = space->heights;
-    uint32_t *next = space->wave_start;
+    const uint32_t *heights = workspace->heights;
+    uint32_t *next = workspace->wave_start;
 
     memset(next, 0, (wave_count + 1) * sizeof *next);
     for (uint32_t i = 0; i < block->fibre_count; i++)
-        next[heights[space->upper_order[i] & AB_NODE_MASK] - 1]++;
+        next[heights[workspace->upper_order[i] & AB_NODE_MASK] - 1]++;
     for (uint32_t height = wave_count; height-- > 0;)
         next[height] += next[height + 1];
 
     for (uint32_t i = 0; i < block->fibre_count; i++) {
-        uint32_t entry = space->upper_order[i] & ~AB_TERMINAL, fibre = entry & AB_NODE_MASK;
+        uint32_t entry = workspace->upper_order[i] & ~AB_TERMINAL, fibre = entry & AB_NODE_MASK;
         block->fibre_order[next[heights[fibre]]++] = entry;
-        for (uint32_t left = space->upper_flips[fibre]; left != 0; left &= left - 1) {
+        for (uint32_t left = workspace->upper_flips[fibre]; left != 0; left &= left - 1) {
             uint32_t bit = left & -left;
             uint32_t crossing =
                 heights[fibre ^ bit] != heights[fibre] ? bit << block->fibre_bits : 0;
@@ -76,18 +76,18 @@ plan_waves(const struct ab_block *block, struct workspace *space, uint32_t wave_
 }
 
 static ab_status
-prepare(ab_context *ctx, const struct ab_block *block, struct workspace *space)
+prepare(ab_context *ctx, const struct ab_block *block, struct workspace *workspace)
 {
     size_t fibres = block->node_count / block->fibre_nodes;
 
-    if (space->heights != NULL)
+    if (workspace->heights != NULL)
         return AB_OK;
-    space->heights = BASE_NEW(ctx, uint32_t, block->node_count + 3 * (uint64_t)fibres + 1);
-    if (space->heights == NULL)
+    workspace->heights = BASE_NEW(ctx, uint32_t, block->node_count + 3 * (uint64_t)fibres + 1);
+    if (workspace->heights == NULL)
         return AB_ERR_NO_MEMORY;
-    space->upper_flips = space->heights + block->node_count;
-    space->upper_order = space->upper_flips + fibres;
-    space->wave_start = space->upper_order + fibres;
+    workspace->upper_flips = workspace->heights + block->node_count;
+    workspace->upper_order = workspace->upper_flips + fibres;
+    workspace->wave_start = workspace->upper_order + fibres;
     return AB_OK;
 }
 
@@ -96,29 +96,29 @@ search_slab(ab_context *ctx, void *job, const struct ab_slab *slab, unsigned wor
 {
     const struct builder *builder = job;
 
-    return builder->search(ctx, &builder->spaces[worker].search, slab,
-                           builder->spaces[slab->block->worker].heights);
+    return builder->search(ctx, &builder->workspaces[worker].search, slab,
+                           builder->workspaces[slab->block->worker].heights);
 }
 
 static ab_status
 search_block(ab_context *ctx, void *job, const struct ab_block *block)
 {
     const struct builder *builder = job;
-    struct workspace *space = &builder->spaces[block->worker];
+    struct workspace *workspace = &builder->workspaces[block->worker];
 
-    BASE_TRY(prepare(ctx, block, space));
+    BASE_TRY(prepare(ctx, block, workspace));
     if (block->fibre_count > 1) {
         uint32_t wave_count;
-        BASE_TRY(search_upper(ctx, builder, block, space, &wave_count));
-        plan_waves(block, space, wave_count);
+        BASE_TRY(search_upper(ctx, builder, block, workspace, &wave_count));
+        plan_waves(block, workspace, wave_count);
     } else {
         block->fibre_order[0] = AB_NEW_WAVE;
     }
     BASE_TRY(ab_each_slab(ctx, block, AB_BACKWARD, search_slab, job));
 
     for (unsigned i = 0; i < ctx->threads; i++) {
-        builder->dag->cyclic[block->number] |= space[i].search.tally.cyclic;
-        space[i].search.tally.cyclic = false;
+        builder->dag->cyclic[block->number] |= workspace[i].search.tally.cyclic;
+        workspace[i].search.tally.cyclic = false;
     }
     return AB_OK;
 }
@@ -129,22 +129,22 @@ search_blocks(ab_context *ctx, ab_dag *dag)
     struct builder builder = {dag, BASE_NEW(ctx, struct workspace, ctx->threads),
                               BASE_SIMD_PICK(ctx, ab_search_slab)};
 
-    if (builder.spaces == NULL)
+    if (builder.workspaces == NULL)
         return AB_ERR_NO_MEMORY;
     base_stage(ctx, "finding components", dag->graph->state_count);
     ab_status status = ab_each_block(ctx, dag, search_block, &builder);
 
     dag->largest_component = 1;
     for (unsigned i = 0; i < ctx->threads; i++) {
-        struct ab_search *search = &builder.spaces[i].search;
+        struct ab_search *search = &builder.workspaces[i].search;
         dag->component_count += search->tally.components;
         dag->largest_component = BASE_MAX(dag->largest_component, search->tally.largest);
         dag->level_count = BASE_MAX(dag->level_count, search->tally.highest & AB_NODE_MASK);
         base_free(search->frames);
         base_free(search->seeds);
-        base_free(builder.spaces[i].heights);
+        base_free(builder.workspaces[i].heights);
     }
-    base_free(builder.spaces);
+    base_free(builder.workspaces);
     return status;
 }
 

@@ -10,8 +10,9 @@ enum {
     MIN_FIBRE_BITS = 5
 };
 
-/* How far sway is followed along the wiring, and what a target counts for beside its own sway. */
-#define SWAY_DEPTH 3
+/* How far influence is followed along the wiring, and what a target counts for beside its own
+ * influence. */
+#define INFLUENCE_DEPTH 3
 #define TARGET_WORTH 0.3
 
 /* Sets of unfixed variables are masks in the order of a public state index. */
@@ -94,36 +95,37 @@ next_module(const struct wiring *wiring, uint32_t left)
 
 /* Estimates how much each of `among` moves the others, if a rule's regulators share it equally. */
 static void
-measure_sway(const struct wiring *wiring, uint32_t among, double *sway)
+measure_influence(const struct wiring *wiring, uint32_t among, double *influence)
 {
     for (unsigned i = 0; i < wiring->count; i++)
-        sway[i] = 1;
-    for (int depth = 0; depth < SWAY_DEPTH; depth++) {
+        influence[i] = 1;
+    for (int depth = 0; depth < INFLUENCE_DEPTH; depth++) {
         double next[AB_NODE_BITS] = {0};
         for (uint32_t targets = among; targets != 0; targets &= targets - 1) {
             int target = __builtin_ctz(targets);
             uint32_t others = wiring->regulators[target] & ~(1U << target);
-            double share = (TARGET_WORTH + sway[target]) / BASE_MAX(__builtin_popcount(others), 1);
+            double share =
+                (TARGET_WORTH + influence[target]) / BASE_MAX(__builtin_popcount(others), 1);
             for (; others != 0; others &= others - 1)
                 next[__builtin_ctz(others)] += share;
         }
-        memcpy(sway, next, sizeof next);
+        memcpy(influence, next, sizeof next);
     }
 }
 
-/* The variable of `among` with the least sway, and its further levels. */
+/* The variable of `among` with the least influence, and its further levels. */
 static uint32_t
 next_variable(const struct wiring *wiring, uint32_t among)
 {
-    double sway[AB_NODE_BITS], least = INFINITY;
+    double influence[AB_NODE_BITS], least = INFINITY;
     uint32_t best = 0;
 
-    measure_sway(wiring, among, sway);
+    measure_influence(wiring, among, influence);
     while (among != 0) {
         uint32_t levels = 0;
         double sum = 0;
         do {
-            sum += sway[__builtin_ctz(among)];
+            sum += influence[__builtin_ctz(among)];
             levels |= among & -among;
             among &= among - 1;
         } while (among & -among & wiring->upper_levels);
@@ -134,8 +136,8 @@ next_variable(const struct wiring *wiring, uint32_t among)
 }
 
 static void
-place_module(const ab_network *network, const struct wiring *wiring, uint32_t module,
-             struct ab_layout *layout)
+add_module(const ab_network *network, const struct wiring *wiring, uint32_t module,
+           struct ab_layout *layout)
 {
     bool low = layout->bits < MIN_FIBRE_BITS;
 
@@ -172,13 +174,13 @@ ab_layout_choose(ab_context *ctx, const ab_network *network, struct ab_layout *l
 
     for (uint32_t left = (1U << count) - 1; left != 0;) {
         uint32_t module = next_module(&wiring, left);
-        place_module(network, &wiring, module, layout);
+        add_module(network, &wiring, module, layout);
         left &= ~module;
     }
     for (unsigned low = 0; low < layout->fibre_bits; low++)
         for (unsigned high = layout->fibre_bits; high < count; high++)
             if (wiring.regulators[__builtin_ctz(layout->index_bit[low])] & layout->index_bit[high])
-                layout->steering |= 1U << high;
+                layout->upper_regulators |= 1U << high;
     return AB_OK;
 }
 

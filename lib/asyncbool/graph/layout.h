@@ -12,7 +12,7 @@
  * No edge leaves a block. A fibre is a run of nodes that share their upper flips, so those edges
  * join whole fibres and are handled by vector loops.
  *
- * Within a module, the variables with the least sway over the others come lowest. Nodes that are
+ * Within a module, the variables with the least influence on the others come lowest. Nodes that are
  * close in memory then behave alike, which about halves the time of a search that misses the cache.
  */
 #ifndef GRAPH_LAYOUT_H
@@ -28,7 +28,7 @@ struct ab_layout {
     unsigned bits, block_bits, fibre_bits;
     uint32_t variable[AB_NODE_BITS];  /* of each bit */
     uint32_t index_bit[AB_NODE_BITS]; /* the same variable's bit in a public state index */
-    uint32_t steering;                /* the bits above a fibre that the rules within it read */
+    uint32_t upper_regulators;        /* the bits above a fibre that the rules within it read */
     uint32_t stacked;                 /* bits that may be on only if the bit below is */
 };
 

@@ -8,7 +8,7 @@ struct compiler {
     const struct ab_logic *logic;
     struct ab_program *program;
     uint32_t *last_use;  /* of each gate: its last reader, KEEP for an output, 0 if unused */
-    ab_literal *place;   /* of each gate: its register */
+    ab_literal *operand; /* of each gate: its register */
     uint32_t *free_list; /* registers whose values are no longer needed */
     size_t free_count;
 };
@@ -41,9 +41,9 @@ find_uses(struct compiler *compiler, const ab_literal *outputs)
 }
 
 static ab_literal
-place_of(const struct compiler *compiler, ab_literal literal)
+operand_of(const struct compiler *compiler, ab_literal literal)
 {
-    return compiler->place[ab_literal_gate(literal)] ^ (literal & 1);
+    return compiler->operand[ab_literal_gate(literal)] ^ (literal & 1);
 }
 
 /* Reusing registers keeps a rule of a million gates within the cache. */
@@ -53,7 +53,7 @@ release_after(struct compiler *compiler, ab_literal operand, uint32_t reader)
     uint32_t g = ab_literal_gate(operand);
 
     if (compiler->last_use[g] == reader && ab_has_operands(&compiler->logic->gates[g])) {
-        compiler->free_list[compiler->free_count++] = compiler->place[g] / 2;
+        compiler->free_list[compiler->free_count++] = compiler->operand[g] / 2;
         compiler->last_use[g] = 0;
     }
 }
@@ -69,22 +69,22 @@ emit(struct compiler *compiler, uint32_t g)
     uint32_t result = compiler->free_count > 0 ? compiler->free_list[--compiler->free_count]
                                                : program->register_count++;
     program->code[program->length++] = (struct ab_instruction){
-        gate->kind, result, place_of(compiler, gate->left), place_of(compiler, gate->right)};
-    compiler->place[g] = 2 * result;
+        gate->kind, result, operand_of(compiler, gate->left), operand_of(compiler, gate->right)};
+    compiler->operand[g] = 2 * result;
 }
 
 static void
-translate(struct compiler *compiler, const ab_literal *variable_place, const ab_literal *outputs)
+translate(struct compiler *compiler, const ab_literal *variable_operand, const ab_literal *outputs)
 {
     for (uint32_t g = 0; g < compiler->logic->count; g++) {
         const struct ab_gate *gate = &compiler->logic->gates[g];
         if (gate->kind == AB_GATE_VARIABLE)
-            compiler->place[g] = variable_place[gate->left];
+            compiler->operand[g] = variable_operand[gate->left];
         else if (ab_has_operands(gate) && compiler->last_use[g] != 0)
             emit(compiler, g);
     }
     for (uint32_t i = 0; i < compiler->program->output_count; i++)
-        compiler->program->outputs[i] = place_of(compiler, outputs[i]);
+        compiler->program->outputs[i] = operand_of(compiler, outputs[i]);
 }
 
 ab_status
@@ -102,17 +102,17 @@ ab_program_compile(ab_context *ctx, const ab_network *network, const struct ab_l
         return AB_ERR_NO_MEMORY;
     struct compiler compiler = {
         logic, program, scratch, scratch + logic->count, scratch + 2 * logic->count, 0};
-    ab_literal *variable_place = scratch + 3 * logic->count;
+    ab_literal *variable_operand = scratch + 3 * logic->count;
     for (uint32_t v = 0; v < network->variable_count; v++)
-        variable_place[v] = network->variables[v].fixed == 1 ? AB_TRUE : AB_FALSE;
+        variable_operand[v] = network->variables[v].fixed == 1 ? AB_TRUE : AB_FALSE;
     for (uint32_t i = 0; i < input_count; i++)
-        variable_place[inputs[i]] = 2 * (1 + i);
+        variable_operand[inputs[i]] = 2 * (1 + i);
 
     program->code = BASE_NEW(ctx, struct ab_instruction, find_uses(&compiler, outputs));
     program->outputs = BASE_NEW(ctx, ab_literal, output_count);
     bool made = program->code != NULL && program->outputs != NULL;
     if (made)
-        translate(&compiler, variable_place, outputs);
+        translate(&compiler, variable_operand, outputs);
     else
         ab_program_clear(program);
     base_free(scratch);

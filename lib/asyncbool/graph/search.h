@@ -26,7 +26,7 @@ struct ab_tally {
     bool cyclic; /* as in ab_dag */
 };
 
-/* A fibre already searched, known by its steering bits. */
+/* A fibre already searched, known by its bits of `upper_regulators`. */
 struct ab_precedent {
     uint32_t key;
     const uint32_t *order;

@@ -122,7 +122,7 @@ BASE_SIMD_NAME(ab_search_slab)(ab_context *ctx, struct ab_search *search,
         return search_afresh(ctx, search, slab, words);
 
     /* The order follows from the inner edges alone, so a replay gives what a search would. */
-    uint32_t key = (block->base | ab_slab_fibre(slab, 0)) & block->graph->layout.steering;
+    uint32_t key = (block->base | ab_slab_fibre(slab, 0)) & block->graph->layout.upper_regulators;
     struct ab_precedent *precedent =
         &search->precedents[key * 0x9E3779B1U >> (32 - AB_PRECEDENT_BITS)];
     if (precedent->order != NULL && precedent->key == key) {

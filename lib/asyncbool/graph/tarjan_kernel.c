@@ -28,8 +28,8 @@ enum {
 /* A constant, for specialised loops. */
 enum shape {
     LIST,
-    CUBE,
-    LARGE_CUBE /* beyond the cache */
+    HYPERCUBE,
+    LARGE_HYPERCUBE /* beyond the cache */
 };
 
 struct walk {
@@ -49,7 +49,7 @@ struct walk {
 BASE_INLINE uint32_t
 distant_flips(uint32_t flips, enum shape shape)
 {
-    return shape == LARGE_CUBE ? flips >> NEAR_BITS << NEAR_BITS : 0;
+    return shape == LARGE_HYPERCUBE ? flips >> NEAR_BITS << NEAR_BITS : 0;
 }
 
 BASE_INLINE void
@@ -248,7 +248,7 @@ take_closure(ab_context *ctx, struct ab_search *search, struct walk *walk,
              closure->touched[at.first / AB_BATCH] && node < at.first + at.count; node++) {
             uint32_t reached = -(uint32_t)ab_bitmap_has(closure->reached, node);
             if ((walk->words[node] | ~reached) < AB_FINISHED)
-                BASE_TRY(explore(ctx, search, walk, node, depth, LARGE_CUBE));
+                BASE_TRY(explore(ctx, search, walk, node, depth, LARGE_HYPERCUBE));
             frame->height = BASE_MAX(frame->height, (int32_t)(walk->words[node] & reached));
         }
         BASE_TRY(ab_poll_stretch(ctx, &at));
@@ -330,6 +330,6 @@ BASE_SIMD_NAME(ab_tarjan)(ab_context *ctx, struct ab_search *search, const struc
     BASE_TRY(mark_unseen(ctx, slab, seeds != NULL ? walk.seed_mask : AB_NODE_MASK, words));
     if (block->flips == NULL)
         return explore_all(ctx, search, walk, LIST);
-    return slab->state_count < AB_CACHED_STATES ? explore_all(ctx, search, walk, CUBE)
-                                                : explore_all(ctx, search, walk, LARGE_CUBE);
+    return slab->state_count < AB_CACHED_STATES ? explore_all(ctx, search, walk, HYPERCUBE)
+                                                : explore_all(ctx, search, walk, LARGE_HYPERCUBE);
 }

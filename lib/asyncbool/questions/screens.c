@@ -62,7 +62,7 @@ static void
 put_row(struct ab_writer *w, const ab_screen *screen, size_t row)
 {
     ab_put_text(w, ab_screen_perturbation(screen, row));
-    for (size_t i = 0; i < screen->question.phenotypes.count * FIGURES; i++)
+    for (size_t i = 0; i < screen->setup.phenotypes.count * FIGURES; i++)
         ab_put_number(w, ab_screen_figure(screen, row, i / FIGURES, (ab_column)(i % FIGURES)));
     ab_put_text(w, state_names[screen->rows[row].state]);
     ab_put_text(w, *ab_screen_message(screen, row) != '\0' ? ab_screen_message(screen, row) : NULL);
@@ -103,9 +103,8 @@ ab_screen_result(ab_context *ctx, const ab_screen *screen, ab_rank rank, uint64_
 
     ab_deadline_lift(ctx);
     ctx->progress = NULL;
-    ab_status status =
-        ab_ask_directly(ctx, screen->question.network, screen->question.options, NULL, write_screen,
-                        &(struct ranking){screen, rank, limit}, out);
+    ab_status status = ab_ask_directly(ctx, screen->setup.network, screen->setup.options, NULL,
+                                       write_screen, &(struct ranking){screen, rank, limit}, out);
     ctx->progress = progress;
     ab_deadline_restore(ctx, outer);
     return status;

@@ -58,22 +58,22 @@ decide_inside(ab_context *ctx, const ab_options *options, struct ab_claim *claim
 }
 
 ab_status
-ab_is_certain(ab_context *ctx, const struct ab_question *question, const char *perturbation,
+ab_is_certain(ab_context *ctx, const struct ab_screen_setup *setup, const char *perturbation,
               bool *certain)
 {
     struct ab_claim whole = {0}, inside = {0};
     enum ab_answer answer = AB_ANSWER_OPEN;
-    char *pattern = BASE_NEW(ctx, char, question->network->variable_count);
+    char *pattern = BASE_NEW(ctx, char, setup->network->variable_count);
     ab_status status = pattern != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
     if (status == AB_OK)
-        status = ab_question_network(ctx, question, perturbation, &whole.network);
+        status = ab_screen_setup_network(ctx, setup, perturbation, &whole.network);
     if (status == AB_OK)
-        status = state_claim(ctx, question->options, &whole);
+        status = state_claim(ctx, setup->options, &whole);
     if (status == AB_OK)
         status = decide_by_constants(ctx, &whole, pattern, &inside.network, &answer);
     if (status == AB_OK && answer == AB_ANSWER_OPEN)
-        status = decide_inside(ctx, question->options, &inside, &answer);
+        status = decide_inside(ctx, setup->options, &inside, &answer);
     *certain = answer == AB_ANSWER_YES;
     clear_claim(&whole);
     clear_claim(&inside);

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "network/start.h"
 #include "network/weights.h"
-#include "screen/question.h"
+#include "screen/setup.h"
 
 #include <string.h>
 
@@ -95,9 +95,9 @@ absorb_start(uint64_t *hash, const ab_start *start)
 }
 
 static uint64_t
-hash_options(const struct ab_question *question, const uint64_t *gates)
+hash_options(const struct ab_screen_setup *setup, const uint64_t *gates)
 {
-    const ab_options *options = question->options;
+    const ab_options *options = setup->options;
     uint64_t hash = 0;
 
     absorb(&hash, options->chain);
@@ -105,26 +105,26 @@ hash_options(const struct ab_question *question, const uint64_t *gates)
     absorb(&hash, options->seed);
     absorb_number(&hash, options->tolerance);
     absorb_number(&hash, options->effort);
-    for (size_t i = 0; i < question->phenotypes.count; i++)
-        absorb(&hash, literal_hash(gates, question->phenotypes.literals[i]));
-    for (uint32_t flip = 0; flip < 2 * question->network->variable_count; flip++)
+    for (size_t i = 0; i < setup->phenotypes.count; i++)
+        absorb(&hash, literal_hash(gates, setup->phenotypes.literals[i]));
+    for (uint32_t flip = 0; flip < 2 * setup->network->variable_count; flip++)
         absorb_number(&hash, ab_weight(options->weights, flip / 2, flip % 2));
     absorb_start(&hash, options->start);
     return hash;
 }
 
 ab_status
-ab_question_fingerprint(ab_context *ctx, const struct ab_question *question,
-                        struct ab_fingerprint *out)
+ab_screen_setup_fingerprint(ab_context *ctx, const struct ab_screen_setup *setup,
+                            struct ab_fingerprint *out)
 {
-    const struct ab_logic *logic = &question->phenotypes.circuit.logic;
+    const struct ab_logic *logic = &setup->phenotypes.circuit.logic;
     uint64_t *gates = BASE_NEW(ctx, uint64_t, logic->count);
 
     if (gates == NULL)
         return AB_ERR_NO_MEMORY;
     hash_gates(logic, gates);
-    out->model = hash_model(question->network, gates);
-    out->options = hash_options(question, gates);
+    out->model = hash_model(setup->network, gates);
+    out->options = hash_options(setup, gates);
     base_free(gates);
     return AB_OK;
 }

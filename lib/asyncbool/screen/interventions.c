@@ -1,8 +1,8 @@
 /* The search for minimal interventions: by size, passing over any that contains a smaller one. */
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "screen/aside.h"
 #include "screen/certain.h"
+#include "screen/subcontext.h"
 #include "screen/targets.h"
 
 #include <string.h>
@@ -33,7 +33,7 @@ struct ab_interventions {
 };
 
 struct search {
-    struct ab_question question;
+    struct ab_screen_setup setup;
     struct ab_menu menu;
     struct base_text text;
     ab_interventions *result;
@@ -45,17 +45,17 @@ static ab_status
 try_one(ab_context *ctx, void *job, size_t item, unsigned worker)
 {
     struct search *s = job;
-    struct ab_aside aside;
+    struct ab_subcontext subcontext;
     bool certain = false;
 
     (void)worker;
-    ab_aside_open(ctx, &aside);
-    ab_status status = ab_is_certain(&aside.ctx, &s->question, s->batch.names[item], &certain);
+    ab_subcontext_open(ctx, &subcontext);
+    ab_status status = ab_is_certain(&subcontext.ctx, &s->setup, s->batch.names[item], &certain);
     if (status == AB_OK)
         s->verdicts[item] = certain ? PROVED : REFUTED;
-    else if (aside.stop == AB_OK)
+    else if (subcontext.stop == AB_OK)
         s->verdicts[item] = UNDECIDED;
-    return ab_aside_close(&aside);
+    return ab_subcontext_close(&subcontext);
 }
 
 static ab_status
@@ -96,13 +96,13 @@ consider(ab_context *ctx, struct search *s, const struct ab_choice *choice)
     uint32_t whole = ((uint32_t)1 << choice->size) - 1, number;
 
     for (uint32_t part = 0; part < whole && result->perturbations.count > 0; part++) {
-        BASE_TRY(ab_choice_write(s->question.network, &s->menu, choice, part, &s->text));
+        BASE_TRY(ab_choice_write(s->setup.network, &s->menu, choice, part, &s->text));
         number = base_names_find(&result->perturbations, s->text.data, s->text.length);
         if (number != BASE_NO_NAME && result->entries[number].proved)
             return base_poll(ctx, 1);
         BASE_TRY(base_poll(ctx, 0));
     }
-    BASE_TRY(ab_choice_write(s->question.network, &s->menu, choice, whole, &s->text));
+    BASE_TRY(ab_choice_write(s->setup.network, &s->menu, choice, whole, &s->text));
     return base_names_add(ctx, &s->batch, s->text.data, s->text.length, &number);
 }
 
@@ -125,15 +125,15 @@ try_all(ab_context *ctx, struct search *s, unsigned most)
 
 /* To hold the phenotype's own variables makes it certain, but answers nothing. */
 static ab_status
-spare_phenotype(ab_context *ctx, const struct ab_question *question, bool *targets)
+spare_phenotype(ab_context *ctx, const struct ab_screen_setup *setup, bool *targets)
 {
-    const struct ab_logic *logic = &question->phenotypes.circuit.logic;
+    const struct ab_logic *logic = &setup->phenotypes.circuit.logic;
     struct ab_cone cone = {0};
-    ab_status status = ab_cone_find(ctx, logic, question->phenotypes.literals, 1, &cone);
+    ab_status status = ab_cone_find(ctx, logic, setup->phenotypes.literals, 1, &cone);
 
     for (size_t i = 0; i < cone.count && status == AB_OK; i++)
         if (logic->gates[cone.gates[i]].kind == AB_GATE_VARIABLE)
-            targets[question->network->species_of[logic->gates[cone.gates[i]].left]] = false;
+            targets[setup->network->species_of[logic->gates[cone.gates[i]].left]] = false;
     ab_cone_clear(&cone);
     return status;
 }
@@ -142,14 +142,14 @@ static ab_status
 make_menu(ab_context *ctx, struct search *s, const char *const *names, size_t count,
           ab_perturb perturb, unsigned most)
 {
-    const ab_network *network = s->question.network;
+    const ab_network *network = s->setup.network;
     bool *targets;
     ab_status status = ab_targets_find(ctx, network, names, count, &targets);
 
     if (status == AB_OK && names == NULL)
-        status = spare_phenotype(ctx, &s->question, targets);
+        status = spare_phenotype(ctx, &s->setup, targets);
     for (size_t i = 0; i < network->species_names.count && status == AB_OK; i++)
-        targets[i] &= s->question.matters[network->species[i].first];
+        targets[i] &= s->setup.matters[network->species[i].first];
     if (status == AB_OK)
         status = ab_menu_make(ctx, network, targets, perturb, most, &s->menu);
     base_free(targets);
@@ -188,7 +188,7 @@ ab_interventions_find(ab_context *ctx, const ab_network *network, const ab_optio
         return base_fail(ctx, AB_ERR_ARGUMENT,
                          "interventions need one phenotype, not %zu; join conditions with &",
                          options->phenotype_count);
-    ab_status status = ab_question_init(ctx, network, options, &s.question);
+    ab_status status = ab_screen_setup_init(ctx, network, options, &s.setup);
     if (status == AB_OK)
         status = make_menu(ctx, &s, targets, target_count, perturb, most);
     if (status == AB_OK)
@@ -197,7 +197,7 @@ ab_interventions_find(ab_context *ctx, const ab_network *network, const ab_optio
         *out = s.result;
     else
         ab_interventions_free(s.result);
-    ab_question_clear(&s.question);
+    ab_screen_setup_clear(&s.setup);
     base_names_clear(&s.batch);
     base_free(s.menu.holds);
     base_free(s.text.data);

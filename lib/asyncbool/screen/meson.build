@@ -1,10 +1,10 @@
 sources += files(
-  'aside.c',
+  'subcontext.c',
   'certain.c',
   'fingerprint.c',
   'interventions.c',
   'proof.c',
-  'question.c',
+  'setup.c',
   'records.c',
   'run.c',
   'screen.c',

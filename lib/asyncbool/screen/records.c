@@ -34,7 +34,7 @@ write_row(struct base_text *text, const ab_screen *screen, size_t row, const str
 {
     base_printf(text, "%s\t%s\t", screen->perturbations.names[row],
                 state_words[outcome->retry ? 0 : outcome->state]);
-    for (size_t i = 0; i < screen->question.phenotypes.count; i++)
+    for (size_t i = 0; i < screen->setup.phenotypes.count; i++)
         base_printf(text, "%.17g\t%.17g\t%.17g\t", estimates[i].value, estimates[i].lower,
                     estimates[i].upper);
     for (const char *next = outcome->message; next != NULL && *next != '\0'; next++)
@@ -91,7 +91,7 @@ ab_screen_finish_row(ab_context *ctx, ab_screen *screen, size_t row, const struc
     base_free(screen->rows[row].message);
     screen->rows[row] = (struct ab_row){outcome->state, outcome->retry, message};
     memcpy(ab_row_estimates(screen, row), estimates,
-           screen->question.phenotypes.count * sizeof *estimates);
+           screen->setup.phenotypes.count * sizeof *estimates);
     return AB_OK;
 }
 
@@ -203,7 +203,7 @@ restore_line(ab_context *ctx, ab_screen *screen, char *line, size_t number,
     struct ab_row outcome;
 
     if (perturbation == NULL ||
-        !parse_outcome(ctx, line, screen->question.phenotypes.count, &outcome, estimates))
+        !parse_outcome(ctx, line, screen->setup.phenotypes.count, &outcome, estimates))
         return base_fail(ctx, AB_ERR_SYNTAX,
                          "line %zu of this saved screen is damaged; remove it to run its row again",
                          number);
@@ -219,7 +219,7 @@ restore(ab_context *ctx, ab_screen *screen, char *text, size_t length, size_t *w
 {
     BASE_TRY(check_header(ctx, screen, text, length));
     struct ab_estimate *estimates =
-        BASE_NEW(ctx, struct ab_estimate, screen->question.phenotypes.count);
+        BASE_NEW(ctx, struct ab_estimate, screen->setup.phenotypes.count);
     ab_status status = estimates != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
     base_stage(ctx, "reading finished rows", 0);

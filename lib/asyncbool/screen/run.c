@@ -1,8 +1,8 @@
 /* Running rows. Those that differ only in variables that do not matter share one analysis. */
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "screen/aside.h"
 #include "screen/screen.h"
+#include "screen/subcontext.h"
 
 #include <pthread.h>
 
@@ -18,20 +18,20 @@ struct batch {
 
 /* The outcome's message lives in the context. */
 static struct ab_row
-analyse(ab_context *ctx, const struct ab_question *question, const char *perturbation,
+analyse(ab_context *ctx, const struct ab_screen_setup *setup, const char *perturbation,
         struct ab_estimate *estimates)
 {
     struct ab_row outcome = {AB_ROW_FAILED, false, ctx->error};
     ab_network *network;
     struct ab_request request = {0};
-    ab_status status = ab_question_network(ctx, question, perturbation, &network);
+    ab_status status = ab_screen_setup_network(ctx, setup, perturbation, &network);
 
     if (status == AB_OK)
-        status = ab_request_open(ctx, network, question->options, &request);
+        status = ab_request_open(ctx, network, setup->options, &request);
     if (status == AB_OK)
         status = ab_analyze_request(ctx, &request);
     const struct ab_findings *analysis = request.findings;
-    for (size_t i = 0; i < question->phenotypes.count; i++)
+    for (size_t i = 0; i < setup->phenotypes.count; i++)
         estimates[i] =
             status == AB_OK ? analysis->phenotypes[i] : (struct ab_estimate){NAN, NAN, NAN};
     if (status != AB_OK)
@@ -51,16 +51,16 @@ static ab_status
 run_case(ab_context *ctx, void *job, size_t item, unsigned worker)
 {
     struct batch *batch = job;
-    const struct ab_question *question = &batch->screen->question;
-    struct ab_estimate *estimates = BASE_NEW(ctx, struct ab_estimate, question->phenotypes.count);
-    struct ab_aside aside;
+    const struct ab_screen_setup *setup = &batch->screen->setup;
+    struct ab_estimate *estimates = BASE_NEW(ctx, struct ab_estimate, setup->phenotypes.count);
+    struct ab_subcontext subcontext;
 
     (void)worker;
     if (estimates == NULL)
         return AB_ERR_NO_MEMORY;
-    ab_aside_open(ctx, &aside);
-    struct ab_row outcome = analyse(&aside.ctx, question, batch->cases.names[item], estimates);
-    ab_status status = aside.stop;
+    ab_subcontext_open(ctx, &subcontext);
+    struct ab_row outcome = analyse(&subcontext.ctx, setup, batch->cases.names[item], estimates);
+    ab_status status = subcontext.stop;
 
     pthread_mutex_lock(&batch->lock);
     for (uint32_t row = batch->first[item]; row != NO_ROW && status == AB_OK;
@@ -68,7 +68,7 @@ run_case(ab_context *ctx, void *job, size_t item, unsigned worker)
         status = ab_screen_finish_row(ctx, batch->screen, row, &outcome, estimates);
     pthread_mutex_unlock(&batch->lock);
     base_free(estimates);
-    ab_status closed = ab_aside_close(&aside);
+    ab_status closed = ab_subcontext_close(&subcontext);
     return status != AB_OK ? status : closed;
 }
 
@@ -83,9 +83,8 @@ gather_cases(ab_context *ctx, struct batch *batch, const bool *wanted, struct ba
         uint32_t number;
         if (!wanted[row] || !ab_row_is_due(&screen->rows[row]))
             continue;
-        BASE_TRY(ab_perturbation_normalise(screen->question.network,
-                                           screen->perturbations.names[row],
-                                           screen->question.matters, text));
+        BASE_TRY(ab_perturbation_normalise(screen->setup.network, screen->perturbations.names[row],
+                                           screen->setup.matters, text));
         BASE_TRY(base_names_add(ctx, &batch->cases, text->data, text->length, &number));
         batch->next[row] = number < known ? batch->first[number] : NO_ROW;
         batch->first[number] = row;

@@ -13,7 +13,7 @@
 static ab_status
 add_row(ab_context *ctx, ab_screen *screen, const char *perturbation, size_t *row)
 {
-    size_t count = screen->perturbations.count, width = screen->question.phenotypes.count;
+    size_t count = screen->perturbations.count, width = screen->setup.phenotypes.count;
     uint32_t number = base_names_find(&screen->perturbations, perturbation, strlen(perturbation));
 
     if (number == BASE_NO_NAME) {
@@ -42,9 +42,9 @@ ab_screen_new(ab_context *ctx, const ab_network *network, const ab_options *opti
     if (screen == NULL)
         return AB_ERR_NO_MEMORY;
 
-    ab_status status = ab_question_init(ctx, network, options, &screen->question);
+    ab_status status = ab_screen_setup_init(ctx, network, options, &screen->setup);
     if (status == AB_OK)
-        status = ab_question_fingerprint(ctx, &screen->question, &screen->fingerprint);
+        status = ab_screen_setup_fingerprint(ctx, &screen->setup, &screen->fingerprint);
     if (status == AB_OK)
         status = add_row(ctx, screen, "", NULL);
     if (status == AB_OK)
@@ -62,7 +62,7 @@ ab_screen_free(ab_screen *screen)
     ab_screen_close_file(screen);
     for (size_t row = 0; row < screen->perturbations.count; row++)
         base_free(screen->rows[row].message);
-    ab_question_clear(&screen->question);
+    ab_screen_setup_clear(&screen->setup);
     base_names_clear(&screen->perturbations);
     base_free(screen->rows);
     base_free(screen->estimates);
@@ -76,8 +76,7 @@ ab_screen_add(ab_context *ctx, ab_screen *screen, const char *perturbation, size
     struct base_text text = {.ctx = ctx};
 
     BASE_REQUIRE(ctx, screen != NULL && perturbation != NULL);
-    ab_status status =
-        ab_perturbation_normalise(screen->question.network, perturbation, NULL, &text);
+    ab_status status = ab_perturbation_normalise(screen->setup.network, perturbation, NULL, &text);
     if (status == AB_OK)
         status = add_row(ctx, screen, text.data, row);
     base_free(text.data);
@@ -125,7 +124,7 @@ add_choices(ab_context *ctx, ab_screen *screen, const struct ab_menu *menu, unsi
             struct base_text *text)
 {
     for (struct ab_choice choice = {.size = size}; ab_choice_next(menu, &choice);) {
-        BASE_TRY(ab_choice_write(screen->question.network, menu, &choice, UINT32_MAX, text));
+        BASE_TRY(ab_choice_write(screen->setup.network, menu, &choice, UINT32_MAX, text));
         BASE_TRY(add_row(ctx, screen, text->data, NULL));
         BASE_TRY(base_poll(ctx, 0));
     }
@@ -141,7 +140,7 @@ ab_screen_add_all(ab_context *ctx, ab_screen *screen, const char *const *targets
     bool *flags;
 
     BASE_REQUIRE(ctx, screen != NULL);
-    const ab_network *network = screen->question.network;
+    const ab_network *network = screen->setup.network;
     ab_status status = ab_targets_find(ctx, network, targets, target_count, &flags);
     if (status == AB_OK)
         status = ab_menu_make(ctx, network, flags, perturb, most, &menu);
@@ -184,7 +183,7 @@ ab_screen_states(const ab_screen *screen, uint8_t *states)
 double
 ab_screen_figure(const ab_screen *screen, size_t row, size_t phenotype, ab_column column)
 {
-    if (phenotype >= screen->question.phenotypes.count)
+    if (phenotype >= screen->setup.phenotypes.count)
         return NAN;
     struct ab_estimate estimate = ab_row_estimates(screen, row)[phenotype];
     switch (column) {
@@ -227,7 +226,7 @@ ab_screen_rank(ab_context *ctx, const ab_screen *screen, size_t phenotype, ab_ra
                size_t *rows)
 {
     BASE_REQUIRE(ctx, screen != NULL && rows != NULL);
-    if (phenotype >= screen->question.phenotypes.count)
+    if (phenotype >= screen->setup.phenotypes.count)
         return base_fail(ctx, AB_ERR_ARGUMENT, "there is no phenotype %zu", phenotype);
     if ((unsigned)rank > AB_RANK_DECREASE)
         return base_fail(ctx, AB_ERR_ARGUMENT, "there is no ranking %d", (int)rank);

@@ -2,7 +2,7 @@
 #ifndef SCREEN_SCREEN_H
 #define SCREEN_SCREEN_H
 
-#include "screen/question.h"
+#include "screen/setup.h"
 #include "screen/targets.h"
 
 struct ab_row {
@@ -12,7 +12,7 @@ struct ab_row {
 };
 
 struct ab_screen {
-    struct ab_question question;
+    struct ab_screen_setup setup;
     struct ab_fingerprint fingerprint;
     struct base_names perturbations; /* numbered as the rows */
     struct ab_row *rows;
@@ -28,7 +28,7 @@ struct ab_screen {
 static inline struct ab_estimate *
 ab_row_estimates(const ab_screen *screen, size_t row)
 {
-    return screen->estimates + row * screen->question.phenotypes.count;
+    return screen->estimates + row * screen->setup.phenotypes.count;
 }
 
 static inline bool

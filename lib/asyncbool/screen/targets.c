@@ -119,19 +119,19 @@ ab_menu_make(ab_context *ctx, const ab_network *network, const bool *targets, ab
     return AB_OK;
 }
 
-/* Gives each position after `from` its first place. False if the menu runs out. */
+/* Gives each position after `from` its first index. False if the menu runs out. */
 static bool
 fill_after(const struct ab_menu *menu, struct ab_choice *choice, unsigned from)
 {
-    size_t place = choice->places[from];
+    size_t index = choice->indices[from];
 
-    for (unsigned i = from + 1; i < choice->size && place < menu->count; i++) {
-        uint32_t species = menu->holds[place].species;
-        while (place < menu->count && menu->holds[place].species == species)
-            place++;
-        choice->places[i] = (uint32_t)place;
+    for (unsigned i = from + 1; i < choice->size && index < menu->count; i++) {
+        uint32_t species = menu->holds[index].species;
+        while (index < menu->count && menu->holds[index].species == species)
+            index++;
+        choice->indices[i] = (uint32_t)index;
     }
-    return place < menu->count;
+    return index < menu->count;
 }
 
 bool
@@ -142,7 +142,7 @@ ab_choice_next(const struct ab_menu *menu, struct ab_choice *choice)
         return choice->size == 0 || fill_after(menu, choice, 0);
     }
     for (unsigned i = choice->size; i-- > 0;) {
-        choice->places[i]++;
+        choice->indices[i]++;
         if (fill_after(menu, choice, i))
             return true;
     }
@@ -156,6 +156,6 @@ ab_choice_write(const ab_network *network, const struct ab_menu *menu,
     begin_text(out);
     for (unsigned i = 0; i < choice->size; i++)
         if (part >> i & 1)
-            append_hold(out, network, menu->holds[choice->places[i]]);
+            append_hold(out, network, menu->holds[choice->indices[i]]);
     return out->status;
 }

@@ -39,17 +39,17 @@ ab_status ab_targets_find(ab_context *ctx, const ab_network *network, const char
 ab_status ab_menu_make(ab_context *ctx, const ab_network *network, const bool *targets,
                        ab_perturb perturb, unsigned most, struct ab_menu *menu);
 
-/* Holds of different species, as ascending places in a menu. Start from {.size = k}. */
+/* Holds of different species, as ascending indices in a menu. Start from {.size = k}. */
 struct ab_choice {
     unsigned size;
     bool begun;
-    uint32_t places[AB_MOST_HELD];
+    uint32_t indices[AB_MOST_HELD];
 };
 
 /* Moves to the next choice of its size. False after the last. */
 bool ab_choice_next(const struct ab_menu *menu, struct ab_choice *choice);
 
-/* Replaces `out` with the perturbation of those places whose bit is set in `part`. */
+/* Replaces `out` with the perturbation of those indices whose bit is set in `part`. */
 ab_status ab_choice_write(const ab_network *network, const struct ab_menu *menu,
                           const struct ab_choice *choice, uint32_t part, struct base_text *out);
 

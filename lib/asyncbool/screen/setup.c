@@ -1,4 +1,4 @@
-#include "screen/question.h"
+#include "screen/setup.h"
 
 #include "base/memory.h"
 #include "network/start.h"
@@ -45,18 +45,18 @@ copy_weights(ab_context *ctx, const ab_network *network, const ab_weights *from,
 }
 
 ab_status
-ab_question_init(ab_context *ctx, const ab_network *network, const ab_options *options,
-                 struct ab_question *question)
+ab_screen_setup_init(ab_context *ctx, const ab_network *network, const ab_options *options,
+                     struct ab_screen_setup *setup)
 {
     ab_options given;
 
-    *question = (struct ab_question){.network = base_retain(network)};
+    *setup = (struct ab_screen_setup){.network = base_retain(network)};
     BASE_TRY(ab_options_resolve(ctx, options, &given));
     if (given.phenotype_count == 0)
         return base_fail(ctx, AB_ERR_ARGUMENT, "a screen needs a phenotype");
-    BASE_TRY(ab_options_new(ctx, &question->options));
+    BASE_TRY(ab_options_new(ctx, &setup->options));
 
-    ab_options *own = question->options;
+    ab_options *own = setup->options;
     *own = (ab_options){.goal = AB_GOAL_PHENOTYPES,
                         .chain = given.chain,
                         .engine = given.engine,
@@ -69,33 +69,33 @@ ab_question_init(ab_context *ctx, const ab_network *network, const ab_options *o
                                              given.phenotypes[i]));
     BASE_TRY(copy_weights(ctx, network, given.weights, &own->weights));
     BASE_TRY(ab_start_resolve(ctx, network, given.start, &own->start));
-    BASE_TRY(parse_phenotypes(ctx, network, own, &question->phenotypes));
-    return find_what_matters(ctx, network, own, &question->phenotypes, &question->matters);
+    BASE_TRY(parse_phenotypes(ctx, network, own, &setup->phenotypes));
+    return find_what_matters(ctx, network, own, &setup->phenotypes, &setup->matters);
 }
 
 void
-ab_question_clear(struct ab_question *question)
+ab_screen_setup_clear(struct ab_screen_setup *setup)
 {
-    ab_network_free(question->network);
-    ab_options_free(question->options);
-    ab_phenotypes_clear(&question->phenotypes);
-    base_free(question->matters);
+    ab_network_free(setup->network);
+    ab_options_free(setup->options);
+    ab_phenotypes_clear(&setup->phenotypes);
+    base_free(setup->matters);
 }
 
 ab_status
-ab_question_network(ab_context *ctx, const struct ab_question *question, const char *perturbation,
-                    ab_network **out)
+ab_screen_setup_network(ab_context *ctx, const struct ab_screen_setup *setup,
+                        const char *perturbation, ab_network **out)
 {
     struct ab_phenotypes phenotypes = {0};
     ab_network *fixed = NULL;
     bool *matters = NULL;
 
     *out = NULL;
-    ab_status status = ab_network_fix(ctx, question->network, perturbation, &fixed);
+    ab_status status = ab_network_fix(ctx, setup->network, perturbation, &fixed);
     if (status == AB_OK)
-        status = parse_phenotypes(ctx, fixed, question->options, &phenotypes);
+        status = parse_phenotypes(ctx, fixed, setup->options, &phenotypes);
     if (status == AB_OK)
-        status = find_what_matters(ctx, fixed, question->options, &phenotypes, &matters);
+        status = find_what_matters(ctx, fixed, setup->options, &phenotypes, &matters);
     if (status == AB_OK)
         status = ab_reduce_to_upstream(ctx, fixed, matters, out);
     ab_phenotypes_clear(&phenotypes);

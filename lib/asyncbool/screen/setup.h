@@ -1,10 +1,10 @@
 /* What is asked of each perturbed network, and the part of it that the answer depends on. */
-#ifndef SCREEN_QUESTION_H
-#define SCREEN_QUESTION_H
+#ifndef SCREEN_SETUP_H
+#define SCREEN_SETUP_H
 
 #include "analysis/analysis.h"
 
-struct ab_question {
+struct ab_screen_setup {
     ab_network *network;
     ab_options *options; /* a checked copy, whose start is resolved */
     struct ab_phenotypes phenotypes;
@@ -12,23 +12,23 @@ struct ab_question {
 };
 
 /* Clear it even after a failure. */
-ab_status ab_question_init(ab_context *ctx, const ab_network *network, const ab_options *options,
-                           struct ab_question *question);
-void ab_question_clear(struct ab_question *question);
+ab_status ab_screen_setup_init(ab_context *ctx, const ab_network *network,
+                               const ab_options *options, struct ab_screen_setup *setup);
+void ab_screen_setup_clear(struct ab_screen_setup *setup);
 
 /*
  * The network under a perturbation. Variables that then no longer matter are fixed too: in
  * continuous time, the others run just as they would beside them.
  */
-ab_status ab_question_network(ab_context *ctx, const struct ab_question *question,
-                              const char *perturbation, ab_network **out);
+ab_status ab_screen_setup_network(ab_context *ctx, const struct ab_screen_setup *setup,
+                                  const char *perturbation, ab_network **out);
 
 /* Hashes, the same on any machine, of all that an answer depends on. */
 struct ab_fingerprint {
     uint64_t model, options;
 };
 
-ab_status ab_question_fingerprint(ab_context *ctx, const struct ab_question *question,
-                                  struct ab_fingerprint *out);
+ab_status ab_screen_setup_fingerprint(ab_context *ctx, const struct ab_screen_setup *setup,
+                                      struct ab_fingerprint *out);
 
 #endif
