@@ -58,6 +58,7 @@ static const struct {
 {AB_FORMAT_MABOSS, AB_ERR_ARGUMENT, "node a { rate_down = 1e-200 * 1e-120; }", "finite and at least 1e-100"},
     {AB_FORMAT_MABOSS, AB_ERR_UNSUPPORTED, "node a {} death { rate = 1; }", "PopMaBoSS"},
     {AB_FORMAT_SBML, AB_ERR_UNSUPPORTED, "<sbml>\n<model/></sbml>", "line 2, column 1: this is SBML without qualitative"},
+    {AB_FORMAT_SBML, AB_ERR_UNSUPPORTED, SBML("", "<q:transition/>"), "without qualitative species"},
     {AB_FORMAT_SBML, AB_ERR_SYNTAX, "<sbml>\n<model></sbml>", "line 2"},
     {AB_FORMAT_SBML, AB_ERR_UNSUPPORTED, "<!DOCTYPE s [<!ENTITY e 'x'>]><sbml>&e;</sbml>", "entities"},
     {AB_FORMAT_SBML, AB_ERR_SYNTAX, RULE(CI(y)), "'y' is not a qualitative species"},

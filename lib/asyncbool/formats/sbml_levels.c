@@ -201,10 +201,9 @@ ab_sbml_find_levels(ab_context *ctx, struct ab_sbml *sbml)
     for (struct ab_sbml_transition t = {0}; ab_sbml_next_transition(sbml, &t);)
         if (ab_sbml_gives_rule(t))
             note_results(sbml, t);
-    for (const struct ab_sbml_symbol *symbol = sbml->symbols;
-         symbol < sbml->symbols + sbml->ids.count; symbol++)
-        walk.lacks_levels |=
-            symbol->is_species && !symbol->is_output && symbol->max_level == AB_SBML_ABSENT;
+    for (size_t id = 0; id < sbml->ids.count; id++)
+        walk.lacks_levels |= sbml->symbols[id].is_species && !sbml->symbols[id].is_output &&
+                             sbml->symbols[id].max_level == AB_SBML_ABSENT;
     for (struct ab_sbml_transition t = {0}; status == AB_OK && ab_sbml_next_transition(sbml, &t);)
         status = walk_transition(&walk, t);
     base_free(walk.stack);

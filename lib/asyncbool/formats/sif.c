@@ -64,7 +64,7 @@ static int
 sign_of(const struct ab_source *source, struct ab_term cell)
 {
     const char *text = source->text + cell.at;
-    char *end;
+    char *end = NULL;
 
     if (ab_is_word(text, cell.length, "−1"))
         return -1;
