@@ -3,8 +3,8 @@
 
 #include "base/memory.h"
 
-static ab_status
-start_result(ab_context *ctx, struct ab_request *request)
+ab_status
+ab_findings_begin(ab_context *ctx, struct ab_request *request)
 {
     size_t count = request->phenotypes.count;
 
@@ -26,7 +26,7 @@ static ab_status
 from_graph(ab_context *ctx, struct ab_request *request, const ab_graph *graph, void *job)
 {
     (void)job;
-    BASE_TRY(start_result(ctx, request));
+    BASE_TRY(ab_findings_begin(ctx, request));
     return ab_analyze_graph(ctx, request, graph);
 }
 
@@ -34,7 +34,7 @@ static ab_status
 by_sample(ab_context *ctx, struct ab_request *request, void *job)
 {
     (void)job;
-    BASE_TRY(start_result(ctx, request));
+    BASE_TRY(ab_findings_begin(ctx, request));
     return ab_analyze_by_sample(ctx, request);
 }
 

@@ -41,6 +41,8 @@ struct ab_findings {
 /* Sets the request's findings, which are for ab_findings_free() even after a failure. */
 ab_status ab_analyze_request(ab_context *ctx, struct ab_request *request);
 
+/* Gives the request empty findings, in place of any that it had. */
+ab_status ab_findings_begin(ab_context *ctx, struct ab_request *request);
 void ab_findings_free(struct ab_findings *findings);
 
 /* Fills the findings from a graph. */

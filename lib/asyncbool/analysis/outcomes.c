@@ -97,17 +97,19 @@ average_by_runs(ab_context *ctx, const struct ab_request *request, const struct 
         averages[i] = (struct ab_time_average){.mixed = true};
     if (shares->unknown > 0)
         status = ab_phenotypes_parse(ctx, shares->network,
-                                     (const char *const *)request->options.phenotypes, count,
-                                     &phenotypes);
+                                     (const char *const *)request->options.phenotypes,
+                                     request->options.phenotype_count, &phenotypes);
+    if (shares->unknown > 0 && status == AB_OK && phenotypes.count < count)
+        status = ab_phenotypes_add_variables(ctx, shares->network, &phenotypes);
     if (shares->unknown > 0 && status == AB_OK) {
         struct ab_process process = {shares->network, request->options.weights,
                                      &phenotypes.circuit.logic, phenotypes.literals,
                                      (uint32_t)count};
-        status = ab_average_over_time(ctx,
-                                      &(struct ab_time_average_job){&process, shares->upstream,
-                                                                    tally, shares->values,
-                                                                    request->options.seed, budget},
-                                      averages);
+        status = ab_average_over_time(
+            ctx,
+            &(struct ab_time_average_job){&process, shares->upstream, tally, shares->values,
+                                          request->options.seed, budget, shares->runs},
+            averages);
     }
     ab_phenotypes_clear(&phenotypes);
     shares->unmixed = false;

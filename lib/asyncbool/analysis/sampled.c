@@ -1,7 +1,7 @@
 /* An analysis from the symbolic engine's attractors and a sample of trajectories. */
-#include "analysis/outcomes.h"
+#include "analysis/sampled.h"
+
 #include "base/memory.h"
-#include "sampling/tail.h"
 #include "subspace/cubes.h"
 
 #include <float.h>
@@ -28,21 +28,6 @@ enum {
     ALWAYS_LISTED = 1 << 17,
     BRIEFLY_LISTED = 1 << 12, /* where only phenotypes are wanted */
     UNGROUPED = 1000          /* the most attractors that are not grouped unasked */
-};
-
-struct sampled_analysis {
-    struct ab_request *request;
-    struct ab_sample_terms terms;
-    ab_attractors *attractors;
-    struct ab_start_states start;
-    struct ab_simulator simulator;
-    struct ab_tally tally;
-    struct ab_strata strata;
-    struct ab_shares shares;
-    double longest;       /* the flips of the longest trajectories, or infinity if unknown */
-    bool phenotypes_only; /* only phenotypes are wanted */
-    bool all_listed;      /* the tally has every attractor */
-    bool determined;      /* and all probabilities follow from the inputs */
 };
 
 static ab_status
@@ -95,7 +80,7 @@ count_states(ab_context *ctx, const ab_network *network, struct ab_findings *res
 
 /* The search gets half of any time that is left, so that a sample can follow. */
 static ab_status
-find_attractors(ab_context *ctx, struct sampled_analysis *s)
+find_attractors(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     const struct ab_request *request = s->request;
     double budget = ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, s->terms.effort);
@@ -121,7 +106,7 @@ find_attractors(ab_context *ctx, struct sampled_analysis *s)
 }
 
 static ab_status
-list_all(ab_context *ctx, struct sampled_analysis *s)
+list_all(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     const struct ab_request *request = s->request;
     double count = request->findings->figures[AB_FIGURE_ATTRACTORS];
@@ -163,7 +148,7 @@ inputs_decide(const ab_attractors *attractors)
 }
 
 static ab_status
-stratify(ab_context *ctx, struct sampled_analysis *s)
+stratify(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     enum ab_listing_kind listing = s->all_listed                  ? AB_LISTED_ALL
                                    : inputs_decide(s->attractors) ? AB_LISTED_MET_ALONE
@@ -176,7 +161,7 @@ stratify(ab_context *ctx, struct sampled_analysis *s)
 
 /* Sums over attractors that were met only a few times each can take more trajectories. */
 static ab_status
-grow_for_sums(ab_context *ctx, struct sampled_analysis *s, struct ab_sample_job job)
+grow_for_sums(ab_context *ctx, struct ab_sampled_analysis *s, struct ab_sample_job job)
 {
     BASE_TRY(stratify(ctx, s));
     if (s->tally.trajectories < s->terms.size || s->attractors->status != AB_OK)
@@ -194,7 +179,7 @@ grow_for_sums(ab_context *ctx, struct sampled_analysis *s, struct ab_sample_job 
 }
 
 static ab_status
-run_trajectories(ab_context *ctx, struct sampled_analysis *s)
+run_trajectories(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     double share = s->determined                    ? STEPS_ONLY_SHARE
                    : s->attractors->status != AB_OK ? UNSEARCHED_SHARE
@@ -213,14 +198,14 @@ run_trajectories(ab_context *ctx, struct sampled_analysis *s)
     if (s->phenotypes_only)
         return AB_OK;
     BASE_TRY(grow_for_sums(ctx, s, job));
-    if (s->tally.unfinished > 0)
+    if (s->tally.unfinished > 0 || s->without_steps)
         return AB_OK;
     job.budget = ab_budget(AB_BUDGET_LONGEST_RUNS, s->terms.effort);
-    return ab_tail_find_longest(ctx, &job, s->tally.steps, &s->longest);
+    return ab_tail_find_longest(ctx, &job, s->tally.steps, s->keeps_paths, &s->longest);
 }
 
 static ab_status
-take_sample(ab_context *ctx, struct sampled_analysis *s)
+take_sample(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     ab_status status = run_trajectories(ctx, s);
 
@@ -232,7 +217,7 @@ take_sample(ab_context *ctx, struct sampled_analysis *s)
 }
 
 static void
-describe_sample(const struct sampled_analysis *s)
+describe_sample(const struct ab_sampled_analysis *s)
 {
     const struct ab_tally *tally = &s->tally;
     struct ab_findings *result = s->request->findings;
@@ -241,7 +226,7 @@ describe_sample(const struct sampled_analysis *s)
     figures[AB_FIGURE_TRAJECTORIES] = size;
     figures[AB_FIGURE_UNFINISHED] = (double)tally->unfinished;
     if (size > 0) {
-        struct ab_estimate steps = ab_estimate_mean(tally->steps, s->longest);
+        struct ab_estimate steps = ab_estimate_mean(tally->steps, s->longest.steps);
         /* A trajectory may have entered an attractor that is not known, long before it stopped. */
         if (tally->unfinished == 0 || s->attractors->status == AB_OK)
             figures[AB_FIGURE_STEPS_LOWER] = steps.lower;
@@ -259,20 +244,22 @@ describe_sample(const struct sampled_analysis *s)
 }
 
 static ab_status
-find_outcomes(ab_context *ctx, struct sampled_analysis *s)
+find_outcomes(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     if (s->determined) {
         ab_outcomes_of_strata(s->request, &s->strata, &s->shares);
         return AB_OK;
     }
     BASE_TRY(ab_shares_find(ctx, s->request, &s->tally, &s->shares));
+    if (s->keeps_runs)
+        BASE_TRY(ab_shares_keep_runs(ctx, s->request, &s->tally, &s->shares));
     return ab_outcomes_of_sample(ctx, s->request, &s->tally, &s->shares, s->all_listed,
                                  ab_budget(AB_BUDGET_TIME_AVERAGES, s->terms.sample_effort));
 }
 
 /* Writes the rows, and each one's hits. */
 static ab_status
-fill_rows(ab_context *ctx, const struct sampled_analysis *s, double *hits)
+fill_rows(ab_context *ctx, const struct ab_sampled_analysis *s, double *hits)
 {
     const struct ab_tally *tally = &s->tally;
     struct ab_findings *result = s->request->findings;
@@ -282,7 +269,7 @@ fill_rows(ab_context *ctx, const struct sampled_analysis *s, double *hits)
     *bound = BASE_MAX(*bound, s->strata.error);
     for (uint32_t e = 0; e < tally->cubes.count; e++) {
         const struct ab_endpoint *endpoint = &tally->endpoints[e];
-        if (ab_endpoint_is_trap(endpoint) || (endpoint->hits == 0 && !s->all_listed))
+        if (!ab_sampled_analysis_lists(s, e))
             continue;
         struct ab_listed *row = &result->listed[count];
         ab_cube_write(ab_state_set_state(&tally->cubes, e), tally->words, n,
@@ -300,7 +287,7 @@ fill_rows(ab_context *ctx, const struct sampled_analysis *s, double *hits)
 
 /* Row i is endpoint i. Stops at the first attractor whose basins are too costly. */
 static ab_status
-count_basins(ab_context *ctx, const struct sampled_analysis *s, ab_cursor *cursor)
+count_basins(ab_context *ctx, const struct ab_sampled_analysis *s, ab_cursor *cursor)
 {
     struct ab_findings *result = s->request->findings;
     double effort = BASIN_EFFORT * s->terms.effort / (double)result->listed_count;
@@ -321,7 +308,7 @@ count_basins(ab_context *ctx, const struct sampled_analysis *s, ab_cursor *curso
 }
 
 static ab_status
-add_basins(ab_context *ctx, const struct sampled_analysis *s)
+add_basins(ab_context *ctx, const struct ab_sampled_analysis *s)
 {
     ab_cursor *cursor;
 
@@ -335,7 +322,7 @@ add_basins(ab_context *ctx, const struct sampled_analysis *s)
 }
 
 static ab_status
-list_rows(ab_context *ctx, struct sampled_analysis *s)
+list_rows(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     struct ab_request *request = s->request;
     struct ab_findings *result = request->findings;
@@ -344,17 +331,17 @@ list_rows(ab_context *ctx, struct sampled_analysis *s)
     BASE_TRY(ab_findings_make_rows(ctx, result, count, request->network->variable_count));
     double *hits = BASE_NEW(ctx, double, count);
     ab_status status = hits != NULL ? fill_rows(ctx, s, hits) : AB_ERR_NO_MEMORY;
-    if (status == AB_OK && request->grouping == NULL &&
+    if (status == AB_OK && !s->rows_only && request->grouping == NULL &&
         (result->listed_count > UNGROUPED || result->figures[AB_FIGURE_ATTRACTORS] > UNGROUPED))
         status = ab_grouping_choose(ctx, request);
-    if (status == AB_OK)
+    if (status == AB_OK && !s->rows_only)
         status = ab_group_rows(ctx, request, s->determined ? NULL : hits);
     base_free(hits);
-    return status == AB_OK ? add_basins(ctx, s) : status;
+    return status == AB_OK && !s->rows_only ? add_basins(ctx, s) : status;
 }
 
 static ab_status
-warn_of_shortfall(ab_context *ctx, const struct sampled_analysis *s)
+warn_of_shortfall(ab_context *ctx, const struct ab_sampled_analysis *s)
 {
     struct ab_findings *result = s->request->findings;
     double bound = result->figures[AB_FIGURE_ERROR_BOUND];
@@ -381,16 +368,16 @@ warn_of_shortfall(ab_context *ctx, const struct sampled_analysis *s)
         "the sample has %" PRIu64 " trajectories, of which %" PRIu64
         " are unfinished, so a probability may be off by %.2g%s; %s",
         s->tally.trajectories, s->tally.unfinished, bound,
-        s->tally.unfinished > 0 && !s->phenotypes_only ? " and the expected flips are unknown" : "",
+        s->tally.unfinished > 0 && !s->without_steps ? " and the expected flips are unknown" : "",
         advice);
 }
 
 static ab_status
-warn_of_long_runs(ab_context *ctx, const struct sampled_analysis *s)
+warn_of_long_runs(ab_context *ctx, const struct ab_sampled_analysis *s)
 {
     const struct ab_findings *result = s->request->findings;
 
-    if (s->phenotypes_only || s->tally.unfinished > 0 || isfinite(s->longest) ||
+    if (s->without_steps || s->tally.unfinished > 0 || isfinite(s->longest.steps) ||
         (result->status != AB_OK && result->status != AB_ERR_TOO_LARGE))
         return AB_OK;
     return base_warn(ctx,
@@ -400,21 +387,24 @@ warn_of_long_runs(ab_context *ctx, const struct sampled_analysis *s)
                      result->figures[AB_FIGURE_STEPS_LOWER]);
 }
 
-static ab_status
-run(ab_context *ctx, struct sampled_analysis *s)
+ab_status
+ab_sampled_analysis_run(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     const struct ab_request *request = s->request;
     const ab_network *network = request->network;
     struct ab_process process = {network, request->options.weights, &network->logic, NULL, 0};
 
+    s->longest = (struct ab_duration){INFINITY, INFINITY};
+    s->without_steps |= s->phenotypes_only;
     BASE_TRY(ab_options_sample(ctx, &request->options, network, &s->terms));
     BASE_TRY(count_states(ctx, network, request->findings));
     BASE_TRY(ab_start_states_init(ctx, network, request->start, &s->start));
     BASE_TRY(ab_tally_init(ctx, network, &s->tally));
+    s->tally.keeps_paths = s->keeps_paths;
     BASE_TRY(ab_simulator_init(ctx, &process, &s->simulator));
     BASE_TRY(find_attractors(ctx, s));
     BASE_TRY(list_all(ctx, s));
-    if (!s->phenotypes_only || !s->determined)
+    if (!s->without_steps || !s->determined)
         BASE_TRY(take_sample(ctx, s));
     describe_sample(s);
     BASE_TRY(find_outcomes(ctx, s));
@@ -424,19 +414,24 @@ run(ab_context *ctx, struct sampled_analysis *s)
     return warn_of_long_runs(ctx, s);
 }
 
+void
+ab_sampled_analysis_clear(struct ab_sampled_analysis *s)
+{
+    ab_shares_clear(&s->shares);
+    ab_strata_clear(&s->strata);
+    ab_tally_clear(&s->tally);
+    ab_simulator_clear(&s->simulator);
+    ab_start_states_clear(&s->start);
+    ab_attractors_free(s->attractors);
+}
+
 ab_status
 ab_analyze_by_sample(ab_context *ctx, struct ab_request *request)
 {
-    struct sampled_analysis s = {.request = request,
-                                 .longest = INFINITY,
-                                 .phenotypes_only = request->options.goal == AB_GOAL_PHENOTYPES};
-    ab_status status = run(ctx, &s);
+    struct ab_sampled_analysis s = {.request = request,
+                                    .phenotypes_only = request->options.goal == AB_GOAL_PHENOTYPES};
+    ab_status status = ab_sampled_analysis_run(ctx, &s);
 
-    ab_shares_clear(&s.shares);
-    ab_strata_clear(&s.strata);
-    ab_tally_clear(&s.tally);
-    ab_simulator_clear(&s.simulator);
-    ab_start_states_clear(&s.start);
-    ab_attractors_free(s.attractors);
+    ab_sampled_analysis_clear(&s);
     return status;
 }

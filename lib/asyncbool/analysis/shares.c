@@ -13,7 +13,7 @@ ab_status
 ab_find_activities(ab_context *ctx, const struct ab_request *request, const ab_chain *chain,
                    double **activities, double *error)
 {
-    size_t count = request->phenotypes.count;
+    size_t count = request->options.phenotype_count;
 
     *activities = base_alloc(ctx, chain->dag->attractor_count,
                              (request->network->variable_count + count) * sizeof(double));
@@ -35,7 +35,8 @@ read_shares(ab_context *ctx, const struct ab_request *request, const ab_chain *c
 {
     const ab_dag *dag = chain->dag;
     struct ab_state_set nodes = ab_list_state_set(dag->graph);
-    size_t count = request->phenotypes.count, variables = request->network->variable_count;
+    size_t count = request->phenotypes.count;
+    size_t width = request->network->variable_count + request->options.phenotype_count;
     uint32_t *attractor_of = BASE_NEW(ctx, uint32_t, nodes.count);
     double *activities = NULL, error = 0;
     ab_status status = attractor_of != NULL
@@ -50,7 +51,7 @@ read_shares(ab_context *ctx, const struct ab_request *request, const ab_chain *c
         double *values = shares->values + chosen->endpoints[k] * count;
         for (size_t i = 0; i < count; i++) {
             shares->unknown -= isnan(values[i]) != 0;
-            values[i] = activities[a * (variables + count) + variables + i];
+            values[i] = activities[(a + 1) * width - count + i];
         }
         shares->error = BASE_MAX(shares->error, error);
     }
@@ -206,11 +207,23 @@ read_patterns(ab_context *ctx, const struct ab_request *request, const struct ab
     return status;
 }
 
+ab_status
+ab_shares_keep_runs(ab_context *ctx, const struct ab_request *request, const struct ab_tally *tally,
+                    struct ab_shares *shares)
+{
+    if (shares->unknown == 0)
+        return AB_OK;
+    shares->runs =
+        base_alloc(ctx, tally->cubes.count, request->phenotypes.count * sizeof *shares->runs);
+    return shares->runs != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+}
+
 void
 ab_shares_clear(struct ab_shares *shares)
 {
     base_free(shares->values);
     base_free(shares->upstream);
+    base_free(shares->runs);
     ab_network_free(shares->network);
     *shares = (struct ab_shares){0};
 }

@@ -3,7 +3,7 @@
 #define ANALYSIS_SHARES_H
 
 #include "analysis/analysis.h"
-#include "sampling/tally.h"
+#include "sampling/time_average.h"
 
 /* A row for each attractor, with the variables before the phenotypes; for base_free(). */
 ab_status ab_find_activities(ab_context *ctx, const struct ab_request *request,
@@ -14,9 +14,10 @@ struct ab_shares {
     double *values; /* a row for each endpoint, with NaN where a share is not known */
     uint64_t unknown;
     double error;
-    bool *upstream;      /* a row for each phenotype: the variables that can affect it */
-    ab_network *network; /* with those fixed that affect none */
-    bool unmixed;        /* runs stood in for some share, and were not shown to have mixed */
+    bool *upstream;            /* a row for each phenotype: the variables that can affect it */
+    ab_network *network;       /* with those fixed that affect none */
+    bool unmixed;              /* runs stood in for some share, and were not shown to have mixed */
+    struct ab_run_share *runs; /* NULL, or laid out like the values */
 };
 
 /*
@@ -26,6 +27,10 @@ struct ab_shares {
 ab_status ab_shares_find(ab_context *ctx, const struct ab_request *request,
                          const struct ab_tally *tally, struct ab_shares *shares);
 void ab_shares_clear(struct ab_shares *shares);
+
+/* After ab_shares_find(): makes room for what runs show of the shares that are not known. */
+ab_status ab_shares_keep_runs(ab_context *ctx, const struct ab_request *request,
+                              const struct ab_tally *tally, struct ab_shares *shares);
 
 /* After ab_shares_find(): solves further attractors, up to so many states in all. */
 ab_status ab_shares_solve(ab_context *ctx, const struct ab_request *request,

@@ -30,3 +30,23 @@ ab_phenotypes_clear(struct ab_phenotypes *phenotypes)
     ab_circuit_clear(&phenotypes->circuit);
     base_free(phenotypes->literals);
 }
+
+ab_status
+ab_phenotypes_add_variables(ab_context *ctx, const ab_network *network,
+                            struct ab_phenotypes *phenotypes)
+{
+    uint32_t variables = network->variable_count;
+    ab_literal *literals = BASE_NEW(ctx, ab_literal, variables + (uint64_t)phenotypes->count);
+
+    if (literals == NULL)
+        return AB_ERR_NO_MEMORY;
+    for (uint32_t v = 0; v < variables; v++)
+        literals[v] = network->variables[v].fixed >= 0 ? network->variables[v].rule
+                                                       : ab_read_variable(&phenotypes->circuit, v);
+    for (size_t i = 0; i < phenotypes->count; i++)
+        literals[variables + i] = phenotypes->literals[i];
+    base_free(phenotypes->literals);
+    phenotypes->literals = literals;
+    phenotypes->count += variables;
+    return phenotypes->circuit.status;
+}

@@ -15,4 +15,8 @@ ab_status ab_phenotypes_parse(ab_context *ctx, const ab_network *network, const 
                               size_t count, struct ab_phenotypes *phenotypes);
 void ab_phenotypes_clear(struct ab_phenotypes *phenotypes);
 
+/* Puts each variable, as a phenotype of its own, before the others. */
+ab_status ab_phenotypes_add_variables(ab_context *ctx, const ab_network *network,
+                                      struct ab_phenotypes *phenotypes);
+
 #endif

@@ -37,6 +37,17 @@ cube_of(const struct absorption *job, uint32_t item)
     return job->chunk->cubes + 2 * job->words * job->chosen[item];
 }
 
+void
+ab_chunk_start(const struct ab_chunk *chunk, size_t words, uint32_t number, uint64_t *random,
+               uint64_t *state)
+{
+    *random = ab_stream(chunk->seed, chunk->first + number);
+    if (chunk->starts != NULL)
+        memcpy(state, chunk->starts + (chunk->first + number) * words, words * sizeof *state);
+    else
+        ab_start_states_draw(chunk->start, random, state);
+}
+
 static void
 begin(void *argument, struct ab_walker *walker, uint32_t lane)
 {
@@ -51,8 +62,8 @@ begin(void *argument, struct ab_walker *walker, uint32_t lane)
         walker->random[lane] = trajectory->random;
         memcpy(ab_walker_state(walker, lane), cube_of(job, item), job->words * sizeof(uint64_t));
     } else {
-        walker->random[lane] = ab_stream(chunk->seed, chunk->first + number);
-        ab_start_states_draw(chunk->start, &walker->random[lane], ab_walker_state(walker, lane));
+        ab_chunk_start(chunk, job->words, number, &walker->random[lane],
+                       ab_walker_state(walker, lane));
     }
 }
 

@@ -19,7 +19,12 @@ struct ab_chunk {
     uint32_t count;
     struct ab_trajectory *trajectories;
     uint64_t *cubes; /* each one's state; once it has settled, as ab_tally_attractor() takes it */
+    const uint64_t *starts; /* as in struct ab_sample_job */
 };
+
+/* Writes the first state of one of them, and its random stream from there on. */
+void ab_chunk_start(const struct ab_chunk *chunk, size_t words, uint32_t number, uint64_t *random,
+                    uint64_t *state);
 
 /*
  * Runs the chosen trajectories until each has settled or taken `most_steps`, and enters the

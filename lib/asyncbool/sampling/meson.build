@@ -2,6 +2,7 @@ sources += files(
   'absorption.c',
   'mixing.c',
   'probes.c',
+  'retrace.c',
   'sample.c',
   'tail.c',
   'tally.c',

@@ -113,9 +113,10 @@ find_traps(ab_context *ctx, struct sampler *s, uint32_t count, uint64_t **out)
     if (traps == NULL)
         return AB_ERR_NO_MEMORY;
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t random = ab_stream(s->chunk.seed, s->chunk.first + s->chosen[i]);
+        uint64_t random;
         if (s->chunk.trajectories[s->chosen[i]].steps == 0)
-            ab_start_states_draw(s->chunk.start, &random, traps + i * s->cube_words);
+            ab_chunk_start(&s->chunk, s->cube_words / 2, s->chosen[i], &random,
+                           traps + i * s->cube_words);
         else
             memcpy(traps + i * s->cube_words, s->chunk.cubes + s->chosen[i] * s->cube_words,
                    s->cube_words * sizeof *traps);
@@ -293,10 +294,16 @@ count_chunk(ab_context *ctx, struct sampler *s)
                                &s->chunk.trajectories[s->chosen[i]].endpoint);
     base_free(traps);
     BASE_TRY(status);
+    if (tally->keeps_paths)
+        BASE_TRY(BASE_RESERVE(ctx, tally->paths, tally->path_capacity, tally->path_count + size));
     for (uint32_t i = 0; i < size; i++) {
         const struct ab_trajectory *trajectory = &s->chunk.trajectories[i];
         tally->endpoints[trajectory->endpoint].hits++;
         ab_moments_add(&tally->steps, (double)trajectory->steps);
+        if (tally->keeps_paths)
+            tally->paths[tally->path_count++] =
+                (struct ab_path){ab_stream(s->chunk.seed, s->chunk.first + i), trajectory->steps,
+                                 trajectory->endpoint};
     }
     tally->trajectories += size;
     tally->unfinished += open;
@@ -348,7 +355,7 @@ ab_sample_take(ab_context *ctx, const struct ab_sample_job *job, struct ab_tally
                         .tally = tally,
                         .chunk = {job->start, job->seed, 0, count,
                                   BASE_NEW(ctx, struct ab_trajectory, count),
-                                  BASE_NEW(ctx, uint64_t, count * cube_words)},
+                                  BASE_NEW(ctx, uint64_t, count * cube_words), job->starts},
                         .cube_words = cube_words,
                         .chosen = BASE_NEW(ctx, uint32_t, count),
                         .step_cost = job->simulator->step_cost + (cyclic ? CHECK_COST : 0),

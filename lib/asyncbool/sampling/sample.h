@@ -16,7 +16,8 @@ struct ab_sample_job {
     uint64_t seed;
     uint64_t size; /* wanted; where trajectories are long, fewer give a better answer */
     double budget;
-    double search_budget; /* in steps of the diagrams, for attractors that are missing */
+    double search_budget;   /* in steps of the diagrams, for attractors that are missing */
+    const uint64_t *starts; /* NULL, or in place of `start` a state for each trajectory */
 };
 
 /* Adds the sample to the tally. At the time limit it fails, but has added what it had. */

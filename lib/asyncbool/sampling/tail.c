@@ -2,7 +2,10 @@
 
 #include "base/memory.h"
 #include "sampling/probes.h"
+#include "sampling/retrace.h"
 #include "subspace/cubes.h"
+
+#include <string.h>
 
 enum {
     LEAST_PROBES = 256,
@@ -21,6 +24,8 @@ struct prober {
     uint64_t *space;             /* the trap space, as a cube */
     uint64_t *inputs, *narrowed; /* flags them; and scratch space for a cube */
     uint32_t *open;              /* the probes that have not reached an attractor */
+    uint64_t *starts;            /* of each probe, like its path */
+    struct ab_path *paths;
 };
 
 /* A start that lists states may allow each input a value, but not all of those together. */
@@ -55,7 +60,10 @@ place_probes(ab_context *ctx, struct prober *p)
         /* The flip that led here counts, and keeps the state from being drawn from the start. */
         struct ab_trajectory *probe = &p->chunk.trajectories[i];
         *probe = (struct ab_trajectory){.random = ab_stream(~p->job->seed, i), .steps = 1};
-        draw_probe(p, &probe->random, p->chunk.cubes + 2 * simulator->words * i);
+        uint64_t *start = p->starts + simulator->words * i;
+        draw_probe(p, &probe->random, start);
+        memcpy(p->chunk.cubes + 2 * simulator->words * i, start, simulator->words * sizeof *start);
+        p->paths[i].random = probe->random;
         p->open[i] = i;
         BASE_TRY(base_poll(ctx, 0));
     }
@@ -91,9 +99,29 @@ run_probes(ab_context *ctx, struct prober *p, double sampled, double *longest)
     return AB_OK;
 }
 
+/* Once all the probes have reached an attractor. */
+static ab_status
+time_probes(ab_context *ctx, struct prober *p, double *longest)
+{
+    double *times = BASE_NEW(ctx, double, p->chunk.count);
+
+    if (times == NULL)
+        return AB_ERR_NO_MEMORY;
+    for (uint32_t i = 0; i < p->chunk.count; i++)
+        p->paths[i].steps = p->chunk.trajectories[i].steps - 1;
+    ab_status status =
+        ab_retrace(ctx, &(struct ab_retracing){p->job->simulator, NULL, p->starts, p->paths,
+                                               p->chunk.count, times, NULL});
+    *longest = 0;
+    for (uint32_t i = 0; i < p->chunk.count; i++)
+        *longest = BASE_MAX(*longest, times[i]);
+    base_free(times);
+    return status;
+}
+
 ab_status
 ab_tail_find_longest(ab_context *ctx, const struct ab_sample_job *job, struct ab_moments steps,
-                     double *longest)
+                     bool timed, struct ab_duration *longest)
 {
     size_t cube_words = 2 * job->simulator->words;
     uint32_t count = (uint32_t)BASE_MIN(
@@ -105,17 +133,23 @@ ab_tail_find_longest(ab_context *ctx, const struct ab_sample_job *job, struct ab
                        .space = BASE_NEW(ctx, uint64_t, cube_words),
                        .inputs = BASE_NEW(ctx, uint64_t, job->simulator->words),
                        .narrowed = BASE_NEW(ctx, uint64_t, cube_words),
-                       .open = BASE_NEW(ctx, uint32_t, count)};
+                       .open = BASE_NEW(ctx, uint32_t, count),
+                       .starts = BASE_NEW(ctx, uint64_t, count * job->simulator->words),
+                       .paths = BASE_NEW(ctx, struct ab_path, count)};
     ab_status status = AB_ERR_NO_MEMORY;
 
     base_stage(ctx, "looking for long trajectories", count);
     if (p.chunk.trajectories != NULL && p.chunk.cubes != NULL && p.space != NULL &&
-        p.inputs != NULL && p.narrowed != NULL && p.open != NULL)
+        p.inputs != NULL && p.narrowed != NULL && p.open != NULL && p.starts != NULL &&
+        p.paths != NULL)
         status = place_probes(ctx, &p);
     if (status == AB_OK)
-        status = run_probes(ctx, &p, steps.largest, longest);
+        status = run_probes(ctx, &p, steps.largest, &longest->steps);
+    longest->time = INFINITY;
+    if (status == AB_OK && timed && isfinite(longest->steps))
+        status = time_probes(ctx, &p, &longest->time);
     if (status != AB_OK)
-        *longest = INFINITY;
+        *longest = (struct ab_duration){INFINITY, INFINITY};
     ab_probes_clear(&p.probes);
     base_free(p.chunk.trajectories);
     base_free(p.chunk.cubes);
@@ -123,5 +157,7 @@ ab_tail_find_longest(ab_context *ctx, const struct ab_sample_job *job, struct ab
     base_free(p.inputs);
     base_free(p.narrowed);
     base_free(p.open);
+    base_free(p.starts);
+    base_free(p.paths);
     return status;
 }

@@ -30,6 +30,7 @@ ab_tally_clear(struct ab_tally *tally)
     ab_state_set_clear(&tally->cubes);
     base_free(tally->endpoints);
     base_free(tally->members);
+    base_free(tally->paths);
     base_free(tally->key);
     base_free(tally->spare_cube);
     *tally = (struct ab_tally){0};

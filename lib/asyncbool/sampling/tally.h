@@ -14,6 +14,13 @@ struct ab_endpoint {
     ab_attractors *search; /* the one that found the attractor, if that is cyclic */
 };
 
+/* A trajectory of the sample, as sampling/retrace.h needs it. */
+struct ab_path {
+    uint64_t random; /* its stream, before the start is drawn */
+    uint64_t steps;
+    uint32_t endpoint;
+};
+
 struct ab_tally {
     size_t words;
     /* For each endpoint, its cube (subspace/cubes.h) and a word that tells equal cubes apart. */
@@ -25,6 +32,10 @@ struct ab_tally {
 
     uint64_t trajectories, unfinished;
     struct ab_moments steps; /* of each trajectory: to its attractor, or so far */
+
+    bool keeps_paths; /* set it to have them */
+    struct ab_path *paths;
+    size_t path_count, path_capacity;
 };
 
 /* Clear it even after a failure. */

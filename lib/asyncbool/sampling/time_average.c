@@ -28,7 +28,8 @@ enum {
     FEW_PAIRS = 128, /* where the attractors have few hits */
     PILOT_PAIRS = 512,
     FAIR_PER_UNUSUAL = 4,
-    MOST_RUNS = 1 << 20
+    MOST_RUNS = 1 << 20,
+    CHANGING_LITERALS = 8 /* a guess of the most that one flip changes */
 };
 
 /* The burn-in is longer than a stretch by up to this share. */
@@ -58,7 +59,8 @@ struct averager {
     double unvisited;    /* the hits of the attractors that have no group */
     uint32_t *endpoints; /* of each group */
     uint64_t *starts;    /* of each run */
-    double *times; /* for each stretch of each run: that for which each literal held, and all */
+    double *times;  /* for each stretch of each run: that for which each literal held, and all */
+    uint64_t *held; /* for each run: the literals that held in its last state */
 
     /* In a pilot, for each stretch of each run and each variable: the states that had it on. */
     int32_t *counts;
@@ -157,11 +159,34 @@ begin(void *argument, struct ab_walker *walker, uint32_t index)
     begin_stretch(a, walker, index, a->burn_ins[run]);
 }
 
+/* A literal's time is the sum of the moments at which it stopped holding, less those it began. */
+static void
+add_wait(const struct averager *a, struct ab_walker *walker, uint32_t index)
+{
+    const struct ab_lane *lane = &walker->lanes[index];
+    size_t columns = a->columns, words = (columns + 63) / 64;
+    double *times = a->times + stretch_of(lane) * (columns + 1), began = times[columns];
+    uint64_t *held = a->held + lane->item * words;
+
+    times[columns] += 1 / walker->outflow[index];
+    for (size_t w = 0; w < words; w++) {
+        uint64_t now = ab_walker_observed(walker, index)[w];
+        if (w == columns / 64)
+            now &= ((uint64_t)1 << columns % 64) - 1;
+        for (uint64_t left = held[w] ^ now; left != 0; left &= left - 1) {
+            int bit = __builtin_ctzll(left);
+            times[64 * w + (size_t)bit] += began * (1 - 2 * (double)(now >> bit & 1));
+        }
+        for (uint64_t left = lane->due == 0 ? now : 0; left != 0; left &= left - 1)
+            times[64 * w + (size_t)__builtin_ctzll(left)] += times[columns];
+        held[w] = now;
+    }
+}
+
 static void
 after_step(void *argument, struct ab_walker *walker)
 {
     const struct averager *a = argument;
-    size_t columns = a->columns;
 
     for (uint32_t index = 0, count = walker->count; index < count; index++) {
         struct ab_lane *lane = &walker->lanes[index];
@@ -171,13 +196,8 @@ after_step(void *argument, struct ab_walker *walker)
         if (a->counts != NULL)
             a->counts[stretch_of(lane) * a->variables + v] +=
                 (2 * ab_state_bit(ab_walker_state(walker, index), v) - 1) * (int32_t)lane->due;
-        if (a->counts != NULL || lane->mark > 0) {
-            double *times = a->times + stretch_of(lane) * (columns + 1);
-            double wait = 1 / walker->outflow[index];
-            for (size_t i = 0; i < columns; i++)
-                times[i] += wait * ab_state_bit(ab_walker_observed(walker, index), i);
-            times[columns] += wait;
-        }
+        if (a->counts != NULL || lane->mark > 0)
+            add_wait(a, walker, index);
         if (lane->due > 0)
             continue;
         if (++lane->mark < AB_STRETCHES)
@@ -258,6 +278,7 @@ free_runs(struct averager *a)
     base_free(a->endpoints);
     base_free(a->starts);
     base_free(a->times);
+    base_free(a->held);
     base_free(a->counts);
     base_free(a->burn_ins);
 }
@@ -271,7 +292,8 @@ run_flips(const struct averager *a)
 static double
 run_cost(const struct averager *a)
 {
-    return run_flips(a) * (a->simulator.step_cost + 1 + (double)a->columns);
+    return run_flips(a) *
+           (a->simulator.step_cost + 1 + (double)BASE_MIN(a->columns, CHANGING_LITERALS));
 }
 
 static ab_status
@@ -289,10 +311,11 @@ take_runs(ab_context *ctx, struct averager *a, uint32_t fair_count, bool pilot)
     a->endpoints = BASE_NEW(ctx, uint32_t, group_count);
     a->starts = BASE_NEW(ctx, uint64_t, (uint64_t)count * tally->words);
     a->times = BASE_NEW(ctx, double, (a->columns + 1) * stretches);
+    a->held = BASE_NEW(ctx, uint64_t, (a->columns + 63) / 64 * (uint64_t)count);
     a->counts = pilot ? BASE_NEW(ctx, int32_t, a->variables * stretches) : NULL;
     a->burn_ins = BASE_NEW(ctx, uint32_t, count);
     if (a->endpoints == NULL || a->starts == NULL || a->times == NULL || a->burn_ins == NULL ||
-        (pilot && a->counts == NULL))
+        a->held == NULL || (pilot && a->counts == NULL))
         return AB_ERR_NO_MEMORY;
 
     base_stage(ctx, "averaging over attractors", count);
@@ -371,6 +394,33 @@ run_share(const struct averager *a, size_t run, size_t column)
            (first[column] / first[all] + second[column] / second[all]) / 2;
 }
 
+static double
+group_share(const struct averager *a, uint32_t group, size_t column)
+{
+    double sum = 0;
+
+    for (uint32_t i = 0; i < a->group_size; i++)
+        sum += run_share(a, group * a->group_size + i, column);
+    return sum / a->group_size;
+}
+
+/* An attractor's groups are consecutive. It keeps what earlier runs showed, if that was more. */
+static void
+summarise_each(const struct averager *a, size_t column)
+{
+    for (uint32_t group = 0; group < a->fair_count;) {
+        uint32_t e = a->endpoints[group];
+        struct ab_run_share *kept = &a->job->each[e * a->columns + column];
+        struct ab_moments shares = {0};
+        for (; group < a->fair_count && a->endpoints[group] == e; group++)
+            ab_moments_add(&shares, group_share(a, group, column));
+        double mean = BASE_MIN(BASE_MAX(shares.sum / shares.count, 0), 1);
+        double reach = BASE_MAX(mean, 1 - mean), error = fmin(ab_mean_error(shares, reach), reach);
+        if (kept->error == 0 || error < kept->error)
+            *kept = (struct ab_run_share){(float)mean, (float)error};
+    }
+}
+
 /* Returns how many groups would add nothing to the error. */
 static double
 summarise(const struct averager *a, size_t column, struct ab_time_average *result)
@@ -379,10 +429,7 @@ summarise(const struct averager *a, size_t column, struct ab_time_average *resul
 
     for (uint32_t group = 0; group < a->fair_count; group++) {
         bool open = isnan(a->job->known[a->endpoints[group] * a->columns + column]);
-        double sum = 0;
-        for (uint32_t i = 0; open && i < a->group_size; i++)
-            sum += run_share(a, group * a->group_size + i, column);
-        ab_moments_add(&shares, sum / a->group_size);
+        ab_moments_add(&shares, open ? group_share(a, group, column) : 0);
     }
     double spread = ab_moments_spread(shares), slack = shares.sum - shares.squares;
     double enough = spread < slack ? a->hits * spread / slack : spread > 0 ? a->hits : 0;
@@ -407,6 +454,8 @@ summarise_all(const struct averager *a, struct ab_time_average *results)
     for (size_t i = 0; i < a->columns; i++) {
         double wanted = summarise(a, i, &results[i]);
         enough = results[i].mixed ? BASE_MAX(enough, wanted) : enough;
+        if (results[i].mixed && a->job->each != NULL)
+            summarise_each(a, i);
     }
     return enough;
 }

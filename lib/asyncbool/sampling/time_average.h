@@ -5,6 +5,11 @@
 #include "sampling/tally.h"
 #include "sampling/walker.h"
 
+/* What runs that have mixed show of one literal in one attractor. Without any, `error` is 0. */
+struct ab_run_share {
+    float value, error;
+};
+
 struct ab_time_average_job {
     /* Its network may fix, at 0, variables that are upstream of no observed literal. */
     const struct ab_process *process;
@@ -13,7 +18,8 @@ struct ab_time_average_job {
     /* For each endpoint and observed literal: the share, or NaN. Attractors with a NaN are run. */
     const double *known;
     uint64_t seed;
-    double budget; /* as in sampling/sample.h */
+    double budget;             /* as in sampling/sample.h */
+    struct ab_run_share *each; /* NULL, or laid out like `known` */
 };
 
 /* For one literal, over the trajectories whose attractors have a NaN for it. */

@@ -16,9 +16,6 @@ enum {
 /* Stands in for a last time of 0, as a divisor. */
 #define LEAST_HORIZON 1e-290
 
-/* What drawing a waiting time adds to a flip. */
-#define CLOCK_COST 7.0
-
 struct time_point {
     double time;
     size_t row;
@@ -76,36 +73,13 @@ enter_observed(const struct counting *job, const struct counter *counter,
     }
 }
 
-/* A loop of its own lets the logarithms overlap. At a fixed point the wait is infinite. */
-static void
-wait_for_flips(struct ab_walker *walker)
-{
-    for (uint32_t i = 0, count = walker->count; i < count; i++)
-        walker->lanes[i].time -=
-            log(((double)(base_random(&walker->random[i]) >> 12) + 0.5) * 0x1p-52) /
-            walker->outflow[i];
-}
-
-static void
-wait_for_ticks(struct ab_walker *walker, const ab_network *network)
-{
-    for (uint32_t i = 0; i < walker->count; i++)
-        walker->lanes[i].time = walker->flipped[i] != AB_NO_FLIP
-                                    ? ab_tick_time(network, (double)walker->lanes[i].steps + 1)
-                                    : INFINITY;
-}
-
 static void
 after_step(void *argument, struct ab_walker *walker)
 {
     const struct counting *job = argument;
     struct counter *counter = &job->counters[walker->number];
-    const ab_network *network = walker->simulator->process.network;
 
-    if (network->tick > 0)
-        wait_for_ticks(walker, network);
-    else
-        wait_for_flips(walker);
+    ab_walker_wait(walker);
     counter->steps += walker->count;
     for (uint32_t i = 0, count = walker->count; i < count; i++) {
         struct ab_lane *lane = &walker->lanes[i];
@@ -182,7 +156,7 @@ static ab_status
 run_all(ab_context *ctx, struct counting *job, uint32_t *size)
 {
     const struct ab_sampled_course *course = job->course;
-    double flips = course->budget / (course->simulator->step_cost + CLOCK_COST);
+    double flips = course->budget / (course->simulator->step_cost + AB_CLOCK_COST);
     uint32_t pilot = BASE_MIN(course->size, PILOT);
 
     job->most_steps = (uint64_t)BASE_MIN(flips / PILOT, 0x1p62);

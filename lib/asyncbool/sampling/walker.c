@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "network/weights.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Items that a worker takes at a time, and flips between polls. */
@@ -186,8 +187,10 @@ close_lane(struct ab_walker *walker, uint32_t lane)
 static void
 wait_one_tick(struct ab_walker *walker, double tick)
 {
-    for (uint32_t lane = 0; lane < walker->count; lane++)
+    for (uint32_t lane = 0; lane < walker->count; lane++) {
+        walker->rates[lane] = walker->outflow[lane];
         walker->outflow[lane] = walker->flipped[lane] != AB_NO_FLIP ? 1 / tick : 0;
+    }
 }
 
 static ab_status
@@ -241,4 +244,53 @@ ab_simulate(ab_context *ctx, struct ab_simulator *simulator, const struct ab_sim
                                 BASE_MIN(simulation->item_count / workers + 1, AB_BATCH), 0};
 
     return base_parallel(ctx, workers, workers, run_walker, &shared);
+}
+
+/* A loop of its own lets the logarithms overlap. At a fixed point the wait is infinite. */
+static void
+wait_for_flips(struct ab_walker *walker)
+{
+    for (uint32_t i = 0, count = walker->count; i < count; i++)
+        walker->lanes[i].time -=
+            log(((double)(base_random(&walker->random[i]) >> 12) + 0.5) * 0x1p-52) /
+            walker->outflow[i];
+}
+
+static void
+wait_for_ticks(struct ab_walker *walker, const ab_network *network)
+{
+    for (uint32_t i = 0; i < walker->count; i++)
+        walker->lanes[i].time = walker->flipped[i] != AB_NO_FLIP
+                                    ? ab_tick_time(network, (double)walker->lanes[i].steps + 1)
+                                    : INFINITY;
+}
+
+void
+ab_walker_wait(struct ab_walker *walker)
+{
+    const ab_network *network = walker->simulator->process.network;
+
+    if (network->tick > 0)
+        wait_for_ticks(walker, network);
+    else
+        wait_for_flips(walker);
+}
+
+void
+ab_walker_add_chances(const struct ab_walker *walker, uint32_t lane, double scale, double *row)
+{
+    const struct ab_simulator *simulator = walker->simulator;
+    const uint64_t *state = ab_walker_state(walker, lane);
+    const uint64_t *rules = walker->batch.results + lane * walker->batch.result_words;
+    uint32_t flipped = walker->flipped[lane];
+
+    scale /= simulator->process.network->tick > 0 ? walker->rates[lane] : walker->outflow[lane];
+    for (size_t w = 0; w < simulator->words; w++) {
+        uint64_t before = state[w] ^ (uint64_t)(flipped / 64 == w) << flipped % 64;
+        for (uint64_t left = before ^ rules[w]; left != 0; left &= left - 1) {
+            uint32_t v = (uint32_t)(64 * w) + (uint32_t)__builtin_ctzll(left);
+            bool value = before >> v % 64 & 1;
+            row[2 * v + value] += scale * ab_walker_rate(walker, lane, v, value);
+        }
+    }
 }

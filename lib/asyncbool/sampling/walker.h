@@ -16,6 +16,9 @@
 /* In place of a flipped variable, at a fixed point. */
 #define AB_NO_FLIP UINT32_MAX
 
+/* What drawing a waiting time adds to a flip, in nanoseconds. */
+#define AB_CLOCK_COST 7.0
+
 /* What is simulated, and the literals to evaluate on the way. */
 struct ab_process {
     const ab_network *network;
@@ -53,6 +56,7 @@ struct ab_walker {
     /* Of the last step. */
     uint32_t flipped[AB_BATCH];
     double outflow[AB_BATCH]; /* 1 over the mean wait in the state before it; 0 at a fixed point */
+    double rates[AB_BATCH];   /* in discrete time, the sum of the enabled rates */
 };
 
 /* A process, made ready to simulate, and a walker for each thread. */
@@ -111,6 +115,50 @@ ab_walker_observed(const struct ab_walker *walker, uint32_t lane)
 {
     return walker->batch.results + lane * walker->batch.result_words + walker->batch.state_words;
 }
+
+/* What the first case that holds multiplies a flip's rate by. */
+static inline double
+ab_case_rate(const struct ab_simulator *simulator, const uint64_t *observed, uint32_t variable,
+             bool value)
+{
+    const ab_network *network = simulator->process.network;
+    struct ab_rate rate = network->variables[variable].rates[value];
+
+    if (rate.count <= 1)
+        return 1;
+    while (!ab_state_bit(observed, (size_t)simulator->process.observed_count + rate.first))
+        rate.first++;
+    return network->rate_cases[rate.first].rate;
+}
+
+/* The rate of a flip that was enabled before the last step. */
+static inline double
+ab_walker_rate(const struct ab_walker *walker, uint32_t lane, uint32_t variable, bool value)
+{
+    const struct ab_simulator *simulator = walker->simulator;
+    double rate = simulator->factors != NULL ? simulator->factors[2 * variable + value] : 1;
+
+    return simulator->has_cases
+               ? rate * ab_case_rate(simulator, ab_walker_observed(walker, lane), variable, value)
+               : rate;
+}
+
+/* Adds `scale` times its chance at the last step to each flip, in a row like that of `factors`. */
+void ab_walker_add_chances(const struct ab_walker *walker, uint32_t lane, double scale,
+                           double *row);
+
+/* Adds w d/dw of the logarithm of the last step's probability, for each flip's weight w. */
+static inline void
+ab_walker_score(const struct ab_walker *walker, uint32_t lane, double *row)
+{
+    uint32_t v = walker->flipped[lane];
+
+    row[2 * v + !ab_state_bit(ab_walker_state(walker, lane), v)]++;
+    ab_walker_add_chances(walker, lane, -1, row);
+}
+
+/* Moves each lane's `time` on to its last flip, given its `steps` before; or to infinity. */
+void ab_walker_wait(struct ab_walker *walker);
 
 /* The random stream of one trajectory of a seed. */
 static inline uint64_t

@@ -38,21 +38,6 @@ draw_evenly(struct ab_walker *walker, uint32_t lane, const uint64_t *state, cons
     return (uint32_t)(64 * chosen) + select_bit(state[chosen] ^ rules[chosen], rank - skipped);
 }
 
-/* The first case that holds. */
-static inline double
-case_rate(const struct ab_simulator *simulator, const uint64_t *observed, uint32_t variable,
-          bool value)
-{
-    const ab_network *network = simulator->process.network;
-    struct ab_rate rate = network->variables[variable].rates[value];
-
-    if (rate.count <= 1)
-        return 1;
-    while (!ab_state_bit(observed, (size_t)simulator->process.observed_count + rate.first))
-        rate.first++;
-    return network->rate_cases[rate.first].rate;
-}
-
 BASE_INLINE uint32_t
 draw_by_rate(struct ab_walker *walker, uint32_t lane, const uint64_t *state, const uint64_t *rules,
              size_t words)
@@ -66,8 +51,8 @@ draw_by_rate(struct ab_walker *walker, uint32_t lane, const uint64_t *state, con
             uint32_t v = (uint32_t)(64 * w) + (uint32_t)__builtin_ctzll(left);
             bool value = state[w] >> v % 64 & 1;
             double rate = simulator->factors[2 * v + value];
-            total +=
-                simulator->has_cases ? rate * case_rate(simulator, rules + words, v, value) : rate;
+            total += simulator->has_cases ? rate * ab_case_rate(simulator, rules + words, v, value)
+                                          : rate;
             sums[count] = total;
             enabled[count++] = v;
         }

@@ -1,0 +1,42 @@
+/* An analysis without a graph, for the questions that go on from its attractors and its sample. */
+#ifndef ANALYSIS_SAMPLED_H
+#define ANALYSIS_SAMPLED_H
+
+#include "analysis/outcomes.h"
+#include "sampling/tail.h"
+
+/* Start from the request and the wishes, and clear it even after a failure. */
+struct ab_sampled_analysis {
+    struct ab_request *request;
+    bool phenotypes_only;
+    bool rows_only;     /* no groups or basins are wanted */
+    bool without_steps; /* nor the expected flips */
+    bool keeps_paths;   /* the tally is to have them */
+    bool keeps_runs;    /* the shares are to have what runs show of each attractor */
+
+    struct ab_sample_terms terms;
+    ab_attractors *attractors;
+    struct ab_start_states start;
+    struct ab_simulator simulator;
+    struct ab_tally tally;
+    struct ab_strata strata;
+    struct ab_shares shares;
+    struct ab_duration longest; /* of any trajectory, or infinity if unknown */
+    bool all_listed;            /* the tally has every attractor */
+    bool determined;            /* and all probabilities follow from the inputs */
+};
+
+/* Fills the request's findings, which ab_findings_begin() has made. */
+ab_status ab_sampled_analysis_run(ab_context *ctx, struct ab_sampled_analysis *s);
+void ab_sampled_analysis_clear(struct ab_sampled_analysis *s);
+
+/* Whether an endpoint of the tally is an attractor that gets a row. */
+static inline bool
+ab_sampled_analysis_lists(const struct ab_sampled_analysis *s, uint32_t endpoint)
+{
+    const struct ab_endpoint *found = &s->tally.endpoints[endpoint];
+
+    return !ab_endpoint_is_trap(found) && (found->hits > 0 || s->all_listed);
+}
+
+#endif
