@@ -17,7 +17,7 @@ static const struct heading headings[] = {
     COLUMN_OF("phenotypes", "name", "Phenotype"),
     COLUMN_OF("phenotypes", "lower", NULL, .style = WHEN_EXACT),
     COLUMN_OF("phenotypes", "upper", NULL, .style = WHEN_EXACT),
-    {NULL},
+    {0},
 };
 
 static ab_status

@@ -42,7 +42,7 @@ static const struct heading headings[] = {
     COLUMN_OF("groups", "pattern", NULL, .style = JSON_ONLY),
     TITLE("attractors", "Attractors"),
     COLUMN("reachable", "Reachable"),
-    {NULL},
+    {0},
 };
 
 /* How many of `count` attractors to list. */

@@ -10,7 +10,7 @@ static const struct heading headings[] = {
     FIELD("trajectories", NULL, .style = HIDDEN),
     FIELD("unfinished", NULL, .style = HIDDEN),
     FIELD("error_bound", NULL, .style = HIDDEN),
-    {NULL},
+    {0},
 };
 
 static ab_status

@@ -169,7 +169,7 @@ static const struct heading headings[] = {
     COLUMN("sets_left_out", "Left out"),
     COLUMN("search", "Search"),
     COLUMN("sets", "Sets", .separators = {"; ", " "}),
-    {NULL},
+    {0},
 };
 
 ab_status

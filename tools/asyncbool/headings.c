@@ -47,7 +47,7 @@ static const struct heading common[] = {
     COLUMN("target", "Target"),
     COLUMN("sign", "Sign"),
     COLUMN("necessary", "Necessary"),
-    {NULL},
+    {0},
 };
 
 static bool

@@ -44,7 +44,7 @@ struct heading {
 };
 
 /* The list ends with an empty heading. */
-#define HEADINGS(...) ((const struct heading[]){__VA_ARGS__, {NULL}})
+#define HEADINGS(...) ((const struct heading[]){__VA_ARGS__, {.table = NULL}})
 #define TITLE(name, ...)                                                                           \
     {                                                                                              \
         .table = (name), .label = __VA_ARGS__                                                      \

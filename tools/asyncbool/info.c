@@ -33,7 +33,7 @@ static const struct heading headings[] = {
     COLUMN("max_level", "Highest level"),
     COLUMN("input", "Input"),
     COLUMN("fixed", "Fixed at"),
-    {NULL},
+    {0},
 };
 
 static ab_status

@@ -26,7 +26,7 @@ static const struct heading headings[] = {
     COLUMN("time_error_bound", "+-", .style = ROUNDED_UP),
     COLUMN("steps_given_error_bound", "+-", .style = ROUNDED_UP),
     COLUMN("time_given_error_bound", "+-", .style = ROUNDED_UP),
-    {NULL},
+    {0},
 };
 
 static ab_status

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -56,7 +56,9 @@ class Analysis(Result):
 
     def _estimates(self, name: str, key: str) -> tuple[list[str], dict[str, list[float]]]:
         table = self.tables.get(name)
-        columns = {column: table[column].tolist() if table else [] for column in (key, *ESTIMATES)}
+        columns: dict[str, Any] = {
+            column: table[column].tolist() if table else [] for column in (key, *ESTIMATES)
+        }
         return columns.pop(key), columns
 
     @property

@@ -229,7 +229,7 @@ class AttractorSet(Shown, Handle):
         phenotypes: Phenotypes | None = None,
         basins: bool = False,
     ) -> Result:
-        """The counts, the `groups`, and all attractors or at most `limit`, as the command has them."""
+        """The counts, the `groups`, and at most `limit` attractors, as the command has them."""
         if limit is None and self.count > MOST_ROWS:
             raise TooLargeError(
                 f"there are over {MOST_ROWS:,} attractors; give a limit, or iterate"

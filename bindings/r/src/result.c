@@ -41,28 +41,40 @@ values_of(const struct column *c, size_t first, size_t end)
             SET_STRING_ELT(values, i, make_text(text_at(c, at)));
         else
             INTEGER(values)
-            [i] = isnan(c->numbers[at]) ? NA_INTEGER : (int)c->numbers[at] + (type == INTSXP);
+        [i] = isnan(c->numbers[at]) ? NA_INTEGER : (int)c->numbers[at] + (type == INTSXP);
     }
     UNPROTECT(1);
     return values;
 }
 
-/* A list for each of some rows or, at depth 1, of some inner lists. */
+/* The values in each of some lists, given their offsets. */
 static SEXP
-lists_of(const struct column *c, unsigned depth, size_t first,
-         size_t end) /* NOLINT(misc-no-recursion): two deep */
+lists_of(const struct column *c, const int64_t *offsets, size_t count)
 {
-    const int64_t *offsets = ab_table_offsets(c->table, c->number, depth);
-    bool nested = ab_table_offsets(c->table, c->number, depth + 1) != NULL;
-    SEXP lists = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)(end - first)));
+    SEXP lists = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)count));
 
-    for (size_t at = first; at < end; at++) {
-        size_t from = (size_t)offsets[at], to = (size_t)offsets[at + 1];
-        SET_VECTOR_ELT(lists, (R_xlen_t)(at - first),
-                       nested ? lists_of(c, depth + 1, from, to) : values_of(c, from, to));
-    }
+    for (size_t i = 0; i < count; i++)
+        SET_VECTOR_ELT(lists, (R_xlen_t)i,
+                       values_of(c, (size_t)offsets[i], (size_t)offsets[i + 1]));
     UNPROTECT(1);
     return lists;
+}
+
+static SEXP
+rows_of(const struct column *c)
+{
+    const int64_t *outer = ab_table_offsets(c->table, c->number, 0);
+    const int64_t *inner = ab_table_offsets(c->table, c->number, 1);
+    size_t count = ab_table_row_count(c->table);
+
+    if (inner == NULL)
+        return lists_of(c, outer, count);
+    SEXP rows = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)count));
+    for (size_t i = 0; i < count; i++)
+        SET_VECTOR_ELT(rows, (R_xlen_t)i,
+                       lists_of(c, inner + outer[i], (size_t)(outer[i + 1] - outer[i])));
+    UNPROTECT(1);
+    return rows;
 }
 
 static void
@@ -119,9 +131,9 @@ put_column(SEXP record, const struct column *c, bool is_summary)
     if (shape == AB_SHAPE_VECTOR)
         put_vectors(record, name, c);
     else if (shape != AB_SHAPE_SINGLE && is_summary)
-        put(record, name, VECTOR_ELT(lists_of(c, 0, 0, 1), 0));
+        put(record, name, VECTOR_ELT(rows_of(c), 0));
     else if (shape != AB_SHAPE_SINGLE)
-        put(record, name, lists_of(c, 0, 0, rows));
+        put(record, name, rows_of(c));
     else if (c->type == AB_TYPE_PATTERN && !is_summary)
         memcpy(put_patterns(record, name, width), ab_table_patterns(c->table, c->number),
                rows * (width + 1));

@@ -216,7 +216,7 @@ ab_plan_run(ab_context *ctx, struct ab_request *request, const struct ab_solver 
 
     BASE_TRY(ab_plan_make(ctx, request, any_cost ? AB_NEED_COVER : solver->need, &plan));
     ab_engine last = plan.attempts[plan.count - 1].engine;
-    if (last == AB_ENGINE_SAMPLING)
+    if (last == AB_ENGINE_SAMPLING && solver->without_graph != NULL)
         return try_graphs_or_sample(ctx, request, &plan, solver, job);
     if (solver->need == AB_NEED_ALL && last == AB_ENGINE_REACHED &&
         request->options.start == NULL && request->options.engine == AB_ENGINE_AUTO)
