@@ -6,9 +6,10 @@
 #include <string.h>
 
 /* Gains in log-likelihood for each value. */
-#define OWN_LEVELS 0.02      /* to give each gene levels of its own */
-#define AGREEING_LEVELS 0.15 /* the same where the high levels agree */
-#define TWO_GRADES 0.004     /* to rule out the grades in between, which noise can hide */
+#define OWN_LEVELS 0.02         /* to give each gene levels of its own */
+#define AGREEING_LEVELS 0.15    /* the same where the high levels agree */
+#define DIFFERING_LEVELS (-0.5) /* and where they differ */
+#define TWO_GRADES 0.004        /* to rule out the grades in between, which noise can hide */
 
 /* What a switch must gain over one hump: this, and SWITCHING times the root of the values' number.
  */
@@ -29,26 +30,40 @@ problem_of(const struct ns_graded *graded)
     return graded->bins.problem;
 }
 
-/*
- * Whether the genes that dwell at a high level have the same one. Then levels of their own gain
- * only by details, such as the shape of the floor, and lose the genes that never reach theirs.
- */
-static bool
-highs_agree(const struct ns_grades *grades)
+/* How many of a gene's samples dwell at its high level, beyond those that pass by. */
+static double
+dwellers(const struct ns_gene_grades *own)
 {
-    double count = 0, sum = 0, squares = 0;
+    return fmax(
+        own->sums.all[NS_TOP] - ns_sum(own->sums.all * NS_MIDDLE_GRADES) / 2 - LEAST_DWELLERS, 0);
+}
 
-    if (ns_is_counted(grades->bins->survey->measurement) || !grades->bins->survey->has_floor)
-        return false;
+/*
+ * What levels for each gene must gain for each value. Likelihood alone is a poor guide where off is
+ * near 0: it goes by the shape of the floor, while grades can stand in for a lower high level. So
+ * the cost depends on whether the high levels that samples dwell at agree.
+ */
+static double
+cost_of_own_levels(const struct ns_grades *grades)
+{
+    double total = 0, sum = 0, squares = 0;
+
+    if (ns_is_counted(grades->bins->survey->measurement) ||
+        !ns_starts_at_zero(grades->bins->survey))
+        return OWN_LEVELS;
     for (size_t g = 0; g < grades->bins->genes; g++) {
-        const struct ns_gene_grades *own = &grades->genes[g];
-        if (own->sums.all[NS_TOP] < LEAST_DWELLERS + ns_sum(own->sums.all * NS_MIDDLE_GRADES) / 2)
-            continue;
-        count++;
-        sum += log(own->high);
-        squares += log(own->high) * log(own->high);
+        double weight = dwellers(&grades->genes[g]),
+               level = weight > 0 ? log(grades->genes[g].high) : 0;
+        total += weight;
+        sum += weight * level;
+        squares += weight * level * level;
     }
-    return count > 0 && squares / count - (sum / count) * (sum / count) < AGREEMENT * AGREEMENT;
+    if (total == 0)
+        return OWN_LEVELS;
+    double variance = squares / total - (sum / total) * (sum / total);
+    return variance < AGREEMENT * AGREEMENT ? AGREEING_LEVELS
+           : grades->model.is_graded        ? DIFFERING_LEVELS
+                                            : 0;
 }
 
 static double
@@ -62,8 +77,7 @@ find_merit(const struct ns_grades *grades, const double *likelihoods)
     /* Unlike the profiles, the levels have seen the values that they predict. */
     merit -= grades->model.is_shared
                  ? genes
-                 : genes * (1 + log(count / genes)) +
-                       (highs_agree(grades) ? AGREEING_LEVELS : OWN_LEVELS) * count;
+                 : genes * (1 + log(count / genes)) + cost_of_own_levels(grades) * count;
     return grades->model.is_graded ? merit : merit - TWO_GRADES * count;
 }
 

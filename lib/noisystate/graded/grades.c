@@ -10,6 +10,7 @@
 /* In units of the gap between the levels. */
 #define LOW_SPREAD 0.03  /* of the genes' low levels, where they share a scale */
 #define HIGH_SPREAD 0.17 /* the most by which graded expression varies when on */
+#define MOST_FLOOR_NOISE 0.2
 #define LEAST_NOISE 0.005
 
 #define TWO_LEVEL_SEPARATION 0.5
@@ -19,6 +20,7 @@
 
 /* Where off is no expression, the most that the low level is of the high one. */
 #define MOST_LOW_VALUE 0.2
+#define LEAST_HIGH_VALUE 0.2 /* of the genes' typical one */
 #define MOST_LOW_RATE 0.05
 
 #define LEAST_LOW_RATE 1e-5 /* likewise */
@@ -59,14 +61,6 @@ static bool
 varies(const struct ns_grades *grades, size_t gene)
 {
     return grades->bins->problem->calls[gene] == NS_CALL_MADE;
-}
-
-static bool
-starts_at_zero(const struct ns_grades *grades)
-{
-    const struct ns_survey *survey = grades->bins->survey;
-
-    return survey->has_floor || survey->measurement == NS_MEASUREMENT_DROPOUT;
 }
 
 /* The normal equations of the weighted regression of values, less `origin`, on their grades. */
@@ -118,7 +112,7 @@ solve_levels(const struct ns_grades *grades, const struct regression *sums,
     own->low += (sums->low_value + sums->high_value - gap * (sums->low_high + sums->high_high)) /
                 (sums->low_low + 2 * sums->low_high + sums->high_high);
     own->high = own->low + gap;
-    if (starts_at_zero(grades))
+    if (ns_starts_at_zero(grades->bins->survey))
         own->low = clamp(own->low, 0, MOST_LOW_VALUE * own->high);
 }
 
@@ -132,19 +126,24 @@ update_noise(const struct ns_grades *grades, const double expected[2], double pr
         own->variances[state] = fmax((own->sums.second[ends[state]] + prior * expected[state]) /
                                          (own->sums.weight[ends[state]] + prior),
                                      least);
+    /* A floor is narrow: a wide one would take up the values of a gene that is on. */
+    if (ns_starts_at_zero(grades->bins->survey))
+        own->variances[0] =
+            fmin(own->variances[0], fmax(MOST_FLOOR_NOISE * MOST_FLOOR_NOISE * gap * gap, least));
     if (grades->model.is_graded && !grades->bins->log_scale)
         own->variances[1] = clamp(own->variances[1], own->variances[0],
                                   own->variances[0] + HIGH_SPREAD * HIGH_SPREAD * gap * gap);
 }
 
 static void
-update_own_levels(const struct ns_grades *grades, struct ns_gene_grades *own)
+update_own_levels(const struct ns_grades *grades, double least_high, struct ns_gene_grades *own)
 {
     struct regression sums = {0};
     double variance = ns_sum(own->sums.second) / (ns_sum(own->sums.weight) + NS_TINY);
 
     add_to_regression(own, own->low, &sums);
     solve_levels(grades, &sums, own);
+    own->high = fmax(own->high, least_high);
     update_noise(grades, (double[]){variance, variance}, OWN_NOISE_PRIOR, own);
 }
 
@@ -261,6 +260,22 @@ set_shares(struct ns_grades *grades, ns_lanes counts)
     grades->shares = ns_normalised(shares);
 }
 
+/* Without it, a gene that never leaves the floor would be on wherever it is detected. */
+static double
+find_least_high(const struct ns_grades *grades)
+{
+    double sum = 0, weight = NS_TINY;
+
+    if (grades->bins->survey->measurement != NS_MEASUREMENT_DROPOUT)
+        return -INFINITY;
+    for (size_t g = 0; g < grades->bins->genes; g++) {
+        const struct ns_gene_grades *own = &grades->genes[g];
+        sum += varies(grades, g) ? own->sums.weight[NS_TOP] * log(own->high) : 0;
+        weight += own->sums.weight[NS_TOP];
+    }
+    return LEAST_HIGH_VALUE * exp(sum / weight);
+}
+
 void
 ns_grades_update(struct ns_grades *grades)
 {
@@ -279,6 +294,7 @@ ns_grades_update(struct ns_grades *grades)
         all.sums.second += own->sums.second;
     }
     set_shares(grades, all.sums.all);
+    double least_high = find_least_high(grades);
     if (ns_is_counted(measurement))
         update_rates(grades);
     else if (grades->model.is_shared)
@@ -291,7 +307,7 @@ ns_grades_update(struct ns_grades *grades)
         if (measurement == NS_MEASUREMENT_DROPOUT)
             update_dropouts(&all.sums, own);
         if (!ns_is_counted(measurement) && !grades->model.is_shared)
-            update_own_levels(grades, own);
+            update_own_levels(grades, least_high, own);
     }
 }
 
@@ -345,7 +361,7 @@ start_levels(const struct ns_grades *grades, size_t gene)
         }
     }
     own->variances[0] = own->variances[1] = fmax(variance - explained, 0.01 * variance);
-    if (starts_at_zero(grades))
+    if (ns_starts_at_zero(grades->bins->survey))
         own->low = fmin(own->low, MOST_LOW_VALUE / 2 * own->high);
 }
 

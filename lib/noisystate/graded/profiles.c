@@ -13,7 +13,7 @@ enum {
     ROUNDS = 16,
     FITTED_SAMPLES = 4096,
     MANY_SAMPLES = 512, /* from which there are twice as many profiles */
-    SAMPLE_BLOCK = 256,
+    SAMPLE_BLOCK = 1024,
     SEEDING_GENES = 512
 };
 

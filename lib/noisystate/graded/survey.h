@@ -30,6 +30,12 @@ ns_status ns_recover_depths(ns_context *ctx, const ns_data *data, double *depths
 /* A normalised value as count times unit. */
 double ns_unlog(const struct ns_normalisation *how, double value);
 
+static inline bool
+ns_starts_at_zero(const struct ns_survey *survey)
+{
+    return survey->has_floor || survey->measurement == NS_MEASUREMENT_DROPOUT;
+}
+
 /* For a loop that reads a sample at each turn: polls once in 100,000 values or so. */
 static inline ns_status
 ns_poll_samples(ns_context *ctx, const ns_data *data, size_t turn)

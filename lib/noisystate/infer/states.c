@@ -71,6 +71,13 @@ is_short(const struct choice *choice)
            choice->problem->data->samples <= MOST_SHORT_SAMPLES;
 }
 
+/* Whether the user has said that the samples follow one another. */
+static bool
+has_times(const struct ns_problem *problem)
+{
+    return problem->data->times != NULL && !problem->data->is_pseudotime;
+}
+
 static bool
 rules_are_affordable(const struct ns_problem *problem)
 {
@@ -92,9 +99,9 @@ wants_two_levels(const struct choice *choice)
         return is_continuous(choice) || rules_are_affordable(problem);
     if (choice->design.relation == NS_RELATION_STEADY && problem->most_regulators > 0)
         return is_continuous(choice) && rules_are_affordable(problem);
-    bool has_times = problem->data->times != NULL && !problem->data->is_pseudotime;
-    return is_continuous(choice) && (has_times ? rules_are_affordable(problem)
-                                               : problem->pooled.count <= MOST_UNRELATED_VALUES);
+    return is_continuous(choice) &&
+           (has_times(problem) ? rules_are_affordable(problem)
+                               : problem->pooled.count <= MOST_UNRELATED_VALUES);
 }
 
 /* In a short series, genes with their own baselines pass for genes that are always on or off. */
@@ -212,7 +219,9 @@ review_relation(ns_context *ctx, struct choice *choice)
         status = ns_fit_best(ctx, choice->problem, &without_rules, &mixture);
     if (status == NS_OK && mixture.problem != NULL) {
         double gain = (ns_fit_merit(fit) - ns_fit_merit(&mixture)) / choice->problem->pooled.count;
-        is_related = is_related && gain > (is_favoured(fit) ? 0 : SLIGHT_LEAD);
+        is_related = is_related && gain > (!has_times(choice->problem) ? SAFE_LEAD
+                                           : is_favoured(fit)          ? 0
+                                                                       : SLIGHT_LEAD);
     }
     if (is_related) {
         choice->design.relation = NS_RELATION_CONSECUTIVE;
