@@ -116,10 +116,10 @@ take_tally(ab_context *ctx, const ab_network *network, double steps, struct ab_t
     CHECK_OK(ctx, ab_simulator_init(ctx, &process, &simulator));
     CHECK_OK(ctx, ab_tally_init(ctx, network, tally));
     CHECK_OK(ctx, ab_attractors_search(ctx, network, NULL, AB_AT_LIMIT_FAIL, &steps, &attractors));
-    CHECK_OK(ctx,
-             ab_sample_take(
-                 ctx, &(struct ab_sample_job){&simulator, &starts, attractors, 7, 1000, 1e9, 1e9},
-                 tally));
+    CHECK_OK(ctx, ab_sample_take(ctx,
+                                 &(struct ab_sample_job){&simulator, &starts, attractors, 7, 1000,
+                                                         1e9, 1e9, NULL},
+                                 tally));
     bool whole = ab_attractors_status(attractors) == AB_OK;
     ab_attractors_free(attractors);
     ab_simulator_clear(&simulator);

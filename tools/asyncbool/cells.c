@@ -137,13 +137,9 @@ write_vector(struct out *out, const struct cells *cells, size_t row)
         write_value(out, cells, at);
 }
 
-void
-cells_write(struct out *out, const struct cells *cells, size_t row)
+static void
+write_several(struct out *out, const struct cells *cells, size_t row)
 {
-    if (cells->shape == AB_SHAPE_SINGLE) {
-        write_value(out, cells, row);
-        return;
-    }
     const int64_t *outer = ab_table_offsets(cells->table, cells->column, 0);
     const int64_t *inner = ab_table_offsets(cells->table, cells->column, 1);
     if (cells->shape == AB_SHAPE_VECTOR) {
@@ -156,4 +152,16 @@ cells_write(struct out *out, const struct cells *cells, size_t row)
             write_list(out, cells, 1, (size_t)inner[list], (size_t)inner[list + 1]);
         out_end_list(out);
     }
+}
+
+void
+cells_write(struct out *out, const struct cells *cells, size_t row)
+{
+    /* Long tables are mostly plain numbers. */
+    if (cells->shape != AB_SHAPE_SINGLE)
+        write_several(out, cells, row);
+    else if (cells->type == AB_TYPE_NUMBER && cells->style == 0)
+        out_number(out, cells->numbers[row]);
+    else
+        write_value(out, cells, row);
 }

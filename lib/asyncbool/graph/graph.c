@@ -47,36 +47,43 @@ ab_graph_transition_count(const ab_graph *graph)
     return graph->transition_count;
 }
 
-/* The bits of one word of a state that are not the same in all the nodes. */
-static uint64_t
-varying_bits(const ab_graph *graph, const uint32_t *nodes, size_t count, size_t word)
+static void
+write_listed_pattern(const ab_graph *graph, const uint32_t *nodes, size_t count,
+                     char *restrict pattern)
 {
-    uint64_t varying = 0;
+    size_t words = graph->state_words, variables = graph->network->variable_count;
 
-    if (!ab_graph_is_list(graph))
-        return ab_varying_bits(nodes, count);
-    const uint64_t *words = graph->states + word;
-    for (size_t i = 1; i < count; i++)
-        varying |= words[(nodes[i] & AB_NODE_MASK) * graph->state_words] ^
-                   words[(nodes[0] & AB_NODE_MASK) * graph->state_words];
-    return varying;
+    for (size_t w = 0; w < words; w++) {
+        uint64_t first = graph->states[(nodes[0] & AB_NODE_MASK) * words + w], varying = 0;
+        for (size_t i = 1; i < count; i++)
+            varying |= graph->states[(nodes[i] & AB_NODE_MASK) * words + w] ^ first;
+        for (size_t v = 64 * w; v < BASE_MIN(64 * (w + 1), variables); v++)
+            pattern[v] = "01**"[(first >> v % 64 & 1) + 2 * (varying >> v % 64 & 1)];
+    }
+}
+
+/* A fixed variable has no bit. */
+static void
+write_whole_pattern(const ab_graph *graph, const uint32_t *nodes, size_t count,
+                    char *restrict pattern)
+{
+    const uint32_t *bits = graph->node_bit;
+    uint32_t first = nodes[0], varying = ab_varying_bits(nodes, count);
+    size_t variables = graph->network->variable_count;
+
+    for (size_t v = 0; v < variables; v++)
+        pattern[v] = (char)(varying & bits[v] ? '*' : '0' + ((first & bits[v]) != 0));
+    for (size_t v = 0; graph->layout.bits < variables && v < variables; v++)
+        if (graph->network->variables[v].fixed == 1)
+            pattern[v] = '1';
 }
 
 void
 ab_graph_pattern(const ab_graph *graph, const uint32_t *nodes, size_t count, char *pattern)
 {
-    uint32_t variables = graph->network->variable_count;
-    bool list = ab_graph_is_list(graph);
-    uint64_t varying = 0;
-
-    for (uint32_t v = 0; v < variables; v++) {
-        if (list ? v % 64 == 0 : v == 0)
-            varying = varying_bits(graph, nodes, count, v / 64);
-        uint64_t bit = list ? (uint64_t)1 << v % 64 : graph->node_bit[v];
-        pattern[v] =
-            (char)(varying & bit ? '*' : '0' + ab_graph_value(graph, nodes[0] & AB_NODE_MASK, v));
-    }
-    pattern[variables] = '\0';
+    (ab_graph_is_list(graph) ? write_listed_pattern : write_whole_pattern)(graph, nodes, count,
+                                                                           pattern);
+    pattern[graph->network->variable_count] = '\0';
 }
 
 ab_status

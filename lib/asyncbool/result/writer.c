@@ -108,7 +108,7 @@ current_column(const struct ab_writer *w)
                        : &last_table(w)->columns[w->column];
 }
 
-static void
+static inline void
 end_value(struct ab_writer *w)
 {
     ab_table *table = last_table(w);
@@ -123,7 +123,7 @@ end_value(struct ab_writer *w)
 }
 
 /* Where the next value goes, which counts as written; NULL after a failure. */
-static void *
+BASE_INLINE void *
 next_value(struct ab_writer *w)
 {
     if (w->status != AB_OK)
