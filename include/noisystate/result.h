@@ -47,12 +47,21 @@ typedef enum ns_gene_figure {
     NS_GENE_OPEN_ROWS = 8   /**< The number of rows of its table that the data leave open. */
 } ns_gene_figure;
 
+/** A figure of each edge, from rule learning. */
+typedef enum ns_edge_figure {
+    NS_EDGE_GIVEN_SIGN = 0,  /**< 1 or -1 as in the structure; 0 if it has none. */
+    NS_EDGE_SIGN = 1,        /**< The likeliest sign, if it is in the rule; 0 for both ways. */
+    NS_EDGE_PROBABILITY = 2, /**< That it is in the rule, from the data and the structure. */
+    NS_EDGE_SUPPORT = 3      /**< The same from the data alone, which at 0.5 say nothing. */
+} ns_edge_figure;
+
 /** A text that a result can be written as. */
 typedef enum ns_output {
     NS_OUTPUT_STATES = 0,        /**< A table in the layout of the data, with 0 and 1. */
     NS_OUTPUT_PROBABILITIES = 1, /**< The same, with the probabilities of being on. */
     NS_OUTPUT_GENES = 2,         /**< A table of each gene's call, figures and rule. */
-    NS_OUTPUT_BNET = 3           /**< The learned network, with its open rows as comments. */
+    NS_OUTPUT_BNET = 3,          /**< The learned network, with its open rows as comments. */
+    NS_OUTPUT_EDGES = 4          /**< A table of each edge's figures. */
 } ns_output;
 
 /** A row of a table is open unless one of its two values has at least this probability. */
@@ -115,7 +124,8 @@ NS_API const uint8_t *ns_result_calls(const ns_result *result);
 /** A figure for each gene, NaN where there is none. NULL if there is no such figure. */
 NS_API const double *ns_result_gene_figures(const ns_result *result, ns_gene_figure figure);
 
-/** The number of a gene's regulators. For steady states a gene is not its own regulator. */
+/** The number of a gene's regulators. For steady states a gene is not its own regulator.
+ * Of more than NS_MAX_REGULATORS candidates, they are those that predict it best. */
 NS_API size_t ns_result_regulator_count(const ns_result *result, size_t gene);
 
 /** The gene numbers of a gene's regulators; NULL if there is no such gene. */
@@ -129,6 +139,18 @@ NS_API const double *ns_result_table(const ns_result *result, size_t gene);
 
 /** A gene's rule as the .bnet file has it; NULL where ns_result_table() is. */
 NS_API const char *ns_result_rule(const ns_result *result, size_t gene);
+
+/** The number of the structure's edges between measured genes; 0 if the method learns no rules. */
+NS_API size_t ns_result_edge_count(const ns_result *result);
+
+/** The gene number of each edge's regulator. Edges are in the order of their targets. */
+NS_API const uint32_t *ns_result_edge_regulators(const ns_result *result);
+
+/** The gene number of each edge's target. */
+NS_API const uint32_t *ns_result_edge_targets(const ns_result *result);
+
+/** A figure for each edge, NaN where there is none. NULL if there is no such figure. */
+NS_API const double *ns_result_edge_figures(const ns_result *result, ns_edge_figure figure);
 
 /** Write a file whole or not at all. Refuses the files that the data and structure came from. */
 NS_API NS_MUST_CHECK ns_status ns_result_save(ns_context *ctx, const ns_result *result,
@@ -158,6 +180,9 @@ NS_API const char *ns_call_name(ns_call call);
 
 /** "low", "high", "boundary" and so on; NULL if there is no such figure. */
 NS_API const char *ns_gene_figure_name(ns_gene_figure figure);
+
+/** "given_sign", "sign", "probability" or "support"; NULL if there is no such figure. */
+NS_API const char *ns_edge_figure_name(ns_edge_figure figure);
 
 #ifdef __cplusplus
 }

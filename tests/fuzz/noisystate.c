@@ -29,7 +29,7 @@ infer(ns_context *ctx, const ns_structure *wiring, const ns_data *values, size_t
         const double *on = ns_result_probabilities(result);
         for (size_t i = 0; i < cells; i++)
             require(ctx, on[i] >= 0 && on[i] <= 1, "probabilities lie between 0 and 1");
-        accepted(ctx, ns_result_text(ctx, result, (ns_output)(choice % 4), &text));
+        accepted(ctx, ns_result_text(ctx, result, (ns_output)(choice / 3 % 5), &text));
     }
     ns_text_free(text);
     ns_result_free(result);

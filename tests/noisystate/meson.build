@@ -1,6 +1,6 @@
 test_programs += {
   'name': 'noisystate',
-  'sources': files('kernels.c', 'library.c', 'methods.c', 'suites.c'),
+  'sources': files('kernels.c', 'library.c', 'methods.c', 'posterior.c', 'suites.c'),
   'dependencies': [noisystate_private_dep],
 }
 

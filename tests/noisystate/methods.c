@@ -2,7 +2,7 @@
 #include "suites.h"
 
 #include "base/memory.h"
-#include "input/data.h"
+#include "infer/fit.h"
 
 #include <math.h>
 #include <string.h>
@@ -57,6 +57,27 @@ START_TEST(entropy_and_gradient_have_the_worked_values)
 }
 END_TEST
 
+/* Belief propagation's own tables and ways, from which the states come. */
+static void
+check_worked_tables(const ns_options *options)
+{
+    static const double tables[3][4] = {
+        {-0.304605, -0.554406}, {0.918859}, {0.145425, -0.841164, 0.368590, 0.186754}};
+    struct ns_problem problem;
+    struct ns_fit fit = {0};
+
+    MUST(ctx, ns_problem_init(ctx, structure, data, false, true, &problem));
+    MUST(ctx, ns_fit_best(ctx, &problem, options, &fit));
+    for (size_t g = 0; g < 3; g++)
+        for (size_t c = 0; c < (size_t)1 << problem.regulators[g].count; c++)
+            ck_assert_double_eq_tol(fit.tables[g][c], tables[g][c], 5.1e-7);
+    ck_assert_double_eq_tol(fit.ways[0].rule, 0.757965, 5.1e-7);
+    ck_assert_double_eq_tol(fit.ways[0].hold, 0.065494, 5.1e-7);
+    ck_assert_double_eq_tol(fit.ways[0].coin, 0.176541, 5.1e-7);
+    ns_fit_clear(&fit);
+    ns_problem_clear(&problem);
+}
+
 START_TEST(three_sweeps_give_the_worked_values)
 {
     static const double beliefs[] = {1.659693,  -1.110090, 0.312952,  -0.489338,
@@ -71,13 +92,7 @@ START_TEST(three_sweeps_give_the_worked_values)
     options.steps = 3;
     MUST(ctx, ns_infer(ctx, structure, data, &options, &result));
     check_log_odds(ns_result_probabilities(result), beliefs, 12);
-    check_log_odds(ns_result_table(result, 0), (double[]){-0.304605, -0.554406}, 2);
-    check_log_odds(ns_result_table(result, 1), (double[]){0.918859}, 1);
-    check_log_odds(ns_result_table(result, 2), (double[]){0.145425, -0.841164, 0.368590, 0.186754},
-                   4);
-    ck_assert_double_eq_tol(ns_result_gene_figures(result, NS_GENE_HOLD)[0], 0.065494, 5.1e-7);
-    ck_assert_double_eq_tol(ns_result_gene_figures(result, NS_GENE_FIT)[0],
-                            0.757965 / (0.757965 + 0.176541), 1e-6);
+    check_worked_tables(&options);
     ck_assert(ns_result_steps(result) == 3 && !ns_result_converged(result));
     ns_result_free(result);
     free_worked_example();

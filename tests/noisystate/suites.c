@@ -78,4 +78,5 @@ add_tests(TCase *tests)
     add_kernel_tests(tests);
     add_method_tests(tests);
     add_library_tests(tests);
+    add_posterior_tests(tests);
 }

@@ -22,5 +22,6 @@ void simulation_clear(struct simulation *simulation);
 void add_kernel_tests(TCase *tests);
 void add_method_tests(TCase *tests);
 void add_library_tests(TCase *tests);
+void add_posterior_tests(TCase *tests);
 
 #endif

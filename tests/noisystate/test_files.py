@@ -263,7 +263,31 @@ WIRING_FORMS = {
 
 @pytest.mark.parametrize("name", WIRING_FORMS)
 def test_forms_of_wiring(files, name):
-    assert noisystate.json(*files(DATA, WIRING_FORMS[name], name)) == noisystate.json(*files())
+    clean = WIRING_FORMS["signs.tsv"] if name.startswith(("signs", "arrows")) else WIRING
+    report = noisystate.json(*files(DATA, WIRING_FORMS[name], name))
+    assert report == noisystate.json(*files(DATA, clean))
+
+
+@pytest.mark.parametrize(
+    ("wiring", "signs"),
+    [
+        ("tf,confidence,target,mor\nT,A,MBF,1\nT,B,SBF,-1\n", [1, -1]),
+        ("source,target,sign\nT,MBF,1\nT,SBF,0\n", [1, 0]),
+        ("Gene1,Gene2,Type\nT,MBF,+\nT,SBF,-\n", [1, -1]),
+        ("T\tMBF\tActivation\t123\nT\tSBF\tUnknown\t456\n", [1, 0]),
+        ("T,MBF,0.5\nT,SBF,0.2\n", [0, 0]),
+        ("T,MBF,0.5\nT,SBF,-0.2\n", [1, -1]),
+        ("T -> MBF\nT -> SBF\n", [0, 0]),
+        ("T -> MBF\nT -| SBF\n", [1, -1]),
+        ("T,MBF,+\nT,MBF,-\nT,MBF,+\nT,SBF,?\nT,SBF,-\n", [0, -1]),
+        ("from,to,lag\nT,MBF,0\nT,SBF,-1\n", [0, 0]),
+        ("source,target,is_stimulation,is_inhibition\nT,MBF,True,True\nT,SBF,0,1\n", [0, -1]),
+        ("T\t1\tand1\nCln3\t-1\tand1\nand1\t1\tMBF\n", [1, -1]),
+        (",MBF,SBF\nMBF,0,-1\nSBF,1,0\n", [1, -1]),
+    ],
+)
+def test_signs(files, wiring, signs):
+    assert [edge["given_sign"] for edge in noisystate.json(*files(DATA, wiring))["edges"]] == signs
 
 
 @pytest.mark.parametrize("corner", [[""], ["TF"], []])

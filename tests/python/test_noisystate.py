@@ -163,3 +163,16 @@ def test_a_long_frame_and_an_adjacency_frame(result, table):
     graph = nx.DiGraph(pd.read_csv(WIRING, sep="\t").itertuples(index=False))
     with pytest.warns(noisystate.ModelWarning, match="rows were taken for the regulators"):
         assert noisystate.Structure(nx.to_pandas_adjacency(graph)).edge_count == len(graph.edges)
+
+
+def test_signs_reach_the_library_and_edges_come_back():
+    truth = asyncbool.load(ROOT / "examples" / "noisy" / "truth.bnet")
+    signed = [(a, b, int(sign + "1")) for a, b, sign in truth.to_networkx().edges(data="sign")]
+    for structure in truth, signed:
+        result = pickle.loads(pickle.dumps(noisystate.infer(structure, EXPRESSION)))
+        for column in "given_sign", "sign":
+            found = result.edges[["regulator", "target", column]].itertuples(index=False)
+            assert set(found) == set(signed)
+        written = pd.read_csv(io.StringIO(result.to_text("edges")))
+        pd.testing.assert_frame_equal(written, result.edges, check_dtype=False, atol=1e-6)
+    assert noisystate.infer(WIRING, EXPRESSION, method="threshold").edges.empty

@@ -139,7 +139,8 @@ infer(ns_context *ctx, struct trial *trial, const ns_structure *structure, const
     BASE_TRY(ns_infer(ctx, structure, data, options, &result));
     note(trial, ns_result_probabilities(result),
          ns_data_sample_count(data) * ns_data_gene_count(data) * sizeof(double));
-    ns_output last = ns_result_method(result) == NS_METHOD_RULES ? NS_OUTPUT_BNET : NS_OUTPUT_GENES;
+    ns_output last =
+        ns_result_method(result) == NS_METHOD_RULES ? NS_OUTPUT_EDGES : NS_OUTPUT_GENES;
     for (ns_output output = NS_OUTPUT_GENES; output <= last; output++) {
         char *text;
         BASE_TRY(ns_result_text(ctx, result, output, &text));
@@ -223,7 +224,7 @@ const struct scenario scenarios[] = {
 };
 const size_t scenario_count = BASE_LENGTH(scenarios);
 
-const size_t writer_count = NS_OUTPUT_BNET + 1, reader_count = 2;
+const size_t writer_count = NS_OUTPUT_EDGES + 1, reader_count = 2;
 
 ns_status
 write_file(ns_context *ctx, const struct given *given, size_t way, const char *path)

@@ -37,6 +37,12 @@ static const struct cli_option bnet = {
     .value = "FILE",
     .help = "Write the learned network, for asyncbool and other tools",
 };
+static const struct cli_option edges = {
+    .name = "edges",
+    .kind = CLI_OUTPUT,
+    .value = "FILE",
+    .help = "Write each edge's learned sign, and how strongly the data support it",
+};
 static const struct cli_option steady = {
     .name = "steady",
     .help = "Each sample is a steady state, rather than a point of a time series",
@@ -94,10 +100,9 @@ static const struct cli_option tau = {
 };
 
 static const struct cli_option *const outputs[] = {
-    [NS_OUTPUT_STATES] = &states,
-    [NS_OUTPUT_PROBABILITIES] = &probabilities,
-    [NS_OUTPUT_GENES] = &genes,
-    [NS_OUTPUT_BNET] = &bnet,
+    [NS_OUTPUT_STATES] = &states, [NS_OUTPUT_PROBABILITIES] = &probabilities,
+    [NS_OUTPUT_GENES] = &genes,   [NS_OUTPUT_BNET] = &bnet,
+    [NS_OUTPUT_EDGES] = &edges,
 };
 
 static ns_status
@@ -142,14 +147,16 @@ read_options(struct cli_call *call, ns_options *options)
     ns_method chosen = (ns_method)cli_count(call, &method, NS_METHOD_RULES);
     uint64_t count = cli_count(call, &steps, 0);
     ns_stop implied = cli_has(call, &tau) ? NS_STOP_TAU : count > 0 ? NS_STOP_FIXED : NS_STOP_PEAK;
+    const struct cli_option *network = cli_has(call, &bnet) ? &bnet : &edges;
 
     if (chosen != NS_METHOD_ENTROPY &&
         (cli_has(call, &stop) || cli_has(call, &eta) || cli_has(call, &tau)))
         return cli_misuse(call, "--stop, --eta and --tau need --method entropy");
-    if (chosen != NS_METHOD_RULES && cli_has(call, &bnet))
-        return cli_misuse(call, "--bnet needs --method rules, the only one that learns rules");
-    if (call->operands[1] == NULL && cli_has(call, &bnet))
-        return cli_misuse(call, "--bnet needs a STRUCTURE before the data");
+    if (chosen != NS_METHOD_RULES && cli_has(call, network))
+        return cli_misuse(call, "--%s needs --method rules, the only one that learns rules",
+                          network->name);
+    if (call->operands[1] == NULL && cli_has(call, network))
+        return cli_misuse(call, "--%s needs a STRUCTURE before the data", network->name);
     if (cli_has(call, &steps) && (count == 0 || count > UINT_MAX))
         return cli_misuse(call, "--steps must be at least 1, and at most a million");
     ns_options_set_method(options, chosen);
@@ -262,11 +269,12 @@ const struct cli_command command_infer = {
         "and time if there are several series. The states have the layout of DATA, with "
         "0 and 1 for the values. A low fit shows a gene whose regulators do not explain it.",
     .options =
-        CLI_OPTIONS(&states, &probabilities, &genes, &bnet, &steady, &method, &levels,
+        CLI_OPTIONS(&states, &probabilities, &genes, &edges, &bnet, &steady, &method, &levels,
                     &fixed_levels, &threshold, &steps, &stop, &eta, &tau, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES(
         {"When is each gene on?", "wiring.tsv expression.csv -o states.csv"},
         {"Learn a network for asyncbool", "wiring.tsv expression.csv --bnet learned.bnet"},
+        {"Which edges do the data support?", "wiring.tsv expression.csv --edges -"},
         {"Without a wiring", "expression.csv -o states.csv"},
         {"The published method, with eight steps",
          "wiring.tsv expression.csv -o states.csv --method entropy --steps 8"}),

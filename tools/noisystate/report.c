@@ -4,7 +4,8 @@
 #include <math.h>
 
 enum {
-    FIGURES = NS_GENE_OPEN_ROWS + 1
+    FIGURES = NS_GENE_OPEN_ROWS + 1,
+    EDGE_FIGURES = NS_EDGE_SUPPORT + 1
 };
 
 /* People see three digits of an estimate. */
@@ -67,6 +68,24 @@ report_genes(struct out *out, const ns_result *result)
         for (ns_gene_figure figure = 0; figure < (int)FIGURES; figure++)
             put_figure(out, result, figure, g);
         put_rule(out, result, g);
+    }
+    out_end_table(out);
+}
+
+static void
+report_edges(struct out *out, const ns_result *result)
+{
+    const ns_data *data = ns_result_data(result);
+    struct out_column columns[EDGE_FIGURES + 2] = {{"regulator", NULL, 0}, {"target", NULL, 0}};
+
+    for (ns_edge_figure figure = 0; figure < (int)EDGE_FIGURES; figure++)
+        columns[2 + figure].key = ns_edge_figure_name(figure);
+    out_begin_table(out, "edges", NULL, columns, CLI_LENGTH(columns));
+    for (size_t e = 0; e < ns_result_edge_count(result); e++) {
+        out_text(out, ns_data_gene(data, ns_result_edge_regulators(result)[e]));
+        out_text(out, ns_data_gene(data, ns_result_edge_targets(result)[e]));
+        for (ns_edge_figure figure = 0; figure < (int)EDGE_FIGURES; figure++)
+            out_number(out, ns_result_edge_figures(result, figure)[e]);
     }
     out_end_table(out);
 }
@@ -139,6 +158,7 @@ report_result(struct cli_call *call, const ns_result *result, bool steady)
     out_field(out, "converged", ns_result_uses_structure(result) ? "Converged" : NULL);
     out_flag(out, ns_result_converged(result));
     report_genes(out, result);
+    report_edges(out, result);
     if (ns_result_entropies(result) != NULL)
         report_entropies(out, result);
     report_inferred(out, result);

@@ -19,7 +19,7 @@ from ._input import Layout
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Output = Literal["states", "probabilities", "genes", "bnet"]
+Output = Literal["states", "probabilities", "genes", "bnet", "edges"]
 
 
 class Result(Shown):
@@ -102,6 +102,20 @@ class Result(Shown):
         }
         return {gene: table for gene, table in tables.items() if table is not None}
 
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        """Each edge's given and learned sign, its probability, and the data's support for it."""
+        if self._pointer is None:
+            raise ArgumentError("this result was pickled without edges; infer it again")
+        size, names = get("ns_result_edge_count", self._pointer), np.array(self._layout.genes)
+        columns = {}
+        for end in "regulator", "target":
+            numbers = view(f"ns_result_edge_{end}s", self._pointer, shape=size) if size else []
+            columns[end] = names[numbers]
+        for figure in words("ns_edge_figure"):
+            columns[figure] = view("ns_result_edge_figures", self._pointer, figure, shape=size)
+        return pd.DataFrame(columns)
+
     def add_layers(self, data: Any, prefix: str = "noisystate_") -> None:
         """Write the layers `states` and `probabilities` into an AnnData, and `genes` into `var`."""
         samples, genes = self._layout.samples(), self._layout.genes
@@ -133,8 +147,8 @@ class Result(Shown):
         """A pickle holds all that C would be asked for."""
         if self._pointer is None:
             return self.__dict__
-        asked = {"genes": self.genes, "regulators": self.regulators, "tables": self.tables}
-        outputs = [word for word in words("ns_output") if word != "bnet" or self.tables]
+        asked = {name: getattr(self, name) for name in ("genes", "regulators", "tables", "edges")}
+        outputs = [w for w in words("ns_output") if w not in ("bnet", "edges") or self.tables]
         texts = {word: call("ns_result_text", self._pointer, word) for word in outputs}
         return self.__dict__ | asked | {"_pointer": None, "_texts": texts}
 

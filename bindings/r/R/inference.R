@@ -148,13 +148,16 @@ cells_of <- function(result, field) {
 #' @param thresholds Numbers named by gene: each of these genes is on wherever it is above its own.
 #' @param x The result of `infer()`.
 #' @param path A file to write; by default the text is returned.
-#' @param output `"states"`, `"probabilities"`, `"genes"`, or `"bnet"` for the learned network.
+#' @param output `"states"`, `"probabilities"`, `"genes"`, `"edges"`, or `"bnet"` for the learned
+#'   network.
 #' @return A list with, among others:
 #'   \item{states, probabilities, values}{Data frames laid out as `data` is: the states, the
 #'     probabilities of being on, and the values as they were read.}
 #'   \item{genes}{A data frame of each gene's `call`, levels, `noise`, `fit`, `rule`, `regulators`,
 #'     and `table`: the probability that each row gives 1, with the first regulator changing
 #'     fastest.}
+#'   \item{interactions}{A data frame of each edge's `given_sign`, learned `sign`, `probability`,
+#'     and `support` by the data alone.}
 #'   \item{labels}{A data frame of what describes each sample, such as its series and time.}
 #'   \item{entropies}{For the descent, the entropy at the start and after each step.}
 #'

@@ -52,15 +52,16 @@ sparse \code{Matrix} has its genes in rows, unless the structure's genes name it
 \item{labels}{For a matrix with genes in rows, a data frame with a row for each of its columns.
 Those of its own columns are used that are called \code{series}, \code{time}, \code{knockout} and the like.}
 
-\item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
-
 \item{thresholds}{Numbers named by gene: each of these genes is on wherever it is above its own.}
+
+\item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
 
 \item{x}{The result of \code{infer()}.}
 
 \item{path}{A file to write; by default the text is returned.}
 
-\item{output}{\code{"states"}, \code{"probabilities"}, \code{"genes"}, or \code{"bnet"} for the learned network.}
+\item{output}{\code{"states"}, \code{"probabilities"}, \code{"genes"}, \code{"edges"}, or \code{"bnet"} for the learned
+network.}
 }
 \value{
 A list with, among others:
@@ -69,6 +70,8 @@ probabilities of being on, and the values as they were read.}
 \item{genes}{A data frame of each gene's \code{call}, levels, \code{noise}, \code{fit}, \code{rule}, \code{regulators},
 and \code{table}: the probability that each row gives 1, with the first regulator changing
 fastest.}
+\item{interactions}{A data frame of each edge's \code{given_sign}, learned \code{sign}, \code{probability},
+and \code{support} by the data alone.}
 \item{labels}{A data frame of what describes each sample, such as its series and time.}
 \item{entropies}{For the descent, the entropy at the start and after each step.}
 

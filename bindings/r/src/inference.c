@@ -221,6 +221,18 @@ put_genes(SEXP genes, const ns_result *result)
 }
 
 static void
+put_edges(SEXP out, const ns_result *result)
+{
+    SEXP edges = put_table(out, "interactions", (double)ns_result_edge_count(result));
+    const ns_data *data = ns_result_data(result);
+
+    TEXTS(edges, "regulator", ns_data_gene(data, ns_result_edge_regulators(result)[i]));
+    TEXTS(edges, "target", ns_data_gene(data, ns_result_edge_targets(result)[i]));
+    for (ns_edge_figure figure = 0; ns_edge_figure_name(figure) != NULL; figure++)
+        NUMBERS(edges, ns_edge_figure_name(figure), ns_result_edge_figures(result, figure)[i]);
+}
+
+static void
 infer(struct call *call)
 {
     const ns_options *options = arg_inference_options(call);
@@ -232,6 +244,7 @@ infer(struct call *call)
 
     NS_MAKE(ns_result, result, ns_infer, structure, data, options);
     put_genes(put_layout(call, data), result);
+    put_edges(out, result);
     memcpy(put_cells(call, "values", data), ns_data_values(data), cells * sizeof(double));
     memcpy(put_cells(call, "probabilities", data), ns_result_probabilities(result),
            cells * sizeof(double));
@@ -264,7 +277,8 @@ static void
 write_result(struct call *call)
 {
     const ns_result *result = HANDLE(ns_result, "x");
-    ns_output output = (ns_output)CHOICE("output", "states", "probabilities", "genes", "bnet");
+    ns_output output =
+        (ns_output)CHOICE("output", "states", "probabilities", "genes", "bnet", "edges");
     char *text;
 
     if (has(call, "path")) {

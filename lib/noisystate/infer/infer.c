@@ -51,17 +51,16 @@ warn(ns_context *ctx, const struct ns_problem *problem, const ns_result *result)
     BASE_TRY(warn_of_call(ctx, result, NS_CALL_NO_VALUES, "all values are missing"));
     BASE_TRY(warn_of_call(ctx, result, NS_CALL_FLAT, "no variation, so no threshold exists"));
     BASE_TRY(warn_of_call(ctx, result, NS_CALL_NO_SWITCH, "the values show noise, but no switch"));
-    if (result->method != NS_METHOD_RULES || result->uses_structure ||
-        problem->most_regulators == 0)
+    if (result->method != NS_METHOD_RULES || problem->most_regulators == 0)
         return NS_OK;
     if (result->relation == NS_RELATION_UNRELATED)
         return base_warn(ctx,
                          "a sample says nothing of the next, as with single cells, so no rules "
-                         "through time were learned; if the samples are steady states, choose "
-                         "the steady mode");
-    if (!result->learns_from_states)
-        return base_warn(ctx, "the structure does not help to predict these data, so no rules were "
-                              "learned and each value was called on its own");
+                         "through time were learned: the rules take each sample to be near a "
+                         "steady state; if you know that it is, choose the steady mode");
+    if (!result->uses_structure && !result->shares_evidence)
+        return base_warn(ctx, "the structure does not help to predict these data, so each value "
+                              "was called on its own");
     return NS_OK;
 }
 
@@ -93,8 +92,8 @@ solve(ns_context *ctx, struct ns_problem *problem, const ns_options *options, st
     BASE_TRY(start_result(ctx, problem, options, result));
     BASE_TRY(ns_find_states(ctx, problem, options, fit, result));
     BASE_TRY(ns_apply_thresholds(ctx, options, result));
-    result->learns_from_states = result->shares_evidence || options->threshold_count > 0;
     call_states(result);
+    ns_apply_forcings(result);
     if (options->method == NS_METHOD_RULES) {
         BASE_TRY(ns_find_tables(ctx, problem, fit, result));
         BASE_TRY(ns_result_make_rules(ctx, result));

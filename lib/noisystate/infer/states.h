@@ -22,10 +22,10 @@ ns_status ns_check_thresholds(ns_context *ctx, const ns_options *options, const 
 /* Overrides the probabilities, calls and levels of the genes that have one. */
 ns_status ns_apply_thresholds(ns_context *ctx, const ns_options *options, ns_result *result);
 
-/*
- * Fills in the result's tables and the figures of its rules: from its probabilities and relation
- * if it `learns_from_states`, and otherwise those of `fit`, which may have none.
- */
+/* Sets the probabilities and states of the genes that the experiment holds on or off. */
+void ns_apply_forcings(ns_result *result);
+
+/* Learns the rules from the result's probabilities and relation, and fills in their figures. */
 ns_status ns_find_tables(ns_context *ctx, const struct ns_problem *problem,
                          const struct ns_fit *fit, ns_result *result);
 

@@ -14,4 +14,21 @@ ns_status ns_wiring_match(ns_context *ctx, const ns_structure *structure, const 
                           bool steady, struct ns_wiring *wiring);
 void ns_wiring_clear(struct ns_wiring *wiring);
 
+static inline size_t
+ns_wiring_candidates(const struct ns_wiring *wiring, size_t gene)
+{
+    return wiring->starts[gene + 1] - wiring->starts[gene];
+}
+
+/* The number of an edge that the wiring has. */
+static inline size_t
+ns_wiring_find(const struct ns_wiring *wiring, size_t regulator, size_t target)
+{
+    size_t edge = wiring->starts[target];
+
+    while (wiring->edges[edge].regulator != regulator)
+        edge++;
+    return edge;
+}
+
 #endif

@@ -55,7 +55,7 @@ struct term {
     uint16_t row, mask;
 };
 
-/* The settled rows of one table, and a sum of terms that has those which are on. */
+/* The rows of one table, and a sum of terms that has those which are on. */
 struct cover {
     uint16_t on[MOST_ROWS], off[MOST_ROWS];
     size_t on_count, off_count;
@@ -79,7 +79,7 @@ has_off_row(const struct cover *cover, struct term term)
     return false;
 }
 
-/* The regulators that are left after dropping each that the settled rows can do without. */
+/* The regulators that are left after dropping each that the table can do without. */
 static uint16_t
 needed_regulators(const struct cover *cover, size_t regulators)
 {
@@ -123,16 +123,16 @@ drop_spare_terms(struct cover *cover)
     cover->term_count = kept;
 }
 
-/* Grows each row that is on into a term that no regulator can leave. Open rows fall either way. */
+/* Grows each row that is on into a term that no regulator can leave. */
 static void
-find_cover(struct cover *cover, const double *table, size_t regulators)
+find_cover(struct cover *cover, const bool *values, size_t regulators)
 {
     cover->on_count = cover->off_count = cover->term_count = 0;
     for (size_t c = 0; c < (size_t)1 << regulators; c++) {
         cover->holders[c] = 0;
-        if (!ns_row_is_open(table[c]) && table[c] > 0.5)
+        if (values[c])
             cover->on[cover->on_count++] = (uint16_t)c;
-        else if (!ns_row_is_open(table[c]))
+        else
             cover->off[cover->off_count++] = (uint16_t)c;
     }
     uint16_t needed = needed_regulators(cover, regulators);
@@ -169,26 +169,15 @@ write_term(struct base_text *text, const ns_result *result, size_t gene, struct 
     base_puts(text, term.mask == 0 ? "1" : brackets ? ")" : "");
 }
 
-/* Without a learned row a gene keeps its state, as does a free input that is no constant. */
-static bool
-is_input(const ns_result *result, size_t gene)
-{
-    size_t regulators = result->regulators[gene].count;
-    double ruled = ns_result_gene_figures(result, NS_GENE_FIT)[gene] *
-                   (1 - ns_result_gene_figures(result, NS_GENE_HOLD)[gene]);
-
-    return ns_result_gene_figures(result, NS_GENE_OPEN_ROWS)[gene] == (double)(1U << regulators) ||
-           (regulators == 0 && ruled < 0.5);
-}
-
 static void
 write_rule(struct base_text *text, const ns_result *result, size_t gene, struct cover *cover)
 {
-    if (is_input(result, gene)) {
+    if (result->learned.genes[gene].is_input) {
         base_puts(text, result->identifiers.names[gene]);
         return;
     }
-    find_cover(cover, ns_result_table(result, gene), result->regulators[gene].count);
+    find_cover(cover, result->learned.values + result->learned.genes[gene].start,
+               result->regulators[gene].count);
     base_puts(text, cover->term_count == 0 ? "0" : "");
     for (size_t t = 0; t < cover->term_count; t++) {
         base_puts(text, t > 0 ? " | " : "");
@@ -230,6 +219,11 @@ write_open_rows(struct base_text *text, const ns_result *result, size_t gene)
 
     if (open == 0)
         return;
+    if (open == (double)rows) {
+        base_printf(text, "# %s: the data leave all rows open, so the rule rests on the signs\n",
+                    result->identifiers.names[gene]);
+        return;
+    }
     base_printf(text, "# %s: the data leave %.0f of %zu rows open, over",
                 result->identifiers.names[gene], open, rows);
     for (size_t j = 0; j < regulators->count; j++)
@@ -257,10 +251,10 @@ write_remarks(struct base_text *text, const ns_result *result, size_t gene)
             base_append(text, (unsigned char)*c < ' ' || (unsigned char)*c > '~' ? "?" : c, 1);
         base_puts(text, " in the data\n");
     }
-    if (result->calls[gene] != NS_CALL_MADE)
+    if (result->calls[gene] != NS_CALL_MADE && result->learned.genes[gene].is_input)
         base_printf(text, "# %s: not called (%s), so written as an input\n", identifier,
                     ns_call_name(result->calls[gene]));
-    else if (!is_input(result, gene))
+    else if (!result->learned.genes[gene].is_input)
         write_open_rows(text, result, gene);
     else if (result->regulators[gene].count > 0)
         base_printf(text, "# %s: the data leave all rows open, so written as an input\n",
@@ -272,7 +266,7 @@ ns_write_bnet(struct base_text *text, const ns_result *result)
 {
     base_puts(text, "targets, factors\n"
                     "# Learned by noisystate. An open row of a table is one that the data do not\n"
-                    "# settle; it has whichever value keeps the rule short.\n");
+                    "# settle; it has its value in the likeliest rule, given any signs.\n");
     for (size_t g = 0; g < result->data->genes.count; g++) {
         write_remarks(text, result, g);
         base_printf(text, "%s, %s\n", result->identifiers.names[g], ns_result_rule(result, g));

@@ -14,8 +14,7 @@ ns_result_free(ns_result *result)
     base_free(result->calls);
     base_free(result->figures);
     base_free(result->regulators);
-    base_free(result->tables);
-    base_free(result->table_starts);
+    ns_rules_clear(&result->learned);
     base_names_clear(&result->identifiers);
     base_free(result->rules);
     base_free(result->rule_starts);
@@ -159,8 +158,8 @@ ns_result_regulators(const ns_result *result, size_t gene)
 const double *
 ns_result_table(const ns_result *result, size_t gene)
 {
-    return has_gene(result, gene) && result->tables != NULL
-               ? result->tables + result->table_starts[gene]
+    return has_gene(result, gene) && result->learned.tables != NULL
+               ? result->learned.tables + result->learned.genes[gene].start
                : NULL;
 }
 
@@ -170,6 +169,33 @@ ns_result_rule(const ns_result *result, size_t gene)
     return has_gene(result, gene) && result->rules != NULL
                ? result->rules + result->rule_starts[gene]
                : NULL;
+}
+
+size_t
+ns_result_edge_count(const ns_result *result)
+{
+    return result != NULL ? result->learned.edge_count : 0;
+}
+
+const uint32_t *
+ns_result_edge_regulators(const ns_result *result)
+{
+    return result != NULL ? result->learned.edge_regulators : NULL;
+}
+
+const uint32_t *
+ns_result_edge_targets(const ns_result *result)
+{
+    return result != NULL ? result->learned.edge_targets : NULL;
+}
+
+const double *
+ns_result_edge_figures(const ns_result *result, ns_edge_figure figure)
+{
+    if (result == NULL || result->learned.edge_figures == NULL ||
+        (unsigned)figure >= NS_EDGE_FIGURES)
+        return NULL;
+    return result->learned.edge_figures + figure * result->learned.edge_count;
 }
 
 #define NAME_OF(names, number) ((unsigned)(number) < BASE_LENGTH(names) ? (names)[number] : NULL)
@@ -219,6 +245,14 @@ ns_gene_figure_name(ns_gene_figure figure)
 {
     static const char names[][16] = {"low", "high", "boundary",   "noise",    "missing",
                                      "fit", "hold", "confidence", "open_rows"};
+
+    return NAME_OF(names, figure);
+}
+
+const char *
+ns_edge_figure_name(ns_edge_figure figure)
+{
+    static const char names[][16] = {"given_sign", "sign", "probability", "support"};
 
     return NAME_OF(names, figure);
 }

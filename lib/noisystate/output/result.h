@@ -1,9 +1,7 @@
 #ifndef NS_OUTPUT_RESULT_H
 #define NS_OUTPUT_RESULT_H
 
-#include "input/data.h"
-
-#include <noisystate/result.h>
+#include "rules/learn.h"
 
 #define NS_GENE_FIGURES (NS_GENE_OPEN_ROWS + 1)
 
@@ -15,7 +13,6 @@ struct ns_result {
     ns_measurement measurement;
     ns_relation relation;
     bool log_scale, heavy_tails, uses_structure, shares_evidence, converged;
-    bool learns_from_states; /* rather than learning the rules with them */
     unsigned steps;
 
     uint8_t *states;
@@ -27,18 +24,11 @@ struct ns_result {
     struct ns_regulators *regulators;
 
     /* Only from rule learning. */
-    double *tables;
-    size_t *table_starts;
+    struct ns_rules learned;
     struct base_names identifiers; /* the genes' names as a .bnet file can hold them */
     char *rules;
     size_t *rule_starts;
 };
-
-static inline bool
-ns_row_is_open(double probability)
-{
-    return probability < NS_SETTLED && probability > 1 - NS_SETTLED;
-}
 
 static inline bool
 ns_is_counted(ns_measurement measurement)

@@ -183,6 +183,26 @@ write_genes(struct writer *writer)
     return NS_OK;
 }
 
+static ns_status
+write_edges(struct writer *writer)
+{
+    const ns_result *result = writer->result;
+
+    put_text(writer, "regulator");
+    put_text(writer, "target");
+    for (ns_edge_figure figure = 0; figure < NS_EDGE_FIGURES; figure++)
+        put_text(writer, ns_edge_figure_name(figure));
+    BASE_TRY(end_row(writer));
+    for (size_t e = 0; e < result->learned.edge_count; e++) {
+        put_text(writer, result->data->genes.names[result->learned.edge_regulators[e]]);
+        put_text(writer, result->data->genes.names[result->learned.edge_targets[e]]);
+        for (ns_edge_figure figure = 0; figure < NS_EDGE_FIGURES; figure++)
+            put_number(writer, ns_result_edge_figures(result, figure)[e]);
+        BASE_TRY(end_row(writer));
+    }
+    return NS_OK;
+}
+
 /* That of the data, unless the file's extension says otherwise. */
 static char
 separator_for(const ns_data *data, const char *path)
@@ -214,12 +234,14 @@ render(ns_context *ctx, const ns_result *result, ns_output output, const char *p
         return write_cells(writer);
     if (output == NS_OUTPUT_GENES)
         return write_genes(writer);
-    if (output != NS_OUTPUT_BNET)
+    if (output != NS_OUTPUT_BNET && output != NS_OUTPUT_EDGES)
         return base_fail(ctx, NS_ERR_ARGUMENT, "unknown output %d", (int)output);
     if (result->rules == NULL)
         return base_fail(ctx, NS_ERR_ARGUMENT,
                          "the %s method learns no rules, so it has no network to write",
                          ns_method_name(result->method));
+    if (output == NS_OUTPUT_EDGES)
+        return write_edges(writer);
     ns_write_bnet(&writer->text, result);
     return writer->text.status;
 }

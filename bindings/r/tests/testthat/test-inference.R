@@ -88,3 +88,14 @@ test_that("states are called without a wiring, and an adjacency matrix is one", 
   expect_warning(found <- infer(adjacency, data), "rows were taken for the regulators")
   expect_equal(lapply(found$genes$regulators, sort), lapply(result$genes$regulators, sort))
 })
+
+test_that("a network's signs are given, and each edge has its support", {
+  truth <- load_network(example_file("noisy/truth.bnet"))
+  found <- infer(truth, data)
+  edges <- merge(interactions(truth), found$interactions, by = 1:2)
+  expect_equal(edges$given_sign, ifelse(edges$sign.x == "+", 1, -1))
+  expect_equal(edges$sign.y, edges$given_sign)
+  expect_gt(min(edges$support), 0.9)
+  written <- read.csv(text = write_inference(found, output = "edges"))
+  expect_equal(written, found$interactions, tolerance = 1e-5)
+})
