@@ -2,6 +2,7 @@
 #include "suites.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "infer/fit.h"
 
 #include <math.h>
@@ -151,26 +152,111 @@ START_TEST(runs_are_as_accurate_as_one_sample_at_a_time)
 }
 END_TEST
 
+static void
+check_threads_and_vectors(const struct simulation *made, const ns_options *options)
+{
+    ns_result *first = NULL, *other;
+
+    for (unsigned run = 0; run < 3; run++) {
+        ns_context_set_threads(ctx, 1 + run);
+        ns_context_set_vector_bits(ctx, 128U << run);
+        MUST(ctx, ns_infer(ctx, made->structure, made->data, options, &other));
+        first = run == 0 ? other : first;
+        ck_assert_mem_eq(ns_result_probabilities(first), ns_result_probabilities(other),
+                         sizeof(double) * made->data->samples * made->data->genes.count);
+        if (run > 0)
+            ns_result_free(other);
+    }
+    ns_result_free(first);
+}
+
 START_TEST(results_depend_on_neither_threads_nor_vectors)
 {
     ns_options options = NS_DEFAULT_OPTIONS;
-    ns_result *first = NULL, *other;
 
     ctx = ns_context_new();
     struct simulation made = simulate(ctx, 180, 3, 390, 11);
     options.method = (ns_method)_i;
     options.steps = 6;
-    for (unsigned run = 0; run < 3; run++) {
-        ns_context_set_threads(ctx, 1 + run);
-        ns_context_set_vector_bits(ctx, 128U << run);
-        MUST(ctx, ns_infer(ctx, made.structure, made.data, &options, &other));
-        first = run == 0 ? other : first;
-        ck_assert_mem_eq(ns_result_probabilities(first), ns_result_probabilities(other),
-                         sizeof(double) * 180 * 390);
-        if (run > 0)
-            ns_result_free(other);
+    check_threads_and_vectors(&made, &options);
+    simulation_clear(&made);
+    ns_context_free(ctx);
+}
+END_TEST
+
+START_TEST(nor_do_those_of_counts_and_dropouts)
+{
+    ns_options options = NS_DEFAULT_OPTIONS;
+
+    ctx = ns_context_new();
+    struct simulation made = simulate(ctx, 70, 2, 520, 12);
+    for (size_t i = 0; i < (size_t)70 * 520; i++) {
+        double value = fmax(made.data->values[i], 0);
+        made.data->values[i] = _i == 0 ? floor(2 * value) : value;
     }
-    ns_result_free(first);
+    options.steps = 6;
+    check_threads_and_vectors(&made, &options);
+    simulation_clear(&made);
+    ns_context_free(ctx);
+}
+END_TEST
+
+/* One of the shapes that real columns have, or that break estimates: rare, flat, huge or absent. */
+static double
+awkward_value(unsigned shape, size_t sample, uint64_t *seed)
+{
+    double draw = base_random_unit(seed);
+
+    switch (shape) {
+    case 0:
+        return floor(5 * draw * draw);
+    case 1:
+        return sample == 3;
+    case 2:
+        return sample == 5 ? 1e9 : floor(2 * draw);
+    case 3:
+        return sample > 1 ? NAN : (double)sample;
+    case 4:
+        return draw < 0.3 ? NAN : 2;
+    case 5:
+        return NAN;
+    case 6:
+        return draw < 0.5 ? 0 : 1e-30 * draw;
+    case 7:
+        return draw < 0.5 ? 0 : log1p(draw);
+    case 8:
+        return exp(100 * draw);
+    case 9:
+        return 1 + 1e-14 * draw;
+    default:
+        return (draw < 0.2 ? -1e50 : 1) * draw;
+    }
+}
+
+START_TEST(awkward_columns_give_probabilities)
+{
+    uint64_t seed = (uint64_t)_i;
+    size_t genes = 5 + base_random_below(&seed, 4), samples = 12 + base_random_below(&seed, 60);
+    unsigned first = _i % 2 ? 0 : base_random_below(&seed, 9),
+             shapes = 1 + base_random_below(&seed, 11 - first);
+    ns_options options = NS_DEFAULT_OPTIONS;
+    ns_result *result;
+
+    ctx = ns_context_new();
+    struct simulation made = simulate(ctx, genes, 2, samples, seed);
+    for (size_t g = 0; g < genes; g++) {
+        unsigned shape = first + base_random_below(&seed, shapes);
+        for (size_t s = 0; s < samples; s++)
+            made.data->values[s * genes + g] = awkward_value(shape, s, &seed);
+    }
+    options.steady = _i % 3 == 0;
+    MUST(ctx, ns_infer(ctx, made.structure, made.data, &options, &result));
+    for (size_t i = 0; i < genes * samples; i++) {
+        double on = ns_result_probabilities(result)[i];
+        if (!(on >= 0 && on <= 1))
+            ck_abort_msg("value %zu has the probability %g", i, on);
+    }
+    ns_result_free(result);
     simulation_clear(&made);
     ns_context_free(ctx);
 }
@@ -210,5 +296,7 @@ add_method_tests(TCase *tests)
     tcase_add_loop_test(tests, gradient_matches_finite_differences, 0, 10);
     tcase_add_loop_test(tests, runs_are_as_accurate_as_one_sample_at_a_time, 0, 5);
     tcase_add_loop_test(tests, results_depend_on_neither_threads_nor_vectors, 0, 3);
+    tcase_add_loop_test(tests, nor_do_those_of_counts_and_dropouts, 0, 2);
+    tcase_add_loop_test(tests, awkward_columns_give_probabilities, 0, 200);
     tcase_add_loop_test(tests, each_stopping_rule_stops_where_it_says, 0, 3);
 }

@@ -84,6 +84,14 @@ def test_options_reach_the_library(table):
     assert (descent.method, len(descent.entropies), descent.tables) == ("entropy", 4, {})
 
 
+def test_a_gene_takes_its_own_threshold(table):
+    result = noisystate.infer(WIRING, table, thresholds={"Relay": 3000})
+    assert (result.states.Relay == (result.data.Relay > 3000))[result.data.Relay.notna()].all()
+    assert (result.measurement, result.relation) == ("continuous", "consecutive")
+    with pytest.raises(noisystate.ArgumentError, match="did you mean Relay"):
+        noisystate.infer(WIRING, table, thresholds={"Relai": 1})
+
+
 def test_the_gradient_is_that_of_the_entropy():
     frame = pd.DataFrame(np.random.default_rng(1).normal(size=(9, 2)), columns=["a", "b"])
     frame["time"] = frame.index

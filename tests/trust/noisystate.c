@@ -184,6 +184,21 @@ infer_the_example(ns_context *ctx, struct trial *trial)
     return use_each_method(ctx, trial, trial->given->example_structure, trial->given->example, 0);
 }
 
+/* Counts of two types of cell, whose depths must be estimated. */
+static ns_status
+infer_counts(ns_context *ctx, struct trial *trial)
+{
+    double counts[16][3];
+    OWNED(ns_data, data);
+
+    for (size_t s = 0; s < BASE_LENGTH(counts); s++)
+        for (size_t g = 0; g < 3; g++)
+            counts[s][g] = (s + g) % 2 == 0 ? (double)((s + 3 * g) % 5) : 0;
+    BASE_TRY(ns_data_new(ctx, BASE_LENGTH(counts), 3, &counts[0][0],
+                         (const char *[]){"a", "b", "c"}, NULL, NULL, &data));
+    return infer(ctx, trial, NULL, data, NULL);
+}
+
 static ns_status
 use_each_model(ns_context *ctx, struct trial *trial)
 {
@@ -221,6 +236,7 @@ const struct scenario scenarios[] = {
     SCENARIO(load_files, 0),         SCENARIO(take_frames, 0),   SCENARIO(take_a_sparse_matrix, 0),
     SCENARIO(take_other_layouts, 0), SCENARIO(infer_series, 0),  SCENARIO(infer_steady_states, 0),
     SCENARIO(use_each_model, 0),     SCENARIO(write_results, 0), SCENARIO(infer_the_example, LARGE),
+    SCENARIO(infer_counts, LARGE),
 };
 const size_t scenario_count = BASE_LENGTH(scenarios);
 

@@ -37,6 +37,11 @@ class Result(Shown):
         entropies: The entropy at the start and after each step; None for the other methods.
     """
 
+    # What a result that version 0.1 pickled has in their place.
+    measurement: str = "continuous"
+    relation: str = "consecutive"
+    shares_evidence = False
+
     def __init__(self, result: Pointer, source: Any) -> None:
         self._pointer = result
         self._texts: dict[str, str] = {}
@@ -47,8 +52,8 @@ class Result(Shown):
         )
         self.method: str = get("ns_result_method", result)
         self.levels: str = get("ns_levels_name", get("ns_result_levels", result))
-        self.measurement: str = get("ns_measurement_name", get("ns_result_measurement", result))
-        self.relation: str = get("ns_relation_name", get("ns_result_relation", result))
+        self.measurement = get("ns_measurement_name", get("ns_result_measurement", result))
+        self.relation = get("ns_relation_name", get("ns_result_relation", result))
         self.shares_evidence = bool(get("ns_result_shares_evidence", result))
         self.heavy_tails = bool(get("ns_result_heavy_tails", result))
         self.log_scale = bool(get("ns_result_log_scale", result))

@@ -37,6 +37,14 @@ test_that("a matrix with genes in rows keeps its shape and names", {
   expect_equal(t(infer(edges, t(values), method = "threshold")$states), as.matrix(by_column))
 })
 
+test_that("a gene takes its own threshold", {
+  cut <- infer(edges, data, thresholds = c(Relay = 3000))
+  seen <- !is.na(data$Relay)
+  expect_equal(cut$states$Relay[seen] == 1, data$Relay[seen] > 3000)
+  expect_equal(c(cut$measurement, cut$relation), c("continuous", "consecutive"))
+  expect_error(infer(edges, data, thresholds = 3000), "named by gene")
+})
+
 test_that("the options reach the library", {
   centred <- scale(log(na.omit(data)[-(1:2)]))
   rownames(centred) <- paste0("t", seq_len(nrow(centred)))
