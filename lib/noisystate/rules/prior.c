@@ -4,16 +4,18 @@
 
 #include <math.h>
 
-#define ACTIVATING 0.55      /* the share of edges without a sign that activate */
-#define SELF_ACTIVATING 0.8  /* and of those from a gene to itself */
-#define LEAN_WEIGHT 0.3      /* how far a clear correlation moves the first */
+/* The log-odds that an edge activates, before its sign is looked at. */
+#define ACTIVATING 0.2
+#define SELF_ACTIVATING 1.4
+#define LEAN_WEIGHT 1.5 /* what a perfect correlation adds to the first */
+
 #define FORM_WEIGHT 10.0     /* how many genes the usual shares of the forms count for */
-#define TRUST_IN_SIGNS 0.25  /* the log-likelihood that each step to more wrong signs must gain */
+#define TRUST_IN_SIGNS 0.5   /* the log-likelihood that each step to more wrong signs must gain */
 #define USUAL_REGULATORS 3.0 /* of a gene with more candidates than a shortlist */
 
 static const double usual_forms[NS_FORMS] = {0.4, 0.58, 0.02};
 static const double used_shares[] = {0.98, 0.75, 0.5, 0.25};
-static const double wrong_shares[] = {0.02, 0.07, 0.15, 0.3, 0.5};
+static const double wrong_shares[] = {0.13, 0.3, 0.5};
 
 void
 ns_clues_find(const struct ns_rows *rows, const struct ns_wiring *wiring,
@@ -48,11 +50,10 @@ struct ns_rule_prior
 ns_prior_with_signs(const struct ns_network_prior *network, const struct ns_clues *clues)
 {
     struct ns_rule_prior prior = even_prior(network, clues, network->used);
+    double trust = log((1 - network->wrong_signs) / network->wrong_signs);
 
     for (size_t j = 0; j < prior.regulators; j++)
-        prior.activates[j] = clues->signs[j] != 0
-                                 ? 0.5 + clues->signs[j] * (0.5 - network->wrong_signs)
-                                 : clues->guesses[j];
+        prior.activates[j] = 1 / (1 + exp(-clues->guesses[j] - clues->signs[j] * trust));
     return prior;
 }
 

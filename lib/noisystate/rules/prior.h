@@ -9,7 +9,7 @@
 struct ns_clues {
     size_t regulators, candidates;
     int signs[NS_MAX_REGULATORS];      /* as the wiring gives them */
-    double guesses[NS_MAX_REGULATORS]; /* that each activates, for lack of a sign */
+    double guesses[NS_MAX_REGULATORS]; /* the log-odds that each activates, without those */
     double *evidence;                  /* as from ns_rows_weigh() */
 };
 

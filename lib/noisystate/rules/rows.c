@@ -243,7 +243,8 @@ ns_rows_lean(const struct ns_rows *rows, size_t regulator)
                 rows->outcomes[c].counts[0][after] + rows->outcomes[c].counts[1][after];
     double off = n[0][0] + n[0][1], on = n[1][0] + n[1][1];
     double variance = off * on * (n[0][0] + n[1][0]) * (n[0][1] + n[1][1]) / (off + on);
-    return tanh((n[1][1] * n[0][0] - n[1][0] * n[0][1]) / sqrt(variance) / CLEAR_LEAN);
+    double errors = (n[1][1] * n[0][0] - n[1][0] * n[0][1]) / sqrt(variance);
+    return errors / sqrt(off + on) * tanh(fabs(errors) / CLEAR_LEAN);
 }
 
 /* A row's outcomes, less what may be miscalled or passing moments of its neighbours. */

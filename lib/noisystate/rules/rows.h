@@ -58,7 +58,7 @@ struct ns_trust {
     double worth;      /* of a moment, in independent trials */
 };
 
-/* How clearly the gene goes with a regulator alone (up to 1) or against it (down to -1). */
+/* The correlation of the gene with one regulator, shrunk toward 0 where it may be chance. */
 double ns_rows_lean(const struct ns_rows *rows, size_t regulator);
 
 /* The log-likelihood of 1 over 0 for each row. */
