@@ -58,16 +58,16 @@ static ab_status
 find_basins(ab_context *ctx, const ab_dag *dag, struct ab_findings *analysis)
 {
     size_t count = dag->attractor_count;
-    uint64_t *basins = BASE_NEW(ctx, uint64_t, 2 * (uint64_t)count);
+    uint64_t *weak = BASE_NEW(ctx, uint64_t, count), *strong = BASE_NEW(ctx, uint64_t, count);
+    ab_status status =
+        weak != NULL && strong != NULL ? ab_dag_basins(ctx, dag, weak, strong) : AB_ERR_NO_MEMORY;
 
-    if (basins == NULL)
-        return AB_ERR_NO_MEMORY;
-    ab_status status = ab_dag_basins(ctx, dag, basins, basins + count);
     for (size_t a = 0; a < count && status == AB_OK; a++) {
-        analysis->listed[a].counts[AB_ATTRACTOR_WEAK_BASIN] = (double)basins[a];
-        analysis->listed[a].counts[AB_ATTRACTOR_STRONG_BASIN] = (double)basins[count + a];
+        analysis->listed[a].counts[AB_ATTRACTOR_WEAK_BASIN] = (double)weak[a];
+        analysis->listed[a].counts[AB_ATTRACTOR_STRONG_BASIN] = (double)strong[a];
     }
-    base_free(basins);
+    base_free(weak);
+    base_free(strong);
     return status;
 }
 

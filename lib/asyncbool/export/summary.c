@@ -31,9 +31,11 @@ static ab_status
 name_attractors(struct summary *job)
 {
     size_t count = job->dag->attractor_count;
-    uint64_t *basins = BASE_NEW(job->ctx, uint64_t, 2 * count);
-    ab_status status = basins != NULL ? ab_dag_basins(job->ctx, job->dag, basins, basins + count)
-                                      : AB_ERR_NO_MEMORY;
+    uint64_t *basins = BASE_NEW(job->ctx, uint64_t, count),
+             *strong = BASE_NEW(job->ctx, uint64_t, count);
+    ab_status status = basins != NULL && strong != NULL
+                           ? ab_dag_basins(job->ctx, job->dag, basins, strong)
+                           : AB_ERR_NO_MEMORY;
 
     while (status == AB_OK && job->named_count < BASE_MIN(count, MAX_NAMED)) {
         size_t largest = 0;
@@ -43,6 +45,7 @@ name_attractors(struct summary *job)
         basins[largest] = 0;
     }
     base_free(basins);
+    base_free(strong);
     return status;
 }
 

@@ -103,10 +103,10 @@ mark_polarities(const struct ab_logic *logic, ab_literal rule, const struct ab_c
 
 /* `chains` has each species' last signed arrow, and then each arrow's previous one, plus 1. */
 static ab_status
-check_arrows(struct ab_reader *reader, size_t *chains, uint8_t *polarities, struct ab_cone *cone)
+check_arrows(struct ab_reader *reader, size_t *chains, size_t *previous, uint8_t *polarities,
+             struct ab_cone *cone)
 {
     const ab_builder *builder = reader->builder;
-    size_t *previous = chains + builder->names.count;
 
     for (size_t i = 0; i < builder->mention_count; i++) {
         if (builder->mentions[i].sign != 0) {
@@ -139,15 +139,17 @@ static ab_status
 warn_of_wrong_arrows(struct ab_reader *reader)
 {
     const ab_builder *builder = reader->builder;
-    size_t *chains = BASE_NEW(reader->ctx, size_t, builder->names.count + builder->mention_count);
+    size_t *chains = BASE_NEW(reader->ctx, size_t, builder->names.count);
+    size_t *previous = BASE_NEW(reader->ctx, size_t, builder->mention_count);
     uint8_t *polarities = BASE_NEW(reader->ctx, uint8_t, builder->circuit.logic.count);
     struct ab_cone cone = {0};
-    ab_status status = chains != NULL && polarities != NULL
-                           ? check_arrows(reader, chains, polarities, &cone)
+    ab_status status = chains != NULL && previous != NULL && polarities != NULL
+                           ? check_arrows(reader, chains, previous, polarities, &cone)
                            : AB_ERR_NO_MEMORY;
 
     ab_cone_clear(&cone);
     base_free(polarities);
+    base_free(previous);
     base_free(chains);
     return status;
 }

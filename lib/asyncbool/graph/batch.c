@@ -8,19 +8,21 @@ static ab_status
 compile(ab_context *ctx, const ab_network *network, const struct ab_logic *logic,
         const ab_literal *literals, uint32_t count, struct ab_program *program)
 {
-    uint32_t n = network->variable_count, *inputs = BASE_NEW(ctx, uint32_t, 2 * (uint64_t)n);
+    uint32_t n = network->variable_count, *inputs = BASE_NEW(ctx, uint32_t, n);
+    ab_literal *rules = BASE_NEW(ctx, ab_literal, n);
+    ab_status status = AB_ERR_NO_MEMORY;
 
-    if (inputs == NULL)
-        return AB_ERR_NO_MEMORY;
-    ab_literal *rules = inputs + n;
-    for (uint32_t v = 0; v < n; v++) {
-        inputs[v] = v;
-        rules[v] = network->variables[v].rule;
+    if (inputs != NULL && rules != NULL) {
+        for (uint32_t v = 0; v < n; v++) {
+            inputs[v] = v;
+            rules[v] = network->variables[v].rule;
+        }
+        status =
+            ab_program_compile(ctx, network, logic, inputs, n, literals != NULL ? literals : rules,
+                               literals != NULL ? count : n, program);
     }
-    ab_status status =
-        ab_program_compile(ctx, network, logic, inputs, n, literals != NULL ? literals : rules,
-                           literals != NULL ? count : n, program);
     base_free(inputs);
+    base_free(rules);
     return status;
 }
 

@@ -5,6 +5,7 @@
 #ifndef GRAPH_CLOSURE_H
 #define GRAPH_CLOSURE_H
 
+#include "base/memory.h"
 #include "graph/program.h"
 #include "graph/sweep.h"
 
@@ -13,7 +14,17 @@ struct ab_closure {
     uint32_t *reached; /* from the node, within its slab */
     uint32_t *members; /* those of them that lead back to it */
     bool *touched;     /* of each batch: whether it has a node in `reached` */
+    bool *pending;     /* of each batch: whether it is still to be visited */
 };
+
+static inline void
+ab_closure_clear(struct ab_closure *closure)
+{
+    base_free(closure->reached);
+    base_free(closure->members);
+    base_free(closure->touched);
+    base_free(closure->pending);
+}
 
 static inline bool
 ab_bitmap_has(const uint32_t *bitmap, uint32_t node)
@@ -25,7 +36,7 @@ ab_bitmap_has(const uint32_t *bitmap, uint32_t node)
 
 /*
  * The block must have at least AB_BATCH nodes. Gives up, with `found` false, where paths are so
- * long that a search is faster. Release `closure->reached` with base_free() in any case.
+ * long that a search is faster. Clear the closure in any case.
  */
 typedef ab_status ab_closure_fn(ab_context *ctx, const struct ab_block *block, uint32_t node,
                                 struct ab_closure *closure, bool *found);

@@ -157,15 +157,17 @@ BASE_SIMD_NAME(ab_find_closure)(ab_context *ctx, const struct ab_block *block, u
 {
     size_t words = block->node_count / 32, batches = block->node_count / AB_BATCH;
 
-    closure->reached = base_alloc(ctx, 2 * (words * sizeof(uint32_t) + batches), 1);
-    if (closure->reached == NULL)
+    closure->reached = BASE_NEW(ctx, uint32_t, words);
+    closure->members = BASE_NEW(ctx, uint32_t, words);
+    closure->touched = BASE_NEW(ctx, bool, batches);
+    closure->pending = BASE_NEW(ctx, bool, batches);
+    if (closure->reached == NULL || closure->members == NULL || closure->touched == NULL ||
+        closure->pending == NULL)
         return AB_ERR_NO_MEMORY;
-    closure->members = closure->reached + words;
-    closure->touched = (bool *)(closure->members + words);
 
     struct growth growth = {.block = block,
                             .set = (ab_words *)closure->reached,
-                            .pending = closure->touched + batches,
+                            .pending = closure->pending,
                             .touched = closure->touched,
                             .batches = (uint32_t)batches};
     BASE_TRY(grow(ctx, &growth, node, found));

@@ -82,12 +82,13 @@ prepare(ab_context *ctx, const struct ab_block *block, struct workspace *workspa
 
     if (workspace->heights != NULL)
         return AB_OK;
-    workspace->heights = BASE_NEW(ctx, uint32_t, block->node_count + 3 * (uint64_t)fibres + 1);
-    if (workspace->heights == NULL)
+    workspace->heights = BASE_NEW(ctx, uint32_t, block->node_count);
+    workspace->upper_flips = BASE_NEW(ctx, uint32_t, fibres);
+    workspace->upper_order = BASE_NEW(ctx, uint32_t, fibres);
+    workspace->wave_start = BASE_NEW(ctx, uint32_t, fibres + 1);
+    if (workspace->heights == NULL || workspace->upper_flips == NULL ||
+        workspace->upper_order == NULL || workspace->wave_start == NULL)
         return AB_ERR_NO_MEMORY;
-    workspace->upper_flips = workspace->heights + block->node_count;
-    workspace->upper_order = workspace->upper_flips + fibres;
-    workspace->wave_start = workspace->upper_order + fibres;
     return AB_OK;
 }
 
@@ -143,6 +144,9 @@ search_blocks(ab_context *ctx, ab_dag *dag)
         base_free(search->frames);
         base_free(search->seeds);
         base_free(builder.workspaces[i].heights);
+        base_free(builder.workspaces[i].upper_flips);
+        base_free(builder.workspaces[i].upper_order);
+        base_free(builder.workspaces[i].wave_start);
     }
     base_free(builder.workspaces);
     return status;
@@ -201,12 +205,12 @@ fill(ab_context *ctx, ab_dag *dag)
     dag->block_base = BASE_NEW(ctx, uint32_t, dag->block_count);
     dag->first_attractor = BASE_NEW(ctx, uint32_t, dag->block_count + 1);
     dag->cyclic = BASE_NEW(ctx, bool, dag->block_count);
-    dag->fibre_order = BASE_NEW(ctx, uint32_t, 3 * (uint64_t)fibres);
+    dag->fibre_order = BASE_NEW(ctx, uint32_t, fibres);
+    dag->leaving = BASE_NEW(ctx, uint32_t, fibres);
+    dag->entering = BASE_NEW(ctx, uint32_t, fibres);
     if (!dag->order || !dag->block_base || !dag->first_attractor || !dag->cyclic ||
-        !dag->fibre_order)
+        !dag->fibre_order || !dag->leaving || !dag->entering)
         return AB_ERR_NO_MEMORY;
-    dag->leaving = dag->fibre_order + fibres;
-    dag->entering = dag->leaving + fibres;
 
     for (uint32_t base = 0, count = 0; count < dag->block_count;
          base += 1U << graph->layout.block_bits)
@@ -255,6 +259,8 @@ ab_dag_free(ab_dag *dag)
     base_free(dag->block_base);
     base_free(dag->first_attractor);
     base_free(dag->fibre_order);
+    base_free(dag->leaving);
+    base_free(dag->entering);
     base_free(dag->cyclic);
     base_free(dag);
 }

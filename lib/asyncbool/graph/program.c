@@ -92,30 +92,33 @@ ab_program_compile(ab_context *ctx, const ab_network *network, const struct ab_l
                    const uint32_t *inputs, uint32_t input_count, const ab_literal *outputs,
                    uint32_t output_count, struct ab_program *program)
 {
-    uint32_t *scratch =
-        BASE_NEW(ctx, uint32_t, 3 * (uint64_t)logic->count + network->variable_count);
+    struct compiler compiler = {.logic = logic,
+                                .program = program,
+                                .last_use = BASE_NEW(ctx, uint32_t, logic->count),
+                                .operand = BASE_NEW(ctx, ab_literal, logic->count),
+                                .free_list = BASE_NEW(ctx, uint32_t, logic->count)};
+    ab_literal *variable_operand = BASE_NEW(ctx, ab_literal, network->variable_count);
 
     *program = (struct ab_program){.input_count = input_count,
                                    .register_count = 1 + input_count,
                                    .output_count = output_count};
-    if (scratch == NULL)
-        return AB_ERR_NO_MEMORY;
-    struct compiler compiler = {
-        logic, program, scratch, scratch + logic->count, scratch + 2 * logic->count, 0};
-    ab_literal *variable_operand = scratch + 3 * logic->count;
-    for (uint32_t v = 0; v < network->variable_count; v++)
-        variable_operand[v] = network->variables[v].fixed == 1 ? AB_TRUE : AB_FALSE;
-    for (uint32_t i = 0; i < input_count; i++)
-        variable_operand[inputs[i]] = 2 * (1 + i);
-
-    program->code = BASE_NEW(ctx, struct ab_instruction, find_uses(&compiler, outputs));
-    program->outputs = BASE_NEW(ctx, ab_literal, output_count);
+    if (compiler.last_use && compiler.operand && compiler.free_list && variable_operand) {
+        for (uint32_t v = 0; v < network->variable_count; v++)
+            variable_operand[v] = network->variables[v].fixed == 1 ? AB_TRUE : AB_FALSE;
+        for (uint32_t i = 0; i < input_count; i++)
+            variable_operand[inputs[i]] = 2 * (1 + i);
+        program->code = BASE_NEW(ctx, struct ab_instruction, find_uses(&compiler, outputs));
+        program->outputs = BASE_NEW(ctx, ab_literal, output_count);
+    }
     bool made = program->code != NULL && program->outputs != NULL;
     if (made)
         translate(&compiler, variable_operand, outputs);
     else
         ab_program_clear(program);
-    base_free(scratch);
+    base_free(compiler.last_use);
+    base_free(compiler.operand);
+    base_free(compiler.free_list);
+    base_free(variable_operand);
     return made ? AB_OK : AB_ERR_NO_MEMORY;
 }
 

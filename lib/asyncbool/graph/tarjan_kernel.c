@@ -269,7 +269,7 @@ leap(ab_context *ctx, struct ab_search *search, struct walk *walk, struct ab_fra
         status = take_closure(ctx, search, walk, &closure, frame, depth);
     else
         walk->misses = MOST_MISSES;
-    base_free(closure.reached);
+    ab_closure_clear(&closure);
     return status;
 }
 

@@ -15,8 +15,9 @@ struct evaluation {
     struct ab_program program;
     bool flips;
     uint32_t *masks;
-    uint32_t *registers; /* for each worker, followed by a batch of masks */
+    uint32_t *registers; /* `worker_words` for each worker */
     size_t worker_words;
+    uint32_t *buffers; /* a batch of masks for each worker */
     _Atomic uint64_t bits_set;
 };
 
@@ -41,7 +42,7 @@ evaluate_range(ab_context *ctx, void *argument, size_t item, unsigned worker)
     struct evaluation *job = argument;
     ab_program_masks_fn *evaluate = BASE_SIMD_PICK(ctx, ab_program_masks);
     uint32_t *registers = job->registers + worker * job->worker_words;
-    uint32_t *buffer = registers + job->worker_words - AB_BATCH;
+    uint32_t *buffer = job->buffers + (size_t)worker * AB_BATCH;
     uint32_t first = (uint32_t)item * NODES_PER_TASK;
     uint32_t end = BASE_MIN(first + NODES_PER_TASK, job->graph->node_count);
     bool direct = job->graph->layout.stacked == 0 && end >= AB_BATCH;
@@ -68,12 +69,14 @@ evaluate_all(ab_context *ctx, struct evaluation *job, const struct ab_logic *log
 
     BASE_TRY(ab_program_compile(ctx, graph->network, logic, graph->layout.variable,
                                 graph->layout.bits, literals, count, &job->program));
-    job->worker_words = (size_t)job->program.register_count * AB_REGISTER_WORDS + AB_BATCH;
+    job->worker_words = (size_t)job->program.register_count * AB_REGISTER_WORDS;
+    job->buffers = BASE_NEW(ctx, uint32_t, (uint64_t)workers * AB_BATCH);
     job->registers = BASE_NEW(ctx, uint32_t, (uint64_t)workers * job->worker_words);
     base_stage(ctx, "evaluating the rules", graph->node_count);
-    if (job->registers != NULL)
+    if (job->registers != NULL && job->buffers != NULL)
         status = base_parallel(ctx, workers, tasks, evaluate_range, job);
     base_free(job->registers);
+    base_free(job->buffers);
     ab_program_clear(&job->program);
     return status;
 }

@@ -93,28 +93,50 @@ return_values(const ab_context *ctx, void *job, uint32_t first, uint32_t end)
 }
 
 static ab_status
+grow_arrays(ab_context *ctx, const struct ab_component *c, uint64_t rows)
+{
+    struct ab_scratch *scratch = c->solver->scratch;
+    uint64_t edges = AB_SLICE * ((uint64_t)c->pass->chain->max_degree + 1);
+
+    c->solver->rows = 0;
+    if (!ab_scratch_take(ctx, &scratch[AB_SCRATCH_RATES], edges * sizeof *c->rates) ||
+        !ab_scratch_take(ctx, &scratch[AB_SCRATCH_TARGETS], edges * sizeof *c->targets) ||
+        !ab_scratch_take(ctx, &scratch[AB_SCRATCH_KNOWN], rows * sizeof *c->known) ||
+        !ab_scratch_take(ctx, &scratch[AB_SCRATCH_OUTFLOW], rows * sizeof *c->outflow) ||
+        !ab_scratch_take(ctx, &scratch[AB_SCRATCH_SOLUTION], rows * sizeof *c->solution) ||
+        !ab_scratch_take(ctx, &scratch[AB_SCRATCH_NODES], rows * sizeof *c->nodes))
+        return AB_ERR_NO_MEMORY;
+    c->solver->rows = rows;
+    return AB_OK;
+}
+
+static ab_status
+take_arrays(ab_context *ctx, struct ab_component *component)
+{
+    const struct ab_scratch *scratch = component->solver->scratch;
+    uint64_t rows = padded(component->rows) + AB_SLICE;
+
+    if (rows > component->solver->rows)
+        BASE_TRY(grow_arrays(ctx, component, rows));
+    component->rates = scratch[AB_SCRATCH_RATES].data;
+    component->targets = scratch[AB_SCRATCH_TARGETS].data;
+    component->known = scratch[AB_SCRATCH_KNOWN].data;
+    component->outflow = scratch[AB_SCRATCH_OUTFLOW].data;
+    component->solution = scratch[AB_SCRATCH_SOLUTION].data;
+    component->nodes = scratch[AB_SCRATCH_NODES].data;
+    return AB_OK;
+}
+
+static ab_status
 open_component(ab_context *ctx, struct ab_component *component, const uint32_t *entries,
                uint32_t size)
 {
-    struct ab_scratch *scratch = component->solver->scratch;
     bool large = size > component->pass->chain->dense_limit;
 
     component->rows = size;
     if (large)
         BASE_TRY(ab_choose_tiling(ctx, component, entries, size));
-    uint64_t rows = padded(component->rows) + AB_SLICE;
-    uint64_t edges = AB_SLICE * ((uint64_t)component->pass->chain->max_degree + 1);
-
-    component->rates = ab_scratch_take(ctx, &scratch[AB_SCRATCH_EDGES],
-                                       edges * (sizeof(double) + sizeof(uint32_t)));
-    component->known = ab_scratch_take(ctx, &scratch[AB_SCRATCH_ROWS],
-                                       rows * (3 * sizeof(double) + sizeof(uint32_t)));
-    if (component->rates == NULL || component->known == NULL)
-        return AB_ERR_NO_MEMORY;
-    component->targets = (uint32_t *)(component->rates + edges);
-    component->outflow = component->known + rows;
-    component->solution = component->outflow + rows;
-    component->nodes = (uint32_t *)(component->solution + rows);
+    BASE_TRY(take_arrays(ctx, component));
 
     for (uint32_t i = 0; i < size && component->tiling == NULL; i++)
         component->nodes[i] = entries[i] & component->block->node_mask;

@@ -14,6 +14,7 @@ ab_elimination_stride(uint32_t rows)
     return ((size_t)rows / AB_SLICE + 1) * AB_SLICE;
 }
 
+/* The kernel keeps two more rows under the matrix: the scales, and the pivot row. */
 static inline uint64_t
 ab_elimination_bytes(uint32_t rows)
 {

@@ -38,6 +38,7 @@ run(ab_context *ctx, const struct ab_krylov *krylov, struct ab_step step, struct
     return AB_OK;
 }
 
+/* The vectors share a block, for the reason given at enum ab_scratch_use. */
 ab_status
 ab_krylov_prepare(ab_context *ctx, struct ab_component *component, struct ab_krylov *krylov)
 {

@@ -17,21 +17,24 @@ enum {
 static ab_status
 new_grid(ab_context *ctx, uint32_t count, uint64_t edges, struct ab_grid **out)
 {
-    uint64_t words = 6 * (uint64_t)count + 1 + edges + (count + edges + 1) / 2;
-    struct ab_grid *grid = *out = base_alloc(ctx, sizeof *grid + words * sizeof(double), 1);
+    struct ab_grid *grid = *out = BASE_NEW(ctx, struct ab_grid, 1);
 
     if (grid == NULL)
         return AB_ERR_NO_MEMORY;
     grid->count = count;
-    grid->solution = (double *)(grid + 1);
-    grid->first = (uint64_t *)(grid->solution + count);
-    grid->exit_rate = (double *)(grid->first + count + 1);
-    grid->outflow = grid->exit_rate + count;
-    grid->share = grid->outflow + count;
-    grid->right = grid->share + count;
-    grid->rates = grid->right + count;
-    grid->group = (uint32_t *)(grid->rates + edges);
-    grid->targets = grid->group + count;
+    grid->first = BASE_NEW(ctx, uint64_t, (uint64_t)count + 1);
+    grid->targets = BASE_NEW(ctx, uint32_t, edges);
+    grid->rates = BASE_NEW(ctx, double, edges);
+    grid->exit_rate = BASE_NEW(ctx, double, count);
+    grid->outflow = BASE_NEW(ctx, double, count);
+    grid->group = BASE_NEW(ctx, uint32_t, count);
+    grid->share = BASE_NEW(ctx, double, count);
+    grid->right = BASE_NEW(ctx, double, count);
+    grid->solution = BASE_NEW(ctx, double, count);
+    if (grid->first == NULL || grid->targets == NULL || grid->rates == NULL ||
+        grid->exit_rate == NULL || grid->outflow == NULL || grid->group == NULL ||
+        grid->share == NULL || grid->right == NULL || grid->solution == NULL)
+        return AB_ERR_NO_MEMORY;
     return AB_OK;
 }
 
@@ -40,6 +43,15 @@ ab_multigrid_free(struct ab_grid *finest)
 {
     while (finest != NULL) {
         struct ab_grid *coarser = finest->coarser;
+        base_free(finest->first);
+        base_free(finest->targets);
+        base_free(finest->rates);
+        base_free(finest->exit_rate);
+        base_free(finest->outflow);
+        base_free(finest->group);
+        base_free(finest->share);
+        base_free(finest->right);
+        base_free(finest->solution);
         base_free(finest);
         finest = coarser;
     }
@@ -187,31 +199,40 @@ merge_groups(ab_context *ctx, const struct ab_grid *fine, const struct grouping 
     return AB_OK;
 }
 
+static void
+list_members(const struct ab_grid *fine, const struct grouping *groups)
+{
+    memset(groups->head, 0xFF, groups->count * sizeof *groups->head);
+    for (uint32_t state = fine->count; state-- > 0;) {
+        if (fine->group[state] != AB_NO_GROUP) {
+            groups->next[state] = groups->head[fine->group[state]];
+            groups->head[fine->group[state]] = state;
+        }
+    }
+}
+
 static ab_status
 coarsen(ab_context *ctx, struct ab_grid *fine, uint32_t count)
 {
-    struct grouping groups = {
-        .count = count,
-        .last_edge = BASE_NEW(ctx, uint64_t, 2 * (uint64_t)count + fine->count / 2 + 1)};
-    uint64_t edges;
+    struct grouping groups = {.count = count,
+                              .head = BASE_NEW(ctx, uint32_t, count),
+                              .next = BASE_NEW(ctx, uint32_t, fine->count),
+                              .last_edge = BASE_NEW(ctx, uint64_t, count)};
+    uint64_t edges = 0;
+    ab_status status = AB_ERR_NO_MEMORY;
 
-    if (groups.last_edge == NULL)
-        return AB_ERR_NO_MEMORY;
-    groups.head = memset(groups.last_edge + count, 0xFF, count * sizeof *groups.head);
-    groups.next = groups.head + count;
-    for (uint32_t state = fine->count; state-- > 0;) {
-        if (fine->group[state] != AB_NO_GROUP) {
-            groups.next[state] = groups.head[fine->group[state]];
-            groups.head[fine->group[state]] = state;
-        }
+    if (groups.head != NULL && groups.next != NULL && groups.last_edge != NULL) {
+        list_members(fine, &groups);
+        status = merge_groups(ctx, fine, &groups, &edges);
     }
-    ab_status status = merge_groups(ctx, fine, &groups, &edges);
     if (status == AB_OK)
         status = new_grid(ctx, count, edges, &fine->coarser);
     if (status == AB_OK) {
         fine->coarser->finer = fine;
         status = merge_groups(ctx, fine, &groups, &edges);
     }
+    base_free(groups.head);
+    base_free(groups.next);
     base_free(groups.last_edge);
     return status;
 }

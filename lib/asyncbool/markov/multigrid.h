@@ -14,7 +14,7 @@
 
 /* A chain, as each state's edges out. The finest has the component's rows for states. */
 struct ab_grid {
-    alignas(64) uint32_t count;
+    uint32_t count;
     uint64_t *first;
     uint32_t *targets;
     double *rates;

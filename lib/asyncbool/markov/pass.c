@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+/* A small buffer grows ahead of need; a giant one takes little more than it must. */
+enum {
+    MOST_SPARE_BYTES = 1 << 20
+};
+
 struct ab_solver *
 ab_solvers_new(ab_context *ctx)
 {
@@ -24,12 +29,11 @@ ab_solvers_free(ab_context *ctx, struct ab_solver *solvers)
 void *
 ab_scratch_take(ab_context *ctx, struct ab_scratch *scratch, uint64_t bytes)
 {
-    if (scratch->data == NULL || bytes > scratch->bytes) {
-        base_free(scratch->data);
-        /* A small buffer grows ahead of need; a giant one takes no more than it must. */
-        scratch->bytes = bytes + BASE_MIN(bytes, 1 << 20);
-        scratch->data = base_alloc(ctx, scratch->bytes, 1);
-    }
+    if (scratch->data != NULL && bytes <= scratch->bytes)
+        return scratch->data;
+    base_free(scratch->data);
+    scratch->bytes = bytes + BASE_MIN(bytes, MOST_SPARE_BYTES);
+    scratch->data = base_alloc(ctx, scratch->bytes, 1);
     return scratch->data;
 }
 

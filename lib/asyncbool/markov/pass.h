@@ -28,11 +28,24 @@ struct ab_scratch {
 };
 
 enum ab_scratch_use {
-    AB_SCRATCH_EDGES,
-    AB_SCRATCH_ROWS,
+    /* The arrays of these names in a component, and in its tiling. */
+    AB_SCRATCH_RATES,
+    AB_SCRATCH_TARGETS,
+    AB_SCRATCH_KNOWN,
+    AB_SCRATCH_OUTFLOW,
+    AB_SCRATCH_SOLUTION,
+    AB_SCRATCH_NODES,
     AB_SCRATCH_TILING,
-    AB_SCRATCH_MATRIX,
-    AB_SCRATCH_WORK,
+    AB_SCRATCH_PATCH_AT,
+    AB_SCRATCH_FAR_BITS,
+
+    /*
+     * Each of these is one block, which the stages of a solve lay out in turn. The peak of memory
+     * is then that of the largest stage, and not their sum.
+     */
+    AB_SCRATCH_MATRIX, /* the slices, or the tiles' links */
+    AB_SCRATCH_WORK,   /* a dense matrix, slices to transpose, or the iteration's vectors */
+
     AB_SCRATCH_COUNT
 };
 
@@ -40,11 +53,12 @@ enum ab_scratch_use {
 struct ab_solver {
     alignas(64) struct ab_scratch scratch[AB_SCRATCH_COUNT];
     struct ab_scratch visits; /* an ab_sum for each slab of the block, to add in a fixed order */
+    uint64_t rows;            /* that a component's arrays have room for */
     double residual;
     uint32_t unpolled;
 };
 
-/* One solver for each of the context's threads, to share among the passes of one call. */
+/* One solver for each of the context's threads, to share among one call's passes on one chain. */
 struct ab_solver *ab_solvers_new(ab_context *ctx);
 void ab_solvers_free(ab_context *ctx, struct ab_solver *solvers);
 

@@ -83,17 +83,17 @@ eliminate_members(ab_context *ctx, struct refinement *work)
 {
     const struct ab_component *component = work->component;
     struct ab_component *members = &work->members;
-    uint64_t bytes = ab_elimination_bytes(component->size);
 
     if (component->size > ELIMINATION_STATES)
         return AB_ERR_TOO_LARGE;
-    work->eliminated =
-        base_alloc(ctx, bytes + component->size * (sizeof(double) + sizeof(uint32_t)), 1);
+    *members = *component;
+    members->outflow = BASE_NEW(ctx, double, component->size);
+    members->nodes = BASE_NEW(ctx, uint32_t, component->size);
+    if (members->outflow == NULL || members->nodes == NULL)
+        return AB_ERR_NO_MEMORY;
+    work->eliminated = base_alloc(ctx, ab_elimination_bytes(component->size), 1);
     if (work->eliminated == NULL)
         return AB_ERR_NO_MEMORY;
-    *members = *component;
-    members->outflow = work->eliminated + bytes / sizeof(double);
-    members->nodes = (uint32_t *)(members->outflow + component->size);
     members->rows = 0;
     for (uint32_t row = 0; row < component->rows; row++) {
         if (component->nodes[row] != AB_NO_NODE) {
@@ -301,6 +301,8 @@ ab_refine(ab_context *ctx, struct ab_component *component)
     base_free(work.low);
     base_free(work.copy);
     base_free(work.eliminated);
+    base_free(work.members.outflow);
+    base_free(work.members.nodes);
     ab_factors_free(work.factors);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "markov/slices.h"
 
+/* The three arrays share a block, for the reason given at enum ab_scratch_use. */
 static ab_status
 take_slices(ab_context *ctx, const struct ab_component *component, enum ab_scratch_use use,
             uint64_t entries, struct ab_slices *slices)

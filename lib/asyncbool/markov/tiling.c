@@ -83,14 +83,17 @@ ab_choose_tiling(ab_context *ctx, struct ab_component *component, const uint32_t
     if (component->block->flips == NULL || slots > size ||
         (varying & component->pass->chain->varying) != 0)
         return AB_OK;
-    struct ab_tiling *tiling =
-        ab_scratch_take(ctx, &component->solver->scratch[AB_SCRATCH_TILING],
-                        sizeof *tiling + 2 * (uint64_t)slots * sizeof(uint32_t));
+    struct ab_scratch *scratch = component->solver->scratch;
+    struct ab_tiling *tiling = ab_scratch_take(ctx, &scratch[AB_SCRATCH_TILING], sizeof *tiling);
     if (tiling == NULL)
         return AB_ERR_NO_MEMORY;
-    *tiling =
-        (struct ab_tiling){.varying = varying, .bits = bits, .patch_at = (uint32_t *)(tiling + 1)};
-    tiling->far_bits = tiling->patch_at + slots;
+    *tiling = (struct ab_tiling){.varying = varying, .bits = bits};
+    tiling->patch_at =
+        ab_scratch_take(ctx, &scratch[AB_SCRATCH_PATCH_AT], slots * sizeof(uint32_t));
+    tiling->far_bits =
+        ab_scratch_take(ctx, &scratch[AB_SCRATCH_FAR_BITS], slots * sizeof(uint32_t));
+    if (tiling->patch_at == NULL || tiling->far_bits == NULL)
+        return AB_ERR_NO_MEMORY;
     BASE_TRY(number_patches(ctx, tiling, slots, entries, size));
 
     uint32_t rows = 2 * AB_TILE * tiling->patches;

@@ -134,12 +134,11 @@ ab_start_states_init(ab_context *ctx, const ab_network *network, const ab_start 
     *starts = (struct ab_start_states){.state_words = ab_state_words(network), .size = 1};
     starts->choices =
         BASE_NEW(ctx, struct ab_start_choice, start->group_count + network->species_names.count);
-    starts->constant = BASE_NEW(ctx, uint64_t, 3 * starts->state_words);
-    if (grouped != NULL && starts->choices != NULL && starts->constant != NULL) {
-        starts->uniform = starts->constant + starts->state_words;
-        starts->drawn = starts->uniform + starts->state_words;
+    starts->constant = BASE_NEW(ctx, uint64_t, starts->state_words);
+    starts->uniform = BASE_NEW(ctx, uint64_t, starts->state_words);
+    starts->drawn = BASE_NEW(ctx, uint64_t, starts->state_words);
+    if (grouped && starts->choices && starts->constant && starts->uniform && starts->drawn)
         status = add_choices(ctx, network, start, grouped, starts);
-    }
     if (status != AB_OK)
         ab_start_states_clear(starts);
     base_free(grouped);
@@ -153,6 +152,8 @@ ab_start_states_clear(struct ab_start_states *starts)
         base_free(starts->choices[i].cumulative);
     base_free(starts->choices);
     base_free(starts->constant);
+    base_free(starts->uniform);
+    base_free(starts->drawn);
     *starts = (struct ab_start_states){0};
 }
 

@@ -147,16 +147,18 @@ decide(ab_context *ctx, const ab_dag *dag, const size_t attractors[2], size_t li
                          "a decision needs two attractors, but both are %.400s",
                          decision->patterns[0]);
 
-    uint8_t *flags = BASE_NEW(ctx, uint8_t, 2 * (uint64_t)dag->component_count);
+    uint8_t *undecided = BASE_NEW(ctx, uint8_t, dag->component_count);
+    uint8_t *scratch = BASE_NEW(ctx, uint8_t, dag->component_count);
     uint32_t *levels = BASE_NEW(ctx, uint32_t, dag->component_count);
     ab_status status = AB_ERR_NO_MEMORY;
-    if (flags != NULL && levels != NULL)
-        status = find_undecided(ctx, dag, attractors, flags, flags + dag->component_count);
+    if (undecided != NULL && scratch != NULL && levels != NULL)
+        status = find_undecided(ctx, dag, attractors, undecided, scratch);
     if (status == AB_OK)
         status = ab_dag_levels(ctx, dag, levels);
     if (status == AB_OK)
-        status = explain_points(ctx, dag, flags, levels, limit, decision);
-    base_free(flags);
+        status = explain_points(ctx, dag, undecided, levels, limit, decision);
+    base_free(undecided);
+    base_free(scratch);
     base_free(levels);
     return status;
 }

@@ -173,26 +173,29 @@ ab_region_explain(ab_context *ctx, const struct ab_region *region, size_t limit,
         .region = region,
         .limit = limit,
         .result = BASE_NEW(ctx, ab_operational, 1),
-        .reads = BASE_NEW(ctx, ab_literal, 3 * count),
+        .reads = BASE_NEW(ctx, ab_literal, count),
+        .rules = BASE_NEW(ctx, ab_literal, count),
+        .chosen_reads = BASE_NEW(ctx, ab_literal, count),
         .columns = BASE_NEW(ctx, uint32_t, count),
-        .signs = BASE_NEW(ctx, ab_sign, 2 * count),
+        .signs = BASE_NEW(ctx, ab_sign, count),
+        .chosen_signs = BASE_NEW(ctx, ab_sign, count),
         .row = BASE_NEW(ctx, uint64_t, count / 64 + 1),
     };
     ab_status status = AB_ERR_NO_MEMORY;
 
-    if (job.result && job.reads && job.columns && job.signs && job.row) {
-        job.rules = job.reads + count;
-        job.chosen_reads = job.rules + count;
-        job.chosen_signs = job.signs + count;
+    if (job.result && job.reads && job.rules && job.chosen_reads && job.columns && job.signs &&
+        job.chosen_signs && job.row)
         status = explain(&job);
-    }
     ab_regulators_clear(&job.regulators);
     ab_builder_free(job.builder);
     ab_state_set_clear(&job.rows.table);
     ab_state_set_clear(&job.chosen_rows.table);
     base_free(job.reads);
+    base_free(job.rules);
+    base_free(job.chosen_reads);
     base_free(job.columns);
     base_free(job.signs);
+    base_free(job.chosen_signs);
     base_free(job.row);
     *out = status == AB_OK ? job.result : NULL;
     if (status != AB_OK)

@@ -390,13 +390,16 @@ ab_find_sets(ab_context *ctx, const struct ab_rows *rows, const ab_sign *signs, 
              uint32_t given_up, struct ab_sets *sets)
 {
     size_t words = rows->words;
-    uint64_t *bits = BASE_NEW(ctx, uint64_t, (3 + 2 * (rows->width + UINT64_C(1))) * words);
     struct search search = {
         .ctx = ctx,
         .rows = rows,
         .words = rows->words,
         .groups = ab_rows_empty(rows->width),
         .conflicts = ab_rows_empty(rows->width),
+        .chosen = BASE_NEW(ctx, uint64_t, words),
+        .conflict = BASE_NEW(ctx, uint64_t, words),
+        .scratch = BASE_NEW(ctx, uint64_t, words),
+        .frames = BASE_NEW(ctx, uint64_t, 2 * ((uint64_t)rows->width + 1) * words),
         .path = BASE_NEW(ctx, uint32_t, rows->width),
         .found = BASE_NEW(ctx, uint64_t, words + 1),
         .found_capacity = words + 1,
@@ -407,18 +410,17 @@ ab_find_sets(ab_context *ctx, const struct ab_rows *rows, const ab_sign *signs, 
     ab_status status = AB_ERR_NO_MEMORY;
 
     *sets = (struct ab_sets){0};
-    if (bits != NULL && search.path != NULL && search.found != NULL) {
-        search.chosen = bits;
-        search.conflict = bits + words;
-        search.scratch = bits + 2 * words;
-        search.frames = bits + 3 * words;
+    if (search.chosen && search.conflict && search.scratch && search.frames && search.path &&
+        search.found)
         status = run_search(&search, signs);
-    }
     ab_state_set_clear(&search.groups.table);
     ab_state_set_clear(&search.conflicts.table);
     base_free(search.hits);
     base_free(search.found);
     base_free(search.path);
-    base_free(bits);
+    base_free(search.chosen);
+    base_free(search.conflict);
+    base_free(search.scratch);
+    base_free(search.frames);
     return status;
 }

@@ -218,19 +218,21 @@ explain(ab_context *ctx, const ab_network *network, const char *origin, ab_curso
 {
     size_t n = network->variable_count;
     struct explanation e = {.origin = origin, .cursor = cursor, .limit = limit, .out = out};
+    char *trap_space = base_copy(ctx, origin, n, 1);
+    ab_status status = AB_ERR_NO_MEMORY;
 
-    e.vars = BASE_NEW(ctx, uint32_t, 2 * (uint64_t)n + 1);
-    if (e.vars == NULL)
-        return AB_ERR_NO_MEMORY;
-    e.kept = (bool *)(e.vars + n);
-    e.pattern = (char *)(e.kept + n);
-
-    char *trap_space = memcpy(e.pattern + n + 1, origin, n);
+    e.vars = BASE_NEW(ctx, uint32_t, n);
+    e.kept = BASE_NEW(ctx, bool, n);
+    e.pattern = BASE_NEW(ctx, char, n + 1);
     base_stage(ctx, "finding the region", 0);
-    ab_status status = ab_subspace_enclose(ctx, network, trap_space);
+    if (trap_space != NULL && e.vars != NULL && e.kept != NULL && e.pattern != NULL)
+        status = ab_subspace_enclose(ctx, network, trap_space);
     if (status == AB_OK)
         status = ab_symbolic_graph_run(ctx, network, trap_space, INFINITY, explain_in_graph, &e);
+    base_free(trap_space);
     base_free(e.vars);
+    base_free(e.kept);
+    base_free(e.pattern);
     return status;
 }
 

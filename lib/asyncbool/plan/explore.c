@@ -96,27 +96,29 @@ static ab_status
 measure(ab_context *ctx, const ab_network *network, const ab_start *start, struct extent *extent)
 {
     size_t size = (size_t)network->variable_count + 1;
-    char *pattern = BASE_NEW(ctx, char, 2 * size);
+    char *pattern = BASE_NEW(ctx, char, size), *trap_space = BASE_NEW(ctx, char, size);
     ab_start *resolved = NULL;
-    ab_status status =
-        pattern != NULL ? ab_start_resolve(ctx, network, start, &resolved) : AB_ERR_NO_MEMORY;
+    ab_status status = pattern != NULL && trap_space != NULL
+                           ? ab_start_resolve(ctx, network, start, &resolved)
+                           : AB_ERR_NO_MEMORY;
 
     base_stage(ctx, "counting the states in reach", 0);
     extent->pattern = pattern;
     if (status == AB_OK)
         status = draw_pattern(ctx, network, resolved, pattern, &extent->one_state);
     if (status == AB_OK)
-        status = ab_subspace_enclose(ctx, network, memcpy(pattern + size, pattern, size));
+        status = ab_subspace_enclose(ctx, network, memcpy(trap_space, pattern, size));
     if (status == AB_OK)
-        status = ab_symbolic_graph_run(ctx, network, pattern + size,
+        status = ab_symbolic_graph_run(ctx, network, trap_space,
                                        ab_budget_diagram_steps(AB_BUDGET_COUNTING, 1),
                                        count_in_graph, extent);
     if (status == AB_ERR_TOO_LARGE)
-        status = ab_symbolic_graph_run(ctx, network, pattern + size,
+        status = ab_symbolic_graph_run(ctx, network, trap_space,
                                        ab_budget_diagram_steps(AB_BUDGET_COUNTING, 1),
                                        count_in_rounds, extent);
     ab_start_free(resolved);
     base_free(pattern);
+    base_free(trap_space);
     return status == AB_ERR_TOO_LARGE ? AB_OK : status;
 }
 

@@ -298,11 +298,11 @@ ab_find_candidates(struct ab_subnetwork *subnet, ab_set *fixed, ab_set *candidat
 
     *fixed = AB_DD_FALSE;
     r.members = AB_DD_NEW(dd, struct member, count);
-    r.rules = AB_DD_NEW(dd, ab_set, 3 * (uint64_t)count + 1 + dd->var_count);
-    if (r.members != NULL && r.rules != NULL) {
-        ab_set *scratch = r.rules + count;
-        r.replaced = scratch + count + 1;
-        r.member_at = r.replaced + count;
+    r.rules = AB_DD_NEW(dd, ab_set, count);
+    r.replaced = AB_DD_NEW(dd, uint32_t, count);
+    r.member_at = AB_DD_NEW(dd, uint32_t, dd->var_count);
+    ab_set *scratch = AB_DD_NEW(dd, ab_set, count + 1);
+    if (r.members && r.rules && r.replaced && r.member_at && scratch) {
         memcpy(r.rules, subnet->rules, count * sizeof *r.rules);
         for (uint32_t i = 0; i < count; i++)
             r.member_at[subnet->flips[i].var] = i + 1;
@@ -317,4 +317,7 @@ ab_find_candidates(struct ab_subnetwork *subnet, ab_set *fixed, ab_set *candidat
     }
     base_free(r.members);
     base_free(r.rules);
+    base_free(r.replaced);
+    base_free(r.member_at);
+    base_free(scratch);
 }

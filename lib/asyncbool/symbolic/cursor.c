@@ -17,18 +17,20 @@ ab_cursor_new(ab_context *ctx, const ab_attractors *attractors, ab_cursor **out)
     for (size_t p = 0; p < attractors->part_count; p++)
         most_nodes = BASE_MAX(most_nodes, attractors->parts[p].node_count);
     cursor->attractors = base_retain(attractors);
-    cursor->verdicts = BASE_NEW(ctx, uint64_t, 2 * (uint64_t)most_nodes + n + n / 64 + 1);
+    cursor->values = BASE_NEW(ctx, uint8_t, 2 * (uint64_t)n);
+    cursor->probe = BASE_NEW(ctx, uint8_t, 2 * (uint64_t)n);
+    cursor->verdicts = BASE_NEW(ctx, uint64_t, 2 * (uint64_t)most_nodes);
+    cursor->epochs = BASE_NEW(ctx, uint64_t, n);
     cursor->path = BASE_NEW(ctx, ab_set, 2 * (uint64_t)n + 1);
-    cursor->values = BASE_NEW(ctx, uint8_t, 6 * (uint64_t)n + 2);
-    if (cursor->verdicts == NULL || cursor->path == NULL || cursor->values == NULL) {
+    cursor->pattern = BASE_NEW(ctx, char, n + 1);
+    cursor->state = BASE_NEW(ctx, char, n + 1);
+    cursor->bits = BASE_NEW(ctx, uint64_t, n / 64 + 1);
+    if (cursor->values == NULL || cursor->probe == NULL || cursor->verdicts == NULL ||
+        cursor->epochs == NULL || cursor->path == NULL || cursor->pattern == NULL ||
+        cursor->state == NULL || cursor->bits == NULL) {
         ab_cursor_free(cursor);
         return AB_ERR_NO_MEMORY;
     }
-    cursor->epochs = cursor->verdicts + 2 * most_nodes;
-    cursor->bits = cursor->epochs + n;
-    cursor->probe = cursor->values + 2 * n;
-    cursor->pattern = (char *)cursor->probe + 2 * n;
-    cursor->state = cursor->pattern + n + 1;
     *out = cursor;
     return AB_OK;
 }
@@ -39,9 +41,14 @@ ab_cursor_free(ab_cursor *cursor)
     if (cursor == NULL)
         return;
     ab_attractors_free(cursor->attractors);
-    base_free(cursor->verdicts);
-    base_free(cursor->path);
     base_free(cursor->values);
+    base_free(cursor->probe);
+    base_free(cursor->verdicts);
+    base_free(cursor->epochs);
+    base_free(cursor->path);
+    base_free(cursor->pattern);
+    base_free(cursor->state);
+    base_free(cursor->bits);
     ab_count_clear(&cursor->size);
     ab_count_clear(&cursor->basins[0]);
     ab_count_clear(&cursor->basins[1]);

@@ -27,10 +27,12 @@ ab_dd_from_logic(struct ab_dd *dd, const struct ab_logic *logic, const ab_set *v
 
     for (size_t i = 0; i < count; i++)
         end = BASE_MAX(end, ab_literal_gate(literals[i]) + 1);
-    ab_set *sets = AB_DD_NEW(dd, ab_set, 2 * (uint64_t)end);
-    if (sets == NULL)
+    ab_set *sets = AB_DD_NEW(dd, ab_set, end);
+    uint32_t *uses = AB_DD_NEW(dd, uint32_t, end);
+    if (sets == NULL || uses == NULL) {
+        base_free(sets);
         return dd->status;
-    uint32_t *uses = sets + end;
+    }
 
     for (size_t i = 0; i < count; i++)
         uses[ab_literal_gate(literals[i])]++;
@@ -54,5 +56,6 @@ ab_dd_from_logic(struct ab_dd *dd, const struct ab_logic *logic, const ab_set *v
     for (size_t i = 0; i < count; i++)
         out[i] = literal_set(sets, literals[i]);
     base_free(sets);
+    base_free(uses);
     return dd->status;
 }

@@ -57,7 +57,10 @@ may_go_on(struct ab_dd *dd, uint32_t position)
     return ab_dd_ok(dd);
 }
 
-/* All tables share one block, which begins with the memos. */
+/*
+ * All tables share one block, which begins with the memos. Every step reads them at random, and
+ * together they are large enough for huge pages long before any one of them is.
+ */
 static bool
 allocate_tables(struct ab_dd *dd, uint32_t capacity)
 {

@@ -15,15 +15,28 @@ ab_digraph_clear(struct ab_digraph *graph)
 ab_status
 ab_components_new(ab_context *ctx, uint32_t size, struct ab_components *components)
 {
-    uint32_t *block = BASE_NEW(ctx, uint32_t, 6 * (uint64_t)size);
-    size_t n = size;
-
-    *components = (struct ab_components){0};
-    if (block == NULL)
+    components->count = 0;
+    components->of = BASE_NEW(ctx, uint32_t, size);
+    components->finished = BASE_NEW(ctx, uint32_t, size);
+    components->low = BASE_NEW(ctx, uint32_t, size);
+    components->next_edge = BASE_NEW(ctx, uint32_t, size);
+    components->path = BASE_NEW(ctx, uint32_t, size);
+    components->open = BASE_NEW(ctx, uint32_t, size);
+    if (components->of == NULL || components->finished == NULL || components->low == NULL ||
+        components->next_edge == NULL || components->path == NULL || components->open == NULL)
         return AB_ERR_NO_MEMORY;
-    *components = (struct ab_components){
-        0, block, block + n, block + 2 * n, block + 3 * n, block + 4 * n, block + 5 * n};
     return AB_OK;
+}
+
+void
+ab_components_clear(struct ab_components *components)
+{
+    base_free(components->of);
+    base_free(components->finished);
+    base_free(components->low);
+    base_free(components->next_edge);
+    base_free(components->path);
+    base_free(components->open);
 }
 
 /* `low` is a height in the stack of open vertices: 0 before the visit, the highest after it. */
@@ -84,7 +97,10 @@ ab_components_find(const struct ab_digraph *graph, const bool *removed,
 struct loop_search {
     const struct ab_digraph *graph;
     struct ab_components components;
-    uint32_t *side, *queue, *in_degree, *out_degree;
+    struct vertex {
+        uint32_t side, in_degree, out_degree;
+    } * vertices;
+    uint32_t *queue;
 };
 
 /*
@@ -98,31 +114,33 @@ check_component(struct loop_search *s, uint32_t root)
     uint32_t count = 0, best = root;
     bool negative = false;
 
-    s->side[root] = 1;
+    s->vertices[root].side = 1;
     s->queue[count++] = root;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t v = s->queue[i];
         for (uint32_t e = graph->first[v]; e < graph->first[v + 1]; e++) {
             uint32_t u = graph->sources[e];
-            uint32_t side = graph->signs[e] == AB_DD_RAISES ? s->side[v] : 3 - s->side[v];
+            uint32_t side =
+                graph->signs[e] == AB_DD_RAISES ? s->vertices[v].side : 3 - s->vertices[v].side;
 
             if (s->components.of[u] != s->components.of[v])
                 continue;
             if (u == v && (graph->signs[e] & AB_DD_LOWERS))
                 return v;
-            if (s->side[u] == 0) {
-                s->side[u] = side;
+            if (s->vertices[u].side == 0) {
+                s->vertices[u].side = side;
                 s->queue[count++] = u;
             }
-            negative |= s->side[u] != side || graph->signs[e] == (AB_DD_RAISES | AB_DD_LOWERS);
-            s->in_degree[v] += u != v;
-            s->out_degree[u] += u != v;
+            negative |=
+                s->vertices[u].side != side || graph->signs[e] == (AB_DD_RAISES | AB_DD_LOWERS);
+            s->vertices[v].in_degree += u != v;
+            s->vertices[u].out_degree += u != v;
         }
     }
     for (uint32_t i = 0; i < count; i++) {
         uint32_t v = s->queue[i];
-        if ((uint64_t)s->in_degree[v] * s->out_degree[v] >
-            (uint64_t)s->in_degree[best] * s->out_degree[best])
+        if ((uint64_t)s->vertices[v].in_degree * s->vertices[v].out_degree >
+            (uint64_t)s->vertices[best].in_degree * s->vertices[best].out_degree)
             best = v;
     }
     return negative ? best : AB_NO_VERTEX;
@@ -136,9 +154,9 @@ find_negative_loop(struct loop_search *s, const bool *cut)
 
     ab_components_find(s->graph, cut, &s->components);
     for (uint32_t v = 0; v < s->graph->count; v++)
-        s->side[v] = s->in_degree[v] = s->out_degree[v] = 0;
+        s->vertices[v] = (struct vertex){0};
     for (uint32_t v = 0; v < s->graph->count && found == AB_NO_VERTEX; v++) {
-        if (!cut[v] && s->side[v] == 0)
+        if (!cut[v] && s->vertices[v].side == 0)
             found = check_component(s, v);
     }
     return found;
@@ -148,11 +166,14 @@ ab_status
 ab_digraph_cut_negative_loops(ab_context *ctx, const struct ab_digraph *graph, bool *cut)
 {
     size_t n = graph->count, count = 0;
-    uint32_t *chosen = BASE_NEW(ctx, uint32_t, 5 * (uint64_t)n);
-    if (chosen == NULL)
-        return AB_ERR_NO_MEMORY;
-    struct loop_search s = {graph, {0}, chosen + n, chosen + 2 * n, chosen + 3 * n, chosen + 4 * n};
-    ab_status status = ab_components_new(ctx, graph->count, &s.components);
+    uint32_t *chosen = BASE_NEW(ctx, uint32_t, n);
+    struct loop_search s = {.graph = graph,
+                            .vertices = BASE_NEW(ctx, struct vertex, n),
+                            .queue = BASE_NEW(ctx, uint32_t, n)};
+    ab_status status = AB_ERR_NO_MEMORY;
+
+    if (chosen != NULL && s.vertices != NULL && s.queue != NULL)
+        status = ab_components_new(ctx, graph->count, &s.components);
 
     for (uint32_t v; status == AB_OK && (v = find_negative_loop(&s, cut)) != AB_NO_VERTEX;) {
         cut[chosen[count++] = v] = true;
@@ -164,7 +185,9 @@ ab_digraph_cut_negative_loops(ab_context *ctx, const struct ab_digraph *graph, b
         cut[chosen[i - 1]] = find_negative_loop(&s, cut) != AB_NO_VERTEX;
         status = base_poll(ctx, 0);
     }
-    base_free(s.components.of);
+    ab_components_clear(&s.components);
+    base_free(s.vertices);
+    base_free(s.queue);
     base_free(chosen);
     return status;
 }

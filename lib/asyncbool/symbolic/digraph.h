@@ -23,8 +23,9 @@ struct ab_components {
     uint32_t *low, *next_edge, *path, *open;
 };
 
-/* Release it with base_free(components->of). */
+/* Clear it even after a failure. */
 ab_status ab_components_new(ab_context *ctx, uint32_t size, struct ab_components *components);
+void ab_components_clear(struct ab_components *components);
 
 /* Vertices flagged in `removed`, which may be NULL, get the component AB_NO_VERTEX. */
 void ab_components_find(const struct ab_digraph *graph, const bool *removed,

@@ -147,6 +147,23 @@ lay_out(struct ab_encoding *encoding, const struct ab_components *components)
         encoding->members[--encoding->first_member[encoding->module_of[position]]] = position;
 }
 
+static ab_status
+allocate(ab_context *ctx, const char *trap_space, size_t n, struct ab_encoding *encoding)
+{
+    *encoding = (struct ab_encoding){.width = (uint32_t)n};
+    encoding->trap_space = base_copy(ctx, trap_space, n, 1);
+    encoding->variables = BASE_NEW(ctx, uint32_t, n);
+    encoding->positions = BASE_NEW(ctx, uint32_t, n);
+    encoding->module_of = BASE_NEW(ctx, uint32_t, n);
+    encoding->members = BASE_NEW(ctx, uint32_t, n);
+    encoding->first_member = BASE_NEW(ctx, uint32_t, n + 1);
+    if (encoding->trap_space == NULL || encoding->variables == NULL ||
+        encoding->positions == NULL || encoding->module_of == NULL || encoding->members == NULL ||
+        encoding->first_member == NULL)
+        return AB_ERR_NO_MEMORY;
+    return AB_OK;
+}
+
 ab_status
 ab_encoding_make(ab_context *ctx, const ab_network *network, const ab_start *start,
                  const char *trap_space, struct ab_ordering ordering, struct ab_encoding *encoding)
@@ -155,16 +172,7 @@ ab_encoding_make(ab_context *ctx, const ab_network *network, const ab_start *sta
     struct ab_digraph graph = {0};
     struct ab_components components = {0};
 
-    *encoding =
-        (struct ab_encoding){.variables = BASE_NEW(ctx, uint32_t, 5 * (uint64_t)n + n / 4 + 2)};
-    if (encoding->variables == NULL)
-        return AB_ERR_NO_MEMORY;
-    encoding->width = network->variable_count;
-    encoding->positions = encoding->variables + n;
-    encoding->module_of = encoding->positions + n;
-    encoding->members = encoding->module_of + n;
-    encoding->first_member = encoding->members + n;
-    encoding->trap_space = memcpy(encoding->first_member + n + 1, trap_space, n);
+    BASE_TRY(allocate(ctx, trap_space, network->variable_count, encoding));
     for (uint32_t v = 0; v < n; v++) {
         encoding->positions[v] = trap_space[v] == '*' ? encoding->count : AB_NO_VERTEX;
         if (trap_space[v] == '*')
@@ -180,7 +188,7 @@ ab_encoding_make(ab_context *ctx, const ab_network *network, const ab_start *sta
     }
     if (status == AB_OK)
         lay_out(encoding, &components);
-    base_free(components.of);
+    ab_components_clear(&components);
     ab_digraph_clear(&graph);
     return status;
 }
@@ -199,7 +207,12 @@ ab_encoding_merge_modules(struct ab_encoding *encoding)
 void
 ab_encoding_clear(struct ab_encoding *encoding)
 {
+    base_free(encoding->trap_space);
     base_free(encoding->variables);
+    base_free(encoding->positions);
+    base_free(encoding->module_of);
+    base_free(encoding->members);
+    base_free(encoding->first_member);
     *encoding = (struct ab_encoding){0};
 }
 

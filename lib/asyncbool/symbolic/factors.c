@@ -45,6 +45,12 @@ ab_factors_intersect(struct ab_dd *dd, ab_set *sets, size_t count)
     return all;
 }
 
+/* A first guess at the entries, which grow past it. */
+enum {
+    ENTRIES_PER_FACTOR = 4,
+    SPARE_ENTRIES = 128
+};
+
 /* That a factor reads a var. A factor's entries are consecutive; a var's are linked. */
 struct entry {
     uint32_t var, factor, next;
@@ -201,12 +207,13 @@ ab_factors_eliminate(struct ab_dd *dd, enum ab_elimination how, const ab_set *fa
     ab_set result = AB_DD_FALSE;
 
     e.vars = AB_DD_NEW(dd, struct var, dd->var_count);
-    e.private_vars = AB_DD_NEW(dd, uint64_t, dd->var_count + 2 * (uint64_t)most);
-    e.entries = AB_DD_NEW(dd, struct entry, e.entry_capacity = 4 * count + 128);
-    if (e.vars != NULL && e.private_vars != NULL && e.entries != NULL) {
-        e.sets = (ab_set *)(e.private_vars + dd->var_count);
-        e.bucket = e.sets + most;
-        e.first_entry = e.bucket + most;
+    e.private_vars = AB_DD_NEW(dd, uint64_t, dd->var_count);
+    e.sets = AB_DD_NEW(dd, ab_set, most);
+    e.bucket = AB_DD_NEW(dd, ab_set, most);
+    e.first_entry = AB_DD_NEW(dd, uint32_t, most + 1);
+    e.entry_capacity = ENTRIES_PER_FACTOR * count + SPARE_ENTRIES;
+    e.entries = AB_DD_NEW(dd, struct entry, e.entry_capacity);
+    if (e.vars && e.private_vars && e.sets && e.bucket && e.first_entry && e.entries) {
         e.first_entry[0] = 1;
         for (size_t i = 0; i < count; i++)
             add_factor(&e, factors[i]);
@@ -224,6 +231,9 @@ ab_factors_eliminate(struct ab_dd *dd, enum ab_elimination how, const ab_set *fa
     }
     base_free(e.vars);
     base_free(e.private_vars);
+    base_free(e.sets);
+    base_free(e.bucket);
+    base_free(e.first_entry);
     base_free(e.entries);
     return result;
 }

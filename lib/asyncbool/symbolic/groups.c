@@ -32,6 +32,7 @@ struct grouping {
     struct ab_circuit circuit;
     char *pattern; /* '*' for each variable of the grouping, and each phenotype */
     ab_literal *conditions;
+    ab_set *ties; /* for each condition: how its vars follow from the labels of one part */
     uint32_t *vars, count;
     struct ab_dd dd;
     ab_set totals[AB_TOTAL_COUNT];
@@ -45,10 +46,11 @@ read_conditions(struct grouping *g, const char *names, const char *const *phenot
     uint64_t n = network->variable_count, most = n + phenotype_count;
 
     g->pattern = BASE_NEW(g->ctx, char, most + 1);
-    g->conditions = BASE_NEW(g->ctx, ab_literal, 3 * most);
-    if (g->pattern == NULL || g->conditions == NULL)
+    g->conditions = BASE_NEW(g->ctx, ab_literal, most);
+    g->vars = BASE_NEW(g->ctx, uint32_t, 2 * most);
+    g->ties = BASE_NEW(g->ctx, ab_set, most);
+    if (g->pattern == NULL || g->conditions == NULL || g->ties == NULL || g->vars == NULL)
         return AB_ERR_NO_MEMORY;
-    g->vars = g->conditions + most;
     BASE_TRY(ab_circuit_init(g->ctx, &g->circuit, NULL));
     memset(g->pattern, '-', n);
     if (names != NULL)
@@ -74,12 +76,11 @@ add_part(struct grouping *g, const struct ab_part *solved)
     struct ab_dd *dd = &g->dd;
     struct ab_part part = *solved;
     struct ab_translator translator;
-    ab_set totals[AB_TOTAL_COUNT];
+    ab_set *ties = g->ties, totals[AB_TOTAL_COUNT];
 
-    part.sets = AB_DD_NEW(dd, ab_set, (uint64_t)part.set_count + g->count);
+    part.sets = AB_DD_NEW(dd, ab_set, part.set_count);
     if (part.sets == NULL)
         return;
-    ab_set *ties = part.sets + part.set_count;
 
     memcpy(part.sets, solved->sets, part.set_count * sizeof *part.sets);
     ab_dd_import(dd, part.nodes, part.node_count, part.sets, part.set_count);
@@ -189,6 +190,8 @@ ab_groups_find(ab_context *ctx, const ab_attractors *attractors, const char *nam
     ab_circuit_clear(&g.circuit);
     base_free(g.pattern);
     base_free(g.conditions);
+    base_free(g.vars);
+    base_free(g.ties);
     return status;
 }
 

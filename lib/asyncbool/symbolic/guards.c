@@ -6,14 +6,15 @@ void
 ab_translator_open(struct ab_dd *dd, const struct ab_part *part, struct ab_translator *t)
 {
     *t = (struct ab_translator){.dd = dd, .part = part};
-    t->stamps = AB_DD_NEW(dd, uint32_t, 2 * (uint64_t)part->encoding.count);
-    t->drivers = t->stamps != NULL ? t->stamps + part->encoding.count : NULL;
+    t->stamps = AB_DD_NEW(dd, uint32_t, part->encoding.count);
+    t->drivers = AB_DD_NEW(dd, uint32_t, part->encoding.count);
 }
 
 void
 ab_translator_close(struct ab_translator *t)
 {
     base_free(t->stamps);
+    base_free(t->drivers);
 }
 
 /* Lists the oscillating variables upstream that a rule reads, by module. Returns how many. */

@@ -26,13 +26,13 @@ void
 ab_listing_begin(struct ab_dd *dd, struct ab_listing *listing, ab_set set, const uint32_t *vars,
                  uint32_t count)
 {
-    ab_set *path = AB_DD_NEW(dd, ab_set, (uint64_t)count + dd->var_count / 4 + 2);
+    ab_set *path = AB_DD_NEW(dd, ab_set, (uint64_t)count + 1);
+    uint8_t *values = AB_DD_NEW(dd, uint8_t, dd->var_count);
 
-    *listing = (struct ab_listing){true, NULL, dd, vars, count, path};
-    if (path == NULL || set == AB_DD_FALSE)
+    *listing = (struct ab_listing){true, values, dd, vars, count, path};
+    if (path == NULL || values == NULL || set == AB_DD_FALSE)
         return;
     listing->done = false;
-    listing->values = (uint8_t *)(path + count + 1);
     path[0] = set;
     take_first(listing, 0);
 }
@@ -57,4 +57,5 @@ void
 ab_listing_end(struct ab_listing *listing)
 {
     base_free(listing->path);
+    base_free(listing->values);
 }

@@ -218,7 +218,8 @@ find_oscillating(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t mo
 }
 
 static void
-label_layers(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module, ab_set *patterns)
+label_layers(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module, ab_set *patterns,
+             ab_set *scratch)
 {
     struct ab_dd *dd = subnet->dd;
     uint32_t count = part->modules[module].layer_count;
@@ -227,7 +228,7 @@ label_layers(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module
     ab_set seen = AB_DD_FALSE, shared = AB_DD_FALSE;
 
     for (uint32_t l = 0; l < count; l++) {
-        patterns[l] = patterns_of(subnet, part, ab_layer_sets(part, module, l), patterns + count);
+        patterns[l] = patterns_of(subnet, part, ab_layer_sets(part, module, l), scratch);
         shared = ab_dd_or(dd, shared, ab_dd_and(dd, seen, patterns[l]));
         seen = ab_dd_or(dd, seen, patterns[l]);
     }
@@ -268,8 +269,10 @@ ab_solve_module(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t mod
         part->sets[entry->first_set + AB_MODULE_LABELS] = fixed;
         return;
     }
-    ab_set *patterns = AB_DD_NEW(dd, ab_set, (uint64_t)entry->layer_count + subnet->count + 1);
-    if (patterns != NULL)
-        label_layers(subnet, part, module, patterns);
+    ab_set *patterns = AB_DD_NEW(dd, ab_set, entry->layer_count);
+    ab_set *scratch = AB_DD_NEW(dd, ab_set, (uint64_t)subnet->count + 1);
+    if (patterns != NULL && scratch != NULL)
+        label_layers(subnet, part, module, patterns, scratch);
     base_free(patterns);
+    base_free(scratch);
 }

@@ -271,40 +271,60 @@ orient(struct line *l, const struct ab_digraph *graph, bool upward, uint32_t *or
         order[p] = l->at[l->count - 1 - p];
 }
 
+/* Leaves in `order` the best of some tries. */
+static ab_status
+try_orders(struct line *l, const struct ab_digraph *graph, unsigned tries, uint32_t *order)
+{
+    uint64_t n = graph->count, pins = 2 * (n + graph->first[n]);
+    int64_t least = INT64_MAX, cost = 0;
+
+    l->first_pin = BASE_NEW(l->ctx, uint32_t, 2 * n + 1);
+    l->pins = BASE_NEW(l->ctx, uint32_t, pins);
+    l->first_net = BASE_NEW(l->ctx, uint32_t, n + 1);
+    l->nets = BASE_NEW(l->ctx, uint32_t, pins);
+    l->crossing = BASE_NEW(l->ctx, int32_t, n + 1);
+    l->ends = BASE_NEW(l->ctx, int32_t, n);
+    l->centres = BASE_NEW(l->ctx, struct weighted, n);
+    if (l->first_pin == NULL || l->pins == NULL || l->first_net == NULL || l->nets == NULL ||
+        l->crossing == NULL || l->ends == NULL || l->centres == NULL)
+        return AB_ERR_NO_MEMORY;
+    build_nets(l, graph);
+    memcpy(l->at, order, n * sizeof *order);
+    for (unsigned attempt = 0; attempt < tries; attempt++) {
+        if (attempt > 0)
+            shuffle(l);
+        BASE_TRY(improve(l, tries == 1 ? 0 : FORCE_ROUNDS, &cost));
+        if (cost < least) {
+            least = cost;
+            memcpy(order, l->at, n * sizeof *order);
+        }
+    }
+    return AB_OK;
+}
+
 ab_status
 ab_digraph_order(ab_context *ctx, const struct ab_digraph *graph, struct ab_ordering ordering,
                  uint32_t *order)
 {
-    size_t n = graph->count, pins = 2 * (n + graph->first[n]);
-    struct line l = {.ctx = ctx, .count = graph->count, .seed = ordering.seed};
-    int64_t least = INT64_MAX, cost = 0;
-    ab_status status = AB_OK;
+    struct line l = {.ctx = ctx,
+                     .count = graph->count,
+                     .at = BASE_NEW(ctx, uint32_t, graph->count),
+                     .position = BASE_NEW(ctx, uint32_t, graph->count),
+                     .seed = ordering.seed};
+    ab_status status = l.at != NULL && l.position != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
-    l.first_pin = BASE_NEW(ctx, uint32_t, 9 * (uint64_t)n + 2 * pins + 3);
-    if (l.first_pin == NULL)
-        return AB_ERR_NO_MEMORY;
-    l.pins = l.first_pin + 2 * n + 1;
-    l.first_net = l.pins + pins;
-    l.nets = l.first_net + n + 1;
-    l.at = l.nets + pins;
-    l.position = l.at + n;
-    l.crossing = (int32_t *)(l.position + n);
-    l.ends = l.crossing + n + 1;
-    l.centres = (struct weighted *)(l.ends + n);
-
-    if (ordering.tries > 0)
-        build_nets(&l, graph);
-    memcpy(l.at, order, n * sizeof *order);
-    for (unsigned attempt = 0; attempt < ordering.tries && status == AB_OK; attempt++) {
-        if (attempt > 0)
-            shuffle(&l);
-        status = improve(&l, ordering.tries == 1 ? 0 : FORCE_ROUNDS, &cost);
-        if (cost < least) {
-            least = cost;
-            memcpy(order, l.at, n * sizeof *order);
-        }
-    }
-    orient(&l, graph, ordering.upward, order);
+    if (status == AB_OK && ordering.tries > 0)
+        status = try_orders(&l, graph, ordering.tries, order);
+    if (status == AB_OK)
+        orient(&l, graph, ordering.upward, order);
+    base_free(l.at);
+    base_free(l.position);
     base_free(l.first_pin);
+    base_free(l.pins);
+    base_free(l.first_net);
+    base_free(l.nets);
+    base_free(l.crossing);
+    base_free(l.ends);
+    base_free(l.centres);
     return status;
 }

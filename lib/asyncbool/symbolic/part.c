@@ -193,18 +193,22 @@ ab_part_solve(struct ab_dd *dd, const ab_network *network, const ab_start *start
     part->set_capacity = 2 * count + (size_t)AB_MODULE_SETS * part->encoding.module_count + 16;
     part->sets = AB_DD_NEW(dd, ab_set, part->set_capacity);
     s.subnet = (struct ab_subnetwork){.dd = dd, .flips = AB_DD_NEW(dd, struct ab_dd_flip, count)};
-    s.stamps = AB_DD_NEW(dd, uint32_t, 6 * (uint64_t)count);
+    s.subnet.rules = AB_DD_NEW(dd, ab_set, count);
+    s.subnet.turns = AB_DD_NEW(dd, uint32_t, count);
+    s.stamps = AB_DD_NEW(dd, uint32_t, count);
+    s.queue = AB_DD_NEW(dd, uint32_t, count);
+    s.factors = AB_DD_NEW(dd, ab_set, count);
+    s.flags = AB_DD_NEW(dd, bool, dd->var_count);
     ab_translator_open(dd, part, &s.translator);
-    if (ab_dd_ok(dd)) {
-        s.queue = s.stamps + count;
-        s.factors = s.queue + count;
-        s.subnet.rules = s.factors + count;
-        s.subnet.turns = s.subnet.rules + count;
-        s.flags = (bool *)(s.subnet.turns + count);
+    if (ab_dd_ok(dd))
         solve_modules(&s, start);
-    }
     base_free(s.subnet.flips);
+    base_free(s.subnet.rules);
+    base_free(s.subnet.turns);
     base_free(s.stamps);
+    base_free(s.queue);
+    base_free(s.factors);
+    base_free(s.flags);
     ab_translator_close(&s.translator);
     return dd->status;
 }

@@ -38,7 +38,8 @@ count_total(struct tally *t, int which, const ab_set *extra, size_t extra_count)
     const struct ab_encoding *encoding = &part->encoding;
 
     t->count = 0;
-    memset(t->needed, 0, encoding->module_count + (size_t)t->dd->var_count);
+    memset(t->needed, 0, encoding->module_count * sizeof *t->needed);
+    memset(t->summed, 0, t->dd->var_count * sizeof *t->summed);
     for (size_t i = 0; i < extra_count; i++)
         add_factor(t, extra[i]);
     for (uint32_t m = encoding->module_count; m-- > 0;) {
@@ -65,12 +66,12 @@ ab_part_count(struct ab_dd *dd, const struct ab_part *part, const ab_set *extra,
     bool oscillates = false;
 
     t.factors = AB_DD_NEW(dd, ab_set, (uint64_t)count + extra_count);
-    t.needed = AB_DD_NEW(dd, bool, (uint64_t)count + dd->var_count);
-    t.summed = t.needed != NULL ? t.needed + count : NULL;
+    t.needed = AB_DD_NEW(dd, bool, count);
+    t.summed = AB_DD_NEW(dd, bool, dd->var_count);
     for (uint32_t m = 0; m < count; m++)
         oscillates |= part->modules[m].layer_count > 0;
     for (int which = 0; which < AB_TOTAL_COUNT; which++) {
-        if (t.factors == NULL || t.needed == NULL || part->empty)
+        if (t.factors == NULL || t.needed == NULL || t.summed == NULL || part->empty)
             totals[which] = AB_DD_FALSE;
         else if (which > 0 && !oscillates)
             totals[which] = totals[0];
@@ -79,4 +80,5 @@ ab_part_count(struct ab_dd *dd, const struct ab_part *part, const ab_set *extra,
     }
     base_free(t.factors);
     base_free(t.needed);
+    base_free(t.summed);
 }

@@ -12,13 +12,31 @@
 #include <string.h>
 
 enum {
-    PAUSE_ROUNDS = 4,
-    PAUSE_ODDS = 8,
-    MOST_SWELLING = 8, /* the steps that one turn may take, for each node */
+    PAUSE_ROUNDS = 4, /* for which a flip sits out */
+    PAUSE_ODDS = 8,   /* one flip in so many does */
+
+    /* The steps that one turn of a diagram may take: so many for each node, and some more. */
+    TURN_STEPS_PER_NODE = 8,
+    TURN_STEPS = 4000,
+
+    LANES = 256, /* the states in a block */
     FEWEST_LANE_ROUNDS = 16,
-    LANES = 256,        /* the states in a block */
-    GATES_PER_STEP = 16 /* on a block, in about the time of one step of the diagrams */
+    MOST_LANE_ROUNDS = 1000000,
+    ROUNDS_PER_POLL = 16,
+    GATES_PER_GUARD = 8, /* a first guess */
+
+    /* What a block gets done in about the time of one step of the diagrams. */
+    GATES_PER_STEP = 16,
+    TURNS_PER_STEP = 4,
+
+    /* Loading lanes may cost so many rounds of the diagram, but no more than one and some steps. */
+    MOST_LOADING_ROUNDS = 4,
+    MOST_LOADING_STEPS = 1000000,
+    WALKING_PER_LOADING = 2 /* once loaded, they walk for so many times as long */
 };
+
+/* The fall in the set's logarithm to base 2 that counts as thinning: about 7% of its states. */
+#define LEAST_THINNING 0.1
 
 typedef uint64_t block __attribute__((vector_size(LANES / 8)));
 
@@ -28,7 +46,7 @@ struct gate {
 };
 
 /* Slot 0 is false. The vars follow, and then the gates of the guard that is being evaluated. */
-struct machine {
+struct circuit {
     struct ab_subnetwork *subnet;
     uint32_t *slot_of, *vars, var_count;
     ab_set var_set;
@@ -42,12 +60,12 @@ struct machine {
 static uint32_t
 draw_turns(struct ab_subnetwork *subnet)
 {
-    uint64_t spell = base_mix(subnet->rounds++ / PAUSE_ROUNDS);
+    uint64_t pauses = base_mix(subnet->rounds++ / PAUSE_ROUNDS);
     uint32_t count = 0;
 
     for (uint32_t i = 0; i < subnet->count; i++) {
         uint64_t random = base_random(&subnet->seed);
-        if (base_mix(spell + i) % PAUSE_ODDS == 0)
+        if (base_mix(pauses + i) % PAUSE_ODDS == 0)
             continue;
         uint32_t other = (uint32_t)((random >> 32) * (count + 1) >> 32);
         subnet->turns[count++] = subnet->turns[other];
@@ -62,7 +80,8 @@ walk_diagram(struct ab_subnetwork *subnet, ab_set states)
 {
     struct ab_dd *dd = subnet->dd;
     uint32_t mark = ab_dd_mark(dd), count = draw_turns(subnet);
-    uint64_t budget = dd->budget, most = MOST_SWELLING * (uint64_t)ab_dd_size(dd, states) + 4000;
+    uint64_t budget = dd->budget,
+             most = TURN_STEPS_PER_NODE * (uint64_t)ab_dd_size(dd, states) + TURN_STEPS;
 
     for (uint32_t i = 0; i < count && dd->steps <= budget; i++) {
         dd->budget = dd->steps + most;
@@ -76,33 +95,33 @@ walk_diagram(struct ab_subnetwork *subnet, ab_set states)
 }
 
 static void
-use_vars(struct machine *m, ab_set set)
+use_vars(struct circuit *c, ab_set set)
 {
-    struct ab_dd *dd = m->subnet->dd;
+    struct ab_dd *dd = c->subnet->dd;
 
     for (uint32_t i = ab_dd_size(dd, set); i-- > 0;)
-        m->slot_of[dd->nodes[dd->visited[i]].var] = 1;
+        c->slot_of[dd->nodes[dd->visited[i]].var] = 1;
 }
 
 /* Gives a slot to each var that the guards or either set read. */
 static void
-find_vars(struct machine *m, ab_set states, ab_set found)
+find_vars(struct circuit *c, ab_set states, ab_set found)
 {
-    struct ab_subnetwork *subnet = m->subnet;
+    struct ab_subnetwork *subnet = c->subnet;
 
-    use_vars(m, states);
-    use_vars(m, found);
+    use_vars(c, states);
+    use_vars(c, found);
     for (uint32_t i = 0; i < subnet->count; i++) {
-        m->slot_of[subnet->flips[i].var] = 1;
-        use_vars(m, subnet->flips[i].guard);
+        c->slot_of[subnet->flips[i].var] = 1;
+        use_vars(c, subnet->flips[i].guard);
     }
     for (uint32_t var = 0; var < subnet->dd->var_count; var++) {
-        if (m->slot_of[var] != 0) {
-            m->vars[m->var_count++] = var;
-            m->slot_of[var] = m->var_count;
+        if (c->slot_of[var] != 0) {
+            c->vars[c->var_count++] = var;
+            c->slot_of[var] = c->var_count;
         }
     }
-    m->var_set = ab_dd_var_set(subnet->dd, m->vars, m->var_count);
+    c->var_set = ab_dd_var_set(subnet->dd, c->vars, c->var_count);
 }
 
 static int
@@ -113,68 +132,68 @@ compare_nodes(const void *left, const void *right)
 
 /* The operand for a diagram, while `dd->visited` lists its guard's nodes in order. */
 static uint32_t
-operand(const struct machine *m, ab_set set, uint32_t size)
+operand(const struct circuit *c, ab_set set, uint32_t size)
 {
-    const uint32_t *nodes = m->subnet->dd->visited;
+    const uint32_t *nodes = c->subnet->dd->visited;
     uint32_t first = 0;
 
     if (set <= AB_DD_TRUE)
         return set;
     for (; size > 1; size -= size / 2)
         first += nodes[first + size / 2] <= set >> 1 ? size / 2 : 0;
-    return 2 * (m->var_count + 1 + first) + (set & 1);
+    return 2 * (c->var_count + 1 + first) + (set & 1);
 }
 
 static void
-compile_guards(struct machine *m)
+compile_guards(struct circuit *c)
 {
-    struct ab_dd *dd = m->subnet->dd;
+    struct ab_dd *dd = c->subnet->dd;
 
-    m->gate_capacity = 8 * (size_t)m->subnet->count;
-    m->gates = AB_DD_NEW(dd, struct gate, m->gate_capacity);
-    for (uint32_t i = 0; m->gates != NULL && i < m->subnet->count && ab_dd_ok(dd); i++) {
-        ab_set guard = m->subnet->flips[i].guard;
+    c->gate_capacity = GATES_PER_GUARD * (size_t)c->subnet->count;
+    c->gates = AB_DD_NEW(dd, struct gate, c->gate_capacity);
+    for (uint32_t i = 0; c->gates != NULL && i < c->subnet->count && ab_dd_ok(dd); i++) {
+        ab_set guard = c->subnet->flips[i].guard;
         uint32_t size = ab_dd_size(dd, guard);
 
         if (ab_dd_ok(dd))
-            dd->status = BASE_RESERVE(dd->ctx, m->gates, m->gate_capacity, m->gate_count + size);
+            dd->status = BASE_RESERVE(dd->ctx, c->gates, c->gate_capacity, c->gate_count + size);
         if (!ab_dd_ok(dd))
             return;
         qsort(dd->visited, size, sizeof *dd->visited, compare_nodes);
         for (uint32_t g = 0; g < size; g++) {
             const struct ab_dd_node *node = &dd->nodes[dd->visited[g]];
-            m->gates[m->gate_count++] = (struct gate){
-                m->slot_of[node->var], operand(m, node->low, size), operand(m, node->high, size)};
+            c->gates[c->gate_count++] = (struct gate){
+                c->slot_of[node->var], operand(c, node->low, size), operand(c, node->high, size)};
         }
-        m->outputs[i] = operand(m, guard, size);
-        m->first_gate[i + 1] = (uint32_t)m->gate_count;
-        m->slot_count = BASE_MAX(m->slot_count, m->var_count + 1 + size);
+        c->outputs[i] = operand(c, guard, size);
+        c->first_gate[i + 1] = (uint32_t)c->gate_count;
+        c->slot_count = BASE_MAX(c->slot_count, c->var_count + 1 + size);
     }
 }
 
 /* Evaluates a guard, and adds it to `*sum` by exclusive or. */
 static inline void
-apply_guard(const struct machine *m, uint32_t flip, block *slots, block *sum)
+apply_guard(const struct circuit *c, uint32_t flip, block *slots, block *sum)
 {
-    block *next = slots + m->var_count + 1;
+    block *next = slots + c->var_count + 1;
 
-    for (uint32_t g = m->first_gate[flip]; g < m->first_gate[flip + 1]; g++) {
-        struct gate gate = m->gates[g];
+    for (uint32_t g = c->first_gate[flip]; g < c->first_gate[flip + 1]; g++) {
+        struct gate gate = c->gates[g];
         block low = slots[gate.low >> 1], high = slots[gate.high >> 1] ^ -(uint64_t)(gate.high & 1);
         *next++ = low ^ (slots[gate.choice] & (low ^ high));
     }
-    *sum ^= slots[m->outputs[flip] >> 1] ^ -(uint64_t)(m->outputs[flip] & 1);
+    *sum ^= slots[c->outputs[flip] >> 1] ^ -(uint64_t)(c->outputs[flip] & 1);
 }
 
 static uint32_t
-load_block(const struct machine *m, struct ab_listing *listing, block *slots)
+load_block(const struct circuit *c, struct ab_listing *listing, block *slots)
 {
     uint32_t lane = 0;
 
-    memset(slots, 0, (m->var_count + 1) * sizeof *slots);
+    memset(slots, 0, (c->var_count + 1) * sizeof *slots);
     for (; lane < LANES && !listing->done; lane++) {
-        for (uint32_t i = 0; i < m->var_count; i++)
-            slots[i + 1][lane / 64] |= (uint64_t)listing->values[m->vars[i]] << lane % 64;
+        for (uint32_t i = 0; i < c->var_count; i++)
+            slots[i + 1][lane / 64] |= (uint64_t)listing->values[c->vars[i]] << lane % 64;
         ab_listing_next(listing);
     }
     return lane;
@@ -182,23 +201,23 @@ load_block(const struct machine *m, struct ab_listing *listing, block *slots)
 
 /* Adds to a set the states of a block that can still move. */
 static ab_set
-unload_block(const struct machine *m, block *slots, uint32_t lane_count, ab_set states)
+unload_block(const struct circuit *c, block *slots, uint32_t lane_count, ab_set states)
 {
-    struct ab_dd *dd = m->subnet->dd;
+    struct ab_dd *dd = c->subnet->dd;
     block moving = {0};
 
-    for (uint32_t flip = 0; flip < m->subnet->count; flip++) {
+    for (uint32_t flip = 0; flip < c->subnet->count; flip++) {
         block enabled = {0};
-        apply_guard(m, flip, slots, &enabled);
+        apply_guard(c, flip, slots, &enabled);
         moving |= enabled;
     }
     for (uint32_t lane = 0; lane < lane_count; lane++) {
         ab_set state = moving[lane / 64] >> lane % 64 & 1;
 
-        for (uint32_t i = m->var_count; i-- > 0 && state != AB_DD_FALSE; dd->steps++) {
+        for (uint32_t i = c->var_count; i-- > 0 && state != AB_DD_FALSE; dd->steps++) {
             bool on = slots[i + 1][lane / 64] >> lane % 64 & 1;
             state =
-                ab_dd_branch(dd, m->vars[i], on ? AB_DD_FALSE : state, on ? state : AB_DD_FALSE);
+                ab_dd_branch(dd, c->vars[i], on ? AB_DD_FALSE : state, on ? state : AB_DD_FALSE);
         }
         states = ab_dd_or(dd, states, state);
     }
@@ -207,29 +226,31 @@ unload_block(const struct machine *m, block *slots, uint32_t lane_count, ab_set 
 
 /* Walks each block of the set's members through the same rounds. */
 static ab_set
-walk_lanes(struct machine *m, ab_set states, uint64_t rounds)
+walk_lanes(struct circuit *c, ab_set states, uint64_t rounds)
 {
-    struct ab_subnetwork *subnet = m->subnet;
+    struct ab_subnetwork *subnet = c->subnet;
     struct ab_dd *dd = subnet->dd;
     uint64_t seed = subnet->seed, first_round = subnet->rounds;
     uint32_t mark = ab_dd_mark(dd);
-    block *slots = AB_DD_NEW(dd, block, m->slot_count);
+    block *slots = AB_DD_NEW(dd, block, c->slot_count);
     struct ab_listing listing;
     ab_set walked = AB_DD_FALSE;
 
-    ab_listing_begin(dd, &listing, states, m->vars, m->var_count);
+    ab_listing_begin(dd, &listing, states, c->vars, c->var_count);
     while (slots != NULL && !listing.done && ab_dd_ok(dd)) {
-        uint32_t lane_count = load_block(m, &listing, slots);
+        uint32_t lane_count = load_block(c, &listing, slots);
 
         subnet->seed = seed;
         subnet->rounds = first_round;
-        for (uint64_t round = 0; round < rounds && (round % 16 != 15 || ab_dd_poll(dd)); round++) {
+        for (uint64_t round = 0; round < rounds; round++) {
+            if (round % ROUNDS_PER_POLL == ROUNDS_PER_POLL - 1 && !ab_dd_poll(dd))
+                break;
             for (uint32_t i = 0, count = draw_turns(subnet); i < count; i++)
-                apply_guard(m, subnet->turns[i], slots,
-                            &slots[m->slot_of[subnet->flips[subnet->turns[i]].var]]);
-            dd->steps += m->gate_count / GATES_PER_STEP + subnet->count / 4 + 1;
+                apply_guard(c, subnet->turns[i], slots,
+                            &slots[c->slot_of[subnet->flips[subnet->turns[i]].var]]);
+            dd->steps += c->gate_count / GATES_PER_STEP + subnet->count / TURNS_PER_STEP + 1;
         }
-        walked = unload_block(m, slots, lane_count, walked);
+        walked = unload_block(c, slots, lane_count, walked);
         ab_dd_collect(dd, mark, &walked, 1);
     }
     ab_listing_end(&listing);
@@ -239,27 +260,69 @@ walk_lanes(struct machine *m, ab_set states, uint64_t rounds)
 
 /* One stretch of the walk, which should take about `steps` if that many are given. */
 static ab_set
-walk(struct machine *m, ab_set states, uint64_t steps, unsigned *rounds)
+walk(struct circuit *c, ab_set states, uint64_t steps, unsigned *rounds)
 {
-    struct ab_dd *dd = m->subnet->dd;
-    double count = ab_dd_leaf_value(dd, ab_dd_sum(dd, states, m->var_set));
-    double loading = count * m->var_count,
-           round = (double)ab_dd_size(dd, states) * m->subnet->count;
+    struct ab_dd *dd = c->subnet->dd;
+    double count = ab_dd_leaf_value(dd, ab_dd_sum(dd, states, c->var_set));
+    double loading = count * c->var_count;
+    double diagram_round = (double)ab_dd_size(dd, states) * c->subnet->count;
+    double affordable =
+        BASE_MIN(MOST_LOADING_ROUNDS * diagram_round, diagram_round + MOST_LOADING_STEPS);
 
-    /* Lanes are worth loading if that costs what a few rounds of the diagram would. */
     *rounds = 1;
-    if (loading > BASE_MIN(4 * round, round + 1e6) + (double)steps)
-        return walk_diagram(m->subnet, states);
-    if (m->gates == NULL)
-        compile_guards(m);
-    if (m->gates == NULL || !ab_dd_ok(dd))
+    if (loading > affordable + (double)steps)
+        return walk_diagram(c->subnet, states);
+    if (c->gates == NULL)
+        compile_guards(c);
+    if (c->gates == NULL || !ab_dd_ok(dd))
         return AB_DD_FALSE;
 
-    round =
-        (count / LANES + 1) * ((double)m->gate_count / GATES_PER_STEP + m->subnet->count / 4.0 + 1);
-    *rounds =
-        (unsigned)BASE_MIN(BASE_MAX(2 * loading, (double)steps) / round + FEWEST_LANE_ROUNDS, 1e6);
-    return walk_lanes(m, states, *rounds);
+    double block_round =
+        (double)c->gate_count / GATES_PER_STEP + (double)c->subnet->count / TURNS_PER_STEP + 1;
+    double lane_round = (count / LANES + 1) * block_round;
+    double walking = BASE_MAX(WALKING_PER_LOADING * loading, (double)steps);
+    *rounds = (unsigned)BASE_MIN(walking / lane_round + FEWEST_LANE_ROUNDS, MOST_LANE_ROUNDS);
+    return walk_lanes(c, states, *rounds);
+}
+
+/*
+ * Walks until the set has been idle, which is to have thinned little, for both `rounds` and
+ * `steps`. Lanes take many rounds at once, so those count as idle even when they thin the set.
+ */
+static ab_set
+thin(struct circuit *c, ab_set candidates, ab_set found, unsigned rounds, uint64_t steps)
+{
+    struct ab_dd *dd = c->subnet->dd;
+    uint32_t mark = ab_dd_mark(dd);
+    uint64_t thinned_at = dd->steps;
+    double thinnest = ab_dd_log_share(dd, candidates);
+    unsigned idle_rounds = 0;
+    enum {
+        NOW,
+        KEPT,
+        SETS
+    };
+    ab_set sets[SETS] = {candidates, candidates};
+
+    while ((idle_rounds < rounds || dd->steps - thinned_at < steps) && sets[NOW] != AB_DD_FALSE &&
+           ab_dd_poll(dd)) {
+        unsigned walked;
+        sets[NOW] = ab_dd_minus(dd, walk(c, sets[NOW], steps, &walked), found);
+
+        double log_share = ab_dd_log_share(dd, sets[NOW]);
+        bool thinned = log_share<thinnest - LEAST_THINNING, in_lanes = walked> 1;
+        if (thinned) {
+            thinnest = log_share;
+            thinned_at = dd->steps;
+        }
+        idle_rounds = thinned && !in_lanes ? 0 : idle_rounds + walked;
+
+        /* An idle round may only swell the diagram, so it is undone unless steps were asked for. */
+        if (thinned || in_lanes || steps > 0)
+            sets[KEPT] = sets[NOW];
+        ab_dd_collect(dd, mark, sets, SETS);
+    }
+    return sets[KEPT];
 }
 
 ab_set
@@ -267,36 +330,20 @@ ab_thin_candidates(struct ab_subnetwork *subnet, ab_set candidates, ab_set found
                    uint64_t steps)
 {
     struct ab_dd *dd = subnet->dd;
-    struct machine m = {.subnet = subnet};
+    struct circuit c = {.subnet = subnet};
 
-    m.slot_of = AB_DD_NEW(dd, uint32_t, 2 * ((uint64_t)dd->var_count + subnet->count) + 1);
-    if (m.slot_of == NULL)
-        return AB_DD_FALSE;
-    m.vars = m.slot_of + dd->var_count;
-    m.outputs = m.vars + dd->var_count;
-    m.first_gate = m.outputs + subnet->count;
-    find_vars(&m, candidates, found);
-    uint32_t mark = ab_dd_mark(dd);
-    uint64_t thinned_at = dd->steps;
-    double least = ab_dd_log_share(dd, candidates);
-    ab_set sets[2] = {candidates, candidates}; /* now, and after the last stretch that helped */
-
-    for (unsigned idle = 0, walked; (idle < rounds || dd->steps - thinned_at < steps) &&
-                                    sets[0] != AB_DD_FALSE && ab_dd_poll(dd);) {
-        sets[0] = ab_dd_minus(dd, walk(&m, sets[0], steps, &walked), found);
-
-        double share = ab_dd_log_share(dd, sets[0]);
-        idle += walked;
-        if (share < least - 0.1) {
-            least = share;
-            thinned_at = dd->steps;
-            idle = walked > 1 ? idle : 0;
-        }
-        if (idle == 0 || walked > 1 || steps > 0)
-            sets[1] = sets[0];
-        ab_dd_collect(dd, mark, sets, 2);
+    c.slot_of = AB_DD_NEW(dd, uint32_t, dd->var_count);
+    c.vars = AB_DD_NEW(dd, uint32_t, dd->var_count);
+    c.outputs = AB_DD_NEW(dd, uint32_t, subnet->count);
+    c.first_gate = AB_DD_NEW(dd, uint32_t, (uint64_t)subnet->count + 1);
+    if (c.slot_of != NULL && c.vars != NULL && c.outputs != NULL && c.first_gate != NULL) {
+        find_vars(&c, candidates, found);
+        candidates = thin(&c, candidates, found, rounds, steps);
     }
-    base_free(m.slot_of);
-    base_free(m.gates);
-    return ab_dd_ok(dd) ? sets[1] : AB_DD_FALSE;
+    base_free(c.slot_of);
+    base_free(c.vars);
+    base_free(c.outputs);
+    base_free(c.first_gate);
+    base_free(c.gates);
+    return ab_dd_ok(dd) ? candidates : AB_DD_FALSE;
 }
