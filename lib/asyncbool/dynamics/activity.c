@@ -13,6 +13,9 @@
 
 #include <asyncbool/dynamics.h>
 
+/* Of a solve that only bounds a time. */
+#define ROUGH_TOLERANCE 0.5
+
 #define ACTIVITY_TOLERANCE 1e-6
 
 /* Tighter residuals need arithmetic in twice the digits, which is several times slower. */
@@ -108,7 +111,7 @@ bound_return(ab_context *ctx, const struct cycle *cycle, double *fastest, double
         *fastest = fmax(
             *fastest, ab_chain_outflow(subchain->chain, subchain->block.base + cycle->entries[i]));
     fill(cycle, 1);
-    BASE_TRY(solve(ctx, cycle, AB_BACKWARD, 0.5 / *fastest, &error));
+    BASE_TRY(solve(ctx, cycle, AB_BACKWARD, ROUGH_TOLERANCE / *fastest, &error));
     for (uint32_t i = 0; i < cycle->count; i++)
         *longest = fmax(*longest, cycle->values[cycle->entries[i]]);
     *longest /= 1 - error * *fastest;
@@ -135,7 +138,7 @@ bound_return_by_steps(ab_context *ctx, const struct cycle *cycle, double *fastes
         if (!ab_chain_is_instant(chain, cycle->subchain->block.base + node))
             timed = fmax(timed, outflow);
     }
-    BASE_TRY(solve(ctx, cycle, AB_BACKWARD, 0.5, &error));
+    BASE_TRY(solve(ctx, cycle, AB_BACKWARD, ROUGH_TOLERANCE, &error));
     for (uint32_t i = 0; i < cycle->count; i++)
         *longest = fmax(*longest, cycle->values[cycle->entries[i]]);
     *longest /= (1 - error) * (ab_chain_tick(chain) > 0 ? 1 : slowest);

@@ -19,6 +19,8 @@
 /* Entries may underflow below this, where their error is absolute. */
 #define TINY 1e-280
 
+#define NANOSECONDS_PER_ENTRY 20.0
+
 struct ab_fundamental {
     ab_chain *chain;
     ab_factors *factors;
@@ -210,7 +212,8 @@ ab_fundamental_dense(ab_context *ctx, const ab_fundamental *fundamental, double 
 
     base_stage(ctx, "inverting the component chain", count);
     ab_status status =
-        base_parallel(ctx, base_workers(ctx, count, 20.0 * count * count), count, invert_row, &job);
+        base_parallel(ctx, base_workers(ctx, count, NANOSECONDS_PER_ENTRY * count * count), count,
+                      invert_row, &job);
     *error_bound = ab_greatest(job.bounds, count);
     base_free(job.bounds);
     return status;

@@ -9,6 +9,11 @@
 
 #include <asyncbool/dynamics.h>
 
+/* The terms of a ratio get the tolerance over one of these: the coarse one past so many steps. */
+#define FINE_DIVISOR 16
+#define COARSE_DIVISOR 2
+#define MANY_STEPS 1e6
+
 struct passage {
     ab_clock clock;
     size_t attractor;
@@ -97,7 +102,7 @@ time_subchain(ab_context *ctx, void *argument, const struct ab_subchain *subchai
 static double
 ratio_tolerance(double longest)
 {
-    return AB_TOLERANCE / (longest < 1e6 ? 16 : 2);
+    return AB_TOLERANCE / (longest < MANY_STEPS ? FINE_DIVISOR : COARSE_DIVISOR);
 }
 
 /* An estimate, and a bound on its error. */

@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+enum {
+    NODE_BYTES = 37 /* that every product needs */
+};
+
 /* A clock a little faster than any state keeps a cycle from alternating for ever. */
 #define SPARE_PACE 1.02
 
@@ -324,7 +328,7 @@ double
 ab_product_node_bytes(const ab_chain *chain)
 {
     const ab_graph *graph = chain->dag->graph;
-    double bytes = 37 + (chain->instant != NULL ? 16 : ab_chain_tick(chain) > 0 ? 8 : 0);
+    double bytes = NODE_BYTES + (chain->instant != NULL ? 16 : ab_chain_tick(chain) > 0 ? 8 : 0);
 
     if (ab_graph_is_list(graph))
         return bytes + 4 + 12.0 * (double)graph->transition_count / graph->node_count;

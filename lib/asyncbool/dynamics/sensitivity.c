@@ -13,6 +13,8 @@
 
 #include <string.h>
 
+#define NANOSECONDS_PER_NODE 10.0
+
 /* Nodes are summed in at most so many groups, the same for any number of threads. */
 enum {
     GROUPS = 64,
@@ -106,7 +108,8 @@ tally_edges(ab_context *ctx, struct sensitivity *job, double gain_error, double 
     size_t groups = (nodes - 1) / job->group_nodes + 1;
     if ((job->tallies = BASE_NEW(ctx, struct tally, groups * job->flip_count)) == NULL)
         return AB_ERR_NO_MEMORY;
-    BASE_TRY(base_parallel(ctx, base_workers(ctx, groups, 10.0 * nodes), groups, tally_group, job));
+    BASE_TRY(base_parallel(ctx, base_workers(ctx, groups, NANOSECONDS_PER_NODE * nodes), groups,
+                           tally_group, job));
     gain_error += AB_ROUNDOFF * (double)(BASE_MIN(nodes, job->group_nodes) + groups);
     for (size_t flip = 0; flip < job->flip_count; flip++) {
         double flux = 0;

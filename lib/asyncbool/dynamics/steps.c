@@ -7,6 +7,8 @@
 
 #include <inttypes.h>
 
+#define NEGLIGIBLE_ERROR (AB_TOLERANCE / 100)
+
 static ab_status
 step_components(ab_context *ctx, struct ab_stepper *stepper, uint64_t steps, double *values)
 {
@@ -74,7 +76,7 @@ static ab_status
 count_terms(ab_context *ctx, const struct ab_lumping *lumping, double *most)
 {
     *most = 2 * (double)lumping->first[lumping->count];
-    if (*most * AB_ROUNDOFF < AB_TOLERANCE / 100)
+    if (*most * AB_ROUNDOFF < NEGLIGIBLE_ERROR)
         return AB_OK;
 
     struct {

@@ -18,6 +18,7 @@
 #include <string.h>
 
 enum {
+    LARGE_RUN = 1 << 19, /* nodes */
     /* Blocks are followed to the end one at a time, in the cache; tiny ones this many bits at once.
      */
     RUN_BITS = 13,
@@ -30,6 +31,12 @@ enum {
 
 /* The share of the tolerance for mass that is still flipping at once, when the rest has stopped. */
 #define INSTANT_SHARE 0x1p-10
+
+#define NANOSECONDS_PER_NODE 50.0
+
+/* By Bernstein's inequality, under 1e-18 of a Poisson distribution lies beyond either end. */
+#define WINDOW_DEVIATIONS 9.2
+#define WINDOW_MARGIN 29 /* on the upper end */
 
 /* The ticks that count for one time. */
 struct window {
@@ -80,9 +87,8 @@ sums_per_piece(const struct following *following)
 static double
 open_window(struct window *window, double mean, double tails)
 {
-    /* By Bernstein's inequality, less than 1e-18 lies beyond each of these. */
-    uint64_t low = (uint64_t)fmax(mean - 9.2 * sqrt(mean), 0);
-    uint64_t high = (uint64_t)(mean + 9.2 * sqrt(mean) + 29), tick;
+    uint64_t low = (uint64_t)fmax(mean - WINDOW_DEVIATIONS * sqrt(mean), 0);
+    uint64_t high = (uint64_t)(mean + WINDOW_DEVIATIONS * sqrt(mean) + WINDOW_MARGIN), tick;
     double total = 0, weight = 1, below = 0;
 
     for (tick = low; tick <= high; weight *= mean / (double)++tick)
@@ -462,8 +468,9 @@ follow_groups(ab_context *ctx, struct following *following, struct ab_course_val
     uint32_t nodes = following->chain->dag->graph->node_count, runs = nodes / following->run_nodes;
     size_t groups = BASE_MIN(runs, GROUPS), cells = course->row_count * course->column_count;
     /* The threads share a large run, and otherwise take one each. */
-    unsigned workers =
-        following->run_nodes >= 1U << 19 ? 1 : base_workers(ctx, groups, 50.0 * nodes);
+    unsigned workers = following->run_nodes >= LARGE_RUN
+                           ? 1
+                           : base_workers(ctx, groups, NANOSECONDS_PER_NODE * nodes);
 
     following->runs_per_group = runs / (uint32_t)groups;
     BASE_TRY(base_check_memory(

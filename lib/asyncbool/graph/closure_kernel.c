@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum {
+    VISITS_PER_POLL = 256,
     LANES = BASE_VECTOR_BYTES / 4,
     VECTORS = AB_REGISTER_WORDS / LANES,
     WORD_BITS = AB_BATCH_BITS - 5,
@@ -145,7 +146,7 @@ grow(ab_context *ctx, struct growth *growth, uint32_t node, bool *settled)
                 grow_forward(growth, batch);
             else
                 grow_backward(growth, batch, visits == 0);
-            BASE_TRY(++visits % 256 == 0 ? base_poll(ctx, 0) : AB_OK);
+            BASE_TRY(++visits % VISITS_PER_POLL == 0 ? base_poll(ctx, 0) : AB_OK);
         }
     }
     return AB_OK;

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+enum {
+    STATES_PER_POLL = 1 << 22
+};
+
 /* What a worker needs to take on a block. */
 struct workspace {
     struct ab_search search;
@@ -175,7 +179,7 @@ list_attractors(ab_context *ctx, ab_dag *dag)
     size_t capacity = 0;
 
     for (uint32_t at = 0; at < states;) {
-        uint32_t end = BASE_MIN(at + (1U << 22), states);
+        uint32_t end = BASE_MIN(at + STATES_PER_POLL, states);
         while ((at = next_terminal(dag->order, at, end)) < end) {
             struct ab_range span = {at, ab_component_size(dag->order + at)};
             BASE_TRY(BASE_RESERVE(ctx, dag->attractors, capacity, dag->attractor_count + 1));

@@ -10,8 +10,7 @@ enum {
     MIN_FIBRE_BITS = 5
 };
 
-/* How far influence is followed along the wiring, and what a target counts for beside its own
- * influence. */
+/* How far influence is followed along the wiring, and what a target counts for beside its own. */
 #define INFLUENCE_DEPTH 3
 #define TARGET_WORTH 0.3
 

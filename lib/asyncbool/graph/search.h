@@ -26,7 +26,7 @@ struct ab_tally {
     bool cyclic; /* as in ab_dag */
 };
 
-/* A fibre already searched, known by its bits of `upper_regulators`. */
+/* A fibre already searched, known by the values of its upper regulators. */
 struct ab_precedent {
     uint32_t key;
     const uint32_t *order;

@@ -14,6 +14,11 @@
 
 #include "graph/dag.h"
 
+enum {
+    AB_STRETCH_NODES = 1024,
+    AB_NODES_PER_POLL = 1 << 18
+};
+
 /* In `fibre_order`, beside AB_CONTINUES for the same slab: the first fibre of a wave. */
 #define AB_NEW_WAVE (1U << 30)
 
@@ -89,7 +94,7 @@ ab_next_stretch(const struct ab_slab *slab, struct ab_stretch *at)
             return false;
     }
     at->first = ab_slab_fibre(slab, at->fibre) + at->offset;
-    at->count = BASE_MIN(slab->block->fibre_nodes - at->offset, 1024);
+    at->count = BASE_MIN(slab->block->fibre_nodes - at->offset, AB_STRETCH_NODES);
     at->offset += (uint32_t)at->count;
     at->done += (uint32_t)at->count;
     return true;
@@ -98,7 +103,7 @@ ab_next_stretch(const struct ab_slab *slab, struct ab_stretch *at)
 BASE_INLINE ab_status
 ab_poll_stretch(ab_context *ctx, const struct ab_stretch *at)
 {
-    return at->done % (1U << 18) != 0 ? AB_OK : base_poll(ctx, 0);
+    return at->done % AB_NODES_PER_POLL != 0 ? AB_OK : base_poll(ctx, 0);
 }
 
 /* base_poll_loop() for `count` turns at once. */

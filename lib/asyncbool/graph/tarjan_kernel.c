@@ -17,6 +17,7 @@
 #include "graph/closure.h"
 
 enum {
+    MEMBERS_PER_POLL = 1 << 20,
     LOOK_EVERY = 256,    /* nodes opened between looks at whether to leap */
     LEAP_FROM = 1 << 14, /* states in the slab */
     GIANT_SHARE = 64,    /* a component of less than this part of its slab is not worth a leap */
@@ -128,7 +129,7 @@ finish_component(ab_context *ctx, struct walk *walk, uint32_t root, uint32_t wor
         uint32_t member = *--walk->waiting;
         walk->words[member] = word;
         *--walk->end = member | tag | AB_CONTINUES;
-        BASE_TRY(size % (1U << 20) == 0 ? base_poll(ctx, 0) : AB_OK);
+        BASE_TRY(size % MEMBERS_PER_POLL == 0 ? base_poll(ctx, 0) : AB_OK);
     }
     walk->words[root] = word;
     *--walk->end = root | tag;

@@ -12,6 +12,10 @@
 #include "markov/lumping.h"
 #include "markov/spread.h"
 
+enum {
+    NODES_PER_POLL = 1 << 20
+};
+
 /* Within this residual a backward pass is at least half the truth. */
 #define ROUGH_TOLERANCE 0.5
 
@@ -32,9 +36,9 @@ struct absorption {
 static ab_status
 solve_steps(ab_context *ctx, struct ab_pass *pass, const struct ab_block *block, double tolerance)
 {
-    for (uint32_t first = 0; first < block->node_count; first += 1U << 20) {
+    for (uint32_t first = 0; first < block->node_count; first += NODES_PER_POLL) {
         memset(pass->values + first, 0,
-               BASE_MIN(block->node_count - first, 1U << 20) * sizeof(double));
+               BASE_MIN(block->node_count - first, NODES_PER_POLL) * sizeof(double));
         BASE_TRY(first > 0 ? base_poll(ctx, 0) : AB_OK);
     }
     pass->direction = AB_BACKWARD;

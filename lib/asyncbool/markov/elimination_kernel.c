@@ -2,6 +2,12 @@
 
 #include "markov/lanes.h"
 
+enum {
+    ROWS_PER_POLL = 256,
+    UPDATES_PER_POLL = 64,
+    SMALL_ROWS = 64 /* beyond these, a test for zero is worth its mispredictions */
+};
+
 static ab_status
 load_rates(ab_context *ctx, struct ab_component *component, double *matrix, double *right)
 {
@@ -21,7 +27,7 @@ load_rates(ab_context *ctx, struct ab_component *component, double *matrix, doub
         component->outflow[row] = found.outflow;
         if (right != NULL)
             right[row] = found.known;
-        BASE_TRY(row % 256 == 255 ? base_poll(ctx, 0) : AB_OK);
+        BASE_TRY(row % ROWS_PER_POLL == ROWS_PER_POLL - 1 ? base_poll(ctx, 0) : AB_OK);
     }
     return AB_OK;
 }
@@ -50,7 +56,7 @@ BASE_SIMD_NAME(ab_eliminate)(ab_context *ctx, struct ab_component *component, do
 {
     size_t rows = component->rows, stride = ab_elimination_stride(component->rows);
     double *scales = matrix + rows * stride, *pivot_row = scales + stride;
-    bool large = rows > 64; /* then a test for zero is worth its mispredictions */
+    bool large = rows > SMALL_ROWS;
 
     BASE_TRY(load_rates(ctx, component, matrix, right));
     for (size_t k = 0; k < rows; k++) {
@@ -61,7 +67,7 @@ BASE_SIMD_NAME(ab_eliminate)(ab_context *ctx, struct ab_component *component, do
                 continue;
             for (size_t j = k / AB_SLICE * AB_SLICE; j < stride; j += AB_SLICE)
                 AB_AT(line, j) += rate * AB_AT(pivot_row, j);
-            if (large && i % 64 == 0)
+            if (large && i % UPDATES_PER_POLL == 0)
                 BASE_TRY(base_poll(ctx, 0));
         }
     }
@@ -82,13 +88,13 @@ BASE_SIMD_NAME(ab_back_substitute)(ab_context *ctx, const struct ab_component *c
         double passed = vector[k] * scales[k];
         for (size_t i = k + 1; i < rows; i++)
             vector[i] += matrix[k * across + i * down] * passed;
-        BASE_TRY(k % 256 == 255 ? base_poll(ctx, 0) : AB_OK);
+        BASE_TRY(k % ROWS_PER_POLL == ROWS_PER_POLL - 1 ? base_poll(ctx, 0) : AB_OK);
     }
     for (size_t k = rows; k-- > 0;) {
         double solved = vector[k] *= scales[k];
         for (size_t i = 0; i < k; i++)
             vector[i] += matrix[k * across + i * down] * solved;
-        BASE_TRY(k % 256 == 255 ? base_poll(ctx, 0) : AB_OK);
+        BASE_TRY(k % ROWS_PER_POLL == ROWS_PER_POLL - 1 ? base_poll(ctx, 0) : AB_OK);
     }
     return AB_OK;
 }

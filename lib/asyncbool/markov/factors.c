@@ -3,6 +3,10 @@
 #include "base/memory.h"
 #include "markov/suitesparse.h"
 
+enum {
+    BYTES_PER_ENTRY = 24 /* of the factors, at the peak */
+};
+
 struct ab_factors {
     struct ab_suitesparse library;
     cholmod_common common;
@@ -97,8 +101,8 @@ check_cost(ab_context *ctx, const ab_factors *factors, const double *info, doubl
         return base_fail(ctx, AB_ERR_TOO_LARGE,
                          "the factorisation would take %.2g operations, over the limit of %.2g",
                          info[UMFPACK_SYMMETRIC_FLOPS], flops);
-    BASE_TRY(base_check_memory(ctx, 24 * info[UMFPACK_SYMMETRIC_LUNZ], "the factorisation",
-                               "fix some variables"));
+    BASE_TRY(base_check_memory(ctx, BYTES_PER_ENTRY * info[UMFPACK_SYMMETRIC_LUNZ],
+                               "the factorisation", "fix some variables"));
     return base_poll(ctx, 0);
 }
 

@@ -2,6 +2,10 @@
 
 #include "base/random.h"
 
+enum {
+    TURNS_PER_POLL = 32
+};
+
 /* Past this the iteration's own residual no longer follows the true one. */
 #define BEST_REDUCTION 1e-15
 
@@ -167,7 +171,7 @@ iterate(ab_context *ctx, const struct ab_krylov *krylov, double *r, double targe
         BASE_TRY(update(ctx, krylov, r, alpha, omega, &now));
         BASE_TRY(
             advance(ctx, krylov, krylov->p, r, now.dot / rho * alpha / omega, krylov->p, -omega));
-        if (turn % 32 == 31)
+        if (turn % TURNS_PER_POLL == TURNS_PER_POLL - 1)
             BASE_TRY(base_poll(ctx, 0));
     }
 }

@@ -4,6 +4,11 @@
 #include "markov/spread.h"
 #include "markov/sum.h"
 
+/* What the chain takes, at most. */
+#define EDGE_BYTES 12.0
+#define COMPONENT_BYTES 44.0
+#define NODE_BYTES 4.0
+
 void
 ab_lumping_free(struct ab_lumping *lumping)
 {
@@ -60,10 +65,11 @@ lump(ab_context *ctx, const ab_chain *chain, struct ab_lumping *lumping)
     const ab_dag *dag = chain->dag;
     uint32_t count = lumping->count = dag->component_count;
 
-    BASE_TRY(base_check_memory(
-        ctx,
-        12.0 * (double)dag->graph->transition_count + 44.0 * count + 4.0 * dag->graph->node_count,
-        "the component chain", "use the state chain, or fix some variables"));
+    BASE_TRY(base_check_memory(ctx,
+                               EDGE_BYTES * (double)dag->graph->transition_count +
+                                   COMPONENT_BYTES * count + NODE_BYTES * dag->graph->node_count,
+                               "the component chain",
+                               "use the state chain, or fix some variables"));
     BASE_TRY(ab_dag_number(ctx, dag, &lumping->numbering));
     lumping->first = BASE_NEW(ctx, uint64_t, count + 1);
     lumping->targets = BASE_NEW(ctx, uint32_t, dag->graph->transition_count);

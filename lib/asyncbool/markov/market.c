@@ -6,6 +6,10 @@
 
 #include <stdio.h>
 
+enum {
+    BYTES_PER_ENTRY = 48 /* at the peak of writing */
+};
+
 /* Gathers CHOLMOD's output. A failure here is how a cancellation reaches it. */
 static ssize_t
 take_bytes(void *cookie, const char *bytes, size_t length)
@@ -78,7 +82,7 @@ ab_csr_save(ab_context *ctx, const ab_csr *csr, const char *path)
 
     BASE_REQUIRE(ctx, csr != NULL && path != NULL);
     BASE_TRY(ab_suitesparse_load(ctx, &library));
-    BASE_TRY(base_check_memory(ctx, 48.0 * (double)csr->offsets[csr->row_count],
+    BASE_TRY(base_check_memory(ctx, BYTES_PER_ENTRY * (double)csr->offsets[csr->row_count],
                                "writing the matrix", "fix some variables to make it smaller"));
     base_stage(ctx, "writing the matrix", 0);
     void *copies[2] = {NULL, NULL};

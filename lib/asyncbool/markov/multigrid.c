@@ -3,6 +3,10 @@
 
 #include "base/memory.h"
 
+enum {
+    SWEEPS_PER_POLL = 16
+};
+
 #define UNSEEN (AB_NO_GROUP - 1)
 #define ON_PATH (AB_NO_GROUP - 2)
 
@@ -127,7 +131,7 @@ watch_process(ab_context *ctx, const struct ab_grid *grid, unsigned settling)
         if (sweep == settling)
             BASE_TRY(ab_copy_rows(ctx, grid->solution, NULL, grid->count));
         BASE_TRY(ab_grid_push(ctx, grid, sweep % 2 == 0));
-        BASE_TRY(sweep % 16 == 15 ? base_poll(ctx, 0) : AB_OK);
+        BASE_TRY(sweep % SWEEPS_PER_POLL == SWEEPS_PER_POLL - 1 ? base_poll(ctx, 0) : AB_OK);
     }
     return AB_OK;
 }

@@ -48,8 +48,7 @@ ab_list_row(const struct ab_component *component, const struct ab_slices *slices
     return count;
 }
 
-/* Builds them in the solver's scratch space, and completes the component's `known` and `outflow`.
- */
+/* Builds them in scratch space, and completes the component's `known` and `outflow`. */
 typedef ab_status ab_slices_fn(ab_context *ctx, struct ab_component *component,
                                struct ab_slices *slices);
 BASE_SIMD_DECLARE(ab_slices_fn, ab_build_slices);

@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+enum {
+    ROWS_PER_POLL = 4096
+};
+
 struct explanation {
     ab_context *ctx;
     const struct ab_region *region;
@@ -77,7 +81,7 @@ reduce_rule(struct explanation *job, const struct ab_sets *sets, ab_literal *rul
             ab_put_bit(job->row, i, ab_state_bit(ab_row(&job->rows, number), sets->members[i]));
         BASE_TRY(
             ab_rows_mark(job->ctx, &job->chosen_rows, job->row, *ab_row_note(&job->rows, number)));
-        if (number % 4096 == 0)
+        if (number % ROWS_PER_POLL == 0)
             BASE_TRY(base_poll(job->ctx, 0));
     }
     for (uint32_t i = 0; i < sets->size; i++)

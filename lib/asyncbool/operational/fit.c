@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+enum {
+    ROWS_PER_POLL = 1024
+};
+
 struct branch {
     uint32_t begin, middle, end; /* in `order`; rows with the column on come first */
     uint32_t column;
@@ -43,7 +47,7 @@ choose_column(const struct fitting *fitting, struct branch *branch)
         for (size_t i = 0; i < rows->words; i++)
             for (uint64_t left = row[i]; left != 0; left &= left - 1)
                 fitting->on[64 * i + (size_t)__builtin_ctzll(left)][row[rows->words]]++;
-        if (at % 1024 == 0)
+        if (at % ROWS_PER_POLL == 0)
             BASE_TRY(base_poll(fitting->ctx, 0));
     }
     branch->column = AB_NO_ROW;

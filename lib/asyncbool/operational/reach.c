@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+enum {
+    STATES_PER_POLL = 1024
+};
+
 struct reach {
     const ab_graph *graph;
     uint64_t *members; /* a bit for each node */
@@ -138,7 +142,7 @@ project_reach(ab_context *ctx, void *data, uint32_t variable, const uint32_t *re
             BASE_TRY(project_node(ctx, reach, lowest_node(word, left), variable, regulators, rows));
             if (rows->width == 0)
                 return AB_OK;
-            if (++turn % 1024 == 0)
+            if (++turn % STATES_PER_POLL == 0)
                 BASE_TRY(base_poll(ctx, 0));
         }
         if (fresh != 0)

@@ -15,6 +15,7 @@
 enum {
     BASE_EFFORT = 30000000,
     EFFORT_PER_ITEM = 500, /* for each row, and each set to list */
+    EFFORT_PER_FOUND = 10,
     POLL_EFFORT = 1 << 15
 };
 
@@ -138,7 +139,7 @@ record_chosen(struct search *search)
     set[0] = search->words;
     memcpy(set + 1, search->chosen, search->words * sizeof *set);
     sets->count++;
-    return spend(search, 10);
+    return spend(search, EFFORT_PER_FOUND);
 }
 
 static ab_status

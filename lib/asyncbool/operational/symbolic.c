@@ -1,6 +1,7 @@
 /* Regions with too many states to list, held as decision diagrams. */
 #include "base/memory.h"
 #include "operational/region.h"
+#include "plan/budget.h"
 #include "symbolic/graph.h"
 #include "symbolic/listing.h"
 
@@ -8,9 +9,7 @@
 #include <string.h>
 
 enum {
-    MOST_COMPARED = 1 << 22, /* attractors, in looking for the one that is meant */
-    FEW_PATTERNS = 1 << 12,  /* of a rule's regulators: these are simply listed */
-    MOST_PATTERNS = 1 << 26
+    FEW_PATTERNS = 1 << 12 /* of a rule's regulators: these are simply listed */
 };
 
 struct explanation {
@@ -119,7 +118,7 @@ add_enough_rows(const struct projection *p, uint32_t variable)
         BASE_TRY(add_witnesses(p, column, &necessary));
     if (necessary)
         return AB_OK;
-    if (count > MOST_PATTERNS)
+    if (count > ab_budget_states(AB_BUDGET_REGION_PATTERNS, 1))
         return base_fail(p->graph->dd.ctx, AB_ERR_TOO_LARGE,
                          "the regulators of %s have %.3g patterns in the region, too many to find "
                          "which of them suffice; give more variables a value, or fix some",
@@ -250,7 +249,8 @@ find_fit(ab_context *ctx, ab_cursor *cursor, const char *which, const char *want
     size_t ties[2] = {0, 0};
     int found = 1;
 
-    if (ab_attractors_total(cursor->attractors, AB_TOTAL_ATTRACTORS) > MOST_COMPARED)
+    if (ab_attractors_total(cursor->attractors, AB_TOTAL_ATTRACTORS) >
+        ab_budget_states(AB_BUDGET_NAMED_ATTRACTORS, 1))
         return base_fail(
             ctx, AB_ERR_TOO_LARGE,
             "too many attractors have the inputs of '%.200s'; give more inputs, or a state", which);

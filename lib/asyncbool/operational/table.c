@@ -5,6 +5,10 @@
 
 #include <asyncbool/builder.h>
 
+enum {
+    ROWS_PER_POLL = 1024
+};
+
 struct table {
     const char *const *names;
     size_t width, row_count;
@@ -76,7 +80,7 @@ project_table(ab_context *ctx, void *data, uint32_t variable, const uint32_t *re
         size_t at = ((size_t)*ab_row_note(&table->distinct, number) - 1) * table->width;
         BASE_TRY(ab_rows_mark(ctx, rows, ab_row(&table->distinct, number),
                               table->successors[at + variable]));
-        if (number % 1024 == 0)
+        if (number % ROWS_PER_POLL == 0)
             BASE_TRY(base_poll(ctx, 0));
     }
     return AB_OK;

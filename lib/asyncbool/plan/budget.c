@@ -18,6 +18,9 @@ static const double budgets[] = {
     /* Past both of these, decision diagrams usually explain a region sooner. */
     [AB_BUDGET_REGION_ALL_STATES] = STATES(0x1p24),
     [AB_BUDGET_REGION_REACHED] = STATES(0x1p18),
+    /* What diagrams may list: attractors, to find a named one, and a rule's regulators' values. */
+    [AB_BUDGET_NAMED_ATTRACTORS] = STATES(0x1p22),
+    [AB_BUDGET_REGION_PATTERNS] = STATES(0x1p26),
     /* A list without a limit is counted on diagrams before it grows past this. */
     [AB_BUDGET_UNCOUNTED_LIST] = STATES(0x1p22),
     [AB_BUDGET_COUNTING] = SECONDS(0.32),

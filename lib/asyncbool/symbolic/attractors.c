@@ -26,9 +26,7 @@ struct search {
     size_t trap_space_count, trap_space_capacity;
     struct ab_schedule schedule;
 
-    /* In case a limit cuts the search short: the fixed points of trap spaces that it has not
-     * finished.
-     */
+    /* In case a limit cuts the search short: the fixed points of the unfinished trap spaces. */
     struct ab_part spare;
 };
 

@@ -236,7 +236,7 @@ BASE_INLINE ab_set
 split_pick(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *task)
 {
     dd_split_two(dd, frame, task);
-    if (task->b == AB_DD_FALSE) { /* a var of the var set */
+    if (task->b == AB_DD_FALSE) { /* a var to pick */
         task->b = frame->high.b;
         if (frame->high.a != AB_DD_FALSE) {
             ab_set served = run_and_exists(dd, frame + 1, task->a, AB_DD_TRUE, task->b);

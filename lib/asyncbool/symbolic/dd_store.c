@@ -6,7 +6,9 @@
 
 enum {
     STEPS_PER_POLL = 1 << 10,
+    ENTRIES_PER_POLL = 1 << 16,
     FIRST_CAPACITY = 1 << 9,
+    SMALL_CAPACITY = 1 << 13, /* below it, the tables grow fourfold */
     MAX_CAPACITY = 1 << (DD_SET_BITS - 1),
     /* Below this many nodes the tables fit the caches, and collecting gains nothing. */
     FIRST_COLLECTION = 3 << 15,
@@ -52,7 +54,7 @@ ab_dd_resume(struct ab_dd *dd, uint64_t budget)
 static inline bool
 may_go_on(struct ab_dd *dd, uint32_t position)
 {
-    if ((position & 0xFFFF) == 0xFFFF && ab_dd_ok(dd))
+    if (position % ENTRIES_PER_POLL == ENTRIES_PER_POLL - 1 && ab_dd_ok(dd))
         dd->status = base_poll(dd->ctx, 0);
     return ab_dd_ok(dd);
 }
@@ -130,7 +132,7 @@ bool
 ab_dd_grow(struct ab_dd *dd)
 {
     struct ab_dd old = *dd;
-    uint32_t capacity = dd->capacity * (dd->capacity < 1 << 13 ? 4 : 2);
+    uint32_t capacity = dd->capacity * (dd->capacity < SMALL_CAPACITY ? 4 : 2);
 
     if (!ab_dd_ok(dd))
         return false;

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+enum {
+    VARIABLES_PER_POLL = 64
+};
+
 /* Builds the graph of the free variables, numbered for now in the network's order. */
 struct wiring {
     ab_context *ctx;
@@ -53,7 +57,7 @@ add_regulators(struct wiring *w, uint32_t variable)
             push_gate(w, gate->left, variable + 1, &depth);
         }
     }
-    return variable % 64 == 63 ? base_poll(w->ctx, 0) : AB_OK;
+    return variable % VARIABLES_PER_POLL == VARIABLES_PER_POLL - 1 ? base_poll(w->ctx, 0) : AB_OK;
 }
 
 static void

@@ -12,15 +12,15 @@
 #include "symbolic/digraph.h"
 
 struct ab_encoding {
-    char *trap_space;    /* the trap space, not terminated */
+    char *trap_space;    /* its pattern, not terminated */
     uint32_t width;      /* the number of all its variables */
     uint32_t count;      /* of its free variables */
     uint32_t *variables; /* the network's variable at each position */
     uint32_t *positions; /* the reverse; AB_NO_VERTEX for a constant */
     uint32_t *module_of; /* for each position */
     uint32_t module_count;
-    uint32_t *first_member,
-        *members; /* each module's positions, ascending; regulators come first */
+    /* Each module's positions, ascending; regulators come first. */
+    uint32_t *first_member, *members;
 };
 
 static inline uint32_t

@@ -122,7 +122,7 @@ product_width(struct elimination *e, struct var *var)
     return width;
 }
 
-/* Takes out the factors that read a var. Returns the var set of the vars that only they read. */
+/* Takes out the factors that read a var. Returns the set of the vars that only they read. */
 static ab_set
 fill_bucket(struct elimination *e, const struct var *var, size_t *count)
 {
@@ -150,7 +150,7 @@ fill_bucket(struct elimination *e, const struct var *var, size_t *count)
     return var_set;
 }
 
-/* The product of the bucket, without the vars of the var set. */
+/* The product of the bucket, with the var set eliminated. */
 static ab_set
 empty_bucket(struct elimination *e, size_t count, ab_set var_set)
 {

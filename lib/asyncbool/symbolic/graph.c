@@ -80,8 +80,7 @@ var_image(struct ab_symbolic_graph *graph, const ab_cursor *cursor, uint32_t mod
     return ab_encoding_variable(&graph->dd, &graph->encoding, encoding->variables[var / 2]);
 }
 
-/* Rebuilds a module's states in the graph's order. `images` has a zero for each node, and keeps it.
- */
+/* Rebuilds a module's states in the graph's order. `images` is all zeros, before and after. */
 static ab_set
 import_states(struct ab_symbolic_graph *graph, const ab_cursor *cursor, uint32_t module,
               ab_set states, ab_set *images)

@@ -14,8 +14,7 @@ struct ab_listing {
     ab_set *path; /* what is left of the diagram at each of `vars` */
 };
 
-/* The vars ascend, and include all that the diagram reads. No collection may move it meanwhile.
- */
+/* The vars ascend, and include all that the diagram reads. No collection may move it meanwhile. */
 void ab_listing_begin(struct ab_dd *dd, struct ab_listing *listing, ab_set set,
                       const uint32_t *vars, uint32_t count);
 void ab_listing_next(struct ab_listing *listing);

@@ -7,6 +7,7 @@
 enum {
     FIRST_IDLE_ROUNDS = 3,
     FIRST_EFFORT = 20000, /* the steps that a search takes before the candidates walk again */
+    WAIT_PER_WALK = 2,    /* the steps between two walks, for each step of the first */
     SEARCH_PER_WALK = 6
 };
 
@@ -143,7 +144,7 @@ find_layers(struct ab_subnetwork *subnet, struct ab_part *part, struct ab_module
         ab_dd_collect(dd, mark, sets, part->set_count - module->first_set);
         if (sets[CANDIDATES] != AB_DD_FALSE && start >= next_walk) {
             sets[CANDIDATES] = ab_thin_candidates(subnet, sets[CANDIDATES], sets[FOUND], rounds, 0);
-            next_walk = dd->steps + 2 * (dd->steps - start);
+            next_walk = dd->steps + WAIT_PER_WALK * (dd->steps - start);
             effort = BASE_MAX(effort, dd->steps - start);
         }
         if (sets[CANDIDATES] == AB_DD_FALSE)
@@ -194,7 +195,7 @@ patterns_of(struct ab_subnetwork *subnet, const struct ab_part *part, const ab_s
     return scratch[0];
 }
 
-/* Flags what oscillates. Returns the var set of those oscillation vars, and that they are all 0. */
+/* Flags what oscillates. Returns the set of those oscillation vars, and that they are all 0. */
 static ab_set
 find_oscillating(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module, ab_set *calm)
 {

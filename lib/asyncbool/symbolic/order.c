@@ -11,9 +11,14 @@
 #include <string.h>
 
 enum {
+    MOVES_PER_POLL = 256,
     FORCE_ROUNDS = 12,
     WIDEST_NET = 128, /* a wider one crosses most vars in any order */
-    FARTHEST_MOVE = 200
+    FARTHEST_MOVE = 200,
+
+    /* Moves go on while a pass gains more than one part in so many of the cost. */
+    QUICK_GAIN_PARTS = 10,
+    THOROUGH_GAIN_PARTS = 100
 };
 
 struct weighted {
@@ -232,11 +237,12 @@ improve(struct line *l, unsigned force_rounds, int64_t *cost)
         BASE_TRY(base_poll(l->ctx, 0));
     }
     *cost = measure(l);
-    for (int64_t gain = *cost; gain > *cost / (force_rounds > 0 ? 100 : 10); *cost -= gain) {
+    int64_t parts = force_rounds > 0 ? THOROUGH_GAIN_PARTS : QUICK_GAIN_PARTS;
+    for (int64_t gain = *cost; gain > *cost / parts; *cost -= gain) {
         gain = 0;
         for (uint32_t v = 0; v < l->count; v++) {
             gain += relocate(l, v);
-            if (v % 256 == 255)
+            if (v % MOVES_PER_POLL == MOVES_PER_POLL - 1)
                 BASE_TRY(base_poll(l->ctx, 0));
         }
     }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum {
+    SPARE_SETS = 16,     /* for the first layers; the array grows past them */
     FEWEST_NARROWED = 8, /* variables in a module, for it to pay to narrow its parameters */
     MOST_ANCESTORS = 400 /* the modules upstream that narrow a module's parameters */
 };
@@ -190,7 +191,8 @@ ab_part_solve(struct ab_dd *dd, const ab_network *network, const ab_start *start
 
     part->modules = AB_DD_NEW(dd, struct ab_module, part->encoding.module_count);
     part->oscillates = AB_DD_NEW(dd, bool, count);
-    part->set_capacity = 2 * count + (size_t)AB_MODULE_SETS * part->encoding.module_count + 16;
+    part->set_capacity =
+        2 * count + (size_t)AB_MODULE_SETS * part->encoding.module_count + SPARE_SETS;
     part->sets = AB_DD_NEW(dd, ab_set, part->set_capacity);
     s.subnet = (struct ab_subnetwork){.dd = dd, .flips = AB_DD_NEW(dd, struct ab_dd_flip, count)};
     s.subnet.rules = AB_DD_NEW(dd, ab_set, count);

@@ -49,8 +49,7 @@ struct ab_part {
     size_t set_count, set_capacity;
     struct ab_dd_node *nodes; /* once it is solved: what `sets` index */
     uint32_t node_count;
-    uint64_t *constants; /* for each 64 variables: which are constant in the trap space, and which
-                            are 1 */
+    uint64_t *constants; /* for each 64 variables: which are constant, and which are 1 */
 };
 
 static inline const ab_set *

@@ -7,6 +7,17 @@
 
 #include "symbolic/encoding.h"
 
+enum {
+    /* The first attempt's budget. */
+    AB_FIRST_STEPS = 4000,
+    AB_FIRST_STEPS_PER_VARIABLE = 1000,
+    AB_FIRST_STEPS_PER_GATE = 4,
+
+    AB_SMALL_ATTEMPT = 500000, /* a budget below this triples, and a larger one grows by 40% */
+    AB_ORDER_TRIES = 8,        /* from the third attempt on */
+    AB_ENCODING_STEPS = 25     /* what laying out the diagrams costs, for each var */
+};
+
 struct ab_schedule {
     struct ab_ordering ordering;
     uint64_t budget; /* for the next attempt */
@@ -17,9 +28,10 @@ struct ab_schedule {
 static inline struct ab_schedule
 ab_schedule_start(const ab_network *network, double steps)
 {
-    uint64_t budget = 1000 * (uint64_t)network->variable_count + 4 * network->logic.count;
+    uint64_t budget = AB_FIRST_STEPS_PER_VARIABLE * (uint64_t)network->variable_count +
+                      AB_FIRST_STEPS_PER_GATE * network->logic.count;
 
-    return (struct ab_schedule){{0}, budget + 4000, steps};
+    return (struct ab_schedule){{0}, budget + AB_FIRST_STEPS, steps};
 }
 
 /* Neither way up is better for all networks, so they take turns. */
@@ -28,8 +40,10 @@ ab_schedule_advance(struct ab_schedule *schedule)
 {
     uint64_t attempt = schedule->ordering.seed + 1;
 
-    schedule->ordering = (struct ab_ordering){attempt == 1 ? 1 : 8, attempt % 2 == 1, attempt};
-    schedule->budget += schedule->budget < 500000 ? 2 * schedule->budget : schedule->budget / 5 * 2;
+    schedule->ordering =
+        (struct ab_ordering){attempt == 1 ? 1 : AB_ORDER_TRIES, attempt % 2 == 1, attempt};
+    schedule->budget +=
+        schedule->budget < AB_SMALL_ATTEMPT ? 2 * schedule->budget : schedule->budget / 5 * 2;
     schedule->budget = BASE_MIN(schedule->budget, UINT64_MAX / 4);
 }
 
@@ -45,8 +59,7 @@ ab_schedule_open(ab_context *ctx, const struct ab_schedule *schedule,
 static inline void
 ab_schedule_close(struct ab_schedule *schedule, struct ab_dd *dd)
 {
-    /* Planning took about 25 steps for each var. */
-    schedule->left -= (double)dd->steps + 25.0 * dd->var_count;
+    schedule->left -= (double)dd->steps + (double)AB_ENCODING_STEPS * dd->var_count;
     ab_dd_close(dd);
 }
 
