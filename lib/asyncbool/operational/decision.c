@@ -1,8 +1,9 @@
-/* Naming attractors, and the decision points between two. */
+/* Looking up attractors in a DAG, and the decision points between two. */
 #include "operational/decision.h"
 
 #include "base/memory.h"
 #include "graph/dag.h"
+#include "operational/naming.h"
 #include "operational/region.h"
 #include "operational/result.h"
 #include "plan/plan.h"
@@ -11,54 +12,42 @@
 
 #include <string.h>
 
-enum fit {
-    FIT_NONE,
-    FIT_SOME_STATE,
-    FIT_ALL_STATES,
-    FIT_SAME_PATTERN
-};
-
+/* `pattern` is scratch space. */
 static ab_status
-fit_attractor(ab_context *ctx, const ab_dag *dag, size_t attractor, const char *wanted,
-              char *pattern, enum fit *fit)
+find_state(ab_context *ctx, const ab_dag *dag, struct ab_range attractor, const char *state,
+           char *pattern, bool *found)
 {
-    const uint32_t *entry = dag->order + dag->attractors[attractor].first;
-    uint32_t size = dag->attractors[attractor].count;
-
-    ab_graph_pattern(dag->graph, entry, size, pattern);
-    *fit = strcmp(wanted, pattern) == 0           ? FIT_SAME_PATTERN
-           : ab_pattern_encloses(wanted, pattern) ? FIT_ALL_STATES
-                                                  : FIT_NONE;
-    bool is_state = strchr(wanted, '*') == NULL;
-    for (uint32_t i = 0; is_state && i < size && *fit == FIT_NONE; i++) {
-        ab_graph_pattern(dag->graph, entry + i, 1, pattern);
-        *fit = strcmp(wanted, pattern) == 0 ? FIT_SOME_STATE : FIT_NONE;
+    for (uint32_t i = 0; i < attractor.count && !*found; i++) {
+        ab_graph_pattern(dag->graph, dag->order + attractor.first + i, 1, pattern);
+        *found = strcmp(state, pattern) == 0;
         BASE_TRY(base_poll_loop(ctx, i));
     }
-    return base_poll(ctx, 1);
+    return AB_OK;
 }
 
 static ab_status
 find_best_fit(ab_context *ctx, const ab_dag *dag, const char *text, const char *wanted,
               char *pattern, size_t *attractor)
 {
-    enum fit best = FIT_NONE, fit;
-    size_t ties = 0;
+    struct ab_naming naming = {.text = text, .wanted = wanted};
+    bool wants_state = ab_naming_wants_state(&naming);
 
     base_stage(ctx, "looking for the attractor", dag->attractor_count);
     for (size_t each = 0; each < dag->attractor_count; each++) {
-        BASE_TRY(fit_attractor(ctx, dag, each, wanted, pattern, &fit));
-        ties += fit == best;
-        if (fit > best) {
-            best = fit;
-            ties = 1;
+        struct ab_range states = dag->attractors[each];
+        bool holds_state = false;
+
+        /* A fixed point's pattern is its state. */
+        if (wants_state && states.count > 1)
+            BASE_TRY(find_state(ctx, dag, states, wanted, pattern, &holds_state));
+        ab_graph_pattern(dag->graph, dag->order + states.first, states.count, pattern);
+        if (ab_naming_offer(&naming, pattern, holds_state))
             *attractor = each;
-        }
+        BASE_TRY(base_poll(ctx, 1));
     }
-    if (best == FIT_NONE)
-        return ab_check_fit(ctx, text, 0, NULL);
-    ab_graph_pattern(dag->graph, dag->order + dag->attractors[*attractor].first, 1, pattern);
-    return ab_check_fit(ctx, text, ties, pattern);
+    if (naming.best != AB_FIT_NONE)
+        ab_graph_pattern(dag->graph, dag->order + dag->attractors[*attractor].first, 1, pattern);
+    return ab_naming_check(ctx, &naming, pattern);
 }
 
 ab_status

@@ -7,6 +7,7 @@ sources += files(
   'map.c',
   'map_pairs.c',
   'map_query.c',
+  'naming.c',
   'reach.c',
   'result.c',
   'signs.c',

@@ -35,9 +35,6 @@ ab_status ab_region_explain(ab_context *ctx, const struct ab_region *region, siz
  */
 ab_status ab_states_parse(ab_context *ctx, const ab_network *network, const char *text, char **out);
 
-/* Fails unless `which` names exactly one attractor. If several fit, `state` is in one of them. */
-ab_status ab_check_fit(ab_context *ctx, const char *which, size_t count, const char *state);
-
 static inline bool
 ab_pattern_encloses(const char *outer, const char *inner)
 {

@@ -75,18 +75,3 @@ ab_synchronous_successor(ab_context *ctx, const ab_network *network, const char 
     base_free(pattern);
     return status;
 }
-
-ab_status
-ab_check_fit(ab_context *ctx, const char *which, size_t count, const char *state)
-{
-    if (count == 0)
-        return base_fail(ctx, AB_ERR_ARGUMENT,
-                         "no attractor fits '%.200s'; give values that one keeps throughout, or "
-                         "one of its states",
-                         which);
-    if (count > 1)
-        return base_fail(ctx, AB_ERR_ARGUMENT,
-                         "%zu attractors fit '%.200s'; give more values, or a state such as %.400s",
-                         count, which, state);
-    return AB_OK;
-}

@@ -1,5 +1,6 @@
 /* Regions with too many states to list, held as decision diagrams. */
 #include "base/memory.h"
+#include "operational/naming.h"
 #include "operational/region.h"
 #include "plan/budget.h"
 #include "symbolic/graph.h"
@@ -242,45 +243,43 @@ ab_explain_symbolically(ab_context *ctx, const ab_network *network, const char *
     return explain(ctx, network, pattern, NULL, limit, out);
 }
 
-/* Finds the attractor with this very pattern, or else the one inside it, and copies its state. */
+/* Offers every attractor, and copies a state of the best. */
 static ab_status
-find_fit(ab_context *ctx, ab_cursor *cursor, const char *which, const char *wanted, char *state)
+offer_all(ab_context *ctx, ab_cursor *cursor, struct ab_naming *naming, char *state)
 {
-    size_t ties[2] = {0, 0};
     int found = 1;
 
     if (ab_attractors_total(cursor->attractors, AB_TOTAL_ATTRACTORS) >
         ab_budget_states(AB_BUDGET_NAMED_ATTRACTORS, 1))
         return base_fail(
             ctx, AB_ERR_TOO_LARGE,
-            "too many attractors have the inputs of '%.200s'; give more inputs, or a state", which);
+            "too many attractors have the inputs of '%.200s'; give more inputs, or a state",
+            naming->text);
     for (uint64_t turn = 0;; turn++) {
         BASE_TRY(base_poll_loop(ctx, turn));
         BASE_TRY(ab_cursor_next(ctx, cursor, &found));
         if (!found)
-            break;
-        bool same = strcmp(wanted, cursor->pattern) == 0;
-        if (ab_pattern_encloses(wanted, cursor->pattern) && ties[same]++ == 0 &&
-            (same || ties[1] == 0))
-            memcpy(state, cursor->state, strlen(wanted));
+            return AB_OK;
+        if (ab_naming_offer(naming, cursor->pattern, false))
+            memcpy(state, cursor->state, strlen(naming->wanted));
     }
-    size_t count = ties[1] > 0 ? ties[1] : ties[0];
-    return ab_check_fit(ctx, which, count, state);
 }
 
+/* Moves the cursor to the named attractor. A state can only name the one that holds it. */
 static ab_status
-choose(ab_context *ctx, ab_cursor *cursor, const char *which, const char *wanted)
+choose(ab_context *ctx, ab_cursor *cursor, struct ab_naming *naming, char *state)
 {
-    char *state = base_copy(ctx, wanted, strlen(wanted) + 1, 1);
-    ab_status status = state != NULL ? AB_OK : AB_ERR_NO_MEMORY;
     int found = 0;
 
-    if (status == AB_OK && strchr(state, '*') != NULL)
-        status = find_fit(ctx, cursor, which, wanted, state);
-    if (status == AB_OK)
-        status = ab_cursor_locate(ctx, cursor, state, &found);
-    base_free(state);
-    return status == AB_OK && !found ? ab_check_fit(ctx, which, 0, NULL) : status;
+    if (ab_naming_wants_state(naming)) {
+        BASE_TRY(ab_cursor_locate(ctx, cursor, naming->wanted, &found));
+        if (found)
+            ab_naming_offer(naming, cursor->pattern, true);
+        return ab_naming_check(ctx, naming, naming->wanted);
+    }
+    BASE_TRY(offer_all(ctx, cursor, naming, state));
+    BASE_TRY(ab_naming_check(ctx, naming, state));
+    return ab_cursor_locate(ctx, cursor, state, &found);
 }
 
 ab_status
@@ -294,19 +293,23 @@ ab_operational_from_named_attractor(ab_context *ctx, const ab_network *network, 
 
     BASE_ENTER(ctx, out, network != NULL && which != NULL);
     BASE_TRY(ab_states_parse(ctx, network, which, &wanted));
-    ab_status status =
-        ab_start_from_patterns(ctx, network, (const char *const[]){wanted}, NULL, 1, &start);
+    char *state = base_copy(ctx, wanted, strlen(wanted) + 1, 1);
+    ab_status status = state != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+    if (status == AB_OK)
+        status =
+            ab_start_from_patterns(ctx, network, (const char *const[]){wanted}, NULL, 1, &start);
     if (status == AB_OK)
         status = ab_attractors_find(ctx, network, start, AB_AT_LIMIT_FAIL, &attractors);
     if (status == AB_OK)
         status = ab_cursor_new(ctx, attractors, &cursor);
     if (status == AB_OK)
-        status = choose(ctx, cursor, which, wanted);
+        status = choose(ctx, cursor, &(struct ab_naming){.text = which, .wanted = wanted}, state);
     if (status == AB_OK)
         status = explain(ctx, network, cursor->pattern, cursor, limit, out);
     ab_cursor_free(cursor);
     ab_attractors_free(attractors);
     ab_start_free(start);
+    base_free(state);
     base_free(wanted);
     return status;
 }
