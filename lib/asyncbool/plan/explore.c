@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "graph/dag.h"
 #include "graph/reached.h"
-#include "network/draw.h"
 #include "plan/budget.h"
 #include "symbolic/graph.h"
 
@@ -66,31 +65,6 @@ count_in_rounds(struct ab_symbolic_graph *graph, void *data)
     return AB_OK;
 }
 
-/* Writes a pattern that lies within the start. */
-static ab_status
-draw_pattern(ab_context *ctx, const ab_network *network, const ab_start *start, char *pattern,
-             bool *one_state)
-{
-    struct ab_start_states starts;
-
-    BASE_TRY(ab_start_states_init(ctx, network, start, &starts));
-    *one_state = starts.size <= 1;
-    uint64_t *state = BASE_NEW(ctx, uint64_t, starts.state_words), random = 0;
-    ab_status status = state != NULL ? AB_OK : AB_ERR_NO_MEMORY;
-    if (status == AB_OK)
-        ab_start_states_draw(&starts, &random, state);
-    for (uint32_t v = 0; v < network->variable_count && status == AB_OK; v++)
-        pattern[v] = "01*"[ab_state_bit(starts.uniform, v) ? 2 : ab_state_bit(state, v)];
-    for (size_t i = 0; i < start->group_count; i++) {
-        const struct ab_start_group *group = &start->groups[i];
-        if (group->width == 1 && group->row_count > 1 && group->rows[0] != group->rows[1])
-            pattern[group->variables[0]] = '*';
-    }
-    base_free(state);
-    ab_start_states_clear(&starts);
-    return status;
-}
-
 /* Counts what a part of the start reaches, which is a lower bound for all of it. */
 static ab_status
 measure(ab_context *ctx, const ab_network *network, const ab_start *start, struct extent *extent)
@@ -105,7 +79,7 @@ measure(ab_context *ctx, const ab_network *network, const ab_start *start, struc
     base_stage(ctx, "counting the states in reach", 0);
     extent->pattern = pattern;
     if (status == AB_OK)
-        status = draw_pattern(ctx, network, resolved, pattern, &extent->one_state);
+        status = ab_subspace_within_start(ctx, network, resolved, pattern, &extent->one_state);
     if (status == AB_OK)
         status = ab_subspace_enclose(ctx, network, memcpy(trap_space, pattern, size));
     if (status == AB_OK)

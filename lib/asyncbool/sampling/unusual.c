@@ -1,7 +1,7 @@
 #include "sampling/unusual.h"
 
 #include "base/memory.h"
-#include "subspace/ternary.h"
+#include "subspace/cubes.h"
 
 /* A gate is unusual if it varies in at most this many candidates. */
 enum {
@@ -15,15 +15,12 @@ find_varying(struct ab_ternary_logic *t, const struct ab_tally *tally, const uin
              uint64_t *varying)
 {
     for (size_t block = 0; block < BLOCKS; block++, candidates += AB_TERNARY_LANES) {
-        for (uint32_t v = 0; v < t->network->variable_count; v++) {
-            uint64_t on = 0, both = 0;
-            for (size_t i = 0; i < AB_TERNARY_LANES; i++) {
-                const uint64_t *cube = ab_state_set_state(&tally->cubes, candidates[i]);
-                on |= (uint64_t)ab_state_bit(cube, v) << i;
-                both |= (uint64_t)ab_state_bit(cube + tally->words, v) << i;
-            }
-            t->variables[v] = (struct ab_ternary){{~on | both, on | both}};
-        }
+        const uint64_t *cubes[AB_TERNARY_LANES];
+
+        for (size_t i = 0; i < AB_TERNARY_LANES; i++)
+            cubes[i] = ab_state_set_state(&tally->cubes, candidates[i]);
+        for (uint32_t v = 0; v < t->network->variable_count; v++)
+            t->variables[v] = ab_cubes_variable(cubes, AB_TERNARY_LANES, tally->words, v);
         ab_ternary_evaluate(t);
         for (size_t gate = 0; gate < t->logic->count; gate++)
             varying[gate * BLOCKS + block] = t->gates[gate].may[0] & t->gates[gate].may[1];

@@ -17,15 +17,11 @@ ab_cube_read(uint64_t *cube, size_t words, const char *pattern)
         cube[v / 64 + (pattern[v] == '*' ? words : 0)] |= (uint64_t)(pattern[v] != '0') << v % 64;
 }
 
-static struct ab_ternary
-read_variable(const uint64_t *cubes, size_t stride, size_t count, size_t words, uint32_t v)
+static void
+point_to_cubes(const uint64_t *first, size_t stride, size_t count, const uint64_t **each)
 {
-    uint64_t on = 0, both = 0;
-    for (size_t i = 0; i < count; i++) {
-        on |= (uint64_t)ab_state_bit(cubes + i * stride, v) << i;
-        both |= (uint64_t)ab_state_bit(cubes + i * stride + words, v) << i;
-    }
-    return (struct ab_ternary){{~on | both, on | both}};
+    for (size_t i = 0; i < count; i++)
+        each[i] = first + i * stride;
 }
 
 ab_status
@@ -37,11 +33,14 @@ ab_cubes_judge(ab_context *ctx, const ab_network *network, const struct ab_logic
     ab_status status = ab_ternary_open(ctx, network, logic, literals, literal_count, &t);
     for (size_t first = 0; first < count && status == AB_OK; first += AB_TERNARY_LANES) {
         size_t lanes = BASE_MIN(count - first, AB_TERNARY_LANES);
+        const uint64_t *each[AB_TERNARY_LANES];
+
+        point_to_cubes(cubes + first * stride, stride, lanes, each);
         for (size_t i = 0; i < t.cone.count; i++) {
             struct ab_gate gate = logic->gates[t.cone.gates[i]];
             if (gate.kind == AB_GATE_VARIABLE)
-                t.variables[gate.left] = read_variable(cubes + first * stride, stride, lanes,
-                                                       ab_state_words(network), gate.left);
+                t.variables[gate.left] =
+                    ab_cubes_variable(each, lanes, ab_state_words(network), gate.left);
         }
         ab_ternary_evaluate(&t);
         for (size_t lane = 0; lane < lanes; lane++)
@@ -57,8 +56,11 @@ static ab_status
 close_some(ab_context *ctx, struct ab_ternary_logic *t, uint64_t *cubes, size_t count)
 {
     size_t words = ab_state_words(t->network), stride = 2 * words;
+    const uint64_t *each[AB_TERNARY_LANES];
+
+    point_to_cubes(cubes, stride, count, each);
     for (uint32_t v = 0; v < t->network->variable_count; v++)
-        t->variables[v] = read_variable(cubes, stride, count, words, v);
+        t->variables[v] = ab_cubes_variable(each, count, words, v);
     BASE_TRY(ab_ternary_enclose(ctx, t));
     memset(cubes, 0, count * stride * sizeof *cubes);
     for (uint32_t v = 0; v < t->network->variable_count; v++) {

@@ -13,6 +13,19 @@ void ab_cube_write(const uint64_t *cube, size_t words, size_t variables, char *p
 /* Reads a pattern, or a state without the flags. The words must be 0 beforehand. */
 void ab_cube_read(uint64_t *cube, size_t words, const char *pattern);
 
+/* Variable v of up to AB_TERNARY_LANES cubes, each in a lane. */
+static inline struct ab_ternary
+ab_cubes_variable(const uint64_t *const *cubes, size_t count, size_t words, uint32_t v)
+{
+    uint64_t on = 0, both = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        on |= (uint64_t)ab_state_bit(cubes[i], v) << i;
+        both |= (uint64_t)ab_state_bit(cubes[i] + words, v) << i;
+    }
+    return (struct ab_ternary){{~on | both, on | both}};
+}
+
 /* Gives each cube a verdict for each literal. The cubes lie `stride` words apart. */
 ab_status ab_cubes_judge(ab_context *ctx, const ab_network *network, const struct ab_logic *logic,
                          const ab_literal *literals, size_t literal_count, const uint64_t *cubes,

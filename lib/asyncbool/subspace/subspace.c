@@ -1,5 +1,8 @@
 #include "subspace/subspace.h"
 
+#include "base/memory.h"
+#include "network/draw.h"
+
 void
 ab_subspace_whole(const ab_network *network, char *pattern)
 {
@@ -13,12 +16,34 @@ ab_subspace_of_start(const ab_network *network, const ab_start *start, char *pat
     ab_subspace_whole(network, pattern);
     for (size_t g = 0; g < start->group_count; g++) {
         const struct ab_start_group *group = &start->groups[g];
-        for (size_t cell = 0; cell < (size_t)group->row_count * group->width; cell++) {
-            char *value = &pattern[group->variables[cell % group->width]];
-            bool agrees = cell < group->width || *value == group->rows[cell];
-            *value = (char)(agrees ? group->rows[cell] : '*');
-        }
+        for (uint32_t column = 0; column < group->width; column++)
+            pattern[group->variables[column]] = ab_group_column(group, column);
     }
+}
+
+/* One drawn state, with the variables freed that are drawn alone and take both values. */
+ab_status
+ab_subspace_within_start(ab_context *ctx, const ab_network *network, const ab_start *start,
+                         char *pattern, bool *one_state)
+{
+    struct ab_start_states starts;
+
+    BASE_TRY(ab_start_states_init(ctx, network, start, &starts));
+    *one_state = starts.size <= 1;
+    uint64_t *state = BASE_NEW(ctx, uint64_t, starts.state_words), random = 0;
+    ab_status status = state != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+    if (status == AB_OK)
+        ab_start_states_draw(&starts, &random, state);
+    for (uint32_t v = 0; v < network->variable_count && status == AB_OK; v++)
+        pattern[v] = "01*"[ab_state_bit(starts.uniform, v) ? 2 : ab_state_bit(state, v)];
+    for (size_t g = 0; g < start->group_count; g++) {
+        const struct ab_start_group *group = &start->groups[g];
+        if (group->width == 1 && group->row_count > 1 && ab_group_column(group, 0) == '*')
+            pattern[group->variables[0]] = '*';
+    }
+    base_free(state);
+    ab_start_states_clear(&starts);
+    return status;
 }
 
 static ab_status

@@ -14,6 +14,10 @@ void ab_subspace_whole(const ab_network *network, char *pattern);
 /* Writes the smallest subspace that holds all the states of a resolved start. */
 void ab_subspace_of_start(const ab_network *network, const ab_start *start, char *pattern);
 
+/* Writes a subspace that lies within a resolved start, and says if that has one state only. */
+ab_status ab_subspace_within_start(ab_context *ctx, const ab_network *network,
+                                   const ab_start *start, char *pattern, bool *one_state);
+
 /* Widens a subspace to a trap space around it, which leaves a multi-level variable whole. */
 ab_status ab_subspace_enclose(ab_context *ctx, const ab_network *network, char *pattern);
 

@@ -16,15 +16,6 @@ struct ab_reachable {
     uint32_t *variables; /* at each position of the diagram */
 };
 
-static void
-find_constants(const ab_network *network, const ab_start *start, char *trap_space)
-{
-    ab_subspace_whole(network, trap_space);
-    for (size_t g = 0; g < start->group_count; g++)
-        for (uint32_t i = 0; i < start->groups[g].width; i++)
-            trap_space[start->groups[g].variables[i]] = ab_group_column(&start->groups[g], i);
-}
-
 static ab_status
 close_in_graph(struct ab_symbolic_graph *graph, void *data)
 {
@@ -55,7 +46,7 @@ search(ab_context *ctx, ab_reachable *reachable, double effort)
     if (reachable->trap_space == NULL || reachable->variables == NULL)
         return AB_ERR_NO_MEMORY;
     base_stage(ctx, "finding the states in reach", 0);
-    find_constants(network, reachable->start, reachable->trap_space);
+    ab_subspace_of_start(network, reachable->start, reachable->trap_space);
     ab_status status = ab_subspace_enclose(ctx, network, reachable->trap_space);
     if (status == AB_ERR_TIME_LIMIT)
         ab_subspace_whole(network, reachable->trap_space);
