@@ -3,18 +3,28 @@
 
 #include "base/memory.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     PILOT = 512,
+    PILOT_STEPS_PER_INSTANT =
+        32, /* of the flips that a pilot allows, one in so many may be in a row of instant ones */
     BUCKETS_PER_TIME = 8,
     MOST_BUCKETS = 1 << 24
 };
 
 /* Stands in for a last time of 0, as a divisor. */
 #define LEAST_HORIZON 1e-290
+
+/* Why a trajectory was given up, and all others with it. */
+enum overrun {
+    TOO_MANY_FLIPS = 1,
+    NO_TIME_PASSES
+};
 
 struct time_point {
     double time;
@@ -26,7 +36,6 @@ struct counter {
     alignas(64) int32_t *changes; /* a row for each point */
     uint64_t *observed;           /* each slot's literals, as last entered */
     uint64_t steps;
-    bool overrun;
 };
 
 struct counting {
@@ -37,6 +46,8 @@ struct counting {
     double horizon, bucket_rate;
     uint32_t first; /* the number of item 0 */
     uint64_t most_steps;
+    uint32_t most_instant; /* flips in a row that take no time */
+    _Atomic enum overrun overrun;
     struct counter *counters;
 };
 
@@ -73,20 +84,37 @@ enter_observed(const struct counting *job, const struct counter *counter,
     }
 }
 
+/* A lane's `due` counts its flips since the last wait that could add to the last time. */
+static void
+count_instant_flips(struct counting *job, struct ab_walker *walker)
+{
+    for (uint32_t i = 0; i < walker->count; i++) {
+        struct ab_lane *lane = &walker->lanes[i];
+        lane->due = walker->outflow[i] * job->horizon * DBL_EPSILON > 1 ? lane->due + 1 : 0;
+        if (lane->due > job->most_instant)
+            job->overrun = NO_TIME_PASSES;
+    }
+}
+
 static void
 after_step(void *argument, struct ab_walker *walker)
 {
-    const struct counting *job = argument;
+    struct counting *job = argument;
     struct counter *counter = &job->counters[walker->number];
+    const ab_network *network = walker->simulator->process.network;
 
     ab_walker_wait(walker);
+    if (network->tick == 0 && ab_has_instant_rates(network))
+        count_instant_flips(job, walker);
+    double horizon = job->overrun ? -1 : job->horizon;
     counter->steps += walker->count;
     for (uint32_t i = 0, count = walker->count; i < count; i++) {
         struct ab_lane *lane = &walker->lanes[i];
         if (job->observed_words > 0)
             enter_observed(job, counter, lane, ab_walker_observed(walker, i));
-        if (lane->time > job->horizon || ++lane->steps > job->most_steps) {
-            counter->overrun |= lane->time <= job->horizon;
+        if (lane->time > horizon || ++lane->steps > job->most_steps) {
+            if (lane->time <= horizon)
+                job->overrun = TOO_MANY_FLIPS;
             ab_walker_finish(walker, i);
             continue;
         }
@@ -148,7 +176,19 @@ run_items(ab_context *ctx, struct counting *job, uint32_t count, double steps)
             return AB_ERR_NO_MEMORY;
     }
     base_stage(ctx, "sampling trajectories", count);
-    return ab_simulate(ctx, job->course->simulator, &simulation);
+    BASE_TRY(ab_simulate(ctx, job->course->simulator, &simulation));
+    if (job->overrun == NO_TIME_PASSES)
+        return base_fail(
+            ctx, AB_ERR_UNSUPPORTED,
+            "flips that happen at once went on for over %.2g steps, so no time "
+            "passes; give one of them an ordinary rate or, if they do end, raise the effort",
+            (double)job->most_instant);
+    if (job->overrun == TOO_MANY_FLIPS)
+        return base_fail(ctx, AB_ERR_TOO_LARGE,
+                         "a trajectory takes over %.2g flips to reach time %g; ask for less time, "
+                         "or raise the effort",
+                         (double)job->most_steps, job->horizon);
+    return AB_OK;
 }
 
 /* A pilot, on one thread, says how many trajectories the budget allows. */
@@ -160,16 +200,15 @@ run_all(ab_context *ctx, struct counting *job, uint32_t *size)
     uint32_t pilot = BASE_MIN(course->size, PILOT);
 
     job->most_steps = (uint64_t)BASE_MIN(flips / PILOT, 0x1p62);
+    job->most_instant =
+        (uint32_t)BASE_MIN(job->most_steps / PILOT_STEPS_PER_INSTANT + job->variables, INT32_MAX);
     BASE_TRY(run_items(ctx, job, pilot, 0));
-    if (job->counters[0].overrun)
-        return base_fail(ctx, AB_ERR_TOO_LARGE,
-                         "a trajectory takes over %.2g flips to reach time %g; ask for less time, "
-                         "or raise the effort",
-                         (double)job->most_steps, job->horizon);
     double mean = (double)job->counters[0].steps / pilot;
     *size = (uint32_t)BASE_MIN(BASE_MAX(flips / mean, pilot), course->size);
     job->first = pilot;
-    job->most_steps = UINT64_MAX;
+    /* A trajectory too rare for the pilot may go on until it alone has used up the budget. */
+    double alone = BASE_MIN(course->budget / course->simulator->round_cost, 0x1p62);
+    job->most_steps = BASE_MAX(job->most_steps, (uint64_t)alone);
     return run_items(ctx, job, *size - pilot, mean * (*size - pilot));
 }
 
