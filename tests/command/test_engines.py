@@ -232,6 +232,24 @@ def test_a_slow_latch_leaves_the_rows_of_a_screen_partial(tmp_path):
     assert rows[1]["probability"] == pytest.approx(1)
 
 
+def test_a_slow_attractor_widens_the_bounds_by_its_own_probability_alone(tmp_path):
+    """In three of the four attractors m blinks. It is on half of the time in all."""
+    rules = latch(30) | {"i": "i", "j": "j"}
+    rules["m"] = f"i & j & ({rules['m']}) | !(i & j) & !m"
+    job = ["analyze", write_model(tmp_path, rules), "--phenotype=p=m", "--engine=sampling"]
+    (found,) = asyncbool.json(*job, "--effort=0.2")["phenotypes"]
+    assert 0.35 < found["lower"] < 3 / 8 + 0.002
+    assert 5 / 8 - 0.002 < found["upper"] < 0.65
+
+
+def test_a_slow_latch_is_solved_where_runs_are_too_noisy(tmp_path):
+    pairs = {f"x{i}": f"!y{i}" for i in range(8)} | {f"y{i}": f"x{i}" for i in range(8)}
+    model = write_model(tmp_path, latch(8) | pairs)
+    result = asyncbool.json("analyze", model, "--phenotype=p=m", "--engine=sampling")
+    assert not result["partial"]
+    assert result["phenotypes"][0]["probability"] == pytest.approx(0.5, abs=1e-6)
+
+
 def test_a_slow_latch_is_solved_where_runs_fail(tmp_path):
     job = ["analyze", write_model(tmp_path, latch(14)), "--phenotype=p=m", "--engine=sampling"]
     result = asyncbool.json(*job, "--effort=0.05")

@@ -2,7 +2,13 @@
 
 #include "base/memory.h"
 #include "markov/chain.h"
-#include "sampling/time_average.h"
+#include "sampling/average_apart.h"
+
+/* Over the root of the trajectories: the error of runs that still fits within the tolerance. */
+#define TOLERATED_NOISE 0.2
+
+typedef ab_status average_fn(ab_context *ctx, const struct ab_time_average_job *job,
+                             struct ab_time_average *results);
 
 static void
 set_outcome(const struct ab_request *request, size_t phenotype, double value, double error)
@@ -74,12 +80,15 @@ estimate_outcome(const struct ab_tally *tally, const double *shares, size_t stri
         }
     }
     double value = (hits + average.sum) / trials;
-    struct ab_estimate sure =
-        ab_estimate_share(average.mixed ? hits + average.sum : hits, open, trials);
-    if (average.mixed) {
+    hits += average.mixed ? average.sum : average.mixed_sum;
+    open -= average.mixed_hits;
+    struct ab_estimate sure = ab_estimate_share(hits, open, trials);
+    if (average.mixed || average.mixed_hits > 0) {
         double error = average.error / trials, least_error = average.unvisited / trials;
-        sure.lower = value - BASE_MAX(hypot(value - sure.lower, error), least_error);
-        sure.upper = value + BASE_MAX(hypot(sure.upper - value, error), least_error);
+        double low = hits / trials, high = (hits + open) / trials;
+        sure.lower = low - BASE_MAX(hypot(low - sure.lower, error), least_error);
+        sure.upper = high + BASE_MAX(hypot(sure.upper - high, error), least_error);
+        value = clamp(value, low, high);
     }
     return (struct ab_estimate){clamp(value, least, most), clamp(sure.lower, least, most),
                                 clamp(sure.upper, least, most)};
@@ -87,13 +96,14 @@ estimate_outcome(const struct ab_tally *tally, const double *shares, size_t stri
 
 static ab_status
 average_by_runs(ab_context *ctx, const struct ab_request *request, const struct ab_tally *tally,
-                struct ab_shares *shares, double budget, struct ab_time_average *averages)
+                struct ab_shares *shares, double budget, average_fn *average,
+                struct ab_time_average *averages)
 {
     size_t count = request->phenotypes.count;
     struct ab_phenotypes phenotypes = {0};
     ab_status status = AB_OK;
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && shares->unknown == 0; i++)
         averages[i] = (struct ab_time_average){.mixed = true};
     if (shares->unknown > 0)
         status = ab_phenotypes_parse(ctx, shares->network,
@@ -105,35 +115,42 @@ average_by_runs(ab_context *ctx, const struct ab_request *request, const struct 
         struct ab_process process = {shares->network, request->options.weights,
                                      &phenotypes.circuit.logic, phenotypes.literals,
                                      (uint32_t)count};
-        status = ab_average_over_time(
-            ctx,
-            &(struct ab_time_average_job){&process, shares->upstream, tally, shares->values,
-                                          request->options.seed, budget, shares->runs},
-            averages);
+        status =
+            average(ctx,
+                    &(struct ab_time_average_job){&process, shares->upstream, tally, shares->values,
+                                                  request->options.seed, budget, shares->runs},
+                    averages);
     }
     ab_phenotypes_clear(&phenotypes);
-    shares->unmixed = false;
-    for (size_t i = 0; i < count; i++)
+    shares->unmixed = shares->noisy = false;
+    for (size_t i = 0; i < count; i++) {
         shares->unmixed |= !averages[i].mixed;
+        shares->noisy |= averages[i].error > TOLERATED_NOISE * sqrt((double)tally->trajectories);
+    }
     return status;
 }
 
-/* Where runs do not mix, an exact solution is worth more time. */
+/* Where runs fall short, an exact solution is worth more time. */
 static ab_status
 find_other_shares(ab_context *ctx, const struct ab_request *request, const struct ab_tally *tally,
                   struct ab_shares *shares, double budget, struct ab_time_average *averages)
 {
     uint64_t unknown = shares->unknown;
 
-    BASE_TRY(average_by_runs(ctx, request, tally, shares, budget, averages));
-    if (!shares->unmixed || request->findings->status == AB_ERR_TIME_LIMIT)
+    BASE_TRY(average_by_runs(ctx, request, tally, shares, budget, ab_average_over_time, averages));
+    if (!(shares->unmixed || shares->noisy) || request->findings->status == AB_ERR_TIME_LIMIT)
         return AB_OK;
     ab_status status = ab_shares_solve(
         ctx, request, tally, ab_budget_states(AB_BUDGET_SLOW_ATTRACTORS, request->options.effort),
         shares);
-    if (shares->unknown == unknown)
-        return ab_too_costly(status) ? AB_OK : status;
-    return average_by_runs(ctx, request, tally, shares, budget, averages);
+    if (shares->unknown < unknown)
+        BASE_TRY(
+            average_by_runs(ctx, request, tally, shares, budget, ab_average_over_time, averages));
+    else if (!ab_too_costly(status))
+        BASE_TRY(status);
+    return shares->unmixed
+               ? average_by_runs(ctx, request, tally, shares, budget, ab_average_apart, averages)
+               : AB_OK;
 }
 
 ab_status

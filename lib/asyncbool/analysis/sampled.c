@@ -358,7 +358,7 @@ warn_of_shortfall(ab_context *ctx, const struct ab_sampled_analysis *s)
         return AB_OK;
     if (result->status == AB_OK)
         result->status = AB_ERR_TOO_LARGE;
-    if (s->shares.unmixed && s->tally.unfinished == 0)
+    if ((s->shares.unmixed || s->shares.noisy) && s->tally.unfinished == 0)
         return base_warn(ctx,
                          "an attractor changes too slowly for runs to show a phenotype's share of "
                          "time in it, so its probability may be off by %.2g; %s",

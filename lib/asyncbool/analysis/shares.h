@@ -17,6 +17,7 @@ struct ab_shares {
     bool *upstream;            /* a row for each phenotype: the variables that can affect it */
     ab_network *network;       /* with those fixed that affect none */
     bool unmixed;              /* runs stood in for some share, and were not shown to have mixed */
+    bool noisy;                /* such runs were too few for the sample's precision */
     struct ab_run_share *runs; /* NULL, or laid out like the values */
 };
 

@@ -1,5 +1,6 @@
 sources += files(
   'absorption.c',
+  'average_apart.c',
   'mixing.c',
   'probes.c',
   'retrace.c',

@@ -28,6 +28,9 @@ struct ab_time_average {
     double error;     /* of the sum, to add in squares to that of a hit or miss for each */
     double unvisited; /* the most that attractors without a run may change the sum by */
     bool mixed;       /* if not, the sum is only a guess, and may be anything */
+
+    /* Unless all has mixed: the part that has, of which `error` and `unvisited` then speak. */
+    double mixed_hits, mixed_sum;
 };
 
 ab_status ab_average_over_time(ab_context *ctx, const struct ab_time_average_job *job,
