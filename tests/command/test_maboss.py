@@ -139,6 +139,32 @@ def test_a_course_of_endless_instant_flips_is_refused(tmp_path: Path) -> None:
     assert asyncbool.json("activity", path)["overall"][0]["variables"] == pytest.approx([0.75])
 
 
+@pytest.mark.parametrize(("rate", "cause"), [("1e300", "no time passes"), ("1e12", "takes over")])
+@pytest.mark.parametrize("chance", [0.5, 2e-4])
+def test_a_sampled_course_gives_up_an_endless_loop(
+    tmp_path: Path, rate: str, cause: str, chance: float
+) -> None:
+    model = f"node i {{}}\nnode a {{ rate_up = i ? {rate} : 0; rate_down = i ? {rate} : 0; }}"
+    path = save(tmp_path, model, f"[i].istate = {chance} [1], {1 - chance} [0];")
+    assert cause in asyncbool.error("course", path, "--at=1", "--engine=sampling", "--effort=0.01")
+
+
+def test_a_sampled_course_allows_any_number_of_instant_flips_between_waits(tmp_path: Path) -> None:
+    model = "node a { logic = !a; }\nnode b { rate_up = a * 1e300; rate_down = !a * 1e300; }"
+    options = "--engine=sampling", "--effort=0.01", "--tolerance=0.1"
+    values, bound = course(save(tmp_path, model), [1000], *options)
+    assert values[0][0] == values[0][1] == pytest.approx(0.5, abs=2 * bound)
+
+
+@pytest.mark.parametrize("command", ["matrix -o -", "fundamental", "times --each"])
+def test_a_list_of_all_states_says_that_the_start_is_unused(tmp_path: Path, command: str) -> None:
+    name, *options = command.split()
+    job = [name, save(tmp_path, RACE, "$k = 1; a.istate = 1;"), *options]
+    assert "cannot reach" in asyncbool.run(*job).stderr
+    for scope in "--engine=reached", "--start=00":
+        assert "cannot reach" not in asyncbool.run(*job, scope).stderr
+
+
 def test_in_discrete_time_every_variable_takes_ticks(tmp_path: Path) -> None:
     """The share of a depends on b, which it does not read, since b flips only while a is on."""
     model = "node a { rate_up = 1; rate_down = 1; }\nnode b { rate_up = 2 * a; rate_down = 2 * a; }"

@@ -42,11 +42,11 @@ run(struct cli_call *call)
     ab_result *result;
 
     CLI_TRY(model_open_whole(call, &model));
-    return report_result(
-        call,
-        ab_ask_fundamental(call->ctx, model.network, model.options, component(call, &option_row),
-                           component(call, &option_column), cli_has(call, &option_dense), &result),
-        &result, headings);
+    CLI_TRY(ab_ask_fundamental(call->ctx, model.network, model.options,
+                               component(call, &option_row), component(call, &option_column),
+                               cli_has(call, &option_dense), &result));
+    model_note_all_states(call, &model, result);
+    return report_result(call, AB_OK, &result, headings);
 }
 
 const struct cli_command command_fundamental = {

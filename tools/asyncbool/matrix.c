@@ -21,11 +21,11 @@ run(struct cli_call *call)
     ab_result *result;
 
     CLI_TRY(model_open_whole(call, &model));
+    CLI_TRY(ab_ask_matrix(call->ctx, model.network, model.options,
+                          cli_is_dash(path) ? "/dev/stdout" : path, &result));
+    model_note_all_states(call, &model, result);
     if (!cli_is_dash(path))
-        return report_result(call,
-                             ab_ask_matrix(call->ctx, model.network, model.options, path, &result),
-                             &result, headings);
-    CLI_TRY(ab_ask_matrix(call->ctx, model.network, model.options, "/dev/stdout", &result));
+        return report_result(call, AB_OK, &result, headings);
     own_ab_result(call, result);
     return AB_OK;
 }

@@ -308,3 +308,12 @@ model_open(struct cli_call *call, struct model *model)
                  text == NULL ? "; --start overrides them" : ", except as --start says");
     return AB_OK;
 }
+
+void
+model_note_all_states(struct cli_call *call, const struct model *model, const ab_result *result)
+{
+    if (model->start == NULL && ab_network_has_start(model->network) &&
+        strcmp(ab_result_method(result), "explicit") == 0)
+        cli_note(call, "all states count, also those that the file's start cannot reach; --engine "
+                       "reached leaves those out");
+}

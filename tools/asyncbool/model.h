@@ -60,4 +60,8 @@ ab_status model_open(struct cli_call *call, struct model *model);
 /* The same without the note, for a question that takes all states unless --start is given. */
 ab_status model_open_whole(struct cli_call *call, struct model *model);
 
+/* For a result with a row for each state: notes that the file's start did not narrow them. */
+void model_note_all_states(struct cli_call *call, const struct model *model,
+                           const ab_result *result);
+
 #endif

@@ -40,6 +40,8 @@ run(struct cli_call *call)
     ab_status status = each ? ab_ask_times_from_each(call->ctx, model.network, model.options,
                                                      cli_text(call, &option_to), &result)
                             : ab_ask_times(call->ctx, model.network, model.options, &result);
+    if (each && status == AB_OK)
+        model_note_all_states(call, &model, result);
     return report_result(call, status, &result, headings);
 }
 
