@@ -251,6 +251,26 @@ find_doubt(ns_context *ctx, struct choice *choice, bool *has_doubt)
     return *has_doubt ? NS_OK : ns_design_find_trend(ctx, &choice->design, fit, has_doubt);
 }
 
+/* Whether rules suit centred values so plainly that no graded model need be fitted to tell. */
+static ns_status
+is_plain(ns_context *ctx, struct choice *choice, bool *out)
+{
+    bool has_trend = true;
+
+    *out = false;
+    if (!is_rival(choice) || !is_favoured(choice->fit) || choice->design.intervals != NULL ||
+        choice->design.relation == NS_RELATION_STEADY)
+        return NS_OK;
+    if (choice->design.relation == NS_RELATION_UNRELATED && ns_fit_has_switches(choice->fit) &&
+        !(has_times(choice->problem) && choice->problem->data->samples <= MOST_SHORT_SAMPLES))
+        return NS_OK;
+    BASE_TRY(ns_design_find_trend(ctx, &choice->design, choice->fit, &has_trend));
+    *out = !has_trend;
+    if (*out)
+        choice->design.relation = NS_RELATION_CONSECUTIVE;
+    return NS_OK;
+}
+
 static ns_status
 predict_graded(ns_context *ctx, struct choice *choice, ns_result *result, bool *is_better)
 {
@@ -292,7 +312,7 @@ choose(ns_context *ctx, struct choice *choice, ns_result *result)
 {
     struct ns_problem *problem = choice->problem;
     struct ns_fit *fit = choice->fit;
-    bool is_graded = false;
+    bool is_graded = false, is_settled;
 
     BASE_TRY(ns_survey_values(ctx, problem, &choice->survey));
     BASE_TRY(ns_design_init(ctx, problem, &choice->design));
@@ -308,7 +328,8 @@ choose(ns_context *ctx, struct choice *choice, ns_result *result)
         problem->scores = NULL;
     }
     BASE_TRY(ns_result_allocate_cells(ctx, result));
-    if (may_be_graded(choice))
+    BASE_TRY(is_plain(ctx, choice, &is_settled));
+    if (may_be_graded(choice) && !is_settled)
         BASE_TRY(predict_graded(ctx, choice, result, &is_graded));
     result->relation = choice->design.relation;
     if (!is_graded) {
