@@ -24,7 +24,7 @@
 #define MOST_LOW_RATE 0.05
 
 #define LEAST_LOW_RATE 1e-5 /* likewise */
-#define LEAST_HIGH_RATE 1.0 /* on is at least one molecule in a cell of typical depth */
+#define LEAST_HIGH_RATE 1.2 /* on is more than one molecule in a cell of typical depth */
 #define CLEAR_RATE 2.0      /* molecules over the background, that show a gene to be expressed */
 #define PLATEAU                                                                                    \
     0.6 /* the share of a gene's expressed samples, that shows it to have one high level */

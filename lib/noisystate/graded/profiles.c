@@ -11,6 +11,8 @@
 
 enum {
     ROUNDS = 16,
+    REFIT_ROUNDS = 2,
+    SAMPLES_PER_GENE = 40,
     FITTED_SAMPLES = 4096,
     MANY_SAMPLES = 512, /* from which there are twice as many profiles */
     SAMPLE_BLOCK = 1024,
@@ -250,14 +252,20 @@ ns_profiles_fit(ns_context *ctx, struct ns_grades *grades, const struct ns_desig
     return status;
 }
 
+/* Gives so many samples their members, and then fits the profiles to them for some rounds. */
 static ns_status
-assign_more(ns_context *ctx, struct fitting fitting, size_t samples)
+assign_more(ns_context *ctx, struct fitting fitting, size_t samples, unsigned rounds)
 {
     ns_status status = start_fitting(ctx, &fitting);
 
     fitting.profiles->assigned = samples;
     if (status == NS_OK)
         status = assign_samples(ctx, &fitting);
+    for (unsigned round = 0; round < rounds && status == NS_OK; round++) {
+        status = ns_each_gene(ctx, fitting.grades->bins->problem, 2, reshare_gene, &fitting);
+        if (status == NS_OK)
+            status = assign_samples(ctx, &fitting);
+    }
     base_free(fitting.logs);
     base_free(fitting.group_totals);
     return status;
@@ -290,7 +298,7 @@ ns_profiles_assess(ns_context *ctx, struct ns_grades *grades, const struct ns_de
 
     BASE_TRY(assign_more(ctx,
                          (struct fitting){.grades = grades, .design = design, .profiles = profiles},
-                         2 * profiles->fitted));
+                         2 * profiles->fitted, 0));
     return ns_each_gene(ctx, grades->bins->problem, cost, assess_gene, &assessment);
 }
 
@@ -298,9 +306,14 @@ ns_status
 ns_profiles_extend(ns_context *ctx, struct ns_grades *grades, const struct ns_design *design,
                    struct ns_profiles *profiles)
 {
+    const struct ns_bins *bins = grades->bins;
+    /* Among many samples of few genes, one sample cannot bend the profiles towards itself. */
+    bool may_refit =
+        bins->samples / bins->genes >= SAMPLES_PER_GENE && bins->samples / 2 <= FITTED_SAMPLES;
+
     return assign_more(ctx,
                        (struct fitting){.grades = grades, .design = design, .profiles = profiles},
-                       grades->bins->samples);
+                       bins->samples, may_refit ? REFIT_ROUNDS : 0);
 }
 
 void

@@ -8,9 +8,6 @@
 #include "graded/grades.h"
 #include "infer/design.h"
 
-/* How many samples the gene's overall shares count for in a profile. */
-#define NS_PROFILE_PRIOR 3.0
-
 enum {
     NS_MOST_PROFILE_VECTORS = 2
 };

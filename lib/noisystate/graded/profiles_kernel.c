@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* How many samples the gene's overall shares count for, in all profiles together. */
+#define PROFILES_PRIOR 24.0
+
 enum {
     MOST_PROFILES = NS_MOST_PROFILE_VECTORS * NS_LANES,
     MOST_BIN_VECTORS = NS_MOST_PROFILE_VECTORS * NS_MOST_BINS
@@ -132,7 +135,7 @@ count_grades(const struct ns_grades *grades, const struct ns_profiles *profiles,
         }
     }
     for (size_t k = 0; k < vectors * NS_LANES; k++)
-        counts[k] += NS_PROFILE_PRIOR * ns_grades_prior(grades, gene);
+        counts[k] += PROFILES_PRIOR / (double)(vectors * NS_LANES) * ns_grades_prior(grades, gene);
 }
 
 void
