@@ -39,10 +39,9 @@ workspace_init(ns_context *ctx, const struct ns_blend *blend, struct workspace *
     terms->priors = BASE_NEW(ctx, ns_lanes, samples);
     terms->expected = BASE_NEW(ctx, ns_lanes, samples);
     terms->group_counts = BASE_NEW(ctx, ns_lanes, blend->design->group_count);
-    terms->group_shares = BASE_NEW(ctx, ns_lanes, blend->design->group_count);
     space->columns = BASE_NEW(ctx, double, samples *COLUMNS);
-    bool has_all = terms->terms && terms->priors && terms->expected && terms->group_counts &&
-                   terms->group_shares && space->columns;
+    bool has_all =
+        terms->terms && terms->priors && terms->expected && terms->group_counts && space->columns;
     return has_all ? NS_OK : NS_ERR_NO_MEMORY;
 }
 
@@ -53,7 +52,6 @@ workspace_clear(const struct workspace *space)
     base_free(space->terms.priors);
     base_free(space->terms.expected);
     base_free(space->terms.group_counts);
-    base_free(space->terms.group_shares);
     base_free(space->columns);
 }
 

@@ -37,7 +37,7 @@ struct ns_blend {
 struct ns_terms {
     ns_lanes *terms;
     ns_lanes *priors, *expected; /* scratch, for each sample */
-    ns_lanes *group_counts, *group_shares;
+    ns_lanes *group_counts;
 };
 
 typedef void ns_find_terms_fn(const struct ns_blend *blend, size_t gene,

@@ -3,13 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#define GROUP_PRIOR 3.0 /* how many samples the gene's overall shares count for in a group */
+#define GROUP_PRIOR 2.0 /* how many samples the gene's overall shares count for in a group */
 #define DRIFT 0.2       /* of a grade that lasts a step, in units of the gap between the levels */
 #define MOST_RULE_ODDS 8.0
-
-enum {
-    GROUP_ROUNDS = 3
-};
 
 /* For each bin, the logarithms of the grades' shares among the gene's other values. */
 static void
@@ -33,21 +29,14 @@ expect_from_groups(const struct ns_blend *blend, size_t gene, const struct ns_te
 {
     const struct ns_bins *bins = blend->grades->bins;
     const uint8_t *codes = bins->codes + gene * bins->samples;
-    const ns_lanes *likelihoods = blend->grades->likelihoods + bins->starts[gene];
     const uint32_t *groups = blend->design->groups;
     ns_lanes prior = GROUP_PRIOR * ns_grades_prior(blend->grades, gene);
 
     for (size_t group = 0; group < blend->design->group_count; group++)
-        out->group_counts[group] = blend->grades->genes[gene].shares;
-    for (unsigned round = 0; round < GROUP_ROUNDS; round++) {
-        for (size_t group = 0; group < blend->design->group_count; group++) {
-            out->group_shares[group] = out->group_counts[group];
-            out->group_counts[group] = prior;
-        }
-        for (size_t i = 0; i < bins->samples; i++)
-            out->group_counts[groups[i]] += out->expected[i] =
-                ns_normalised(out->group_shares[groups[i]] * likelihoods[codes[i]]);
-    }
+        out->group_counts[group] = prior;
+    for (size_t i = 0; i < bins->samples; i++)
+        out->group_counts[groups[i]] += out->expected[i] =
+            ns_bin_grades(blend->grades, gene, codes[i]);
     for (size_t i = 0; i < bins->samples; i++)
         out->expected[i] =
             ns_normalised(ns_abs(out->group_counts[groups[i]] - out->expected[i]) + NS_TINY);

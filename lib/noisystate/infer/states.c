@@ -271,6 +271,15 @@ is_plain(ns_context *ctx, struct choice *choice, bool *out)
     return NS_OK;
 }
 
+/* By how much the graded model must predict better, to displace the simpler account. */
+static double
+needed_lead(const struct choice *choice)
+{
+    if (is_favoured(choice->fit) || is_short(choice))
+        return CLEAR_LEAD;
+    return choice->fit->priors == NULL ? SLIGHT_LEAD : 0;
+}
+
 static ns_status
 predict_graded(ns_context *ctx, struct choice *choice, ns_result *result, bool *is_better)
 {
@@ -290,10 +299,7 @@ predict_graded(ns_context *ctx, struct choice *choice, ns_result *result, bool *
                                keeps_own ? NS_LEVELS_PER_GENE : choice->options->levels));
     BASE_TRY(ns_graded_predict(ctx, &choice->graded, fit->priors != NULL ? fit : NULL,
                                result->probabilities));
-    *is_better = !is_rival(choice) ||
-                 lead_of_fit(choice) < (is_favoured(fit) || is_short(choice) ? -CLEAR_LEAD
-                                        : fit->priors == NULL                ? -SLIGHT_LEAD
-                                                                             : 0);
+    *is_better = !is_rival(choice) || lead_of_fit(choice) < -needed_lead(choice);
     return NS_OK;
 }
 

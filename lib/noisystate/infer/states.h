@@ -7,7 +7,7 @@
 
 /*
  * Fills in the result's probabilities, calls, levels and what it says of the model. If belief
- * propagation alone gave them, `fit` is left with its tables; otherwise it has none.
+ * propagation alone gave them, `fit` is left as it ended; otherwise it is empty.
  */
 ns_status ns_find_states(ns_context *ctx, struct ns_problem *problem, const ns_options *options,
                          struct ns_fit *fit, ns_result *result);
