@@ -87,7 +87,8 @@ has_units(const ns_data *data, const struct ns_normalisation *how, struct spread
     size_t stride = (data->samples + TRIED_SAMPLES - 1) / TRIED_SAMPLES, witnesses = 0, misfits = 0;
     double sum = 0, squares = 0;
 
-    for (size_t s = 0; s < data->samples && misfits <= MOST_MISFITS * TRIED_SAMPLES; s += stride) {
+    for (size_t s = 0; s < data->samples && (double)misfits <= MOST_MISFITS * TRIED_SAMPLES;
+         s += stride) {
         struct lattice lattice = find_lattice(data, how, s);
         misfits += isnan(lattice.unit) != 0;
         if (lattice.is_witness && lattice.unit > 0) {

@@ -6,14 +6,14 @@
 #include "output/result.h"
 
 struct ns_graded {
-    const struct ns_design *design;
-    struct ns_bins bins;
-    bool tried[2][2]; /* by whether a model is shared, and graded */
-
     /* The best model so far, and how well it predicts each gene's values from all the others. */
     struct ns_grades grades;
     double *likelihoods;
     double merit; /* their sum, less a penalty for parameters */
+
+    const struct ns_design *design;
+    struct ns_bins bins;
+    bool tried[2][2]; /* by whether a model is shared, and graded */
 };
 
 /* Clear it after a failure too. */

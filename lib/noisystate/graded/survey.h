@@ -40,7 +40,7 @@ ns_starts_at_zero(const struct ns_survey *survey)
 static inline ns_status
 ns_poll_samples(ns_context *ctx, const ns_data *data, size_t turn)
 {
-    return (turn + 1) % (1 + 100000 / data->genes.count) == 0 ? base_poll(ctx, 0) : NS_OK;
+    return (turn + 1) % (1 + 100000 / (data->genes.count + 1)) == 0 ? base_poll(ctx, 0) : NS_OK;
 }
 
 #endif

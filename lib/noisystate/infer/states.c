@@ -35,11 +35,11 @@ enum {
 };
 
 struct choice {
+    struct ns_graded graded;
     struct ns_problem *problem;
     const ns_options *options;
     struct ns_survey survey;
     struct ns_design design;
-    struct ns_graded graded;
     struct ns_fit *fit; /* without a problem if it is not worth fitting */
 
     /* Where few samples leave open whether genes share their levels: the less probable answer. */
