@@ -86,7 +86,7 @@ AB_API AB_MUST_CHECK ab_status ab_builder_set_rule(ab_context *ctx, ab_builder *
 /**
  * Give a variable's flips in one direction a rate where @p when holds. The first call whose
  * expression holds counts; where none does, the rate is 1. A rate of 0 forbids the flip; any
- * other is at least 1e-100. One above 1e100 means "at once": such flips go before all others.
+ * other is at least 1e-100. From 1e100 up it means "at once": such flips go before all others.
  */
 AB_API AB_MUST_CHECK ab_status ab_builder_add_rate(ab_context *ctx, ab_builder *builder,
                                                    const char *name, ab_flip direction,

@@ -111,7 +111,7 @@ def test_what_is_written_suits_pymaboss(tmp_path: Path) -> None:
 def test_instant_flips_race_by_their_rates(tmp_path: Path) -> None:
     model = (
         "node a { rate_up = b | c ? 0 : 1.5e308; }\nnode b { rate_up = a | c ? 0 : 1.5e308 / 3; }\n"
-        "node c { rate_up = a | b ? 0 : 1e100; }\nnode d { rate_up = a ? 1e120 : 0; }\n"
+        "node c { rate_up = a | b ? 0 : 1e99; }\nnode d { rate_up = a ? 1e120 : 0; }\n"
     )
     path = save(tmp_path, model, "[a, b, c, d].istate = 1 [0, 0, 0, 0];")
     assert outcome(path) == pytest.approx({"1001": 0.75, "0100": 0.25})
@@ -121,6 +121,24 @@ def test_instant_flips_race_by_their_rates(tmp_path: Path) -> None:
     assert asyncbool.json("times", path, "--chain", "components")["expected_time"] == 0
     rows = asyncbool.json("sensitivity", path, "1001")["sensitivities"]
     assert {row["variable"]: row["up"] for row in rows}["a"] == pytest.approx(0.75 * 0.25)
+
+
+@pytest.mark.parametrize("rate", ["1E+100", "1e300", "1.7976931348623157E+308/1"])
+def test_each_published_spelling_of_at_once_has_a_course(tmp_path: Path, rate: str) -> None:
+    model = f"node a {{ rate_down = $Low ? @max_rate : 0; max_rate = {rate}; }}\n"
+    path = save(tmp_path, model + "node b { rate_up = !a; }", "$Low=1; a.istate=1; b.istate=0;")
+    assert course(path, [1])[0][0] == pytest.approx([0, 1 - math.exp(-1)], abs=1e-6)
+
+
+def test_a_screen_that_version_0_1_saved_is_resumed(tmp_path: Path) -> None:
+    """Its rate of 1e100 was an ordinary one then."""
+    saved = (Path(__file__).parent / "screen-0.1.0.tsv").read_text()
+    (tmp_path / "rows").write_text(saved)
+    model = "node a { rate_down = 1e100; }\nnode b { rate_up = !a; rate_down = 3; }"
+    job = ["screen", save(tmp_path, model), "--phenotype=on=b", "--targets=a"]
+    rows = asyncbool.json(*job, "--resume", tmp_path / "rows")["rows"]
+    assert sorted(row["probability"] for row in rows) == pytest.approx([0, 0.25, 0.25])
+    assert (tmp_path / "rows").read_text() == saved
 
 
 def test_a_mutant_keeps_its_wiring_and_rules(tmp_path: Path) -> None:
@@ -228,7 +246,7 @@ def make_process(folder: Path, seed: int) -> Process:
         for i, x in enumerate(bits):
             if x[v] != (x[a] != x[b] or not (x[c] or x[d])):
                 rates[i, i ^ 1 << width - 1 - v] = (fast if x[d] else slow) if x[v] else up
-    instant = (rates > 1e100).any(axis=1)
+    instant = (rates >= 1e100).any(axis=1)
     rates[instant] *= rates[instant] > 1e100
     moving, tick = rates.any(axis=1), 0 if seed % 2 else 0.1
     rates += np.diag(~moving)

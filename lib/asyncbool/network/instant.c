@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* The scaled rates stay far above ordinary ones, so that their waiting times vanish. */
-#define FASTEST 1e100
+#define FASTEST 1e99
 #define SLOWEST 1e20
 
 /* A ratio past this is lost in rounding, so it need not be kept. */
@@ -52,7 +52,7 @@ scale_rates(ab_context *ctx, double *const *rates, size_t count)
             factor = *rates[i - 1] / WIDEST_GAP / *rates[i];
         if (*rates[i] * factor < SLOWEST)
             return base_fail(ctx, AB_ERR_UNSUPPORTED,
-                             "the rates above 1e100, which mean \"at once\", have too many "
+                             "the rates from 1e100 up, which mean \"at once\", have too many "
                              "different magnitudes; bring them closer together");
         *rates[i] *= factor;
     }

@@ -24,7 +24,7 @@ ab_is_factor(double number)
 static inline bool
 ab_is_instant(double rate)
 {
-    return rate > 1e100 && rate <= DBL_MAX;
+    return rate >= 1e100 && rate <= DBL_MAX;
 }
 
 /* A rate that depends on the state is a list of these: the first that holds counts. */

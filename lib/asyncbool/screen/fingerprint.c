@@ -44,6 +44,7 @@ hash_gates(const struct ab_logic *logic, uint64_t *gates)
 {
     for (size_t g = 0; g < logic->count; g++) {
         const struct ab_gate *gate = &logic->gates[g];
+        gates[g] = 0;
         absorb(&gates[g], gate->kind);
         if (gate->kind == AB_GATE_VARIABLE) {
             absorb(&gates[g], gate->left);
@@ -117,13 +118,16 @@ ab_status
 ab_screen_setup_fingerprint(ab_context *ctx, const struct ab_screen_setup *setup,
                             struct ab_fingerprint *out)
 {
+    ab_network view;
+    const ab_network *given = ab_network_as_given(setup->network, &view);
     const struct ab_logic *logic = &setup->phenotypes.circuit.logic;
-    uint64_t *gates = BASE_NEW(ctx, uint64_t, logic->count);
+    uint64_t *gates = BASE_NEW(ctx, uint64_t, BASE_MAX(logic->count, given->logic.count));
 
     if (gates == NULL)
         return AB_ERR_NO_MEMORY;
+    hash_gates(&given->logic, gates);
+    out->model = hash_model(given, gates);
     hash_gates(logic, gates);
-    out->model = hash_model(setup->network, gates);
     out->options = hash_options(setup, gates);
     base_free(gates);
     return AB_OK;
