@@ -72,6 +72,13 @@ ab_operational_from_table(ab_context *ctx, const char *const *names, size_t vari
                           const uint8_t *states, const uint8_t *successors, size_t row_count,
                           const size_t *row_numbers, size_t limit, ab_operational **out);
 
+/**
+ * The same from a CSV file: a column for each variable in the state, and then one for each in the
+ * successor, as in the header `A,B,A',B'`. Errors name the file and its lines.
+ */
+AB_API AB_MUST_CHECK ab_status ab_operational_from_file(ab_context *ctx, const char *path,
+                                                        size_t limit, ab_operational **out);
+
 /** Release a result. */
 AB_API void ab_operational_free(ab_operational *operational);
 

@@ -77,20 +77,11 @@ make_room(struct base_sheet *sheet, size_t length)
 }
 
 static void
-add_text(struct builder *builder, const char *text, size_t length)
+keep_cell(void *text, size_t length, void *argument)
 {
+    struct builder *builder = argument;
     struct base_sheet *sheet = builder->sheet;
 
-    for (size_t skip; (skip = space_at(text, length)) > 0; length -= skip)
-        text += skip;
-    while (length > 0) {
-        if (space_at(text + length - 1, 1) == 1)
-            length--;
-        else if (length >= 2 && space_at(text + length - 2, 2) == 2)
-            length -= 2;
-        else
-            break;
-    }
     if (builder->status != BASE_OK || (length == 0 && sheet->separator == ' '))
         return;
     builder->status =
@@ -106,6 +97,22 @@ add_text(struct builder *builder, const char *text, size_t length)
         sheet->text.length += length + 1;
         builder->row_has_text = true;
     }
+}
+
+static void
+add_text(struct builder *builder, const char *text, size_t length)
+{
+    for (size_t skip; (skip = space_at(text, length)) > 0; length -= skip)
+        text += skip;
+    while (length > 0) {
+        if (space_at(text + length - 1, 1) == 1)
+            length--;
+        else if (length >= 2 && space_at(text + length - 2, 2) == 2)
+            length -= 2;
+        else
+            break;
+    }
+    keep_cell((void *)text, length, builder);
 }
 
 static void
@@ -200,41 +207,83 @@ reserve_cells(base_context *ctx, const char *text, size_t length, struct base_sh
 
 /* The cells overwrite the file's text, behind the parser: none is longer than it was there. */
 static base_status
-split_cells(base_context *ctx, const char *text, unsigned char *buffer, struct base_sheet *sheet)
+open_parser(base_context *ctx, struct base_sheet *sheet, size_t cell_size,
+            struct csv_parser *parser)
+{
+    /* libcsv's allocation hook takes no context, so it gets its one buffer from us. */
+    csv_init(parser, CSV_REPALL_NL);
+    csv_set_realloc_func(parser, refuse_to_grow);
+    csv_set_delim(parser, (unsigned char)sheet->separator);
+    parser->entry_buf = BASE_NEW(ctx, unsigned char, cell_size);
+    parser->entry_size = cell_size;
+    sheet->text.length = 1;
+    return parser->entry_buf != NULL ? BASE_OK : BASE_STATUS(ERR_NO_MEMORY);
+}
+
+static base_status
+split_cells(base_context *ctx, const char *text, struct csv_parser *parser,
+            struct base_sheet *sheet)
 {
     struct builder builder = {.ctx = ctx, .sheet = sheet};
-    struct csv_parser parser;
     size_t number = 0;
-
-    /* libcsv's allocation hook takes no context, so it gets its one buffer from us. */
-    csv_init(&parser, CSV_REPALL_NL);
-    csv_set_realloc_func(&parser, refuse_to_grow);
-    parser.entry_buf = buffer;
-    parser.entry_size = MAX_CELL;
-    sheet->text.length = 1;
-    csv_set_delim(&parser, (unsigned char)sheet->separator);
 
     for (const char *line = text, *end; *line != '\0'; line = end) {
         end = next_line(line);
         size_t length = (size_t)(end - line);
         number++;
         builder.row_line = builder.row_line > 0 ? builder.row_line : number;
-        if (csv_parse(&parser, line, length, add_cell, end_row, &builder) != length)
+        if (csv_parse(parser, line, length, add_cell, end_row, &builder) != length)
             return base_fail(ctx, BASE_STATUS(ERR_SYNTAX),
                              "%s:%zu: a cell is longer than %d bytes; is a quote left open?",
                              sheet->path, builder.row_line, MAX_CELL);
         BASE_TRY(builder.status);
         BASE_TRY(base_poll(ctx, length));
     }
-    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-    if (csv_fini(&parser, add_cell, end_row, &builder) != 0)
+    csv_set_opts(parser, CSV_STRICT | CSV_STRICT_FINI);
+    if (csv_fini(parser, add_cell, end_row, &builder) != 0)
         return base_fail(ctx, BASE_STATUS(ERR_SYNTAX), "%s:%zu: a quote is opened and never closed",
                          sheet->path, builder.row_line);
     return builder.status;
 }
 
-base_status
-base_sheet_load(base_context *ctx, const char *path, struct base_sheet *sheet)
+static base_status
+split_lines(base_context *ctx, const char *text, struct csv_parser *parser,
+            struct base_sheet *sheet)
+{
+    struct builder builder = {.ctx = ctx, .sheet = sheet};
+    size_t number = 0;
+
+    for (const char *line = text, *next; *line != '\0'; line = next) {
+        size_t length = strcspn(line, "\r\n");
+
+        next = next_line(line + length);
+        builder.row_line = ++number;
+        if (strncmp(line, "# ", 2) != 0) {
+            csv_parse(parser, line, length, keep_cell, end_row, &builder);
+            csv_fini(parser, keep_cell, end_row, &builder);
+        }
+        BASE_TRY(builder.status);
+        BASE_TRY(base_poll(ctx, (size_t)(next - line)));
+    }
+    return BASE_OK;
+}
+
+static size_t
+longest_line(const char *text)
+{
+    size_t longest = 0;
+
+    for (const char *next; *text != '\0'; text = next) {
+        next = next_line(text);
+        longest = BASE_MAX(longest, (size_t)(next - text));
+    }
+    return longest;
+}
+
+/* Leaves in `*out` the text after any byte order mark. */
+static base_status
+read_text(base_context *ctx, const char *path, base_separator_fn *choose_separator,
+          struct base_sheet *sheet, const char **out)
 {
     sheet->path = path;
     BASE_TRY(start_sheet(ctx, sheet).status);
@@ -247,17 +296,38 @@ base_sheet_load(base_context *ctx, const char *path, struct base_sheet *sheet)
                          "%s is not UTF-8 text (it may be UTF-16, a workbook or an archive); "
                          "save it as CSV in UTF-8",
                          path);
-    size_t mark = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    sheet->separator = find_separator(text + mark);
+    *out = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    sheet->separator = choose_separator(*out);
     base_stage(ctx, "reading", length);
-    BASE_TRY(reserve_cells(ctx, text, length, sheet));
-    unsigned char *buffer = BASE_NEW(ctx, unsigned char, MAX_CELL);
-    if (buffer == NULL)
-        return BASE_STATUS(ERR_NO_MEMORY);
-    base_status status = split_cells(ctx, text + mark, buffer, sheet);
-    base_free(buffer);
+    return reserve_cells(ctx, text, length, sheet);
+}
+
+base_status
+base_sheet_load(base_context *ctx, const char *path, struct base_sheet *sheet)
+{
+    struct csv_parser parser;
+    const char *text;
+
+    BASE_TRY(read_text(ctx, path, find_separator, sheet, &text));
+    BASE_TRY(open_parser(ctx, sheet, MAX_CELL, &parser));
+    base_status status = split_cells(ctx, text, &parser, sheet);
+    base_free(parser.entry_buf);
     if (status == BASE_OK && sheet->row_count == 0)
         return base_fail(ctx, BASE_STATUS(ERR_SYNTAX), "%s is empty", path);
+    return status;
+}
+
+base_status
+base_sheet_load_lines(base_context *ctx, const char *path, base_separator_fn *choose_separator,
+                      struct base_sheet *sheet)
+{
+    struct csv_parser parser;
+    const char *text;
+
+    BASE_TRY(read_text(ctx, path, choose_separator, sheet, &text));
+    BASE_TRY(open_parser(ctx, sheet, longest_line(text) + 1, &parser));
+    base_status status = split_lines(ctx, text, &parser, sheet);
+    base_free(parser.entry_buf);
     return status;
 }
 

@@ -33,6 +33,16 @@ base_status base_sheet_from_frame(base_context *ctx, size_t rows, size_t columns
                                   const char *const *const *texts, struct base_sheet *sheet);
 void base_sheet_clear(struct base_sheet *sheet);
 
+typedef char base_separator_fn(const char *text);
+
+/*
+ * base_sheet_load() for a file in which each line is a row, whatever quotes it leaves open, and a
+ * line that begins with "# " is a comment. A cell may have any length, and keeps the spaces inside
+ * its quotes. There may be no rows.
+ */
+base_status base_sheet_load_lines(base_context *ctx, const char *path,
+                                  base_separator_fn *choose_separator, struct base_sheet *sheet);
+
 /* "" past the end of the row, and for a frame's numbers. */
 static inline const char *
 base_sheet_text(const struct base_sheet *sheet, size_t row, size_t column)

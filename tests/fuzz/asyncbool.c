@@ -262,6 +262,17 @@ screen(ab_context *ctx, struct input input)
     ab_options_free(options);
 }
 
+static void
+observations(ab_context *ctx, struct input input)
+{
+    ab_operational *found = NULL;
+
+    if (accepted(ctx, ab_operational_from_file(ctx, as_file(input), 1, &found)))
+        require(ctx, ab_network_variable_count(ab_operational_network(found)) > 0,
+                "a table has variables");
+    ab_operational_free(found);
+}
+
 const struct target targets[] = {
     {"bnet", bnet},
     {"aeon", aeon},
@@ -276,5 +287,6 @@ const struct target targets[] = {
     {"settings", settings},
     {"weights", weights},
     {"screen", screen},
+    {"observations", observations},
     {NULL, NULL},
 };

@@ -33,6 +33,7 @@ LOOKS = {
     "data": r"\d[\t,;].*\n",
     "data_alone": r"\d[\t,;].*\n",
     "screen": r"^(\w+=\d,?\n?)+$",
+    "observations": r"^[01]+([\t,; |][01]+)+$",
 }
 
 

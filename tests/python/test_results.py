@@ -240,6 +240,18 @@ def test_reveal_takes_frames_with_columns_in_any_order():
     assert rows[["source", "sign", "target"]].sum(axis=1).tolist() == ["b-a", "a+b"]
 
 
+def test_reveal_takes_a_file(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("a;b;a';b'\n0;0;1;0\n0;1;0;0\n1;0;1;1\n1;1;0;1\n")
+    for given in (path, str(path)):
+        rows = asyncbool.reveal(given).interactions
+        assert rows[["source", "sign", "target"]].sum(axis=1).tolist() == ["b-a", "a+b"]
+    with pytest.raises(TypeError, match="its own successors"):
+        asyncbool.reveal(path, [[0, 1]])
+    with pytest.raises(TypeError, match="give the successors"):
+        asyncbool.reveal([[0, 1]], names="ab")
+
+
 def test_diagrams(network, dag, tmp_path):
     assert str(network.diagram(marking=dag.operational(OSCILLATION))).startswith("digraph")
     assert dag.diagram(states=True, max_nodes=10).is_summary

@@ -73,8 +73,8 @@ scenario_fn read_text_formats, read_maboss, read_sbml, read_ginml, read_zginml, 
 
 /* graphs.c */
 scenario_fn query_graphs, ask_state_chain, ask_component_chain, ask_level_chains, solve_fundamental,
-    switch_values, explain_regions, map_interactions, draw_diagrams, solve_stiff_chains,
-    use_large_graph;
+    switch_values, explain_regions, reveal_from_file, map_interactions, draw_diagrams,
+    solve_stiff_chains, use_large_graph;
 
 /* engines.c */
 scenario_fn size_up_networks, analyze_explicit, analyze_reached, analyze_sampled,

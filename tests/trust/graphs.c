@@ -209,6 +209,16 @@ explain_regions(ab_context *ctx, struct trial *trial)
 }
 
 ab_status
+reveal_from_file(ab_context *ctx, struct trial *trial)
+{
+    OWNED(ab_operational, operational);
+
+    BASE_TRY(ab_operational_from_file(ctx, input_path("observations.csv").text, 1, &operational));
+    note_operational(trial, operational);
+    return AB_OK;
+}
+
+ab_status
 map_interactions(ab_context *ctx, struct trial *trial)
 {
     const ab_dag *dag = trial->given->levels.dag;

@@ -20,6 +20,7 @@ const struct scenario scenarios[] = {
     SCENARIO(solve_fundamental, 0),
     SCENARIO(switch_values, 0),
     SCENARIO(explain_regions, 0),
+    SCENARIO(reveal_from_file, 0),
     SCENARIO(map_interactions, 0),
     SCENARIO(draw_diagrams, 0),
     SCENARIO(solve_stiff_chains, LARGE),
@@ -45,7 +46,7 @@ const struct scenario scenarios[] = {
 };
 const size_t scenario_count = BASE_LENGTH(scenarios);
 
-const size_t writer_count = 4, reader_count = 4;
+const size_t writer_count = 4, reader_count = 5;
 
 ab_status
 write_file(ab_context *ctx, const struct given *given, size_t way, const char *path)
@@ -67,7 +68,10 @@ read_file(ab_context *ctx, const struct given *given, size_t way, const char *pa
     OWNED(ab_network, network);
     OWNED(ab_weights, weights);
     OWNED(ab_screen, screen);
+    OWNED(ab_operational, operational);
 
+    if (way == 4)
+        return ab_operational_from_file(ctx, path, 1, &operational);
     if (way == 0)
         return ab_network_load(ctx, path, AB_FORMAT_AUTO, &network);
     if (way == 1) {

@@ -1,19 +1,12 @@
 #include "commands.h"
 #include "explanation.h"
-#include "observations.h"
 
 static ab_status
 run(struct cli_call *call)
 {
-    struct observations table;
     ab_operational *result;
 
-    CLI_TRY(observations_read(call, call->operands[0], &table));
-    ab_status status = ab_operational_from_table(call->ctx, table.names, table.variable_count,
-                                                 table.states, table.successors, table.row_count,
-                                                 table.lines, explain_limit(call), &result);
-    if (status != AB_OK)
-        return cli_fail(call, "%s: %s", call->operands[0], ab_context_error(call->ctx));
+    CLI_TRY(ab_operational_from_file(call->ctx, call->operands[0], explain_limit(call), &result));
     own_ab_operational(call, result);
     return explain_report(call, result);
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,7 @@ import numpy as np
 from _asyncbool_core.display import Shown, whole
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import nx, pd, sparse
-from _asyncbool_core.native import Array, Handle, Out, call, get, integer, part
+from _asyncbool_core.native import Array, FilePath, Handle, Out, call, get, integer, part
 
 from . import _plots
 from ._export import interaction_graph, matrix
@@ -112,8 +113,8 @@ def _bits(table: Any, what: str) -> Array:
 
 
 def reveal(
-    states: pd.DataFrame | Array | Sequence[Sequence[int]],
-    successors: pd.DataFrame | Array | Sequence[Sequence[int]],
+    states: pd.DataFrame | Array | Sequence[Sequence[int]] | FilePath,
+    successors: pd.DataFrame | Array | Sequence[Sequence[int]] | None = None,
     names: Sequence[str] | None = None,
     *,
     limit: int = LISTED,
@@ -122,7 +123,15 @@ def reveal(
 
     Both tables have a row for each observation, and a 0 or 1 for each variable. The names are by
     default the columns of `states`. A frame of successors may have them in any order.
+
+    `states` may instead be the path of a CSV file with both tables, as the command takes it.
     """
+    if isinstance(states, str | os.PathLike):
+        if successors is not None or names is not None:
+            raise TypeError("a file holds its own successors and names")
+        return Operational(call, "ab_operational_from_file", states, limit)
+    if successors is None:
+        raise TypeError("give the successors of the states, or the path of a file with both")
     if names is None and not isinstance(states, pd.DataFrame):
         raise TypeError("give the names of the variables, or a data frame of states")
     names = list(names if names is not None else getattr(states, "columns", ()))

@@ -13,7 +13,8 @@
 #' @param limit The most loops, and sets for each variable, to list; `Inf` for all.
 #' @param states,successors Matrices or data frames of 0 and 1, with a row for each observation and
 #'   a column for each variable, in the same order. Without `successors`, the rows of `states` are
-#'   one series in time.
+#'   one series in time. `states` may instead be the path of a CSV file with the states' columns
+#'   and then their successors', as the command takes it.
 #' @return A list of the region's `pattern` and number of `states`, and the data frames
 #'   \item{interactions}{`source`, `target`, `sign`, and whether every sufficient set has it
 #'     (`necessary`).}
@@ -30,6 +31,7 @@
 #'
 #' observed <- read.csv(example_file("observations.csv"))
 #' rules(reveal(observed[1:4], observed[5:8]))
+#' rules(reveal(example_file("observations.csv")))
 #' @export
 operational <- function(network, from = NULL, attractor = NULL, component = NULL, limit = 10000,
                         ...) {
@@ -50,6 +52,9 @@ operational <- function(network, from = NULL, attractor = NULL, component = NULL
 #' @rdname operational
 #' @export
 reveal <- function(states, successors = NULL, limit = 10000, ...) {
+  if (is.character(states) && is.null(dim(states)) && is.null(successors)) {
+    return(new_object("operational", "reveal_file", list(path = states, limit = limit), ...))
+  }
   if (length(dim(states)) != 2 || !identical(dim(states), dim(successors %||% states))) {
     fail("`states` and `successors` must be tables of one shape")
   }

@@ -32,7 +32,8 @@ that it keeps, such as \code{c(TNF = 0, C3a = 1)}.}
 
 \item{states, successors}{Matrices or data frames of 0 and 1, with a row for each observation and
 a column for each variable, in the same order. Without \code{successors}, the rows of \code{states} are
-one series in time.}
+one series in time. \code{states} may instead be the path of a CSV file with the states' columns
+and then their successors', as the command takes it.}
 }
 \value{
 A list of the region's \code{pattern} and number of \code{states}, and the data frames
@@ -58,4 +59,5 @@ plot(oscillation)
 
 observed <- read.csv(example_file("observations.csv"))
 rules(reveal(observed[1:4], observed[5:8]))
+rules(reveal(example_file("observations.csv")))
 }

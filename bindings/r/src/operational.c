@@ -53,6 +53,16 @@ reveal(struct call *call)
 }
 
 static void
+reveal_file(struct call *call)
+{
+    ab_operational *graph;
+
+    MAKE(ab_operational, graph, ab_operational_from_file, arg_path(call, "path"), arg_limit(call));
+    ANSWER(ab_operational_result, graph);
+    put_handle(call, graph);
+}
+
+static void
 reduced(struct call *call)
 {
     ab_bytes *snapshot;
@@ -133,7 +143,9 @@ diagram(struct call *call)
 }
 
 const struct routine operational_routines[] = {
-    {"operational", operational}, {"reveal", reveal},   {"reduced", reduced},
-    {"decision", decision},       {"map", new_map},     {"at_work", at_work},
-    {"drop_outs", drop_outs},     {"diagram", diagram}, {0},
+    {"operational", operational}, {"reveal", reveal},
+    {"reveal_file", reveal_file}, {"reduced", reduced},
+    {"decision", decision},       {"map", new_map},
+    {"at_work", at_work},         {"drop_outs", drop_outs},
+    {"diagram", diagram},         {0},
 };

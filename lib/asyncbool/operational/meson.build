@@ -8,6 +8,7 @@ sources += files(
   'map_pairs.c',
   'map_query.c',
   'naming.c',
+  'observations.c',
   'reach.c',
   'result.c',
   'signs.c',

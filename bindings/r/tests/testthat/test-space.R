@@ -110,6 +110,11 @@ test_that("REVEAL finds the rules behind a table", {
   expect_equal(rules(reveal(states, successors)), c(a = "!b", b = "a"))
   series <- cbind(a = c(0, 1, 1, 0, 0), b = c(0, 0, 1, 1, 0))
   expect_equal(rules(reveal(series)), c(a = "!b", b = "a"))
+  path <- tempfile(fileext = ".csv")
+  writeLines(c("a;b;a';b'", "0;0;1;0", "0;1;0;0", "1;0;1;1", "1;1;0;1"), path)
+  expect_equal(rules(reveal(path)), c(a = "!b", b = "a"))
+  writeLines(c("a,a'", "0,2"), path)
+  expect_error(reveal(path), ":2: '2' is not 0 or 1")
 })
 
 test_that("igraph reads the exported graphs", {
