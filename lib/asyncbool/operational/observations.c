@@ -68,11 +68,11 @@ read_cell(struct reader *reader, const char *cell)
 
     if (cell[length] == '\0') {
         for (size_t i = 0; i < length; i++)
-            base_append(&reader->values, &(char){cell[i] == '1'}, 1);
+            base_append(&reader->values, &(char){(char)(cell[i] - '0')}, 1);
         return true;
     }
     int value = spelt_value(reader->ctx, cell);
-    base_append(&reader->values, &(char){value == 1}, 1);
+    base_append(&reader->values, &(char){(char)(value == 1)}, 1);
     return value >= 0;
 }
 
