@@ -28,7 +28,7 @@ count_tables(const struct ns_posterior *posterior, double *shares)
 
 START_TEST(evidence_reweighs_the_prior)
 {
-    const struct ns_rule_prior prior = {REGULATORS, {0.3, 0.6, 0.1}, 0.7, {0.9, 0.2, 0.5}};
+    const struct ns_rule_prior prior = {REGULATORS, {0.3, 0.6, 0.1}, 0.7, {0.9, 0.2, 0.5}, 4};
     double evidence[ROWS] = {0}, before[TABLES], after[TABLES], total = 0;
     ns_context *ctx = ns_context_new();
     struct ns_posterior posterior;
@@ -61,7 +61,7 @@ START_TEST(a_large_random_table_is_drawn_as_it_is)
     enum {
         WIDE = 10
     };
-    struct ns_rule_prior prior = {WIDE, {0.3, 0.6, 0.1}, 0.9, {0}};
+    struct ns_rule_prior prior = {WIDE, {0.3, 0.6, 0.1}, 0.9, {0}, 0};
     uint64_t seed = 1, truth[NS_TABLE_WORDS(WIDE)], drawn[NS_TABLE_WORDS(WIDE)];
     double evidence[1 << WIDE];
     ns_context *ctx = ns_context_new();

@@ -6,8 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-#define CONSTANT 0.003 /* the probability that a tree is a single leaf */
-#define FORK 0.05      /* that neither side of a test is a leaf */
+#define CONSTANT 1e-4 /* the probability that a tree is a single leaf */
+#define FORK 0.05     /* that neither side of a test is a leaf */
 
 /* That a regulator's test alone can switch the gene off, rather than on. */
 #define NECESSARY_ACTIVATOR 0.5
@@ -147,6 +147,12 @@ sum_trees(struct ns_posterior *posterior)
     }
 }
 
+static double
+used_by_default(const struct ns_rule_prior *prior, size_t regulator)
+{
+    return prior->doubtful >> regulator & 1 ? fmin(prior->used, 0.5) : prior->used;
+}
+
 /* A default rule under construction. It is on in the first subcube, but for the second. */
 struct default_rule {
     size_t number, uninhibited, unregulated;
@@ -167,7 +173,8 @@ sum_defaults(struct ns_posterior *posterior, size_t left, struct default_rule ru
         return;
     }
     size_t power = posterior->powers[left - 1];
-    double used = posterior->prior.used, up = posterior->prior.activates[left - 1];
+    double used = used_by_default(&posterior->prior, left - 1),
+           up = posterior->prior.activates[left - 1];
     const double priors[] = {used * (1 - up), used * up, 1 - used};
     for (size_t digit = 0; digit <= FREE; digit++)
         sum_defaults(posterior, left - 1,
@@ -206,8 +213,10 @@ ns_posterior_find(struct ns_posterior *posterior, const struct ns_rule_prior *pr
         any_table += evidence[c] != 0 ? log((1 + exp(-fabs(evidence[c]))) / 2) : 0;
     }
     /* The last default rule has no regulators, and is left out. */
-    double has_any = 1 - pow(1 - prior->used, (double)k);
-    sum_defaults(posterior, k, (struct default_rule){.prior = 1 / has_any}, best);
+    double has_none = 1;
+    for (size_t j = 0; j < k; j++)
+        has_none *= 1 - used_by_default(prior, j);
+    sum_defaults(posterior, k, (struct default_rule){.prior = 1 / (1 - has_none)}, best);
     posterior->defaults[posterior->powers[k] - 1] = posterior->defaults[posterior->powers[k] - 2];
     weigh_roots(posterior, roots);
 

@@ -21,6 +21,7 @@ struct ns_rule_prior {
     double forms[NS_FORMS];
     double used;                         /* the probability that a candidate is in the rule */
     double activates[NS_MAX_REGULATORS]; /* and that it then is an activator */
+    unsigned doubtful; /* a bit for each candidate that a default rule is as likely to leave out */
 };
 
 #define NS_TABLE_WORDS(regulators) ((((size_t)1 << (regulators)) + 63) / 64)

@@ -7,13 +7,12 @@
 /* The log-odds that an edge activates, before its sign is looked at. */
 #define ACTIVATING 0.2
 #define SELF_ACTIVATING 1.4
-#define LEAN_WEIGHT 1.5 /* what a perfect correlation adds to the first */
+#define LEAN_WEIGHT 1.2 /* what a perfect correlation adds to the first */
 
 #define FORM_WEIGHT 10.0     /* how many genes the usual shares of the forms count for */
-#define TRUST_IN_SIGNS 0.5   /* the log-likelihood that each step to more wrong signs must gain */
 #define USUAL_REGULATORS 3.0 /* of a gene with more candidates than a shortlist */
 
-static const double usual_forms[NS_FORMS] = {0.4, 0.58, 0.02};
+static const double usual_forms[NS_FORMS] = {0.37, 0.625, 0.005};
 static const double used_shares[] = {0.98, 0.75, 0.5, 0.25};
 static const double wrong_shares[] = {0.13, 0.3, 0.5};
 
@@ -30,6 +29,16 @@ ns_clues_find(const struct ns_rows *rows, const struct ns_wiring *wiring,
                                 ? SELF_ACTIVATING
                                 : ACTIVATING + LEAN_WEIGHT * ns_rows_lean(rows, j);
     }
+}
+
+static bool
+has_signs(const struct ns_clues *genes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < genes[i].regulators; j++)
+            if (genes[i].signs[j] != 0)
+                return true;
+    return false;
 }
 
 static struct ns_rule_prior
@@ -54,6 +63,9 @@ ns_prior_with_signs(const struct ns_network_prior *network, const struct ns_clue
 
     for (size_t j = 0; j < prior.regulators; j++)
         prior.activates[j] = 1 / (1 + exp(-clues->guesses[j] - clues->signs[j] * trust));
+    /* Among edges with signs, one without is either less well known or of no simple kind. */
+    for (size_t j = 0; j < prior.regulators && has_signs(clues, 1); j++)
+        prior.doubtful |= (unsigned)(clues->signs[j] == 0) << j;
     return prior;
 }
 
@@ -96,19 +108,9 @@ try_prior(struct search *search, struct ns_network_prior trial, double penalty)
     return NS_OK;
 }
 
-static bool
-has_signs(const struct ns_clues *genes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < genes[i].regulators; j++)
-            if (genes[i].signs[j] != 0)
-                return true;
-    return false;
-}
-
 ns_status
 ns_prior_fit(ns_context *ctx, struct ns_posterior *posterior, const struct ns_clues *genes,
-             size_t count, double trust_in_edges, struct ns_network_prior *network)
+             size_t count, struct ns_wiring_trust trust, struct ns_network_prior *network)
 {
     struct search search = {ctx, posterior, genes, count, .score = -INFINITY};
     struct ns_network_prior trial = {.wrong_signs = wrong_shares[0]};
@@ -117,15 +119,15 @@ ns_prior_fit(ns_context *ctx, struct ns_posterior *posterior, const struct ns_cl
         trial.forms[form] = usual_forms[form];
     for (size_t i = 0; i < BASE_LENGTH(used_shares); i++) {
         trial.used = used_shares[i];
-        BASE_TRY(try_prior(&search, trial, i > 0 ? trust_in_edges : 0));
+        BASE_TRY(try_prior(&search, trial, i > 0 ? trust.edges : 0));
     }
     trial.used = search.best.used;
-    double penalty = trial.used < used_shares[0] ? trust_in_edges : 0;
+    double penalty = trial.used < used_shares[0] ? trust.edges : 0;
     for (size_t i = 1; i < BASE_LENGTH(wrong_shares) && has_signs(genes, count) &&
                        search.best.wrong_signs == wrong_shares[i - 1];
          i++) {
         trial.wrong_signs = wrong_shares[i];
-        BASE_TRY(try_prior(&search, trial, penalty + TRUST_IN_SIGNS * (double)i));
+        BASE_TRY(try_prior(&search, trial, penalty + trust.signs * (double)i));
     }
     *network = search.best;
     return NS_OK;

@@ -31,12 +31,15 @@ struct ns_rule_prior ns_prior_with_signs(const struct ns_network_prior *network,
 struct ns_rule_prior ns_prior_without_signs(const struct ns_network_prior *network,
                                             const struct ns_clues *clues);
 
-/*
- * Finds the prior under which some genes' evidence is likeliest. Nearly all edges are taken to be
- * needed unless fewer gain `trust_in_edges` in log-likelihood.
+/* The log-likelihood that must be gained to doubt the edges, and by each step to more wrong signs.
  */
+struct ns_wiring_trust {
+    double edges, signs;
+};
+
+/* Finds the prior under which some genes' evidence is likeliest. */
 ns_status ns_prior_fit(ns_context *ctx, struct ns_posterior *posterior,
-                       const struct ns_clues *genes, size_t count, double trust_in_edges,
+                       const struct ns_clues *genes, size_t count, struct ns_wiring_trust trust,
                        struct ns_network_prior *network);
 
 #endif

@@ -9,25 +9,32 @@
 #define MIXED_WEIGHT 5.0  /* how many rows the usual share of mixed ones counts for */
 #define MOST_SUBCUBES 1e5 /* of the sampled genes' tables together */
 
+/* Noise can make gradual series look Boolean, but then their genes switch less promptly than this.
+ */
+#define PROMPT 0.92
+
 enum {
+    MANY_MOMENTS = 100, /* from which that shows */
     SAMPLED_GENES = 48,
     KINETIC_ROUNDS = 2
 };
 
 /*
- * How far each kind of data is trusted. Without steps, a gene that is on its way to another state
- * passes for a steady one, and many cells repeat the same error. The figures were set on published
- * models, simulated as differential equations.
+ * How far each kind of data is trusted. In gradual data, a gene that is on its way to another state
+ * misleads in the same way every time, so more samples add less and less. The figures were set on
+ * published models, simulated as differential equations.
  */
-static const struct {
+static const struct caution {
     double mixed; /* as a multiple of the share that is seen */
-    double misleading, misleading_per_mixed, leak, worth, trust_in_edges;
+    double misleading, misleading_per_mixed, leak;
+    double trials, least_worth; /* what all moments together count for, and each at least */
+    struct ns_wiring_trust wiring;
 } cautions[] = {
-    [NS_PROCESS_BOOLEAN_STEPS] = {0.2, 1e-5, 0.0005, 0.002, 1, 2},
-    [NS_PROCESS_GRADUAL] = {1, 0.001, 0.05, 0.005, 1, 2},
-    [NS_PROCESS_BOOLEAN_STEADY] = {0.2, 1e-4, 0.005, 0.005, 1, 4},
-    [NS_PROCESS_STEADY] = {1, 0.01, 0.1, 0.015, 0.5, 8},
-    [NS_PROCESS_CELLS] = {1, 0.05, 0.1, 0.015, 0.2, 14},
+    [NS_PROCESS_BOOLEAN_STEPS] = {0.2, 1e-5, 0.0005, 0.002, 0, 1, {2, 0.5}},
+    [NS_PROCESS_GRADUAL] = {1, 0.002, 0.1, 0.001, 80, 0.25, {2, 0.5}},
+    [NS_PROCESS_BOOLEAN_STEADY] = {0.2, 1e-4, 0.005, 0.005, 0, 1, {4, 0.5}},
+    [NS_PROCESS_STEADY] = {1, 0.01, 0.1, 0.005, 150, 0.15, {4, 2}},
+    [NS_PROCESS_CELLS] = {1, 0.08, 0.2, 0.005, 100, 0.06, {4, 5}},
 };
 
 struct sample {
@@ -142,16 +149,20 @@ ns_regime_find(ns_context *ctx, const struct ns_wiring *wiring, enum ns_process 
     if (history->has_steps)
         BASE_TRY(choose_delay(&sample, history));
     BASE_TRY(find_kinetics(&sample, regime));
-    regime->trust.misleading =
-        cautions[process].misleading + cautions[process].misleading_per_mixed * regime->trust.mixed;
-    regime->trust.mixed *= cautions[process].mixed;
-    regime->trust.leak = cautions[process].leak;
-    regime->trust.worth = cautions[process].worth;
+    if (process == NS_PROCESS_BOOLEAN_STEPS && history->moments >= MANY_MOMENTS &&
+        regime->kinetics.toward < PROMPT)
+        process = NS_PROCESS_GRADUAL;
+    const struct caution *caution = &cautions[process];
+    regime->trust = (struct ns_trust){
+        .mixed = caution->mixed * regime->trust.mixed,
+        .misleading = caution->misleading + caution->misleading_per_mixed * regime->trust.mixed,
+        .leak = caution->leak,
+        .worth = fmin(1, fmax(caution->trials / (double)history->moments, caution->least_worth))};
 
     ns_status status = gather_clues(&sample, wiring, regime);
     if (status == NS_OK)
-        status = ns_prior_fit(ctx, posterior, sample.clues, sample.count,
-                              cautions[process].trust_in_edges, &regime->prior);
+        status = ns_prior_fit(ctx, posterior, sample.clues, sample.count, caution->wiring,
+                              &regime->prior);
     for (size_t i = 0; i < sample.count; i++)
         base_free(sample.clues[i].evidence);
     return status;
