@@ -1,8 +1,10 @@
 """noisystate's rules on gradual series and single cells, beside the signs alone and a majority."""
 
 import json
+import os
 import subprocess
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 from harness import NOISYSTATE, ROOT, SHARED, Bench
 
@@ -30,11 +32,21 @@ def run(bench: Bench) -> None:
     table = bench.table("Exact rules on gradual expression", "case         ", *COLUMNS)
     if table is None:
         return
-    roots = simulated(bench)
+    roots, python = simulated(bench), bench.python("numpy")
     for case in CASES.split():
         counts: Counter[str] = Counter()
-        for root in roots:
-            model = SHARED / "models" / "bbm" / f"{root.name}.bnet"
-            words = map(str, [bench.python("numpy"), SCORER, NOISYSTATE, model, root, case])
-            counts.update(json.loads(subprocess.check_output(list(words))))
+        commands = [
+            [
+                python,
+                SCORER,
+                NOISYSTATE,
+                SHARED / "models" / "bbm" / f"{root.name}.bnet",
+                root,
+                case,
+            ]
+            for root in roots
+        ]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            for output in pool.map(subprocess.check_output, commands):
+                counts.update(json.loads(output))
         table.add(case, *(counts[key] for key in COLUMNS.values()))

@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 from expression import Array, mixture, read_rules, regulators
 
-WRONG_SIGNS, DECOYS, SETTLED = 0.1, 3, 0.95
+WRONG_SIGNS, SETTLED = 0.1, 0.95
+DECOYS, FEW_REGULATORS = 2, 4  # false edges for each gene with that few true ones
 
 Wiring = dict[str, dict[str, int]]  # each gene's regulators, with their signs
 
@@ -63,6 +64,7 @@ def vary(wiring: Wiring, rng: np.random.Generator) -> dict[str, Wiring]:
     variants: dict[str, Wiring] = {"signed": wiring, "wrong": {}, "unsigned": {}, "decoys": {}}
     for gene, signs in wiring.items():
         flips = rng.random(len(signs)) < WRONG_SIGNS
+        decoys = DECOYS * (len(signs) <= FEW_REGULATORS)
         others = rng.permutation([name for name in wiring if name not in signs and name != gene])
         variants["wrong"][gene] = {
             name: -signs[name] if flip else signs[name]
@@ -70,7 +72,7 @@ def vary(wiring: Wiring, rng: np.random.Generator) -> dict[str, Wiring]:
         }
         variants["unsigned"][gene] = dict.fromkeys(signs, 0)
         variants["decoys"][gene] = signs | {
-            str(x): int(rng.choice([-1, 1])) for x in others[:DECOYS]
+            str(x): int(rng.choice([-1, 1])) for x in others[:decoys]
         }
     return variants
 
@@ -78,7 +80,7 @@ def vary(wiring: Wiring, rng: np.random.Generator) -> dict[str, Wiring]:
 def learn(command: str, wiring: Wiring, folder: Path) -> list[dict[str, Any]]:
     edges = (f"{name},{gene},{sign}\n" for gene in wiring for name, sign in wiring[gene].items())
     text = "source,target,sign\n" + "".join(edges)
-    words = [command, "infer", "-", str(folder / "data.csv"), "--json"]
+    words = [command, "infer", "-", str(folder / "data.csv"), "--json", "--threads=1"]
     done = subprocess.run(words, input=text, capture_output=True, text=True, check=True)
     return list(json.loads(done.stdout)["genes"])
 

@@ -130,11 +130,11 @@ def test_a_slow_product_is_allowed_for(learn):
 
 
 def test_cells_give_rules_but_no_confidence_until_they_are_declared_steady(learn):
-    header, *rows = responses("a & b | !c & !d")
+    header, *rows = responses("a & b & !c | !d")
     cells = [header[2:], *(row[2:] for row in rows if row[1] == 1)]
     for options in [], ["--steady"]:
         gene = noisystate.json(*learn(into_y("++--"), cells, *options))["genes"][-1]
-        assert truth_table(gene["rule"], INPUTS) == truth_table("a & b | !c & !d", INPUTS)
+        assert truth_table(gene["rule"], INPUTS) == truth_table("a & b & !c | !d", INPUTS)
         assert (gene["confidence"] > 0.95) == bool(options)
 
 

@@ -9,8 +9,7 @@
 #define MIXED_WEIGHT 5.0  /* how many rows the usual share of mixed ones counts for */
 #define MOST_SUBCUBES 1e5 /* of the sampled genes' tables together */
 
-/* Noise can make gradual series look Boolean, but then their genes switch less promptly than this.
- */
+/* Noise can make gradual series look Boolean, but they have mixed rows and switch less promptly. */
 #define PROMPT 0.92
 
 enum {
@@ -150,7 +149,7 @@ ns_regime_find(ns_context *ctx, const struct ns_wiring *wiring, enum ns_process 
         BASE_TRY(choose_delay(&sample, history));
     BASE_TRY(find_kinetics(&sample, regime));
     if (process == NS_PROCESS_BOOLEAN_STEPS && history->moments >= MANY_MOMENTS &&
-        regime->kinetics.toward < PROMPT)
+        regime->kinetics.toward < PROMPT && regime->trust.mixed > LEAST_MIXED)
         process = NS_PROCESS_GRADUAL;
     const struct caution *caution = &cautions[process];
     regime->trust = (struct ns_trust){
