@@ -5,6 +5,7 @@ executable('noisystate-infer', 'programs/noisystate_infer.c', dependencies: nois
 executable('load-model', 'programs/load_model.c', dependencies: asyncbool_dep)
 executable('chain-work', 'programs/chain_work.c', dependencies: [asyncbool_dep, cc.find_library('m')])
 executable('time-attractors', 'programs/attractors.c', dependencies: asyncbool_dep)
+executable('time-trap-spaces', 'programs/trap_spaces.c', dependencies: asyncbool_dep)
 executable('time-feature', 'programs/feature.c', dependencies: [asyncbool_dep, noisystate_dep])
 executable('bandwidth', 'programs/bandwidth.c')
 executable('poll-gaps', 'programs/poll_gaps.c', dependencies: asyncbool_private_dep)

@@ -63,7 +63,8 @@ AB_API void ab_attractors_free(ab_attractors *attractors);
 
 /**
  * AB_OK if the result is whole. Otherwise the limit that stopped the search, whose message was left
- * in its context: each attractor is then still exact, but there may be others.
+ * in its context: each attractor is then still exact, but there may be others. They include
+ * every fixed point, unless the limit was too tight for those too.
  */
 AB_API ab_status ab_attractors_status(const ab_attractors *attractors);
 
@@ -167,6 +168,7 @@ AB_API AB_MUST_CHECK ab_status ab_reachable_test(ab_context *ctx, const ab_reach
 /**
  * Count the attractors by what some variables and phenotypes do in them, without listing them.
  * There may be up to 2^20 groups.
+ * Of a partial result, the groups may lack fixed points that its totals count.
  *
  * @param names       Of variables, separated by commas; NULL for none.
  * @param phenotypes  Conditions such as "C3a & !IAP" or "p53 >= 2"; NULL if there are none.

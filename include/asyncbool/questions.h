@@ -29,9 +29,27 @@ AB_API AB_MUST_CHECK ab_status ab_ask_info(ab_context *ctx, const ab_network *ne
 AB_API AB_MUST_CHECK ab_status ab_ask_analysis(ab_context *ctx, const ab_network *network,
                                                const ab_options *options, ab_result **out);
 
-/** Count, group and list all attractors. Only a start in the options leaves any inputs out. */
+/**
+ * Count, group and list all attractors. Only a start in the options leaves any inputs out. A
+ * partial result also has the minimal trap spaces.
+ */
 AB_API AB_MUST_CHECK ab_status ab_ask_attractors(ab_context *ctx, const ab_network *network,
                                                  const ab_options *options, ab_result **out);
+
+/** Which trap spaces to find. A trap space is a pattern whose states no flip leaves. */
+typedef enum ab_trap_kind {
+    AB_TRAP_MINIMAL = 0, /**< Those that hold no other. Each holds at least one attractor. */
+    AB_TRAP_MAXIMAL = 1, /**< Those that lie in no other, except the whole state space. */
+    AB_TRAP_FIXED = 2    /**< Those of one state: the fixed points. */
+} ab_trap_kind;
+
+/**
+ * Count and list trap spaces, over all values of the inputs. Of the options, only the row limit and
+ * what to do at a limit matter.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_trap_spaces(ab_context *ctx, const ab_network *network,
+                                                  const ab_options *options, ab_trap_kind kind,
+                                                  ab_result **out);
 
 /** How likely each variable is to be on, and each phenotype to hold, at some times from 0 on. */
 AB_API AB_MUST_CHECK ab_status ab_ask_course(ab_context *ctx, const ab_network *network,

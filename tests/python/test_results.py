@@ -257,3 +257,13 @@ def test_diagrams(network, dag, tmp_path):
     assert dag.diagram(states=True, max_nodes=10).is_summary
     dag.diagram("graphml").save(tmp_path / "dag.graphml")
     assert len(ElementTree.parse(tmp_path / "dag.graphml").findall(".//{*}node")) == 1472
+
+
+def test_trap_spaces(network):
+    found = network.trap_spaces()
+    assert set(found.trap_spaces["pattern"]) == {DEATH, OSCILLATION, SURVIVAL}
+    fixed = network.trap_spaces("fixed", limit=1)
+    assert (fixed.trap_space_count, fixed.trap_spaces_left_out) == (2, 1)
+    assert "0" + "*" * 11 in set(network.trap_spaces("maximal").trap_spaces["pattern"])
+    with pytest.raises(asyncbool.ArgumentError, match="minimal"):
+        network.trap_spaces("least")

@@ -50,13 +50,69 @@ START_TEST(a_limit_keeps_what_was_found)
 
         ab_context_set_memory_limit(ctx, _i == 1 ? 2 << 20 : 0);
         ab_context_set_time_limit(ctx, _i == 2 ? 0.05 : 0);
-        ab_status status = ab_attractors_search(ctx, network, NULL, at_limit, &steps, &attractors);
+        ab_status status =
+            ab_attractors_search_with_traps(ctx, network, NULL, at_limit, &steps, &attractors);
         ck_assert_int_eq(status, at_limit == AB_AT_LIMIT_KEEP || _i == 0 ? AB_OK : limits[_i]);
         ck_assert_ptr_nonnull(strstr(ab_context_error(ctx), "fixing inputs"));
     }
     ck_assert_int_eq(ab_attractors_status(attractors), limits[_i]);
     if (_i == 1)
         ck_assert_double_ge(ab_attractors_total(attractors, AB_TOTAL_FIXED_POINTS), 1);
+    ab_attractors_free(attractors);
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+END_TEST
+
+/* Lists them, and checks that each is a fixed point that is found again. */
+static void
+check_three_fixed_points(ab_context *ctx, const ab_attractors *attractors)
+{
+    ab_cursor *cursor, *other;
+    int found, inside;
+    unsigned seen = 0;
+
+    CHECK_OK(ctx, ab_cursor_new(ctx, attractors, &cursor));
+    CHECK_OK(ctx, ab_cursor_new(ctx, attractors, &other));
+    for (int i = 0; i < 3; i++) {
+        CHECK_OK(ctx, ab_cursor_next(ctx, cursor, &found));
+        ck_assert(found && ab_cursor_size(cursor) == 1);
+        const char *state = ab_cursor_state(cursor);
+        seen |= 1U << (2 * (state[0] == '1') + (state[1] == '1'));
+        CHECK_OK(ctx, ab_cursor_locate(ctx, other, state, &found));
+        CHECK_OK(ctx, ab_cursor_contains(ctx, other, state, &inside));
+        ck_assert(found && inside);
+    }
+    ck_assert_int_eq(__builtin_popcount(seen), 3);
+    CHECK_OK(ctx, ab_cursor_next(ctx, cursor, &found));
+    ck_assert(!found);
+    ab_cursor_free(cursor);
+    ab_cursor_free(other);
+}
+
+/* With both inputs on, a parity tangle oscillates for ever. Each other choice has a fixed point. */
+START_TEST(a_partial_result_has_each_fixed_point_once)
+{
+    ab_context *ctx = ab_context_new();
+    struct base_text text = {.ctx = ctx};
+    ab_attractors *attractors;
+    double steps = _i == 0 ? 1e6 : INFINITY;
+
+    base_puts(&text, "a, a\nb, b\nclock, a & b & !clock\n");
+    for (unsigned v = 0; v < 151; v++)
+        base_printf(&text, "x%u, a & b & (x%u ^ !x%u & x%u ^ clock)\n", v, (v + 1) % 151,
+                    (7 * v + 3) % 151, (v * v + 11) % 151);
+    ab_network *network = parse(ctx, text.data);
+    ab_context_set_memory_limit(ctx, _i == 1 ? 2 << 20 : 0);
+    CHECK_OK(ctx, ab_attractors_search_with_traps(ctx, network, NULL, AB_AT_LIMIT_KEEP, &steps,
+                                                  &attractors));
+    ck_assert_int_ne(ab_attractors_status(attractors), AB_OK);
+    ck_assert_int_eq(attractors->part_count > 0, _i == 1);
+    for (ab_total total = AB_TOTAL_ATTRACTORS; total <= AB_TOTAL_STATES; total++)
+        ck_assert_double_eq(ab_attractors_total(attractors, total), 3);
+    ck_assert_str_eq(attractors->minimal_traps->count.digits, "4");
+    check_three_fixed_points(ctx, attractors);
+    base_free(text.data);
     ab_attractors_free(attractors);
     ab_network_free(network);
     ab_context_free(ctx);
@@ -122,6 +178,7 @@ void
 add_limit_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_limit_keeps_what_was_found, 0, 3);
+    tcase_add_loop_test(tests, a_partial_result_has_each_fixed_point_once, 0, 2);
     tcase_add_test(tests, parts_add_up);
     tcase_add_test(tests, mistakes_are_refused);
 }

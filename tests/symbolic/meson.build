@@ -1,5 +1,5 @@
 test_programs += {
   'name': 'symbolic',
-  'sources': files('diagrams.c', 'limits.c', 'oracle.c', 'suites.c') + naive_sources,
+  'sources': files('diagrams.c', 'limits.c', 'oracle.c', 'suites.c', 'traps.c') + naive_sources,
   'dependencies': [asyncbool_private_dep],
 }

@@ -105,3 +105,28 @@ ask_of_any_size(ab_context *ctx, struct trial *trial)
                               0, AB_PERTURB_KNOCK_OUT, 1, &result));
     return AB_OK;
 }
+
+static ab_status
+ask_each_kind(ab_context *ctx, struct trial *trial, ab_at_limit at_limit)
+{
+    OWNED(ab_options, options);
+    ab_result *result;
+
+    BASE_TRY(ab_options_new(ctx, &options));
+    ab_options_set_at_limit(options, at_limit);
+    for (ab_trap_kind kind = AB_TRAP_MINIMAL; kind <= AB_TRAP_FIXED; kind++)
+        NOTE(ab_ask_trap_spaces(ctx, trial->given->levels.network, options, kind, &result));
+    return AB_OK;
+}
+
+ab_status
+ask_trap_spaces(ab_context *ctx, struct trial *trial)
+{
+    return ask_each_kind(ctx, trial, AB_AT_LIMIT_FAIL);
+}
+
+ab_status
+keep_some_trap_spaces(ab_context *ctx, struct trial *trial)
+{
+    return ask_each_kind(ctx, trial, AB_AT_LIMIT_KEEP);
+}

@@ -29,7 +29,6 @@ static const struct cli_option option_rows = {
 };
 
 static const struct heading headings[] = {
-    FIELD("fixed_point_count", "Fixed points"),
     FIELD("attractor_states", "States in attractors"),
     FIELD("method", NULL),
     FIELD("partial", "Partial: there may be more", .style = WHEN_SAMPLED),
@@ -55,15 +54,15 @@ rows_wanted(const struct cli_call *call, double count)
 }
 
 static void
-write_groups(struct cli_call *call, const ab_result *result)
+write_table(struct cli_call *call, const ab_result *result, const char *name)
 {
-    const ab_table *groups = ab_result_find(result, "groups");
+    const ab_table *table = ab_result_find(result, name);
 
-    if (groups == NULL)
+    if (table == NULL)
         return;
-    report_begin_table(call, result, groups, headings);
-    report_rows(call, result, groups, headings);
-    report_end_table(call, result, groups, headings, ab_table_row_count(groups));
+    report_begin_table(call, result, table, headings);
+    report_rows(call, result, table, headings);
+    report_end_table(call, result, table, headings, ab_table_row_count(table));
 }
 
 static void
@@ -88,7 +87,8 @@ write_pages(struct cli_call *call, ab_cursor *cursor, const ab_options *options,
         const ab_table *table = ab_result_find(page, "attractors");
         if (listed == 0) {
             report_summary(call, page, headings);
-            write_groups(call, page);
+            write_table(call, page, "groups");
+            write_table(call, page, "trap_spaces");
             report_begin_table(call, page, table, headings);
         }
         report_rows(call, page, table, headings);

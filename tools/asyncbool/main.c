@@ -6,6 +6,7 @@ static const struct cli_command *const commands[] = {
     &command_components,
     &command_screen,
     &command_attractors,
+    &command_trap_spaces,
     /* Explaining a behaviour. */
     &command_operational,
     &command_map,

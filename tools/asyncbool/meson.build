@@ -26,6 +26,7 @@ commands += {'asyncbool': executable('asyncbool',
   'sensitivity.c',
   'successor.c',
   'times.c',
+  'trap_spaces.c',
   dependencies: [cli_dep, asyncbool_dep],
   install: true,
 )}

@@ -298,6 +298,21 @@ class Network(Shown, Handle):
         """
         return AttractorSet(self, start, at_limit, effort)
 
+    def trap_spaces(
+        self,
+        kind: Literal["minimal", "maximal", "fixed"] = "minimal",
+        *,
+        limit: int = 10_000,
+        at_limit: Literal["fail", "keep"] = "fail",
+    ) -> Result:
+        """The exact `trap_space_count`, and the `trap_spaces` as patterns with `*` where free.
+
+        Args:
+            kind: The smallest trap spaces, the largest, or the fixed points alone.
+            limit: The most to list; 0 for all.
+        """
+        return self._ask("trap_spaces", {"at_limit": at_limit}, kind, row_limit=limit)
+
     def course(
         self,
         times: Sequence[float] | Array,

@@ -27,12 +27,13 @@ displays <- list(
       "states", "transitions", "components", "levels", "attractor_count", "expected_steps",
       "expected_steps_lower", "chain", "method", "exact", "trajectories", "error_bound"
     ),
-    c("attractors", "groups", "phenotypes")
+    c("attractors", "groups", "phenotypes", "fixed_points", "trap_spaces")
   ),
   attractors = list(
     "Attractors", c("attractor_count", "fixed_point_count", "attractor_states", "counted"),
-    c("attractors", "groups")
+    c("attractors", "groups", "trap_spaces")
   ),
+  trap_spaces = list("Trap spaces", c("kind", "trap_space_count"), "trap_spaces"),
   times = list(
     "Times to an attractor", c("expected_steps", "expected_time", method_fields), "attractors"
   ),

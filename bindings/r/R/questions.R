@@ -67,6 +67,27 @@ network_info <- function(network, fix = NULL, ...) {
   ask("info", as.list(environment()), ...)
 }
 
+#' Trap spaces and fixed points
+#'
+#' A trap space gives values to some variables, which then keep them whatever the others do. Each
+#' minimal one holds at least one attractor. Counts are exact, over all values of the inputs.
+#'
+#' @inheritParams analyze
+#' @param kind `"minimal"`; `"maximal"`, for the largest other than the whole state space; or
+#'   `"fixed"`, for the fixed points alone.
+#' @param limit The most to list; `Inf` for all.
+#' @return A list with `trap_space_count`, `partial`, and the data frame `trap_spaces`. Its `pattern`
+#'   has a digit for each variable, or `*` for a free one.
+#' @examples
+#' network <- load_network(example_file("apoptosis.bnet"))
+#' trap_spaces(network)
+#' trap_spaces(network, "fixed", fix = c(TNF = 0))$trap_space_count
+#' @export
+trap_spaces <- function(network, kind = "minimal", fix = NULL, limit = 10000, partial = FALSE,
+                        ...) {
+  ask("trap_spaces", as.list(environment()), ...)
+}
+
 # Puts a question to the library, with the arguments of the function that the user called.
 ask <- function(.question, .arguments, ...) {
   .arguments[c("network", "start", "weights", "rows", "limit")] <- list(

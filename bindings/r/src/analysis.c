@@ -77,6 +77,7 @@ QUESTION(times)
 QUESTION(activity)
 QUESTION(sensitivity, arg_text(call, "attractor"))
 QUESTION(distribution, arg_whole(call, "steps", UINT64_MAX))
+QUESTION(trap_spaces, (ab_trap_kind)CHOICE("kind", "minimal", "maximal", "fixed"))
 QUESTION(course, arg_numbers(call, "times", arg_length(call, "times")), arg_length(call, "times"))
 
 static void
@@ -129,6 +130,7 @@ const struct routine analysis_routines[] = {
     {"ask_activity", ask_activity},
     {"ask_sensitivity", ask_sensitivity},
     {"ask_distribution", ask_distribution},
+    {"ask_trap_spaces", ask_trap_spaces},
     {"ask_course", ask_course},
     {"memory", memory},
     {"attractors", attractors},

@@ -36,6 +36,7 @@ struct ab_findings {
     size_t group_capacity;
     size_t phenotype_count;
     struct ab_estimate *phenotypes;
+    struct ab_attractors *unfinished_search; /* or NULL; it has the trap spaces */
 };
 
 /* Sets the request's findings, which are for ab_findings_free() even after a failure. */

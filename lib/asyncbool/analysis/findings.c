@@ -62,6 +62,7 @@ ab_findings_free(struct ab_findings *findings)
     }
     for (int figure = 0; figure < AB_FIGURE_COUNT; figure++)
         base_free(findings->digits[figure]);
+    ab_attractors_free(findings->unfinished_search);
     base_free(findings->listed);
     base_free(findings->patterns);
     base_names_clear(&findings->group_patterns);

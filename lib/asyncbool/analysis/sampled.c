@@ -87,8 +87,9 @@ find_attractors(ab_context *ctx, struct ab_sampled_analysis *s)
     struct ab_deadline outer =
         ab_deadline_share(ctx, request->options.at_limit == AB_AT_LIMIT_KEEP ? 0.5 : 1);
 
-    ab_status status = ab_attractors_search(ctx, request->network, request->start, AB_AT_LIMIT_KEEP,
-                                            &budget, &s->attractors);
+    ab_status status =
+        (s->phenotypes_only ? ab_attractors_search : ab_attractors_search_with_traps)(
+            ctx, request->network, request->start, AB_AT_LIMIT_KEEP, &budget, &s->attractors);
     if (status == AB_OK && s->attractors->status != AB_ERR_TOO_LARGE)
         status = ab_keep_at_limit(ctx, request, s->attractors->status);
     ab_deadline_restore(ctx, outer);
@@ -98,6 +99,8 @@ find_attractors(ab_context *ctx, struct ab_sampled_analysis *s)
     if (s->attractors->status == AB_OK)
         return ab_findings_set_count(ctx, request->findings, AB_FIGURE_ATTRACTORS, total->value,
                                      total->digits);
+    if (!s->phenotypes_only)
+        request->findings->unfinished_search = base_retain(s->attractors);
     if (s->attractors->status != AB_ERR_TOO_LARGE || s->phenotypes_only)
         return AB_OK;
     request->findings->status = AB_ERR_TOO_LARGE;
@@ -134,7 +137,7 @@ inputs_decide(const ab_attractors *attractors)
 {
     const struct ab_part *part = attractors->parts;
 
-    if (attractors->status != AB_OK || attractors->part_count != 1 || part->fixed_only)
+    if (attractors->status != AB_OK || attractors->part_count != 1)
         return false;
     for (uint32_t m = 0; m < part->encoding.module_count; m++) {
         const struct ab_encoding *encoding = &part->encoding;

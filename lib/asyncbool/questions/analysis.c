@@ -140,7 +140,7 @@ write_findings(ab_context *ctx, struct ab_answer *answer, const struct ab_findin
         BASE_TRY(write_groups(ctx, answer, found));
     if (found->phenotype_count > 0)
         write_phenotypes(answer, found);
-    return AB_OK;
+    return ab_write_known_traps(ctx, answer, found->unfinished_search, true);
 }
 
 static ab_status

@@ -69,6 +69,13 @@ ab_status ab_put_place(ab_context *ctx, struct ab_answer *answer, uint64_t place
 void ab_field_graph_method(struct ab_answer *answer);
 void ab_field_chain_method(struct ab_answer *answer, double error_bound);
 
+/*
+ * What stands in for the attractors that a search did not find: the minimal trap spaces and, with
+ * `list_fixed_points`, a table of those. Nothing if it finished, or is NULL.
+ */
+ab_status ab_write_known_traps(ab_context *ctx, struct ab_answer *answer,
+                               const struct ab_attractors *attractors, bool list_fixed_points);
+
 /* The names of the request's phenotypes. */
 void ab_field_phenotypes(struct ab_answer *answer);
 

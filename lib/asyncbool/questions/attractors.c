@@ -172,8 +172,11 @@ write_listing(ab_context *ctx, struct ab_answer *answer, struct listing *l)
     }
     if (grouped && attractors->status == AB_OK && l->cursor->listed == 0)
         BASE_TRY(write_groups(ctx, answer, attractors));
+    bool first_page = l->states == NULL && l->cursor->listed == 0;
     BASE_TRY(l->states != NULL ? write_located(ctx, answer, l)
                                : write_next_attractors(ctx, answer, l));
+    if (first_page)
+        BASE_TRY(ab_write_known_traps(ctx, answer, attractors, false));
     ab_field_method(w, "symbolic", attractors->status == AB_OK, l->partial);
     if (l->reachable != NULL)
         ab_field_text(w, "counted", "all with the start's inputs, reachable or not");

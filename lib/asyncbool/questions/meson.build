@@ -13,4 +13,5 @@ sources += files(
   'screens.c',
   'sensitivity.c',
   'times.c',
+  'trap_spaces.c',
 )

@@ -16,6 +16,14 @@ enum {
     MOST_INPUTS_WEIGHED = 256
 };
 
+/*
+ * Steps for the fixed points, and again for the minimal trap spaces, once the search has failed.
+ * While it goes on under a time limit they get a share of its steps, whenever those have grown.
+ */
+#define TRAP_STEPS 1e8
+#define TRAP_SHARE 0.5
+#define TRAP_GROWTH 3
+
 struct search {
     ab_context *ctx;
     const ab_network *network;
@@ -26,8 +34,9 @@ struct search {
     size_t trap_space_count, trap_space_capacity;
     struct ab_schedule schedule;
 
-    /* In case a limit cuts the search short: the fixed points of the unfinished trap spaces. */
-    struct ab_part spare;
+    bool with_traps;
+    double spent,
+        spent_at_traps; /* the steps of all attempts: now, and when traps were last sought */
 };
 
 static ab_status
@@ -36,11 +45,7 @@ pack_constants(ab_context *ctx, struct ab_part *part, size_t n)
     part->constants = BASE_NEW(ctx, uint64_t, 2 * (n / 64 + 1));
     if (part->constants == NULL)
         return AB_ERR_NO_MEMORY;
-    for (size_t v = 0; v < n; v++) {
-        part->constants[2 * (v / 64)] |= (uint64_t)(part->encoding.trap_space[v] != '*') << v % 64;
-        part->constants[2 * (v / 64) + 1] |= (uint64_t)(part->encoding.trap_space[v] == '1')
-                                             << v % 64;
-    }
+    ab_part_pack_constants(part);
     return AB_OK;
 }
 
@@ -59,6 +64,7 @@ solve(struct search *s, struct ab_part *part)
         part->nodes = ab_dd_export(&dd, part->sets, part->set_count, &part->node_count);
     }
     ab_status status = dd.status;
+    s->spent += (double)dd.steps;
     ab_schedule_close(&s->schedule, &dd);
     return status == AB_OK ? pack_constants(s->ctx, part, s->width) : status;
 }
@@ -87,29 +93,49 @@ attempt(struct search *s, const char *trap_space)
                                         s->schedule.ordering, &part.encoding);
     if (status == AB_OK)
         status = solve(s, &part);
-    if (status == AB_OK) {
+    if (status == AB_OK)
         keep(s, &part);
-        ab_part_clear(&s->spare);
-    }
     ab_part_clear(&part);
     return status;
 }
 
-/* Fixed points are usually far cheaper than the rest. A failure only leaves no spare. */
+/* Tries to improve on `*best`. A lack of memory only leaves that as it is. */
 static ab_status
-prepare_spare(struct search *s, const char *trap_space)
+improve_traps(struct search *s, ab_trap_kind kind, double steps, struct ab_traps **best)
 {
-    ab_status status = ab_encoding_make(s->ctx, s->network, s->start, trap_space,
-                                        s->schedule.ordering, &s->spare.encoding);
+    struct ab_traps *found;
 
-    if (status == AB_OK) {
-        s->spare.fixed_only = true;
-        ab_encoding_merge_modules(&s->spare.encoding);
-        status = solve(s, &s->spare);
-    }
+    if (*best != NULL && (*best)->status == AB_OK)
+        return AB_OK;
+    ab_status status = ab_traps_find(s->ctx, s->network,
+                                     (struct ab_trap_query){kind, NULL, s->start, steps}, &found);
     if (status != AB_OK)
-        ab_part_clear(&s->spare);
-    return status == AB_ERR_TOO_LARGE || status == AB_ERR_NO_MEMORY ? AB_OK : status;
+        return status == AB_ERR_NO_MEMORY ? AB_OK : status;
+    bool better =
+        *best == NULL || found->status == AB_OK || found->count.value > (*best)->count.value;
+    ab_traps_free(better ? *best : found);
+    if (better)
+        *best = found;
+    return AB_OK;
+}
+
+/* These are usually far cheaper than the attractors, and stand in for those that are not found. */
+static ab_status
+find_traps(struct search *s, double steps)
+{
+    s->spent_at_traps = s->spent;
+    BASE_TRY(improve_traps(s, AB_TRAP_FIXED, steps, &s->result->fixed_points));
+    BASE_TRY(improve_traps(s, AB_TRAP_MINIMAL, steps, &s->result->minimal_traps));
+    base_stage(s->ctx, "searching for attractors", 0);
+    return AB_OK;
+}
+
+static void
+drop_traps(ab_attractors *attractors)
+{
+    ab_traps_free(attractors->fixed_points);
+    ab_traps_free(attractors->minimal_traps);
+    attractors->fixed_points = attractors->minimal_traps = NULL;
 }
 
 /* Writes to `half` the trap space with one more input set. */
@@ -216,7 +242,7 @@ regroup(struct search *s, ab_status failure)
 }
 
 static ab_status
-search(struct search *s, ab_at_limit at_limit)
+search(struct search *s)
 {
     BASE_TRY(BASE_RESERVE(s->ctx, s->trap_spaces, s->trap_space_capacity, s->width + 1));
     ab_subspace_whole(s->network, s->trap_spaces);
@@ -235,34 +261,82 @@ search(struct search *s, ab_at_limit at_limit)
             return status;
         if (s->schedule.left <= 0)
             return AB_ERR_TOO_LARGE;
-        if (at_limit == AB_AT_LIMIT_KEEP && s->spare.encoding.trap_space == NULL &&
-            isinf(s->schedule.left) &&
-            (status == AB_ERR_NO_MEMORY || (s->ctx->deadline > 0 && s->schedule.ordering.seed > 0)))
-            BASE_TRY(prepare_spare(s, trap_space));
+        if (s->with_traps && s->ctx->deadline > 0 && s->spent > TRAP_GROWTH * s->spent_at_traps)
+            BASE_TRY(find_traps(s, TRAP_SHARE * s->spent));
         BASE_TRY(regroup(s, status));
     }
     return AB_OK;
 }
 
+/* Adds a total over the parts. `term` is scratch. */
+static ab_status
+add_parts(ab_context *ctx, const ab_attractors *attractors, int total, struct ab_number *sum,
+          struct ab_number *term)
+{
+    for (size_t p = 0; p < attractors->part_count; p++) {
+        BASE_TRY(ab_number_read(ctx, term, attractors->parts[p].nodes,
+                                attractors->parts[p].sets[total]));
+        BASE_TRY(ab_number_add(ctx, sum, term));
+    }
+    return AB_OK;
+}
+
+/* The fixed points that lie in no part. `sum` and `term` are scratch. */
+static ab_status
+count_lone(ab_context *ctx, const ab_attractors *attractors, struct ab_number *lone,
+           struct ab_number *sum, struct ab_number *term)
+{
+    const struct ab_traps *points = attractors->fixed_points;
+
+    if (points == NULL)
+        return AB_OK;
+    BASE_TRY(ab_trap_graph_count(ctx, &points->graph, points->sum, lone));
+    BASE_TRY(add_parts(ctx, attractors, AB_TOTAL_FIXED_POINTS, sum, term));
+    ab_number_subtract(lone, sum);
+    return ab_number_set(ctx, sum, 0);
+}
+
 static ab_status
 add_up(ab_context *ctx, ab_attractors *attractors)
 {
-    struct ab_number sum = {0}, term = {0};
-    ab_status status = AB_OK;
+    struct ab_number lone = {0}, sum = {0}, term = {0};
+    ab_status status = count_lone(ctx, attractors, &lone, &sum, &term);
 
     for (int t = 0; t < AB_TOTAL_COUNT && status == AB_OK; t++) {
-        for (size_t p = 0; p < attractors->part_count && status == AB_OK; p++) {
-            status = ab_number_read(ctx, &term, attractors->parts[p].nodes,
-                                    attractors->parts[p].sets[t]);
-            if (status == AB_OK)
-                status = ab_number_add(ctx, &sum, &term);
-        }
+        status = add_parts(ctx, attractors, t, &sum, &term);
+        if (status == AB_OK)
+            status = ab_number_add(ctx, &sum, &lone);
         if (status == AB_OK)
             status = ab_count_take(ctx, &attractors->totals[t], &sum);
     }
+    ab_number_clear(&lone);
     ab_number_clear(&sum);
     ab_number_clear(&term);
     return status;
+}
+
+static ab_status
+finish_partial(struct search *s, ab_status limit, ab_at_limit at_limit)
+{
+    ab_attractors *result = s->result;
+    bool kept = at_limit == AB_AT_LIMIT_KEEP || limit == AB_ERR_TOO_LARGE;
+
+    if (kept && s->with_traps && limit != AB_ERR_TIME_LIMIT)
+        BASE_TRY(find_traps(s, limit == AB_ERR_TOO_LARGE ? s->spent : TRAP_STEPS));
+
+    /* Of an incomplete list, it is not known how many lie in the parts. */
+    const struct ab_traps *points = result->fixed_points;
+    if (points != NULL && points->status != AB_OK &&
+        (result->part_count > 0 || ab_traps_numbered(points) == 0)) {
+        ab_traps_free(result->fixed_points);
+        result->fixed_points = NULL;
+    }
+    base_set_error(s->ctx,
+                   "the %s ran out before all attractors were found; fixing inputs or key "
+                   "variables makes the search much smaller",
+                   limit == AB_ERR_NO_MEMORY ? "memory" : "time");
+    result->status = limit;
+    return kept ? AB_OK : limit;
 }
 
 static ab_status
@@ -274,27 +348,18 @@ fill(struct search *s, ab_at_limit at_limit)
         return AB_ERR_NO_MEMORY;
 
     base_stage(s->ctx, "searching for attractors", 0);
-    ab_status status = search(s, at_limit);
-    if (status == AB_ERR_TIME_LIMIT || status == AB_ERR_NO_MEMORY || status == AB_ERR_TOO_LARGE) {
-        base_set_error(s->ctx,
-                       "the %s ran out before all attractors were found; fixing inputs or key "
-                       "variables makes the search much smaller",
-                       status == AB_ERR_NO_MEMORY ? "memory" : "time");
-        if (at_limit != AB_AT_LIMIT_KEEP && status != AB_ERR_TOO_LARGE)
-            return status;
-        s->result->status = status;
-        keep(s, &s->spare);
-    } else if (status == AB_ERR_TOO_LARGE) {
-        s->result->status = status;
-    } else if (status != AB_OK) {
-        return status;
-    }
-    return add_up(s->ctx, s->result);
+    ab_status status = search(s);
+    if (status == AB_OK)
+        drop_traps(s->result);
+    else if (status == AB_ERR_TIME_LIMIT || status == AB_ERR_NO_MEMORY ||
+             status == AB_ERR_TOO_LARGE)
+        status = finish_partial(s, status, at_limit);
+    return status == AB_OK ? add_up(s->ctx, s->result) : status;
 }
 
-ab_status
-ab_attractors_search(ab_context *ctx, const ab_network *network, const ab_start *start,
-                     ab_at_limit at_limit, double *steps, ab_attractors **out)
+static ab_status
+find(ab_context *ctx, const ab_network *network, const ab_start *start, ab_at_limit at_limit,
+     bool with_traps, double *steps, ab_attractors **out)
 {
     ab_start *resolved = NULL;
     if (start != NULL)
@@ -304,6 +369,7 @@ ab_attractors_search(ab_context *ctx, const ab_network *network, const ab_start 
                        .start = resolved,
                        .result = BASE_NEW(ctx, ab_attractors, 1),
                        .width = network->variable_count,
+                       .with_traps = with_traps && at_limit == AB_AT_LIMIT_KEEP,
                        .schedule = ab_schedule_start(network, *steps)};
     ab_status status = s.result != NULL ? fill(&s, at_limit) : AB_ERR_NO_MEMORY;
 
@@ -311,8 +377,6 @@ ab_attractors_search(ab_context *ctx, const ab_network *network, const ab_start 
         *out = s.result;
     else
         ab_attractors_free(s.result);
-    *steps = s.schedule.left;
-    ab_part_clear(&s.spare);
     base_free(s.trap_spaces);
     ab_start_free(resolved);
     *steps = s.schedule.left;
@@ -320,11 +384,25 @@ ab_attractors_search(ab_context *ctx, const ab_network *network, const ab_start 
 }
 
 ab_status
+ab_attractors_search(ab_context *ctx, const ab_network *network, const ab_start *start,
+                     ab_at_limit at_limit, double *steps, ab_attractors **out)
+{
+    return find(ctx, network, start, at_limit, false, steps, out);
+}
+
+ab_status
+ab_attractors_search_with_traps(ab_context *ctx, const ab_network *network, const ab_start *start,
+                                ab_at_limit at_limit, double *steps, ab_attractors **out)
+{
+    return find(ctx, network, start, at_limit, true, steps, out);
+}
+
+ab_status
 ab_attractors_find(ab_context *ctx, const ab_network *network, const ab_start *start,
                    ab_at_limit at_limit, ab_attractors **out)
 {
     BASE_ENTER(ctx, out, network != NULL);
-    return ab_attractors_search(ctx, network, start, at_limit, &(double){INFINITY}, out);
+    return ab_attractors_search_with_traps(ctx, network, start, at_limit, &(double){INFINITY}, out);
 }
 
 void
@@ -336,6 +414,7 @@ ab_attractors_free(ab_attractors *attractors)
         ab_part_clear(&attractors->parts[p]);
     for (int t = 0; t < AB_TOTAL_COUNT; t++)
         ab_count_clear(&attractors->totals[t]);
+    drop_traps(attractors);
     ab_network_free(attractors->network);
     base_free(attractors->parts);
     base_free(attractors->may_oscillate);

@@ -3,6 +3,7 @@
 #define SYMBOLIC_ATTRACTORS_H
 
 #include "symbolic/part.h"
+#include "symbolic/traps.h"
 
 #include <asyncbool/attractors.h>
 
@@ -20,6 +21,12 @@ struct ab_attractors {
      * variable can flip lies in none, which spares a trajectory nearly all calls to seek.
      */
     bool *may_oscillate;
+
+    /*
+     * Only in a partial result, and perhaps NULL. The fixed points that lie in no part count as
+     * attractors too, and come last.
+     */
+    struct ab_traps *fixed_points, *minimal_traps;
 };
 
 /*
@@ -28,6 +35,11 @@ struct ab_attractors {
  */
 ab_status ab_attractors_search(ab_context *ctx, const ab_network *network, const ab_start *start,
                                ab_at_limit at_limit, double *steps, ab_attractors **out);
+
+/* The same, but a partial result also has the fixed points and the minimal trap spaces. */
+ab_status ab_attractors_search_with_traps(ab_context *ctx, const ab_network *network,
+                                          const ab_start *start, ab_at_limit at_limit,
+                                          double *steps, ab_attractors **out);
 
 struct ab_cursor {
     ab_attractors *attractors;
@@ -38,6 +50,11 @@ struct ab_cursor {
     /* Which diagrams have a path under the labels upstream: twice an epoch, plus the answer. */
     uint64_t *verdicts, *epochs, clock;
     ab_set *path;
+
+    /* A fixed point that lies in no part gets this one, which has no free variable. */
+    struct ab_part lone;
+    struct ab_trap_reader fixed_points;
+    uint32_t next_fixed_point;
 
     uint64_t listed; /* by ab_cursor_result() */
 

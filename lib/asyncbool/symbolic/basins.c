@@ -43,9 +43,13 @@ free_ancestors(ab_context *ctx, ab_cursor *cursor, struct ancestry *a)
         for (uint32_t i = encoding->first_member[m]; i < encoding->first_member[m + 1]; i++)
             free_variable(a, encoding->variables[encoding->members[i]]);
     }
-    /* A level that keeps its value still limits the others of its variable. */
+    /*
+     * A level that keeps its value still limits the others of its variable. Of a lone fixed point,
+     * no rivals are known.
+     */
     for (uint32_t v = 0; v < a->network->variable_count; v++) {
-        if (a->network->variables[v].threshold > 0 && ab_network_is_input(a->network, v))
+        if (cursor->part == &cursor->lone ||
+            (a->network->variables[v].threshold > 0 && ab_network_is_input(a->network, v)))
             free_variable(a, v);
     }
     if (a->count == 0)

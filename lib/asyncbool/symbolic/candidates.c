@@ -278,13 +278,12 @@ search_reduced(struct reduction *r, ab_set *scratch, ab_set *fixed, ab_set *cand
     left.var_set = ab_dd_exists(dd, left.var_set, gone);
     if (ab_dd_ok(dd))
         search(&left, r->member_at, scratch, fixed, &moving);
-    if (candidates != NULL && r->replaced_count > 0 && moving != AB_DD_FALSE)
+    if (r->replaced_count > 0 && moving != AB_DD_FALSE)
         moving = ab_thin_candidates(&left, moving, *fixed, IDLE_ROUNDS, 0);
 
     ab_set care = left.care != r->whole->care ? r->whole->care : AB_DD_TRUE;
     *fixed = ab_dd_and(dd, lift(r, *fixed), care);
-    if (candidates != NULL)
-        *candidates = ab_dd_and(dd, lift(r, moving), care);
+    *candidates = ab_dd_and(dd, lift(r, moving), care);
     base_free(left.flips);
     base_free(left.rules);
 }
@@ -309,7 +308,7 @@ ab_find_candidates(struct ab_subnetwork *subnet, ab_set *fixed, ab_set *candidat
         if (count >= FEWEST_REDUCED && count <= MOST_REDUCED)
             reduce(&r, scratch);
         search_reduced(&r, scratch, fixed, candidates);
-        if (subnet->driven && candidates != NULL) {
+        if (subnet->driven) {
             ab_set still = at_rest(subnet, *fixed, NULL);
             *candidates = ab_dd_or(dd, *candidates, ab_dd_minus(dd, *fixed, still));
             *fixed = still;

@@ -5,6 +5,22 @@
 
 #include <string.h>
 
+static ab_status
+open_fixed_points(ab_context *ctx, ab_cursor *cursor)
+{
+    const ab_attractors *attractors = cursor->attractors;
+    size_t n = attractors->network->variable_count;
+
+    if (attractors->fixed_points == NULL)
+        return AB_OK;
+    cursor->lone.encoding.width = (uint32_t)n;
+    cursor->lone.encoding.trap_space = BASE_NEW(ctx, char, n);
+    cursor->lone.constants = BASE_NEW(ctx, uint64_t, 2 * (n / 64 + 1));
+    if (cursor->lone.encoding.trap_space == NULL || cursor->lone.constants == NULL)
+        return AB_ERR_NO_MEMORY;
+    return ab_trap_reader_open(ctx, attractors->fixed_points, &cursor->fixed_points);
+}
+
 ab_status
 ab_cursor_new(ab_context *ctx, const ab_attractors *attractors, ab_cursor **out)
 {
@@ -27,7 +43,7 @@ ab_cursor_new(ab_context *ctx, const ab_attractors *attractors, ab_cursor **out)
     cursor->bits = BASE_NEW(ctx, uint64_t, n / 64 + 1);
     if (cursor->values == NULL || cursor->probe == NULL || cursor->verdicts == NULL ||
         cursor->epochs == NULL || cursor->path == NULL || cursor->pattern == NULL ||
-        cursor->state == NULL || cursor->bits == NULL) {
+        cursor->state == NULL || cursor->bits == NULL || open_fixed_points(ctx, cursor) != AB_OK) {
         ab_cursor_free(cursor);
         return AB_ERR_NO_MEMORY;
     }
@@ -41,6 +57,8 @@ ab_cursor_free(ab_cursor *cursor)
     if (cursor == NULL)
         return;
     ab_attractors_free(cursor->attractors);
+    ab_part_clear(&cursor->lone);
+    ab_trap_reader_close(&cursor->fixed_points);
     base_free(cursor->values);
     base_free(cursor->probe);
     base_free(cursor->verdicts);
@@ -167,7 +185,7 @@ ab_cursor_has_rivals(ab_cursor *cursor, uint32_t module)
     const struct ab_part *part = cursor->part;
     ab_set labels = ab_module_sets(part, module)[AB_MODULE_LABELS];
 
-    return part->fixed_only || complete(cursor, module, labels, 0, cursor->probe) != AB_NO_VERTEX;
+    return complete(cursor, module, labels, 0, cursor->probe) != AB_NO_VERTEX;
 }
 
 /* Counts like an odometer, whose last wheel is the last module. */
@@ -187,20 +205,75 @@ advance_in_part(ab_cursor *cursor)
     return false;
 }
 
+static bool
+in_trap_space(const struct ab_part *part, const uint64_t *state, size_t variable_count)
+{
+    for (size_t word = 0; 64 * word < variable_count; word++) {
+        if ((state[word] & part->constants[2 * word]) != part->constants[2 * word + 1])
+            return false;
+    }
+    return true;
+}
+
+static bool
+lone_lies_in_part(ab_cursor *cursor)
+{
+    const ab_attractors *attractors = cursor->attractors;
+    size_t n = attractors->network->variable_count, p = 0;
+
+    for (size_t word = 0; 64 * word < n; word++)
+        cursor->bits[word] = cursor->lone.constants[2 * word + 1];
+    while (p < attractors->part_count && !in_trap_space(&attractors->parts[p], cursor->bits, n))
+        p++;
+    return p < attractors->part_count;
+}
+
+/* Moves to the next fixed point that lies in no part, if there is one. */
+static ab_status
+advance_lone(ab_context *ctx, ab_cursor *cursor)
+{
+    const struct ab_traps *points = cursor->attractors->fixed_points;
+
+    cursor->part = NULL;
+    while (points != NULL && cursor->next_fixed_point < ab_traps_numbered(points)) {
+        BASE_TRY(base_poll_loop(ctx, cursor->next_fixed_point));
+        ab_trap_read(&cursor->fixed_points, cursor->next_fixed_point++,
+                     cursor->lone.encoding.trap_space);
+        ab_part_pack_constants(&cursor->lone);
+        if (!lone_lies_in_part(cursor)) {
+            cursor->part = &cursor->lone;
+            break;
+        }
+    }
+    return AB_OK;
+}
+
+static ab_status
+advance(ab_context *ctx, ab_cursor *cursor)
+{
+    const ab_attractors *attractors = cursor->attractors;
+
+    if (cursor->part == &cursor->lone)
+        return advance_lone(ctx, cursor);
+    if (cursor->part != NULL && advance_in_part(cursor))
+        return AB_OK;
+
+    size_t next = cursor->part == NULL ? 0 : (size_t)(cursor->part - attractors->parts) + 1;
+    cursor->next_fixed_point = 0;
+    if (next == attractors->part_count)
+        return advance_lone(ctx, cursor);
+    cursor->part = &attractors->parts[next];
+    restart_modules(cursor, 0);
+    return AB_OK;
+}
+
 ab_status
 ab_cursor_next(ab_context *ctx, ab_cursor *cursor, int *found)
 {
     BASE_ENTER(ctx, found, cursor != NULL);
-    const ab_attractors *attractors = cursor->attractors;
-
-    if (cursor->part == NULL || !advance_in_part(cursor)) {
-        size_t next = cursor->part == NULL ? 0 : (size_t)(cursor->part - attractors->parts) + 1;
-
-        cursor->part = next < attractors->part_count ? &attractors->parts[next] : NULL;
-        if (cursor->part == NULL)
-            return AB_OK;
-        restart_modules(cursor, 0);
-    }
+    BASE_TRY(advance(ctx, cursor));
+    if (cursor->part == NULL)
+        return AB_OK;
     BASE_TRY(ab_cursor_describe(ctx, cursor));
     *found = 1;
     return AB_OK;
@@ -225,16 +298,6 @@ ab_cursor_read(ab_context *ctx, ab_cursor *cursor, size_t most, char *patterns, 
         *count = row + 1;
     }
     return AB_OK;
-}
-
-static bool
-in_trap_space(const struct ab_part *part, const uint64_t *state, size_t variable_count)
-{
-    for (size_t word = 0; 64 * word < variable_count; word++) {
-        if ((state[word] & part->constants[2 * word]) != part->constants[2 * word + 1])
-            return false;
-    }
-    return true;
 }
 
 /* Writes the state's values at a module's vars, as the label of a fixed point. */
@@ -298,7 +361,13 @@ ab_cursor_seek(ab_cursor *cursor, const uint64_t *state)
             return true;
     }
     cursor->part = NULL;
-    return false;
+    if (attractors->fixed_points == NULL || !ab_trap_is_fixed_point(&cursor->fixed_points, state))
+        return false;
+    for (uint32_t v = 0; v < cursor->lone.encoding.width; v++)
+        cursor->lone.encoding.trap_space[v] = "01"[ab_state_bit(state, v)];
+    ab_part_pack_constants(&cursor->lone);
+    cursor->part = &cursor->lone;
+    return true;
 }
 
 void

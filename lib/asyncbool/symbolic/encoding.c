@@ -198,17 +198,6 @@ ab_encoding_make(ab_context *ctx, const ab_network *network, const ab_start *sta
 }
 
 void
-ab_encoding_merge_modules(struct ab_encoding *encoding)
-{
-    for (uint32_t position = 0; position < encoding->count; position++) {
-        encoding->module_of[position] = 0;
-        encoding->members[position] = position;
-    }
-    encoding->module_count = encoding->count > 0;
-    encoding->first_member[encoding->module_count] = encoding->count;
-}
-
-void
 ab_encoding_clear(struct ab_encoding *encoding)
 {
     base_free(encoding->trap_space);

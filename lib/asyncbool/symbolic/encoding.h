@@ -44,9 +44,6 @@ ab_status ab_encoding_make(ab_context *ctx, const ab_network *network, const ab_
                            struct ab_encoding *encoding);
 void ab_encoding_clear(struct ab_encoding *encoding);
 
-/* Makes one module of them all. */
-void ab_encoding_merge_modules(struct ab_encoding *encoding);
-
 /* A network variable as a diagram: its value var, or its constant. */
 ab_set ab_encoding_variable(struct ab_dd *dd, const struct ab_encoding *encoding,
                             uint32_t variable);

@@ -259,7 +259,7 @@ ab_solve_module(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t mod
     struct ab_module *entry = &part->modules[module];
     ab_set fixed, candidates = AB_DD_FALSE;
 
-    ab_find_candidates(subnet, &fixed, part->fixed_only ? NULL : &candidates);
+    ab_find_candidates(subnet, &fixed, &candidates);
     ab_part_push(dd, part, candidates);
     ab_part_push(dd, part, fixed);
     ab_part_push(dd, part, fixed);

@@ -19,7 +19,7 @@ struct ab_subnetwork {
     uint32_t *turns; /* one for each variable */
 };
 
-/* Finds the fixed points, and a small set with a state of every other attractor (or NULL). */
+/* Finds the fixed points, and a small set with a state of every other attractor. */
 void ab_find_candidates(struct ab_subnetwork *subnet, ab_set *fixed, ab_set *candidates);
 
 /*

@@ -47,6 +47,15 @@ ab_number_add(ab_context *ctx, struct ab_number *sum, const struct ab_number *te
     return AB_OK;
 }
 
+void
+ab_number_subtract(struct ab_number *rest, const struct ab_number *term)
+{
+    if (term->length > 0)
+        mpn_sub(rest->limbs, rest->limbs, (mp_size_t)rest->length, term->limbs,
+                (mp_size_t)term->length);
+    trim(rest);
+}
+
 ab_status
 ab_number_multiply(ab_context *ctx, struct ab_number *product, const struct ab_number *factor)
 {

@@ -20,6 +20,8 @@ ab_status ab_number_set(ab_context *ctx, struct ab_number *number, mp_limb_t val
 ab_status ab_number_scale(ab_context *ctx, struct ab_number *product, mp_limb_t factor);
 
 ab_status ab_number_add(ab_context *ctx, struct ab_number *sum, const struct ab_number *term);
+void ab_number_subtract(struct ab_number *rest,
+                        const struct ab_number *term); /* not a larger one */
 ab_status ab_number_multiply(ab_context *ctx, struct ab_number *product,
                              const struct ab_number *factor);
 

@@ -37,6 +37,19 @@ ab_part_clear(struct ab_part *part)
     *part = (struct ab_part){0};
 }
 
+void
+ab_part_pack_constants(struct ab_part *part)
+{
+    const char *trap_space = part->encoding.trap_space;
+    size_t n = part->encoding.width;
+
+    memset(part->constants, 0, 2 * (n / 64 + 1) * sizeof *part->constants);
+    for (size_t v = 0; v < n; v++) {
+        part->constants[2 * (v / 64)] |= (uint64_t)(trap_space[v] != '*') << v % 64;
+        part->constants[2 * (v / 64) + 1] |= (uint64_t)(trap_space[v] == '1') << v % 64;
+    }
+}
+
 /* A lone variable that does not regulate itself follows its rule, or oscillates with it. */
 static void
 solve_follower(struct solver *s, uint32_t module, uint32_t position, ab_set rises, ab_set falls)

@@ -41,8 +41,7 @@ struct ab_module {
 
 struct ab_part {
     struct ab_encoding encoding;
-    bool empty;      /* the trap space has no state that is admissible, and allowed by the start */
-    bool fixed_only; /* the other attractors are left out, and the encoding has one module */
+    bool empty; /* the trap space has no state that is admissible, and allowed by the start */
     struct ab_module *modules;
     bool *oscillates; /* for each position: if not, no diagram reads its oscillation var */
     ab_set *sets;     /* once it is solved, the first are its totals */
@@ -66,7 +65,10 @@ ab_layer_sets(const struct ab_part *part, uint32_t module, uint32_t layer)
 
 void ab_part_clear(struct ab_part *part);
 
-/* Fills a part that has only its encoding and `fixed_only`, with diagrams of `dd`. */
+/* Fills `constants`, which has room, from the trap space. */
+void ab_part_pack_constants(struct ab_part *part);
+
+/* Fills a part that has only its encoding, with diagrams of `dd`. */
 ab_status ab_part_solve(struct ab_dd *dd, const ab_network *network, const ab_start *start,
                         struct ab_part *part);
 

@@ -20,3 +20,13 @@ test_that("activities and distributions have their known values", {
   expect_equal(places$probability[match(c("10", "01"), places$pattern)], c(0.75, 0.25))
   expect_identical(network_info(inputs(60))$states_digits, "1152921504606846976")
 })
+
+test_that("trap spaces are counted and listed", {
+  found <- trap_spaces(apoptosis)
+  expect_identical(found$trap_spaces$pattern[1:2], c("000001000110", "000001010001"))
+  expect_output(print(found), "trap_space_count")
+  fixed <- trap_spaces(apoptosis, "fixed", limit = 1)
+  expect_identical(c(fixed$trap_space_count, fixed$trap_spaces_left_out), c(2, 1))
+  expect_identical(trap_spaces(apoptosis, "fixed", fix = c(TNF = 1))$trap_space_count, 0)
+  expect_error(trap_spaces(apoptosis, "least"), "minimal")
+})
