@@ -233,8 +233,8 @@ def test_a_slow_latch_leaves_the_rows_of_a_screen_partial(tmp_path):
 
 
 def test_a_slow_attractor_widens_the_bounds_by_its_own_probability_alone(tmp_path):
-    """In three of the four attractors m blinks. It is on half of the time in all."""
-    rules = latch(30) | {"i": "i", "j": "j"}
+    """In three quarters of the attractors m blinks. It is on half of the time in all."""
+    rules = latch(30) | {name: name for name in "abcdij"}
     rules["m"] = f"i & j & ({rules['m']}) | !(i & j) & !m"
     job = ["analyze", write_model(tmp_path, rules), "--phenotype=p=m", "--engine=sampling"]
     (found,) = asyncbool.json(*job, "--effort=0.2")["phenotypes"]

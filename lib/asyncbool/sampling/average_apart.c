@@ -5,10 +5,10 @@
 #include <math.h>
 
 enum {
-    MOST_ALONE = 16 /* an attractor is run alone if it has one in so many of the hits */
+    MOST_ALONE = 16 /* a kind is run alone if it has one in so many of the hits */
 };
 
-/* In place of an endpoint: all those that are not run alone. */
+/* In place of a kind: all those that are not run alone. */
 #define THE_REST UINT32_MAX
 
 struct separation {
@@ -18,6 +18,11 @@ struct separation {
     double hits;   /* of the attractors in which a literal has not mixed */
     double *known; /* the job's, with a NaN only in the part that is being run */
     struct ab_time_average *latest, *apart;
+
+    /* Attractors are of one kind if their patterns agree upstream of the literals. */
+    struct ab_state_set kinds;
+    uint32_t *kind_of; /* each endpoint */
+    double *kind_hits;
 };
 
 static bool
@@ -36,10 +41,35 @@ open_hits(const struct separation *s, uint32_t endpoint)
     return 0;
 }
 
-static uint32_t
-part_of(const struct separation *s, uint32_t endpoint)
+static ab_status
+find_kinds(ab_context *ctx, struct separation *s)
 {
-    return open_hits(s, endpoint) * MOST_ALONE >= s->hits ? endpoint : THE_REST;
+    const struct ab_tally *tally = s->job->tally;
+    const ab_network *network = s->job->process->network;
+    uint64_t *upstream = BASE_NEW(ctx, uint64_t, tally->words);
+    uint64_t *cube = BASE_NEW(ctx, uint64_t, s->kinds.words);
+    ab_status status = upstream != NULL && cube != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+
+    for (uint32_t v = 0; v < network->variable_count && status == AB_OK; v++)
+        if (network->variables[v].fixed != 0)
+            ab_state_flip(upstream, v);
+    for (uint32_t e = 0; e < tally->cubes.count && status == AB_OK; e++) {
+        for (size_t w = 0; w < s->kinds.words; w++)
+            cube[w] = ab_state_set_state(&tally->cubes, e)[w] & upstream[w % tally->words];
+        status = ab_state_set_add(ctx, &s->kinds, cube, &s->kind_of[e]);
+        if (status == AB_OK)
+            s->kind_hits[s->kind_of[e]] += open_hits(s, e);
+        s->hits += open_hits(s, e);
+    }
+    base_free(upstream);
+    base_free(cube);
+    return status;
+}
+
+static uint32_t
+part_of(const struct separation *s, uint32_t kind)
+{
+    return s->kind_hits[kind] * MOST_ALONE >= s->hits ? kind : THE_REST;
 }
 
 /* Leaves a NaN in this part alone, and returns its hits. */
@@ -49,7 +79,7 @@ select_part(const struct separation *s, uint32_t part)
     double hits = 0;
 
     for (uint32_t e = 0; e < s->job->tally->cubes.count; e++) {
-        bool inside = part_of(s, e) == part;
+        bool inside = part_of(s, s->kind_of[e]) == part;
         for (size_t i = 0; i < s->columns; i++)
             s->known[e * s->columns + i] = inside && is_open(s, e, i) ? NAN : 0;
         hits += inside ? open_hits(s, e) : 0;
@@ -97,15 +127,12 @@ run_part(ab_context *ctx, const struct separation *s, uint32_t part)
 static ab_status
 run_parts(ab_context *ctx, struct separation *s, struct ab_time_average *results)
 {
-    uint32_t count = s->job->tally->cubes.count;
-
-    for (uint32_t e = 0; e < count; e++)
-        s->hits += open_hits(s, e);
+    BASE_TRY(find_kinds(ctx, s));
     for (size_t i = 0; i < s->columns; i++)
         s->apart[i] = (struct ab_time_average){.sum = results[i].sum, .mixed = true};
-    for (uint32_t e = 0; e < count && s->hits > 0; e++)
-        if (part_of(s, e) == e)
-            BASE_TRY(run_part(ctx, s, e));
+    for (uint32_t kind = 0; kind < s->kinds.count && s->hits > 0; kind++)
+        if (part_of(s, kind) == kind)
+            BASE_TRY(run_part(ctx, s, kind));
     BASE_TRY(run_part(ctx, s, THE_REST));
     /* If every part passes, the slow one has been missed. */
     for (size_t i = 0; i < s->columns; i++)
@@ -125,13 +152,20 @@ ab_average_apart(ab_context *ctx, const struct ab_time_average_job *job,
                            .known =
                                base_alloc(ctx, job->tally->cubes.count, columns * sizeof(double)),
                            .latest = BASE_NEW(ctx, struct ab_time_average, columns),
-                           .apart = BASE_NEW(ctx, struct ab_time_average, columns)};
-    ab_status status = s.known != NULL && s.latest != NULL && s.apart != NULL
+                           .apart = BASE_NEW(ctx, struct ab_time_average, columns),
+                           .kinds.words = 2 * job->tally->words,
+                           .kind_of = BASE_NEW(ctx, uint32_t, job->tally->cubes.count),
+                           .kind_hits = BASE_NEW(ctx, double, job->tally->cubes.count)};
+    ab_status status = s.known != NULL && s.latest != NULL && s.apart != NULL &&
+                               s.kind_of != NULL && s.kind_hits != NULL
                            ? run_parts(ctx, &s, results)
                            : AB_ERR_NO_MEMORY;
 
     base_free(s.known);
     base_free(s.latest);
     base_free(s.apart);
+    ab_state_set_clear(&s.kinds);
+    base_free(s.kind_of);
+    base_free(s.kind_hits);
     return status;
 }
