@@ -242,6 +242,17 @@ def test_a_slow_attractor_widens_the_bounds_by_its_own_probability_alone(tmp_pat
     assert 5 / 8 - 0.002 < found["upper"] < 0.65
 
 
+def test_fewer_and_longer_runs_do_not_overlook_a_rare_slow_attractor(tmp_path):
+    """In 1 attractor of 32, m is set 256 times as readily as reset. Elsewhere it is on 1 in 64."""
+    rare, slow = every("i", 5), f"({every('x', 20)} | m & !{every('!x', 28)})"
+    rules = blinking(28) | {f"i{i}": f"i{i}" for i in range(5)}
+    model = write_model(tmp_path, rules | {"m": f"{rare} & {slow} | !{rare} & {every('x', 6)}"})
+    job = ["analyze", model, "--phenotype=p=m", "--engine=sampling", "--effort=0.05"]
+    for seed in range(12):
+        (found,) = asyncbool.json(*job, f"--seed={seed}")["phenotypes"]
+        assert found["lower"] < 0.0463 < found["upper"] + 0.002
+
+
 def test_a_slow_latch_is_solved_where_runs_are_too_noisy(tmp_path):
     pairs = {f"x{i}": f"!y{i}" for i in range(8)} | {f"y{i}": f"x{i}" for i in range(8)}
     model = write_model(tmp_path, latch(8) | pairs)

@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum {
-    MOST_ALONE = 16 /* a kind is run alone if it has one in so many of the hits */
+    MOST_ALONE = 50 /* a kind is run alone if it has one in so many of the hits */
 };
 
 /* In place of a kind: all those that are not run alone. */

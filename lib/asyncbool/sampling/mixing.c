@@ -22,6 +22,19 @@
 #define WIDE_GAP 0.45
 
 bool
+ab_stays_apart(const float *means, size_t pair)
+{
+    const float *one = means + 2 * pair * AB_STRETCHES, *other = one + AB_STRETCHES;
+    double least = 1, most = -1;
+
+    for (size_t s = 0; s < AB_STRETCHES; s++) {
+        least = BASE_MIN(least, one[s] - other[s]);
+        most = BASE_MAX(most, one[s] - other[s]);
+    }
+    return least > WIDE_GAP || most < -WIDE_GAP;
+}
+
+bool
 ab_has_mixed(const float *means, size_t pair_count)
 {
     double products = 0, squared_products = 0, squares[2] = {0, 0};
@@ -29,15 +42,12 @@ ab_has_mixed(const float *means, size_t pair_count)
     for (size_t pair = 0; pair < pair_count; pair++) {
         const float *one = means + 2 * pair * AB_STRETCHES;
         const float *other = one + AB_STRETCHES;
-        double gaps[AB_STRETCHES], least = 1, most = -1;
+        double gaps[AB_STRETCHES];
 
-        for (size_t s = 0; s < AB_STRETCHES; s++) {
-            gaps[s] = one[s] - other[s];
-            least = BASE_MIN(least, gaps[s]);
-            most = BASE_MAX(most, gaps[s]);
-        }
-        if (least > WIDE_GAP || most < -WIDE_GAP)
+        if (ab_stays_apart(means, pair))
             return false;
+        for (size_t s = 0; s < AB_STRETCHES; s++)
+            gaps[s] = one[s] - other[s];
         double product = (gaps[0] + gaps[2]) * gaps[1];
         products += product;
         squared_products += product * product;

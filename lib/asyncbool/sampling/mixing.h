@@ -19,4 +19,7 @@ bool ab_has_mixed(const float *means, size_t pair_count);
 /* Whether it took both values within any stretch. */
 bool ab_has_varied(const float *means, size_t pair_count);
 
+/* Whether the runs of one pair differ widely, the same way, in every stretch. */
+bool ab_stays_apart(const float *means, size_t pair);
+
 #endif

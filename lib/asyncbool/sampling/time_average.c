@@ -28,6 +28,7 @@ enum {
     FEW_PAIRS = 128, /* where the attractors have few hits */
     PILOT_PAIRS = 512,
     FAIR_PER_UNUSUAL = 4,
+    MOST_RETRIED = 8,
     MOST_RUNS = 1 << 20,
     CHANGING_LITERALS = 8 /* a guess of the most that one flip changes */
 };
@@ -52,6 +53,11 @@ struct averager {
     double length; /* of a stretch, in flips */
     uint64_t seed;
     uint32_t unusual[AB_UNUSUAL_DRAWS], unusual_count; /* endpoints that get a further pair */
+
+    /* Pairs that stayed apart. A longer pilot has fewer pairs, and must not pass by missing them.
+     */
+    uint32_t retried[MOST_RETRIED], retried_count; /* their endpoints */
+    uint64_t *retried_starts;
 
     /* The present runs come in groups that share an attractor: of two in a pilot, else of one. */
     uint32_t group_size, group_count;
@@ -301,7 +307,9 @@ take_runs(ab_context *ctx, struct averager *a, uint32_t fair_count, bool pilot)
 {
     const struct ab_tally *tally = a->job->tally;
     uint32_t further = pilot ? BASE_MIN(a->unusual_count, fair_count / FAIR_PER_UNUSUAL) : 0;
-    uint32_t group_count = fair_count + further, count = pilot ? 2 * group_count : group_count;
+    uint32_t retried = pilot ? a->retried_count : 0;
+    uint32_t group_count = fair_count + further + retried,
+             count = pilot ? 2 * group_count : group_count;
     uint64_t stretches = (uint64_t)count * AB_STRETCHES, random = a->seed;
 
     free_runs(a);
@@ -322,12 +330,15 @@ take_runs(ab_context *ctx, struct averager *a, uint32_t fair_count, bool pilot)
     a->unvisited = draw_attractors(a, fair_count, &random, a->endpoints);
     for (uint32_t i = 0; i < further; i++)
         a->endpoints[fair_count + i] = a->unusual[i * a->unusual_count / further];
+    memcpy(a->endpoints + group_count - retried, a->retried, retried * sizeof *a->retried);
     for (uint32_t run = 0; run < count; run++)
         memcpy(a->starts + run * tally->words,
                tally->members + a->endpoints[run / a->group_size] * tally->words,
                tally->words * sizeof *a->starts);
     if (pilot)
         BASE_TRY(spread_starts(ctx, a, &random));
+    memcpy(a->starts + (count - 2 * retried) * tally->words, a->retried_starts,
+           2 * tally->words * retried * sizeof *a->starts);
     a->seed = base_random(&random);
     a->budget -= count * run_cost(a);
     return ab_simulate(ctx, &a->simulator,
@@ -362,21 +373,59 @@ literal_has_mixed(const struct averager *a, size_t column, float *means)
     return ab_has_mixed(means, a->group_count);
 }
 
+static void
+mark_apart(const struct averager *a, const float *means, bool *apart)
+{
+    for (uint32_t pair = 0; pair < a->group_count; pair++)
+        apart[pair] |= ab_stays_apart(means, pair);
+}
+
+/* From the end, so that those which were retried already come first. */
+static void
+keep_for_retry(struct averager *a, const bool *apart)
+{
+    size_t words = 2 * a->job->tally->words;
+
+    a->retried_count = 0;
+    for (uint32_t pair = a->group_count; pair-- > 0 && a->retried_count < MOST_RETRIED;) {
+        if (!apart[pair])
+            continue;
+        memcpy(a->retried_starts + a->retried_count * words, a->starts + pair * words,
+               words * sizeof *a->starts);
+        a->retried[a->retried_count++] = a->endpoints[pair];
+    }
+}
+
+static void
+judge_means(struct averager *a, float *means, bool *apart, struct ab_time_average *results)
+{
+    for (size_t i = 0; i < a->columns; i++) {
+        results[i].mixed = literal_has_mixed(a, i, means);
+        if (!results[i].mixed)
+            mark_apart(a, means, apart);
+    }
+    for (uint32_t v = 0; v < a->variables; v++) {
+        if (variable_has_mixed(a, v, means))
+            continue;
+        mark_apart(a, means, apart);
+        for (size_t i = 0; i < a->columns; i++)
+            results[i].mixed &= !a->job->upstream[i * a->variables + v];
+    }
+    keep_for_retry(a, apart);
+}
+
 static ab_status
-judge_pilot(ab_context *ctx, const struct averager *a, struct ab_time_average *results)
+judge_pilot(ab_context *ctx, struct averager *a, struct ab_time_average *results)
 {
     float *means = BASE_NEW(ctx, float, (uint64_t)2 * a->group_count * AB_STRETCHES);
+    bool *apart = BASE_NEW(ctx, bool, a->group_count);
+    ab_status status = means != NULL && apart != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
-    if (means == NULL)
-        return AB_ERR_NO_MEMORY;
-    for (size_t i = 0; i < a->columns; i++)
-        results[i].mixed = literal_has_mixed(a, i, means);
-    for (uint32_t v = 0; v < a->variables; v++)
-        if (!variable_has_mixed(a, v, means))
-            for (size_t i = 0; i < a->columns; i++)
-                results[i].mixed &= !a->job->upstream[i * a->variables + v];
+    if (status == AB_OK)
+        judge_means(a, means, apart, results);
     base_free(means);
-    return AB_OK;
+    base_free(apart);
+    return status;
 }
 
 /*
@@ -536,16 +585,20 @@ ab_average_over_time(ab_context *ctx, const struct ab_time_average_job *job,
                          .columns = job->process->observed_count,
                          .variables = job->process->network->variable_count,
                          .kept = BASE_NEW(ctx, uint64_t, job->tally->words),
+                         .retried_starts =
+                             BASE_NEW(ctx, uint64_t, job->tally->words * 2 * MOST_RETRIED),
                          .budget = job->budget,
                          .seed = ~job->seed};
     struct ab_time_average *latest = BASE_NEW(ctx, struct ab_time_average, a.columns);
-    ab_status status =
-        a.kept != NULL && latest != NULL ? average(ctx, &a, latest, results) : AB_ERR_NO_MEMORY;
+    ab_status status = a.kept != NULL && a.retried_starts != NULL && latest != NULL
+                           ? average(ctx, &a, latest, results)
+                           : AB_ERR_NO_MEMORY;
 
     ab_probes_clear(&a.probes);
     ab_simulator_clear(&a.simulator);
     free_runs(&a);
     base_free(a.kept);
+    base_free(a.retried_starts);
     base_free(latest);
     return status;
 }
