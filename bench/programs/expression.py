@@ -8,15 +8,16 @@ towards what its rule gives for the proteins, and its protein follows more slowl
 while its mRNA is above half of the full level.
 """
 
+import importlib
 import json
 import re
 import sys
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+np = importlib.import_module("numpy")
 Array = Any
+Generator = Any
 
 STEP, STEPS = 0.02, 500
 CULTURES, CELLS = 20, 1500
@@ -46,7 +47,7 @@ def regulators(rule: str) -> list[str]:
     return sorted(set(re.findall(r"[A-Za-z_]\w*", rule)) - {"true", "false"})
 
 
-def integrate(rules: dict[str, str], count: int, rng: np.random.Generator) -> Array:
+def integrate(rules: dict[str, str], count: int, rng: Generator) -> Array:
     """mRNA by step, copy and gene. The copies start near one random state."""
     codes = [compile(rule.replace("!", "~"), "rule", "eval") for rule in rules.values()]
     turnover, folding = rng.uniform(4, 10, len(rules)), rng.uniform(0.7, 1.4, len(rules))
@@ -63,7 +64,7 @@ def integrate(rules: dict[str, str], count: int, rng: np.random.Generator) -> Ar
     return np.array(course)
 
 
-def measure(mrna: Array, kind: str, depths: Array, rng: np.random.Generator) -> Array:
+def measure(mrna: Array, kind: str, depths: Array, rng: Generator) -> Array:
     if kind == "exact":
         return mrna
     if kind == "noise":
@@ -130,7 +131,7 @@ def profiles(values: Array, depths: Array | None, count: int = 12) -> Array:
     return on
 
 
-def pick_samples(design: Array, course: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+def pick_samples(design: Array, course: Array, rng: Generator) -> tuple[Array, Array]:
     """The mRNA of each sample, and its labels."""
     if not isinstance(design, str):
         culture, step = np.repeat(range(CULTURES), len(design)), np.tile(design, CULTURES)
