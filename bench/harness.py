@@ -159,9 +159,13 @@ class Bench:
         """Whether --models picks this input."""
         return re.search(self.model_filter, name) is not None
 
+    def wants_table(self, title: str) -> bool:
+        """Whether --tables picks this title."""
+        return re.search(self.table_filter, title) is not None
+
     def table(self, title: str, *headings: str) -> Table | None:
         """A new table, unless --tables leaves it out."""
-        return Table(title, headings) if re.search(self.table_filter, title) else None
+        return Table(title, headings) if self.wants_table(title) else None
 
     def time(self, *command: object, timeout: float | None = None) -> Run:
         """The fastest of several runs of a command."""

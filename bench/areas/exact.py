@@ -39,7 +39,7 @@ def probabilities(bench: Bench) -> None:
         return
     for model in chosen(bench):
         path = with_input_rules(bench, model)
-        command = [ASYNCBOOL, "analyze", path, "--json", "--threads=1"]
+        command = [ASYNCBOOL, "analyze", path, "--engine=explicit", "--json", "--threads=1"]
         ours, peak = bench.time(*command), bench.once(*command).peak
         storm = peer(bench, "storm", path)
         # Only the faster peer counts, so BoolForge is stopped once it has lost.

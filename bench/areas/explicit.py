@@ -72,7 +72,7 @@ def sizes(bench: Bench) -> None:
     jobs += [(random_model(28, 1), "analyze"), (random_model(30, 1), "components")]
     for model, command in jobs:
         if bench.wants(model.name):
-            run = bench.once(ASYNCBOOL, command, model.path, "--json")
+            run = bench.once(ASYNCBOOL, command, model.path, "--engine=explicit", "--json")
             memory = run.peak >> 20, run.peak / 2**model.variables
             table.add(model.name, model.variables, command, run, *memory)
 

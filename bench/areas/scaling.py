@@ -24,6 +24,8 @@ GROWTH_SEEDS = (301, 302, 303, 304)
 
 def once(bench: Bench, command: str, model: Model, *options: str, threads: int = 1) -> Run:
     words = [ASYNCBOOL, command, model.path, "--json", f"--threads={threads}", *options]
+    if command == "analyze" and 23 <= model.variables <= 28:  # or it may list no states
+        words.append("--engine=explicit")
     return bench.once(*words, timeout=min(SECONDS, bench.timeout))
 
 

@@ -160,7 +160,8 @@ AB_API AB_MUST_CHECK ab_status ab_explicit_memory(ab_context *ctx, const ab_netw
 
 /**
  * The engine that ab_analyze() begins with, under the default options. AB_ENGINE_REACHED gives way
- * to AB_ENGINE_SAMPLING if the start reaches too many states.
+ * to AB_ENGINE_SAMPLING if the start reaches too many states. The latter also stands for the exact
+ * methods that list no graph of the whole network.
  */
 AB_API AB_MUST_CHECK ab_status ab_default_engine(ab_context *ctx, const ab_network *network,
                                                  ab_engine *engine);
@@ -173,7 +174,7 @@ AB_API AB_MUST_CHECK ab_status ab_default_engine(ab_context *ctx, const ab_netwo
 AB_API AB_MUST_CHECK ab_status ab_count_states(ab_context *ctx, const ab_network *network,
                                                char *digits, size_t size);
 
-/** How the probabilities were found: "explicit", "reached", "symbolic" or "sampling". */
+/** How probabilities were found: "explicit", "reached", "symbolic", "reduced" or "sampling". */
 AB_API const char *ab_analysis_method(const ab_analysis *analysis);
 
 /** Whether the probabilities are certain to be within the error bound, not estimates. */

@@ -45,21 +45,25 @@ def test_inputs_that_decide_the_attractor_give_exact_probabilities(tmp_path):
 
 
 def test_billions_of_attractors_are_counted_and_grouped(tmp_path):
-    result = asyncbool.json("analyze", switch_with_inputs(tmp_path, 70), "--limit=5")
+    job = ["analyze", switch_with_inputs(tmp_path, 70), "--limit=5"]
+    exact, result = asyncbool.json(*job), asyncbool.json(*job, "--engine=sampling")
+    assert (exact["method"], exact["exact"]) == ("reduced", True)
     assert (result["method"], result["exact"]) == ("sampling", False)
     assert result["attractor_count"] == result["attractors_left_out"] + 5 == 3 * 2**69
     assert result["grouped_by"] == ["left", "right"]
     expected = {"01" + "-" * 70: 0.75, "10" + "-" * 70: 0.25}
     assert probabilities(result["groups"]) == pytest.approx(expected, abs=0.01)
+    assert probabilities(exact["groups"]) == pytest.approx(expected, abs=1e-12)
     assert result["error_bound"] <= 0.005
     assert all(row["upper"] <= 2**-70 for row in result["attractors"])
 
 
-def test_an_attractor_that_no_trajectory_meets_is_listed(tmp_path):
+@pytest.mark.parametrize(("engine", "upper"), [("sampling", 1e-4), ("auto", 1e-3)])
+def test_an_attractor_that_no_trajectory_meets_is_listed(tmp_path, engine, upper):
     model = write_model(tmp_path, {f"a{i}": every("a", 40) for i in range(40)})
-    rare = asyncbool.json("analyze", model)["attractors"][1]
+    rare = asyncbool.json("analyze", model, f"--engine={engine}")["attractors"][1]
     assert (rare["pattern"], rare["probability"], rare["lower"]) == ("1" * 40, 0, 0)
-    assert 0 < rare["upper"] < 1e-4
+    assert 0 < rare["upper"] < upper
 
 
 @pytest.mark.parametrize("engine", ["explicit", "reached", "sampling"])
@@ -103,7 +107,8 @@ def test_a_wide_time_course_is_sampled(tmp_path):
 
 
 def test_too_little_memory_for_all_states_leaves_a_sample(tmp_path):
-    job = ["analyze", switch_with_inputs(tmp_path, 24), "--memory=100M", "--limit=1", "--threads=1"]
+    ring = write_model(tmp_path, {f"r{i}": f"r{(i + 1) % 26}" for i in range(26)})
+    job = ["analyze", ring, "--memory=100M", "--limit=1", "--threads=1"]
     assert asyncbool.json(*job)["method"] == "sampling"
     assert "needs" in asyncbool.error(*job, "--engine=explicit")
 
@@ -147,7 +152,9 @@ def test_the_time_limit_leaves_a_partial_result(tmp_path):
     ],
 )
 def test_an_impossible_request_says_why(tmp_path, options, message):
-    assert message in asyncbool.error("analyze", switch_with_inputs(tmp_path, 40), *options.split())
+    ring = {f"r{i}": f"r{i + 1}" for i in range(40)}
+    model = write_model(tmp_path, ring | {"r40": "left", "left": "r0"})
+    assert message in asyncbool.error("analyze", model, *options.split())
 
 
 def published_rows(fewest, most):
@@ -290,7 +297,7 @@ def test_sums_hold_where_most_inputs_have_no_trajectory(tmp_path):
 @pytest.mark.parametrize("switches", [18, 30])
 def test_attractors_are_not_overrated_for_being_met(tmp_path, switches):
     rules = {f"{a}{i}": f"!{b}{i}" for i in range(switches) for a, b in ["ab", "ba"]}
-    result = asyncbool.json("analyze", write_model(tmp_path, rules))
+    result = asyncbool.json("analyze", write_model(tmp_path, rules), "--engine=sampling")
     rows, each = result["attractors"], 2**-switches
     assert not result["partial"]
     assert result["error_bound"] <= 0.005

@@ -66,7 +66,7 @@ def test_info(tmp_path):
 
     wide = asyncbool.json("info", write_model(tmp_path, {f"x{i}": f"x{i}" for i in range(200)}))
     assert (wide["states"], wide["fits"]) == (2**200, False)
-    assert (result["engine"], wide["engine"]) == ("explicit", "sampling")
+    assert (result["engine"], wide["engine"]) == ("explicit", "reduced")
 
 
 def test_the_format_comes_from_option_extension_or_content(tmp_path):

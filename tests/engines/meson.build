@@ -1,4 +1,4 @@
-foreach name : ['rare', 'reached', 'sampled']
+foreach name : ['rare', 'reached', 'reduced', 'sampled']
   test_programs += {
     'name': name,
     'sources': files(name + '.c', 'coverage.c', 'starts.c') + naive_sources,

@@ -242,7 +242,6 @@ analyze_race(ab_context *ctx, int flickers, double slow, ab_options *options)
         snprintf(wide + strlen(wide), sizeof wide - strlen(wide), " & !f%d", i);
     CHECK_OK(ctx,
              ab_options_set_phenotypes(ctx, options, (const char *[]){"east", wide, "!f65"}, 3));
-    ab_options_set_engine(options, AB_ENGINE_AUTO);
     CHECK_OK(ctx, ab_analyze(ctx, network, options, &analysis));
     ab_network_free(network);
     ab_options_free(options);
@@ -255,7 +254,9 @@ START_TEST(phenotypes_are_averaged_over_huge_attractors)
     ab_context *ctx = ab_context_new();
 
     for (uint64_t seed = 0; seed < 5; seed++) {
-        ab_analysis *analysis = analyze_race(ctx, 60, 1, sampling_options(ctx, seed, 0.1));
+        ab_options *options = sampling_options(ctx, seed, 0.1);
+        ab_options_set_engine(options, AB_ENGINE_AUTO);
+        ab_analysis *analysis = analyze_race(ctx, 60, 1, options);
         char digits[32];
         ab_analysis_attractor_digits(analysis, 0, AB_ATTRACTOR_STATES, digits, sizeof digits);
         ck_assert_str_eq(digits, "1152921504606846976");

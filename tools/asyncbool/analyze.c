@@ -50,7 +50,8 @@ const struct cli_command command_analyze = {
         "A pattern has a digit for each variable, in the order listed; * marks one that "
         "oscillates. The weak basin can reach the attractor; the strong basin can reach no "
         "other.\n\n"
-        "The answer is exact up to 28 variables, and beyond if the start reaches few states. "
+        "The answer is exact up to 28 variables, and beyond if the parts that decide it are small, "
+        "or the start reaches few states. "
         "Otherwise the attractors are still exact, and the probabilities come from a sample, with "
         "95% intervals.",
     .options =

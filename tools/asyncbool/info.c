@@ -42,6 +42,7 @@ run(struct cli_call *call)
     static const char *const plans[][2] = {
         {"explicit", "enumerate all states"},
         {"reached", "enumerate what the start reaches, or sample if that is too much"},
+        {"reduced", "solve only the parts that decide the attractor, exactly"},
         {"sampling", "find the attractors symbolically, and sample trajectories"},
     };
     struct model model;

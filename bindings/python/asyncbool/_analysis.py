@@ -37,7 +37,7 @@ class Analysis(Result):
         expected_steps_error: Its bound or, for a sample, its 95% half-width. Both are None if
             rare trajectories may be far longer than any in the sample.
         expected_steps_lower: A lower bound on `expected_steps`, even where that is None.
-        method: "explicit", "reached", "symbolic" or "sampling".
+        method: "explicit", "reached", "symbolic", "reduced" or "sampling".
         chain: "states", or "components" for the approximation of Tournier and Chaves.
         exact: Whether the probabilities are certain to be within `error_bound`.
         error_bound: For a sample, the greatest 95% half-width of a probability.

@@ -1,7 +1,15 @@
 /* An analysis, by the engine that the planner chooses. */
 #include "analysis/analysis.h"
 
+#include "analysis/reduced.h"
 #include "base/memory.h"
+
+#include <string.h>
+
+#define TIME_ADVICE "; allow more time, or fix some variables"
+
+/* Under a time limit that keeps results, the rest of the time is held back for the plan. */
+#define REDUCTION_TIME_SHARE 0.5
 
 ab_status
 ab_findings_begin(ab_context *ctx, struct ab_request *request)
@@ -30,24 +38,117 @@ from_graph(ab_context *ctx, struct ab_request *request, const ab_graph *graph, v
     return ab_analyze_graph(ctx, request, graph);
 }
 
-static ab_status
-by_sample(ab_context *ctx, struct ab_request *request, void *job)
+static enum ab_need
+need_of(const struct ab_request *request)
 {
+    return request->options.goal == AB_GOAL_PHENOTYPES ? AB_NEED_PHENOTYPES : AB_NEED_ATTRACTORS;
+}
+
+/* A tolerance that is too fine for a sample can still be met by an exact answer. */
+static ab_status
+reduce_or_sample(ab_context *ctx, struct ab_request *request, struct ab_reduction_terms terms)
+{
+    struct ab_sample_terms sample;
+
+    terms.exact_only |=
+        ab_options_sample(ctx, &request->options, request->network, &sample) != AB_OK;
+    ab_status status = ab_analyze_reduced(ctx, request, terms);
+    if (status == AB_ERR_TOO_LARGE)
+        BASE_TRY(ab_options_sample(ctx, &request->options, request->network, &sample));
+    return status;
+}
+
+static ab_status
+without_graph(ab_context *ctx, struct ab_request *request, void *job)
+{
+    struct ab_reduction_terms terms = ab_plan_reduction_last(request, need_of(request));
+
     (void)job;
     BASE_TRY(ab_findings_begin(ctx, request));
-    return ab_analyze_by_sample(ctx, request);
+    if (terms.states == 0)
+        return ab_analyze_by_sample(ctx, request);
+    BASE_TRY(reduce_or_sample(ctx, request, terms));
+    if (request->findings->exact || request->findings->status == AB_ERR_TIME_LIMIT ||
+        request->phenotypes.count == 0 || request->options.goal == AB_GOAL_PHENOTYPES)
+        return AB_OK;
+    /* The phenotypes may be exact even so. */
+    ab_status status = ab_phenotypes_from_ancestors(ctx, request, true);
+    return ab_too_costly(status) ? AB_OK : status;
+}
+
+/* What may be much cheaper than the plan. A failure that is too costly leaves it to the plan. */
+static ab_status
+try_reductions(ab_context *ctx, struct ab_request *request)
+{
+    struct ab_reduction_terms terms;
+
+    BASE_TRY(ab_plan_reduction_first(ctx, request, need_of(request), &terms));
+    if (terms.states == 0)
+        return AB_ERR_TOO_LARGE;
+    bool keeps = request->options.at_limit == AB_AT_LIMIT_KEEP;
+    struct ab_deadline outer = ab_deadline_share(ctx, keeps ? REDUCTION_TIME_SHARE : 1);
+    ab_status status = ab_findings_begin(ctx, request);
+    if (status == AB_OK)
+        status = ab_analyze_reduced(ctx, request, terms);
+    ab_deadline_restore(ctx, outer);
+    return keeps && status == AB_ERR_TIME_LIMIT ? AB_ERR_TOO_LARGE : status;
+}
+
+static ab_status
+analyze(ab_context *ctx, struct ab_request *request)
+{
+    static const struct ab_solver components = {AB_NEED_ALL, from_graph, NULL, AB_NEAREST_TO_GRAPH};
+    struct ab_solver solver = {need_of(request), from_graph, without_graph, NULL};
+
+    if (request->options.goal == AB_GOAL_COMPONENTS)
+        return ab_plan_run(ctx, request, &components, NULL);
+    if (ab_plan_keeps_ancestors(request)) {
+        BASE_TRY(ab_findings_begin(ctx, request));
+        ab_status status = ab_phenotypes_from_ancestors(ctx, request, request->exact_only);
+        if (status != AB_ERR_TOO_LARGE)
+            return status;
+    }
+    ab_status status = try_reductions(ctx, request);
+    return ab_too_costly(status) ? ab_plan_run(ctx, request, &solver, NULL) : status;
 }
 
 ab_status
 ab_analyze_request(ab_context *ctx, struct ab_request *request)
 {
-    static const struct ab_solver solvers[] = {
-        [AB_GOAL_PROBABILITIES] = {AB_NEED_ATTRACTORS, from_graph, by_sample, NULL},
-        [AB_GOAL_COMPONENTS] = {AB_NEED_ALL, from_graph, NULL, AB_NEAREST_TO_GRAPH},
-        [AB_GOAL_PHENOTYPES] = {AB_NEED_PHENOTYPES, from_graph, by_sample, NULL}};
-    ab_status status = ab_plan_run(ctx, request, &solvers[request->options.goal], NULL);
+    ab_status status = analyze(ctx, request);
 
-    if (status == AB_ERR_TIME_LIMIT)
-        base_set_error(ctx, "%s; allow more time, or fix some variables", ctx->error);
+    if (status == AB_ERR_TIME_LIMIT && strstr(ctx->error, TIME_ADVICE) == NULL)
+        base_set_error(ctx, "%s" TIME_ADVICE, ctx->error);
+    return status;
+}
+
+ab_status
+ab_analysis_forecast(ab_context *ctx, struct ab_request *request, ab_engine *engine, bool *reduced)
+{
+    struct ab_reduction_terms terms;
+    struct ab_plan plan;
+
+    BASE_TRY(ab_plan_make(ctx, request, AB_NEED_ATTRACTORS, &plan));
+    BASE_TRY(ab_plan_reduction_first(ctx, request, AB_NEED_ATTRACTORS, &terms));
+    if (plan.attempts[0].engine == AB_ENGINE_SAMPLING)
+        terms = ab_plan_reduction_last(request, AB_NEED_ATTRACTORS);
+    *reduced = false;
+    if (terms.states > 0)
+        BASE_TRY(ab_reduction_is_exact(ctx, request, terms, reduced));
+    *engine = *reduced ? AB_ENGINE_SAMPLING : plan.attempts[0].engine;
+    return AB_OK;
+}
+
+ab_status
+ab_default_engine(ab_context *ctx, const ab_network *network, ab_engine *engine)
+{
+    struct ab_request request;
+    bool reduced;
+
+    BASE_ENTER(ctx, engine, network != NULL);
+    ab_status status = ab_request_open(ctx, network, NULL, &request);
+    if (status == AB_OK)
+        status = ab_analysis_forecast(ctx, &request, engine, &reduced);
+    ab_request_close(ctx, &request);
     return status;
 }

@@ -9,6 +9,7 @@
 #include <asyncbool/analysis.h>
 
 enum {
+    AB_MOST_UNGROUPED = 1000, /* attractors, unless groups are asked for */
     AB_FIGURE_COUNT = AB_FIGURE_STEPS_LOWER + 1,
     AB_ATTRACTOR_COUNTS = AB_ATTRACTOR_STRONG_BASIN + 1
 };
@@ -41,6 +42,10 @@ struct ab_findings {
 
 /* Sets the request's findings, which are for ab_findings_free() even after a failure. */
 ab_status ab_analyze_request(ab_context *ctx, struct ab_request *request);
+
+/* The engine that an analysis begins with, and whether a decomposition would be exact. */
+ab_status ab_analysis_forecast(ab_context *ctx, struct ab_request *request, ab_engine *engine,
+                               bool *reduced);
 
 /* Gives the request empty findings, in place of any that it had. */
 ab_status ab_findings_begin(ab_context *ctx, struct ab_request *request);
@@ -80,6 +85,10 @@ ab_estimate_within(double value, double bound)
 
 /* Gives the request a grouping by the outputs. */
 ab_status ab_grouping_choose(ab_context *ctx, struct ab_request *request);
+
+/* Finds or adds the group that has a pattern, which need not be terminated. */
+ab_status ab_group_find(ab_context *ctx, const struct ab_request *request, const char *pattern,
+                        uint32_t *group);
 
 /* Groups the rows by their probabilities or, if there are `hits` for each, by those. */
 ab_status ab_group_rows(ab_context *ctx, const struct ab_request *request, const double *hits);

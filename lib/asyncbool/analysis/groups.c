@@ -30,18 +30,18 @@ ab_grouping_choose(ab_context *ctx, struct ab_request *request)
     return AB_OK;
 }
 
-static ab_status
-add_to_group(ab_context *ctx, struct ab_findings *result, const char *key, size_t length,
-             double amount)
+ab_status
+ab_group_find(ab_context *ctx, const struct ab_request *request, const char *pattern,
+              uint32_t *group)
 {
+    struct ab_findings *result = request->findings;
     size_t count = result->group_patterns.count;
-    uint32_t group;
 
     BASE_TRY(BASE_RESERVE(ctx, result->groups, result->group_capacity, count + 1));
-    BASE_TRY(base_names_add(ctx, &result->group_patterns, key, length, &group));
-    if (group == count)
-        result->groups[group] = (struct ab_listed){.pattern = result->group_patterns.names[group]};
-    result->groups[group].probability.value += amount;
+    BASE_TRY(base_names_add(ctx, &result->group_patterns, pattern, request->network->variable_count,
+                            group));
+    if (*group == count)
+        result->groups[count] = (struct ab_listed){.pattern = result->group_patterns.names[count]};
     return AB_OK;
 }
 
@@ -59,10 +59,13 @@ ab_group_rows(ab_context *ctx, const struct ab_request *request, const double *h
     for (size_t i = 0; i < result->listed_count && status == AB_OK; i++) {
         for (size_t v = 0; v < n; v++)
             key[v] = (char)(request->grouping[v] == '-' ? '-' : result->listed[i].pattern[v]);
-        status = add_to_group(ctx, result, key, n,
-                              hits != NULL ? hits[i] : result->listed[i].probability.value);
-        if (status == AB_OK)
-            status = base_poll_loop(ctx, i);
+        uint32_t group;
+        status = ab_group_find(ctx, request, key, &group);
+        if (status != AB_OK)
+            break;
+        result->groups[group].probability.value +=
+            hits != NULL ? hits[i] : result->listed[i].probability.value;
+        status = base_poll_loop(ctx, i);
     }
     base_free(key);
     if (status != AB_OK)

@@ -1,9 +1,11 @@
 sources += files(
   'analysis.c',
+  'ancestors.c',
   'explicit.c',
   'findings.c',
   'groups.c',
   'outcomes.c',
+  'reduced.c',
   'sampled.c',
   'shares.c',
   'strata.c',

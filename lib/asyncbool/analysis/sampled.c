@@ -13,6 +13,13 @@
 #define STEPS_ONLY_SHARE 0.125
 #define UNSEARCHED_SHARE 0.375
 
+/* A brief sample of the flips may always have so many trajectories, and so many nanoseconds. */
+#define BRIEF_SAMPLE 1024.0
+#define BRIEF_BUDGET 30e6
+
+/* Beyond that it is sized for this share of what the answer cost, which is often overrated. */
+#define BRIEF_SHARE 0.1
+
 /* A sample that its rows' sums need to be larger grows this much further, to be sure. */
 #define GROWTH_MARGIN 1.05
 
@@ -26,8 +33,7 @@
 enum {
     WITH_BASINS = 64,
     ALWAYS_LISTED = 1 << 17,
-    BRIEFLY_LISTED = 1 << 12, /* where only phenotypes are wanted */
-    UNGROUPED = 1000          /* the most attractors that are not grouped unasked */
+    BRIEFLY_LISTED = 1 << 12 /* where only phenotypes are wanted */
 };
 
 static ab_status
@@ -83,14 +89,20 @@ static ab_status
 find_attractors(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     const struct ab_request *request = s->request;
-    double budget = ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, s->terms.effort);
+    double allowed = ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, s->terms.effort);
     struct ab_deadline outer =
         ab_deadline_share(ctx, request->options.at_limit == AB_AT_LIMIT_KEEP ? 0.5 : 1);
 
-    ab_status status =
-        (s->phenotypes_only ? ab_attractors_search : ab_attractors_search_with_traps)(
-            ctx, request->network, request->start, AB_AT_LIMIT_KEEP, &budget, &s->attractors);
-    if (status == AB_OK && s->attractors->status != AB_ERR_TOO_LARGE)
+    if (s->search_limit > 0)
+        allowed = BASE_MIN(allowed, s->search_limit / AB_COST_OF_DIAGRAM_STEP);
+    double left = allowed;
+    ab_status status = (s->phenotypes_only || s->exact_only ? ab_attractors_search
+                                                            : ab_attractors_search_with_traps)(
+        ctx, request->network, request->start, AB_AT_LIMIT_KEEP, &left, &s->attractors);
+    s->cost += (allowed - left) * AB_COST_OF_DIAGRAM_STEP;
+    if (status == AB_OK && s->exact_only)
+        status = s->attractors->status;
+    else if (status == AB_OK && s->attractors->status != AB_ERR_TOO_LARGE)
         status = ab_keep_at_limit(ctx, request, s->attractors->status);
     ab_deadline_restore(ctx, outer);
     BASE_TRY(status);
@@ -108,8 +120,8 @@ find_attractors(ab_context *ctx, struct ab_sampled_analysis *s)
                           "trajectories met are listed; fix some inputs, or raise the effort");
 }
 
-static ab_status
-list_all(ab_context *ctx, struct ab_sampled_analysis *s)
+ab_status
+ab_sampled_analysis_list(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     const struct ab_request *request = s->request;
     double count = request->findings->figures[AB_FIGURE_ATTRACTORS];
@@ -117,7 +129,7 @@ list_all(ab_context *ctx, struct ab_sampled_analysis *s)
     uint64_t most =
         s->phenotypes_only ? BRIEFLY_LISTED : BASE_MAX(request->options.limit, ALWAYS_LISTED);
 
-    s->all_listed = count <= BASE_MIN((double)most, MOST_ROWS) &&
+    s->all_listed = (count <= (double)most || s->lists_all) && count <= MOST_ROWS &&
                     count * row_bytes <= (double)base_memory_left(ctx) / 2;
     if (!s->all_listed)
         return AB_OK;
@@ -181,6 +193,20 @@ grow_for_sums(ab_context *ctx, struct ab_sampled_analysis *s, struct ab_sample_j
     return AB_OK;
 }
 
+/* A trajectory takes about one flip for each variable. */
+static void
+shorten(const struct ab_sampled_analysis *s, struct ab_sample_job *job)
+{
+    double trajectory = s->simulator.step_cost * (ab_free_variable_count(s->request->network) + 1);
+    double size = BASE_MAX(BRIEF_SHARE * s->cost / trajectory, BRIEF_SAMPLE);
+
+    /* Where only the attractors that it meets are listed, it also serves a wish for rows. */
+    if (!s->all_listed)
+        size = BASE_MAX(size, (double)s->request->options.limit);
+    job->size = (uint64_t)BASE_MIN(size, s->terms.size);
+    job->budget = BASE_MIN(job->budget, BASE_MAX(s->cost, BRIEF_BUDGET * s->terms.effort));
+}
+
 static ab_status
 run_trajectories(ab_context *ctx, struct ab_sampled_analysis *s)
 {
@@ -196,14 +222,20 @@ run_trajectories(ab_context *ctx, struct ab_sampled_analysis *s)
         .budget = ab_budget(AB_BUDGET_SAMPLE, s->terms.sample_effort) * share,
         .search_budget =
             ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, s->terms.sample_effort)};
+    bool brief = s->only_steps || (s->brief_steps && s->determined);
 
+    if (brief)
+        shorten(s, &job);
     BASE_TRY(ab_sample_take(ctx, &job, &s->tally));
     if (s->phenotypes_only)
         return AB_OK;
-    BASE_TRY(grow_for_sums(ctx, s, job));
+    if (!s->only_steps)
+        BASE_TRY(grow_for_sums(ctx, s, job));
     if (s->tally.unfinished > 0 || s->without_steps)
         return AB_OK;
     job.budget = ab_budget(AB_BUDGET_LONGEST_RUNS, s->terms.effort);
+    if (brief)
+        shorten(s, &job);
     return ab_tail_find_longest(ctx, &job, s->tally.steps, s->keeps_paths, &s->longest);
 }
 
@@ -216,28 +248,36 @@ take_sample(ab_context *ctx, struct ab_sampled_analysis *s)
     /* What remains is too little to lose the sample for. */
     if (s->request->options.at_limit == AB_AT_LIMIT_KEEP)
         ab_deadline_lift(ctx);
-    return status == AB_OK || s->phenotypes_only ? AB_OK : stratify(ctx, s);
+    return status == AB_OK || s->phenotypes_only || s->only_steps ? AB_OK : stratify(ctx, s);
+}
+
+static void
+describe_steps(const struct ab_sampled_analysis *s)
+{
+    const struct ab_tally *tally = &s->tally;
+    double *figures = s->request->findings->figures;
+
+    if (tally->trajectories == 0)
+        return;
+    struct ab_estimate steps = ab_estimate_mean(tally->steps, s->longest.steps);
+    /* A trajectory may have entered an attractor that is not known, long before it stopped. */
+    if (tally->unfinished == 0 || s->attractors->status == AB_OK)
+        figures[AB_FIGURE_STEPS_LOWER] = steps.lower;
+    if (isfinite(steps.upper)) {
+        figures[AB_FIGURE_EXPECTED_STEPS] = steps.value;
+        figures[AB_FIGURE_STEPS_ERROR] = steps.upper - steps.value;
+    }
 }
 
 static void
 describe_sample(const struct ab_sampled_analysis *s)
 {
-    const struct ab_tally *tally = &s->tally;
     struct ab_findings *result = s->request->findings;
-    double *figures = result->figures, size = (double)tally->trajectories;
+    double *figures = result->figures, size = (double)s->tally.trajectories;
 
     figures[AB_FIGURE_TRAJECTORIES] = size;
-    figures[AB_FIGURE_UNFINISHED] = (double)tally->unfinished;
-    if (size > 0) {
-        struct ab_estimate steps = ab_estimate_mean(tally->steps, s->longest.steps);
-        /* A trajectory may have entered an attractor that is not known, long before it stopped. */
-        if (tally->unfinished == 0 || s->attractors->status == AB_OK)
-            figures[AB_FIGURE_STEPS_LOWER] = steps.lower;
-        if (isfinite(steps.upper)) {
-            figures[AB_FIGURE_EXPECTED_STEPS] = steps.value;
-            figures[AB_FIGURE_STEPS_ERROR] = steps.upper - steps.value;
-        }
-    }
+    figures[AB_FIGURE_UNFINISHED] = (double)s->tally.unfinished;
+    describe_steps(s);
     result->method = s->determined ? "symbolic" : "sampling";
     result->exact = s->determined;
     figures[AB_FIGURE_ERROR_BOUND] =
@@ -260,28 +300,34 @@ find_outcomes(ab_context *ctx, struct ab_sampled_analysis *s)
                                  ab_budget(AB_BUDGET_TIME_AVERAGES, s->terms.sample_effort));
 }
 
-/* Writes the rows, and each one's hits. */
+/* Writes the rows, and each one's hits. Without `estimate`, the strata give the probabilities. */
 static ab_status
-fill_rows(ab_context *ctx, const struct ab_sampled_analysis *s, double *hits)
+fill_rows(ab_context *ctx, const struct ab_sampled_analysis *s, ab_attractor_estimator estimate,
+          void *job, double *hits)
 {
     const struct ab_tally *tally = &s->tally;
     struct ab_findings *result = s->request->findings;
     size_t n = s->request->network->variable_count, count = 0;
     double *bound = &result->figures[AB_FIGURE_ERROR_BOUND];
 
-    *bound = BASE_MAX(*bound, s->strata.error);
+    BASE_TRY(ab_findings_make_rows(ctx, result, tally->cubes.count, n));
     for (uint32_t e = 0; e < tally->cubes.count; e++) {
         const struct ab_endpoint *endpoint = &tally->endpoints[e];
+        const uint64_t *cube = ab_state_set_state(&tally->cubes, e);
         if (!ab_sampled_analysis_lists(s, e))
             continue;
         struct ab_listed *row = &result->listed[count];
-        ab_cube_write(ab_state_set_state(&tally->cubes, e), tally->words, n,
-                      result->patterns + count * (n + 1));
+        ab_cube_write(cube, tally->words, n, result->patterns + count * (n + 1));
         BASE_TRY(
             ab_listed_set_count(ctx, row, AB_ATTRACTOR_STATES, endpoint->size, endpoint->digits));
-        row->probability = ab_strata_estimate(&s->strata, tally, e);
-        *bound = BASE_MAX(*bound, ab_estimate_error(row->probability));
-        hits[count++] = (double)endpoint->hits;
+        if (estimate != NULL) {
+            row->probability = estimate(job, cube);
+        } else {
+            row->probability = ab_strata_estimate(&s->strata, tally, e);
+            *bound = BASE_MAX(*bound, ab_estimate_error(row->probability));
+            hits[count] = (double)endpoint->hits;
+        }
+        count++;
         BASE_TRY(base_poll_loop(ctx, e));
     }
     result->listed_count = count;
@@ -329,13 +375,14 @@ list_rows(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     struct ab_request *request = s->request;
     struct ab_findings *result = request->findings;
-    size_t count = s->tally.cubes.count;
+    double *hits = BASE_NEW(ctx, double, s->tally.cubes.count);
+    double *bound = &result->figures[AB_FIGURE_ERROR_BOUND];
 
-    BASE_TRY(ab_findings_make_rows(ctx, result, count, request->network->variable_count));
-    double *hits = BASE_NEW(ctx, double, count);
-    ab_status status = hits != NULL ? fill_rows(ctx, s, hits) : AB_ERR_NO_MEMORY;
+    *bound = BASE_MAX(*bound, s->strata.error);
+    ab_status status = hits != NULL ? fill_rows(ctx, s, NULL, NULL, hits) : AB_ERR_NO_MEMORY;
     if (status == AB_OK && !s->rows_only && request->grouping == NULL &&
-        (result->listed_count > UNGROUPED || result->figures[AB_FIGURE_ATTRACTORS] > UNGROUPED))
+        (result->listed_count > AB_MOST_UNGROUPED ||
+         result->figures[AB_FIGURE_ATTRACTORS] > AB_MOST_UNGROUPED))
         status = ab_grouping_choose(ctx, request);
     if (status == AB_OK && !s->rows_only)
         status = ab_group_rows(ctx, request, s->determined ? NULL : hits);
@@ -343,21 +390,36 @@ list_rows(ab_context *ctx, struct ab_sampled_analysis *s)
     return status == AB_OK && !s->rows_only ? add_basins(ctx, s) : status;
 }
 
+static const char *
+advise(const struct ab_findings *result)
+{
+    return result->status == AB_ERR_TIME_LIMIT ? "allow more time" : "raise the effort";
+}
+
+static ab_status
+warn_of_unknown_steps(ab_context *ctx, const struct ab_sampled_analysis *s)
+{
+    const struct ab_findings *result = s->request->findings;
+
+    if (s->tally.unfinished == 0)
+        return AB_OK;
+    return base_warn(ctx,
+                     "%sthe expected flips are unknown: %" PRIu64 " of %" PRIu64
+                     " trajectories had not reached an attractor; %s",
+                     result->exact ? "the probabilities are exact, but " : "", s->tally.unfinished,
+                     s->tally.trajectories, advise(result));
+}
+
 static ab_status
 warn_of_shortfall(ab_context *ctx, const struct ab_sampled_analysis *s)
 {
     struct ab_findings *result = s->request->findings;
     double bound = result->figures[AB_FIGURE_ERROR_BOUND];
-    const char *advice =
-        result->status == AB_ERR_TIME_LIMIT ? "allow more time" : "raise the effort";
+    const char *advice = advise(result);
 
-    if (s->determined && s->tally.unfinished > 0)
-        return base_warn(ctx,
-                         "the probabilities are exact, but the expected flips are unknown: %" PRIu64
-                         " of %" PRIu64 " trajectories had not reached an attractor; %s",
-                         s->tally.unfinished, s->tally.trajectories, advice);
-    if (s->determined ||
-        (bound <= s->terms.tolerance && (s->phenotypes_only || s->tally.unfinished == 0)))
+    if (s->determined)
+        return warn_of_unknown_steps(ctx, s);
+    if (bound <= s->terms.tolerance && (s->phenotypes_only || s->tally.unfinished == 0))
         return AB_OK;
     if (result->status == AB_OK)
         result->status = AB_ERR_TOO_LARGE;
@@ -391,22 +453,28 @@ warn_of_long_runs(ab_context *ctx, const struct ab_sampled_analysis *s)
 }
 
 ab_status
-ab_sampled_analysis_run(ab_context *ctx, struct ab_sampled_analysis *s)
+ab_sampled_analysis_search(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     const struct ab_request *request = s->request;
     const ab_network *network = request->network;
     struct ab_process process = {network, request->options.weights, &network->logic, NULL, 0};
+    ab_options options = request->options;
 
+    options.tolerance = s->exact_only ? 0 : options.tolerance;
     s->longest = (struct ab_duration){INFINITY, INFINITY};
     s->without_steps |= s->phenotypes_only;
-    BASE_TRY(ab_options_sample(ctx, &request->options, network, &s->terms));
+    BASE_TRY(ab_options_sample(ctx, &options, network, &s->terms));
     BASE_TRY(count_states(ctx, network, request->findings));
     BASE_TRY(ab_start_states_init(ctx, network, request->start, &s->start));
     BASE_TRY(ab_tally_init(ctx, network, &s->tally));
     s->tally.keeps_paths = s->keeps_paths;
     BASE_TRY(ab_simulator_init(ctx, &process, &s->simulator));
-    BASE_TRY(find_attractors(ctx, s));
-    BASE_TRY(list_all(ctx, s));
+    return find_attractors(ctx, s);
+}
+
+ab_status
+ab_sampled_analysis_sample(ab_context *ctx, struct ab_sampled_analysis *s)
+{
     if (!s->without_steps || !s->determined)
         BASE_TRY(take_sample(ctx, s));
     describe_sample(s);
@@ -415,6 +483,33 @@ ab_sampled_analysis_run(ab_context *ctx, struct ab_sampled_analysis *s)
         BASE_TRY(list_rows(ctx, s));
     BASE_TRY(warn_of_shortfall(ctx, s));
     return warn_of_long_runs(ctx, s);
+}
+
+ab_status
+ab_sampled_analysis_complete(ab_context *ctx, struct ab_sampled_analysis *s,
+                             ab_attractor_estimator estimate, void *job)
+{
+    struct ab_findings *result = s->request->findings;
+
+    s->only_steps = true;
+    BASE_TRY(take_sample(ctx, s));
+    describe_steps(s);
+    if (result->exact) {
+        result->figures[AB_FIGURE_TRAJECTORIES] = (double)s->tally.trajectories;
+        result->figures[AB_FIGURE_UNFINISHED] = (double)s->tally.unfinished;
+    }
+    BASE_TRY(fill_rows(ctx, s, estimate, job, NULL));
+    BASE_TRY(add_basins(ctx, s));
+    BASE_TRY(warn_of_unknown_steps(ctx, s));
+    return warn_of_long_runs(ctx, s);
+}
+
+ab_status
+ab_sampled_analysis_run(ab_context *ctx, struct ab_sampled_analysis *s)
+{
+    BASE_TRY(ab_sampled_analysis_search(ctx, s));
+    BASE_TRY(ab_sampled_analysis_list(ctx, s));
+    return ab_sampled_analysis_sample(ctx, s);
 }
 
 void

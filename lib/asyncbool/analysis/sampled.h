@@ -9,11 +9,16 @@
 struct ab_sampled_analysis {
     struct ab_request *request;
     bool phenotypes_only;
-    bool rows_only;     /* no groups or basins are wanted */
-    bool without_steps; /* nor the expected flips */
-    bool keeps_paths;   /* the tally is to have them */
-    bool keeps_runs;    /* the shares are to have what runs show of each attractor */
+    bool rows_only;      /* no groups or basins are wanted */
+    bool without_steps;  /* nor the expected flips */
+    bool keeps_paths;    /* the tally is to have them */
+    bool keeps_runs;     /* the shares are to have what runs show of each attractor */
+    bool brief_steps;    /* where only the flips need a sample, it costs no more than the answer */
+    bool exact_only;     /* a search that falls short is a failure, and the tolerance has no say */
+    bool lists_all;      /* as many attractors as fit in memory */
+    double search_limit; /* in nanoseconds; 0 for none but the usual budget */
 
+    double cost; /* the nanoseconds that the answer has taken */
     struct ab_sample_terms terms;
     ab_attractors *attractors;
     struct ab_start_states start;
@@ -24,11 +29,26 @@ struct ab_sampled_analysis {
     struct ab_duration longest; /* of any trajectory, or infinity if unknown */
     bool all_listed;            /* the tally has every attractor */
     bool determined;            /* and all probabilities follow from the inputs */
+    bool only_steps;            /* the sample is for the flips alone, and has no strata */
 };
 
 /* Fills the request's findings, which ab_findings_begin() has made. */
 ab_status ab_sampled_analysis_run(ab_context *ctx, struct ab_sampled_analysis *s);
 void ab_sampled_analysis_clear(struct ab_sampled_analysis *s);
+
+/* The three steps of a run. */
+ab_status ab_sampled_analysis_search(ab_context *ctx, struct ab_sampled_analysis *s);
+ab_status ab_sampled_analysis_list(ab_context *ctx, struct ab_sampled_analysis *s);
+ab_status ab_sampled_analysis_sample(ab_context *ctx, struct ab_sampled_analysis *s);
+
+typedef struct ab_estimate (*ab_attractor_estimator)(void *job, const uint64_t *cube);
+
+/*
+ * In place of the last, where the findings have their method and the probabilities are known: adds
+ * the expected flips, the rows and their basins.
+ */
+ab_status ab_sampled_analysis_complete(ab_context *ctx, struct ab_sampled_analysis *s,
+                                       ab_attractor_estimator estimate, void *job);
 
 /* Whether an endpoint of the tally is an attractor that gets a row. */
 static inline bool

@@ -193,19 +193,17 @@ absorb_blocks(ab_context *ctx, struct absorption *job, double *expected_steps, d
 }
 
 ab_status
-ab_chain_absorb(ab_context *ctx, const ab_chain *chain, const ab_start *start,
-                double *probabilities, double *expected_steps, double *error_bound)
+ab_chain_absorb_within(ab_context *ctx, const ab_chain *chain, const ab_start *start,
+                       double tolerance, double *probabilities, double *expected_steps,
+                       double *error_bound)
 {
     ab_start *resolved;
     ab_status status = AB_ERR_NO_MEMORY;
 
-    BASE_REQUIRE(ctx, chain && probabilities && expected_steps && error_bound);
-    if (chain->lumping != NULL)
-        return ab_lumping_absorb(ctx, chain, start, probabilities, expected_steps, error_bound);
     BASE_TRY(ab_start_resolve(ctx, chain->dag->graph->network, start, &resolved));
     struct absorption job = {chain,
                              resolved,
-                             AB_TOLERANCE / 2,
+                             tolerance,
                              ab_solvers_new(ctx),
                              BASE_NEW(ctx, struct ab_scratch, ctx->threads),
                              BASE_NEW(ctx, struct outcome, chain->dag->block_count),
@@ -220,4 +218,15 @@ ab_chain_absorb(ab_context *ctx, const ab_chain *chain, const ab_start *start,
     ab_solvers_free(ctx, job.solvers);
     ab_start_free(resolved);
     return status;
+}
+
+ab_status
+ab_chain_absorb(ab_context *ctx, const ab_chain *chain, const ab_start *start,
+                double *probabilities, double *expected_steps, double *error_bound)
+{
+    BASE_REQUIRE(ctx, chain && probabilities && expected_steps && error_bound);
+    if (chain->lumping != NULL)
+        return ab_lumping_absorb(ctx, chain, start, probabilities, expected_steps, error_bound);
+    return ab_chain_absorb_within(ctx, chain, start, AB_TOLERANCE / 2, probabilities,
+                                  expected_steps, error_bound);
 }

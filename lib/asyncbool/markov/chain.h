@@ -60,6 +60,11 @@ ab_chain_tick(const ab_chain *chain)
 ab_status ab_chain_of_kind(ab_context *ctx, const ab_dag *dag, const ab_weights *weights,
                            ab_chain_kind kind, ab_chain **out);
 
+/* ab_chain_absorb() for a chain of states, whose iterations aim at a residual of `tolerance`. */
+ab_status ab_chain_absorb_within(ab_context *ctx, const ab_chain *chain, const ab_start *start,
+                                 double tolerance, double *probabilities, double *expected_steps,
+                                 double *error_bound);
+
 /* Fails with AB_ERR_NUMERIC unless the bound is within AB_TOLERANCE. */
 ab_status ab_check_bound(ab_context *ctx, double bound);
 

@@ -14,6 +14,15 @@ static const double budgets[] = {
     /* Phenotypes alone are asked for many times over, so they get as long as a sample takes. */
     [AB_BUDGET_PHENOTYPE_ALL_STATES] = STATES(0x1p20),
     [AB_BUDGET_PHENOTYPE_REACHED] = STATES(0x1p19),
+    /* Up to these, all states are listed without a look at whether a decomposition is cheaper. */
+    [AB_BUDGET_QUICK_ALL_STATES] = SECONDS(1),
+    [AB_BUDGET_QUICK_PHENOTYPES] = STATES(0x1p16),
+    /* Of a decomposition, where the other choice is a sample. */
+    [AB_BUDGET_LEAVES] = SECONDS(1),
+    [AB_BUDGET_PHENOTYPE_LEAVES] = STATES(0x1p17),
+    [AB_BUDGET_GROUPS] = SECONDS(1),
+    [AB_BUDGET_UNASKED_GROUPS] = SECONDS(0.04),
+    [AB_BUDGET_FORECAST] = SECONDS(0.1), /* the search that tells whether an answer will be exact */
     [AB_BUDGET_COURSE] = STATES(0x1p24),
     /* Past both of these, decision diagrams usually explain a region sooner. */
     [AB_BUDGET_REGION_ALL_STATES] = STATES(0x1p24),
@@ -37,7 +46,6 @@ static const double budgets[] = {
 };
 
 /* Of a sample. */
-#define DEFAULT_TOLERANCE 0.005
 #define LEAST_TOLERANCE 1e-4
 #define LEAST_SAMPLE 100
 
@@ -62,7 +70,7 @@ ab_status
 ab_options_sample(ab_context *ctx, const ab_options *options, const ab_network *network,
                   struct ab_sample_terms *terms)
 {
-    double tolerance = options->tolerance != 0 ? options->tolerance : DEFAULT_TOLERANCE;
+    double tolerance = options->tolerance != 0 ? options->tolerance : AB_DEFAULT_TOLERANCE;
     double size = BASE_MAX(ab_trajectories_for(tolerance), LEAST_SAMPLE);
     double width = BASE_MIN(BASE_MAX(network->variable_count, NARROW_NETWORK), WIDE_NETWORK);
 
@@ -74,6 +82,6 @@ ab_options_sample(ab_context *ctx, const ab_options *options, const ab_network *
     terms->size = (uint32_t)size;
     terms->effort = options->effort * width / NARROW_NETWORK;
     terms->sample_effort =
-        terms->effort * BASE_MAX(size / ab_trajectories_for(DEFAULT_TOLERANCE), 1);
+        terms->effort * BASE_MAX(size / ab_trajectories_for(AB_DEFAULT_TOLERANCE), 1);
     return AB_OK;
 }

@@ -18,6 +18,13 @@ enum ab_budget {
     AB_BUDGET_REACHED,
     AB_BUDGET_PHENOTYPE_ALL_STATES,
     AB_BUDGET_PHENOTYPE_REACHED,
+    AB_BUDGET_QUICK_ALL_STATES,
+    AB_BUDGET_QUICK_PHENOTYPES,
+    AB_BUDGET_LEAVES,
+    AB_BUDGET_PHENOTYPE_LEAVES,
+    AB_BUDGET_GROUPS,
+    AB_BUDGET_UNASKED_GROUPS,
+    AB_BUDGET_FORECAST,
     AB_BUDGET_COURSE,
     AB_BUDGET_REGION_ALL_STATES,
     AB_BUDGET_REGION_REACHED,
@@ -50,6 +57,8 @@ ab_budget_diagram_steps(enum ab_budget budget, double effort)
 {
     return ab_budget(budget, effort) / AB_COST_OF_DIAGRAM_STEP;
 }
+
+#define AB_DEFAULT_TOLERANCE 0.005
 
 /* What resolved options ask of a sample. */
 struct ab_sample_terms {

@@ -22,6 +22,11 @@
 /* Under a time limit that keeps results, the rest of the time is held back for a sample. */
 #define GRAPH_TIME_SHARE 0.8
 
+/* Of what all states cost: the most for a decomposition's leaves, and for each step that finds
+ * them. */
+#define LEAVES_SHARE 0.5
+#define PLANNING_SHARE 0.05
+
 enum {
     SMALL_BITS = 16 /* a whole graph of this size takes no time */
 };
@@ -143,6 +148,61 @@ ab_plan_make(ab_context *ctx, const struct ab_request *request, enum ab_need nee
     return AB_OK;
 }
 
+static bool
+may_reduce(const ab_options *options)
+{
+    return options->engine == AB_ENGINE_AUTO && options->chain == AB_CHAIN_STATES;
+}
+
+static double
+count_states(const ab_network *network)
+{
+    return ldexp(1, (int)BASE_MIN(ab_free_variable_count(network), 2 * AB_NODE_BITS));
+}
+
+bool
+ab_plan_keeps_ancestors(const struct ab_request *request)
+{
+    return request->options.goal == AB_GOAL_PHENOTYPES && may_reduce(&request->options) &&
+           request->phenotypes.count > 0 && request->grouping == NULL &&
+           count_states(request->network) > ab_budget_states(AB_BUDGET_QUICK_PHENOTYPES, 1);
+}
+
+ab_status
+ab_plan_reduction_first(ab_context *ctx, const struct ab_request *request, enum ab_need need,
+                        struct ab_reduction_terms *terms)
+{
+    bool lists = need == AB_NEED_ATTRACTORS;
+    struct ab_plan plan;
+
+    *terms = (struct ab_reduction_terms){0};
+    if (!may_reduce(&request->options))
+        return AB_OK;
+    BASE_TRY(ab_plan_make(ctx, request, need, &plan));
+    double states = count_states(request->network);
+    double planning = PLANNING_SHARE * AB_COST_OF_STATE * states;
+    /* More effort must not bring a slower engine. */
+    if (plan.attempts[0].engine == AB_ENGINE_EXPLICIT &&
+        states >
+            ab_budget_states(lists ? AB_BUDGET_QUICK_ALL_STATES : AB_BUDGET_QUICK_PHENOTYPES, 1))
+        *terms =
+            (struct ab_reduction_terms){LEAVES_SHARE * states, planning, planning, true, lists};
+    return AB_OK;
+}
+
+struct ab_reduction_terms
+ab_plan_reduction_last(const struct ab_request *request, enum ab_need need)
+{
+    const ab_options *options = &request->options;
+    enum ab_budget budget =
+        need == AB_NEED_ATTRACTORS ? AB_BUDGET_LEAVES : AB_BUDGET_PHENOTYPE_LEAVES;
+
+    return (struct ab_reduction_terms){
+        .states = may_reduce(options) ? ab_budget_states(budget, options->effort) : 0,
+        .search = INFINITY,
+        .exact_only = request->exact_only};
+}
+
 /* Refuses at once if the DAG, and not just the graph, will not fit. */
 static ab_status
 build_all_states(ab_context *ctx, const struct ab_request *request, ab_graph **out)
@@ -226,22 +286,6 @@ ab_plan_run(ab_context *ctx, struct ab_request *request, const struct ab_solver 
     ab_status status = try_graphs(ctx, request, &plan, solver, job);
     if (ab_too_costly(status) && solver->nearest != NULL)
         base_set_error(ctx, "%s. At any size, %s", ctx->error, solver->nearest);
-    return status;
-}
-
-ab_status
-ab_default_engine(ab_context *ctx, const ab_network *network, ab_engine *engine)
-{
-    struct ab_request request;
-    struct ab_plan plan;
-
-    BASE_ENTER(ctx, engine, network != NULL);
-    ab_status status = ab_request_open(ctx, network, NULL, &request);
-    if (status == AB_OK)
-        status = ab_plan_make(ctx, &request, AB_NEED_ATTRACTORS, &plan);
-    if (status == AB_OK)
-        *engine = plan.attempts[0].engine;
-    ab_request_close(ctx, &request);
     return status;
 }
 

@@ -32,6 +32,24 @@ struct ab_plan {
 ab_status ab_plan_make(ab_context *ctx, const struct ab_request *request, enum ab_need need,
                        struct ab_plan *plan);
 
+/* What a decomposition (decompose/decomposition.h) may cost, in place of a graph or a sample. */
+struct ab_reduction_terms {
+    double states;   /* in its leaves, for an exact answer; 0 if it is not to be tried */
+    double search;   /* the most nanoseconds of the search for attractors */
+    double planning; /* those that planning may take, however cheap a sample is */
+    bool exact_only;
+    bool lists_all; /* as a graph would */
+};
+
+/* Whether only the variables upstream of the phenotypes are to be analysed. */
+bool ab_plan_keeps_ancestors(const struct ab_request *request);
+
+/* For attractors or phenotypes: what to try before the plan, and in place of its sample. */
+ab_status ab_plan_reduction_first(ab_context *ctx, const struct ab_request *request,
+                                  enum ab_need need, struct ab_reduction_terms *terms);
+struct ab_reduction_terms ab_plan_reduction_last(const struct ab_request *request,
+                                                 enum ab_need need);
+
 /* How a question answers. After a call that was too costly, another may follow. */
 struct ab_solver {
     enum ab_need need;

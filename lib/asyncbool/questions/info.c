@@ -1,4 +1,5 @@
 /* What was read from a model, and what an analysis of it would cost. */
+#include "analysis/analysis.h"
 #include "questions/ask.h"
 
 #include <asyncbool/wiring.h>
@@ -37,21 +38,22 @@ write_cost(ab_context *ctx, struct ab_answer *answer)
     struct ab_writer *w = &answer->writer;
     double components, probabilities, limit = (double)ab_context_memory_limit(ctx);
     size_t size = network->variable_count / 3 + 2;
-    struct ab_plan plan;
+    ab_engine engine;
+    bool reduced;
     char *states;
 
     BASE_TRY(AB_SCRATCH(ctx, answer, states, size));
     BASE_TRY(ab_count_states(ctx, network, states, size));
     BASE_TRY(ab_explicit_memory(ctx, network, AB_GOAL_COMPONENTS, &components));
     BASE_TRY(ab_explicit_memory(ctx, network, AB_GOAL_PROBABILITIES, &probabilities));
-    BASE_TRY(ab_plan_make(ctx, answer->request, AB_NEED_ATTRACTORS, &plan));
+    BASE_TRY(ab_analysis_forecast(ctx, answer->request, &engine, &reduced));
     ab_begin_field(w, (struct ab_heading)AB_COLUMN("states", COUNT));
     ab_put_digits(w, states);
     ab_field_number(w, "components_bytes", components);
     ab_field_number(w, "analyze_bytes", probabilities);
     ab_field_number(w, "memory_limit", limit);
     ab_field_flag(w, "fits", probabilities <= limit);
-    ab_field_text(w, "engine", engines[plan.attempts[0].engine]);
+    ab_field_text(w, "engine", reduced ? "reduced" : engines[engine]);
     return AB_OK;
 }
 

@@ -35,6 +35,7 @@ struct ab_dd {
     ab_context *ctx;
     ab_status status;
     uint32_t var_count;
+    bool real; /* sums and products take leaves as doubles: see ab_dd_real() */
 
     /* Work so far. Passing the budget fails with AB_ERR_TOO_LARGE: see ab_dd_resume(). */
     uint64_t steps, budget, poll_at;
@@ -193,6 +194,10 @@ ab_status ab_number_read(ab_context *ctx, struct ab_number *number, const struct
 
 /* The same, roughly. */
 double ab_dd_leaf_value(struct ab_dd *dd, ab_set leaf);
+
+/* A leaf of diagrams that are `real`, and its value. It must not be negative. */
+ab_set ab_dd_real(struct ab_dd *dd, double value);
+double ab_dd_real_value(const struct ab_dd *dd, ab_set leaf);
 
 ab_set ab_dd_power_of_two(struct ab_dd *dd, uint32_t exponent);
 ab_set ab_dd_add(struct ab_dd *dd, ab_set a, ab_set b);

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "symbolic/dd_inside.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -41,6 +42,28 @@ limb_leaf(struct ab_dd *dd, uint64_t limb)
     return dd_intern(dd, AB_DD_LIMB, (uint32_t)limb, (uint32_t)(limb >> 32));
 }
 
+/* A leaf holds the bits of a double. Those that are too small would be taken for 0 and 1. */
+ab_set
+ab_dd_real(struct ab_dd *dd, double value)
+{
+    uint64_t bits;
+
+    if (!ab_dd_ok(dd) || value < DBL_MIN)
+        return AB_DD_FALSE;
+    memcpy(&bits, &value, sizeof bits);
+    return value == 1 ? AB_DD_TRUE : limb_leaf(dd, bits);
+}
+
+double
+ab_dd_real_value(const struct ab_dd *dd, ab_set leaf)
+{
+    uint64_t bits = (uint64_t)dd->nodes[leaf >> 1].high << 32 | dd->nodes[leaf >> 1].low;
+    double value;
+
+    memcpy(&value, &bits, sizeof value);
+    return leaf == AB_DD_TRUE ? 1 : value;
+}
+
 static ab_set
 number_leaf(struct ab_dd *dd, const struct ab_number *number)
 {
@@ -56,6 +79,8 @@ number_leaf(struct ab_dd *dd, const struct ab_number *number)
 static ab_set
 power_of_two(struct ab_dd *dd, uint32_t exponent)
 {
+    if (dd->real)
+        return ab_dd_real(dd, ldexp(1, (int)exponent));
     ab_set leaf = limb_leaf(dd, (uint64_t)1 << exponent % GMP_NUMB_BITS);
 
     for (uint32_t i = 0; i < exponent / GMP_NUMB_BITS; i++)
@@ -77,6 +102,10 @@ split_arithmetic(struct ab_dd *dd, struct ab_dd_frame *frame, struct dd_task *ta
 
     if (!ab_dd_is_leaf(dd->nodes, task->a) || !ab_dd_is_leaf(dd->nodes, task->b))
         return dd_split_two(dd, frame, task);
+    if (dd->real) {
+        double a = ab_dd_real_value(dd, task->a), b = ab_dd_real_value(dd, task->b);
+        return ab_dd_real(dd, add ? a + b : a * b);
+    }
     if (dd_top(dd, task->a) == AB_DD_LIMB && dd_top(dd, task->b) == AB_DD_LIMB) {
         mp_limb_t a = limb_value(dd->nodes, task->a), b = limb_value(dd->nodes, task->b);
         if (!(add ? __builtin_add_overflow(a, b, &limb) : __builtin_mul_overflow(a, b, &limb)))

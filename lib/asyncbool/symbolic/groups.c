@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "network/settings.h"
 #include "symbolic/attractors.h"
-#include "symbolic/guards.h"
 #include "symbolic/listing.h"
 
 #include <string.h>
@@ -74,30 +73,14 @@ static void
 add_part(struct grouping *g, const struct ab_part *solved)
 {
     struct ab_dd *dd = &g->dd;
-    struct ab_part part = *solved;
-    struct ab_translator translator;
+    struct ab_conditions conditions = {&g->circuit.logic, g->conditions, g->vars, g->count};
+    struct ab_part part;
     ab_set *ties = g->ties, totals[AB_TOTAL_COUNT];
 
-    part.sets = AB_DD_NEW(dd, ab_set, part.set_count);
-    if (part.sets == NULL)
-        return;
-
-    memcpy(part.sets, solved->sets, part.set_count * sizeof *part.sets);
-    ab_dd_import(dd, part.nodes, part.node_count, part.sets, part.set_count);
-    ab_encoding_literals(dd, &part.encoding, &g->circuit.logic, g->conditions, g->count, ties);
-    ab_translator_open(dd, &part, &translator);
-    for (size_t i = 0; i < g->count && ab_dd_ok(dd); i++) {
-        struct ab_guards guards = ab_translate(&translator, AB_NO_VERTEX, ties[i]);
-        ab_set both = ab_dd_and(dd, guards.rises, guards.falls);
-
-        ties[i] = ab_dd_and(
-            dd, ab_dd_equal(dd, ab_dd_variable(dd, g->vars[2 * i]), both),
-            ab_dd_equal(dd, ab_dd_variable(dd, g->vars[2 * i + 1]), ab_dd_not(guards.falls)));
-    }
+    ab_part_import(dd, solved, &conditions, &part, ties);
     ab_part_count(dd, &part, ties, g->count, totals);
     for (int t = 0; t < AB_TOTAL_COUNT; t++)
         g->totals[t] = ab_dd_add(dd, g->totals[t], totals[t]);
-    ab_translator_close(&translator);
     base_free(part.sets);
 }
 

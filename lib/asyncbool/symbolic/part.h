@@ -80,4 +80,23 @@ ab_status ab_part_solve(struct ab_dd *dd, const ab_network *network, const ab_st
 void ab_part_count(struct ab_dd *dd, const struct ab_part *part, const ab_set *extra,
                    size_t extra_count, ab_set totals[AB_TOTAL_COUNT]);
 
+/* The first of those totals alone: the sum of the `extra` factors' product over the attractors. */
+ab_set ab_part_sum(struct ab_dd *dd, const struct ab_part *part, const ab_set *extra,
+                   size_t extra_count);
+
+/* Each has two vars below those of any part, as if it were one more variable. */
+struct ab_conditions {
+    const struct ab_logic *logic;
+    const ab_literal *literals;
+    const uint32_t *vars;
+    uint32_t count;
+};
+
+/*
+ * Copies a solved part's sets into `dd`, and ties each condition's vars to what it does in an
+ * attractor. The copy borrows all but its `sets`, which are for base_free().
+ */
+void ab_part_import(struct ab_dd *dd, const struct ab_part *solved,
+                    const struct ab_conditions *conditions, struct ab_part *part, ab_set *ties);
+
 #endif

@@ -1,7 +1,7 @@
 /* Counting a part's attractors, by summing the product of its modules' diagrams. */
 #include "base/memory.h"
 #include "symbolic/factors.h"
-#include "symbolic/part.h"
+#include "symbolic/guards.h"
 
 #include <string.h>
 
@@ -31,17 +31,12 @@ add_factor(struct tally *t, ab_set factor)
  * A determined module sums to 1, so it is left out unless a later factor reads it or its size
  * counts. Nor does it matter to the fixed points, for it is at rest whenever its regulators are.
  */
-static ab_set
-count_total(struct tally *t, int which, const ab_set *extra, size_t extra_count)
+static void
+add_modules(struct tally *t, int which)
 {
     const struct ab_part *part = t->part;
     const struct ab_encoding *encoding = &part->encoding;
 
-    t->count = 0;
-    memset(t->needed, 0, encoding->module_count * sizeof *t->needed);
-    memset(t->summed, 0, t->dd->var_count * sizeof *t->summed);
-    for (size_t i = 0; i < extra_count; i++)
-        add_factor(t, extra[i]);
     for (uint32_t m = encoding->module_count; m-- > 0;) {
         bool sized = which == AB_MODULE_SIZE && part->modules[m].layer_count > 0;
 
@@ -54,31 +49,75 @@ count_total(struct tally *t, int which, const ab_set *extra, size_t extra_count)
             t->summed[ab_oscillation_var(position)] = part->oscillates[position];
         }
     }
-    return ab_factors_eliminate(t->dd, AB_ELIMINATE_SUM, t->factors, t->count, t->summed);
+}
+
+static ab_set
+count_total(struct ab_dd *dd, const struct ab_part *part, int which, const ab_set *extra,
+            size_t extra_count)
+{
+    const struct ab_encoding *encoding = &part->encoding;
+    struct tally t = {dd,
+                      part,
+                      AB_DD_NEW(dd, ab_set, (uint64_t)encoding->module_count + extra_count),
+                      0,
+                      AB_DD_NEW(dd, bool, encoding->module_count),
+                      AB_DD_NEW(dd, bool, dd->var_count)};
+    ab_set total = AB_DD_FALSE;
+
+    if (ab_dd_ok(dd) && !part->empty) {
+        for (size_t i = 0; i < extra_count; i++)
+            add_factor(&t, extra[i]);
+        add_modules(&t, which);
+        total = ab_factors_eliminate(dd, AB_ELIMINATE_SUM, t.factors, t.count, t.summed);
+    }
+    base_free(t.factors);
+    base_free(t.needed);
+    base_free(t.summed);
+    return total;
+}
+
+ab_set
+ab_part_sum(struct ab_dd *dd, const struct ab_part *part, const ab_set *extra, size_t extra_count)
+{
+    return count_total(dd, part, AB_MODULE_LABELS, extra, extra_count);
 }
 
 void
 ab_part_count(struct ab_dd *dd, const struct ab_part *part, const ab_set *extra, size_t extra_count,
               ab_set totals[AB_TOTAL_COUNT])
 {
-    uint32_t count = part->encoding.module_count;
-    struct tally t = {.dd = dd, .part = part};
     bool oscillates = false;
 
-    t.factors = AB_DD_NEW(dd, ab_set, (uint64_t)count + extra_count);
-    t.needed = AB_DD_NEW(dd, bool, count);
-    t.summed = AB_DD_NEW(dd, bool, dd->var_count);
-    for (uint32_t m = 0; m < count; m++)
+    for (uint32_t m = 0; m < part->encoding.module_count; m++)
         oscillates |= part->modules[m].layer_count > 0;
-    for (int which = 0; which < AB_TOTAL_COUNT; which++) {
-        if (t.factors == NULL || t.needed == NULL || t.summed == NULL || part->empty)
-            totals[which] = AB_DD_FALSE;
-        else if (which > 0 && !oscillates)
-            totals[which] = totals[0];
-        else
-            totals[which] = count_total(&t, which, extra, extra_count);
+    for (int which = 0; which < AB_TOTAL_COUNT; which++)
+        totals[which] =
+            which > 0 && !oscillates ? totals[0] : count_total(dd, part, which, extra, extra_count);
+}
+
+void
+ab_part_import(struct ab_dd *dd, const struct ab_part *solved,
+               const struct ab_conditions *conditions, struct ab_part *part, ab_set *ties)
+{
+    const uint32_t *vars = conditions->vars;
+    struct ab_translator translator;
+
+    *part = *solved;
+    part->sets = AB_DD_NEW(dd, ab_set, part->set_count);
+    if (part->sets == NULL)
+        return;
+    memcpy(part->sets, solved->sets, part->set_count * sizeof *part->sets);
+    ab_dd_import(dd, part->nodes, part->node_count, part->sets, part->set_count);
+    ab_encoding_literals(dd, &part->encoding, conditions->logic, conditions->literals,
+                         conditions->count, ties);
+    ab_translator_open(dd, part, &translator);
+    for (size_t i = 0; i < conditions->count && ab_dd_ok(dd); i++) {
+        struct ab_guards guards = ab_translate(&translator, AB_NO_VERTEX, ties[i]);
+        ab_set both = ab_dd_and(dd, guards.rises, guards.falls);
+
+        ties[i] = ab_dd_and(
+            dd, ab_dd_equal(dd, ab_dd_variable(dd, vars[2 * i]), both),
+            ab_dd_equal(dd, ab_dd_variable(dd, vars[2 * i + 1]), ab_dd_not(guards.falls)));
     }
-    base_free(t.factors);
-    base_free(t.needed);
-    base_free(t.summed);
+    ab_translator_close(&translator);
 }

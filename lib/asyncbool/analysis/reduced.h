@@ -1,0 +1,23 @@
+/* An analysis without a graph: from a decomposition where that pays, and else from a sample. */
+#ifndef ANALYSIS_REDUCED_H
+#define ANALYSIS_REDUCED_H
+
+#include "analysis/analysis.h"
+
+/* Fills the findings. If it must be exact and cannot, it fails with AB_ERR_TOO_LARGE. */
+ab_status ab_analyze_reduced(ab_context *ctx, struct ab_request *request,
+                             struct ab_reduction_terms terms);
+
+/* Whether that would be exact, as far as a short search shows. It solves nothing. */
+ab_status ab_reduction_is_exact(ab_context *ctx, struct ab_request *request,
+                                struct ab_reduction_terms terms, bool *exact);
+
+/*
+ * Finds the phenotypes from the variables upstream of them alone, and adds what that leaves open to
+ * the findings' bound and status. Fails with AB_ERR_TOO_LARGE if there are no other variables, or
+ * if it must be exact and cannot.
+ */
+ab_status ab_phenotypes_from_ancestors(ab_context *ctx, const struct ab_request *request,
+                                       bool exact_only);
+
+#endif

@@ -1,0 +1,314 @@
+/*
+ * Solves the leaves, and samples those that are too wide.
+ *
+ * Each sampled leaf gets trajectories in proportion to its weight. The result then varies no more
+ * than one from whole trajectories at that density, so the usual intervals hold for any sum.
+ */
+#include "base/memory.h"
+#include "decompose/decomposition.h"
+#include "decompose/rules.h"
+#include "markov/chain.h"
+#include "sampling/sample.h"
+#include "subspace/cubes.h"
+
+#include <float.h>
+#include <string.h>
+
+/* The nanoseconds to prepare a leaf's sample, and of a trajectory for each of its variables. */
+#define SAMPLE_COST 500e3
+#define TRAJECTORY_COST_PER_VARIABLE 40.0
+
+/* The first sample is this share of the one that is enough for any probabilities. */
+#define FIRST_SHARE 0.125
+#define GROWTH_MARGIN 1.05
+#define LEAST_TRAJECTORIES 32.0
+
+#define MOST_SAMPLED_ATTRACTORS 0x1p17
+
+/* A leaf that is being sampled. Endpoint i of the tally is its outcome i. */
+struct sampled_leaf {
+    struct ab_subnetwork_node *node;
+    ab_network *network;
+    ab_start *start;
+    struct ab_start_states states;
+    ab_attractors *attractors;
+    struct ab_tally tally;
+};
+
+/* Outcomes are known by their patterns, so a leaf in which two share one does not suit. */
+static ab_status
+add_outcome(ab_context *ctx, struct ab_leaf *leaf, size_t words, uint64_t *cube)
+{
+    uint32_t known = leaf->cubes.count, number;
+
+    for (size_t w = 0; w < words; w++)
+        cube[w] &= leaf->members[w] & ~cube[words + w];
+    BASE_TRY(ab_state_set_add(ctx, &leaf->cubes, cube, &number));
+    return number == known ? base_poll_loop(ctx, number) : AB_ERR_TOO_LARGE;
+}
+
+static ab_status
+open_leaf(ab_context *ctx, const struct ab_decomposition *d, struct ab_subnetwork_node *node,
+          ab_network **network)
+{
+    const ab_network *whole = d->request->network;
+
+    node->leaf.cubes.words = 2 * d->words;
+    node->leaf.members = BASE_NEW(ctx, uint64_t, d->words);
+    if (node->leaf.members == NULL)
+        return AB_ERR_NO_MEMORY;
+    for (uint32_t v = 0; v < whole->variable_count; v++)
+        if (node->pattern[v] == '*')
+            ab_state_flip(node->leaf.members, v);
+    return ab_subnetwork_realise(ctx, whole, node->pattern, network);
+}
+
+static ab_status
+list_outcomes(ab_context *ctx, const ab_dag *dag, size_t words, struct ab_leaf *leaf)
+{
+    char *pattern = BASE_NEW(ctx, char, (uint64_t)dag->graph->network->variable_count + 1);
+    uint64_t *cube = BASE_NEW(ctx, uint64_t, 2 * words);
+
+    leaf->probabilities = BASE_NEW(ctx, double, dag->attractor_count);
+    ab_status status =
+        pattern != NULL && cube != NULL && leaf->probabilities != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+    for (size_t a = 0; a < dag->attractor_count && status == AB_OK; a++) {
+        ab_graph_pattern(dag->graph, dag->order + dag->attractors[a].first,
+                         dag->attractors[a].count, pattern);
+        memset(cube, 0, 2 * words * sizeof *cube);
+        ab_cube_read(cube, words, pattern);
+        status = add_outcome(ctx, leaf, words, cube);
+    }
+    base_free(pattern);
+    base_free(cube);
+    return status;
+}
+
+static ab_status
+solve_leaf(ab_context *ctx, struct ab_decomposition *d, struct ab_subnetwork_node *node,
+           double tolerance)
+{
+    ab_network *network = NULL;
+    ab_graph *graph = NULL;
+    ab_dag *dag = NULL;
+    ab_chain *chain = NULL;
+    double steps;
+    ab_status status = open_leaf(ctx, d, node, &network);
+
+    if (status == AB_OK)
+        status = ab_graph_build(ctx, network, &graph);
+    if (status == AB_OK)
+        status = ab_dag_build(ctx, graph, &dag);
+    if (status == AB_OK)
+        status = list_outcomes(ctx, dag, d->words, &node->leaf);
+    if (status == AB_OK)
+        status = ab_chain_new(ctx, dag, d->request->options.weights, &chain);
+    if (status == AB_OK)
+        status = ab_chain_absorb_within(ctx, chain, d->request->start, tolerance,
+                                        node->leaf.probabilities, &steps, &node->leaf.error);
+    d->cost += AB_COST_OF_STATE * node->states;
+    ab_chain_free(chain);
+    ab_dag_free(dag);
+    ab_graph_free(graph);
+    ab_network_free(network);
+    return status == AB_ERR_NUMERIC ? AB_ERR_TOO_LARGE : status;
+}
+
+static bool
+is_leaf(const struct ab_subnetwork_node *node)
+{
+    return node->branch == BASE_NO_NAME;
+}
+
+static bool
+is_worth_sampling(const struct ab_subnetwork_node *node, double density)
+{
+    double sample = node->weight * density * node->width * TRAJECTORY_COST_PER_VARIABLE;
+
+    return is_leaf(node) &&
+           (node->width > AB_NODE_BITS || AB_COST_OF_STATE * node->states > SAMPLE_COST + sample);
+}
+
+/* At least the probability of the inputs that lead to such a leaf. */
+static double
+weigh_sampled(const struct ab_decomposition *d, double density)
+{
+    double weight = 0;
+
+    for (size_t i = 0; i < d->node_count; i++)
+        weight += is_worth_sampling(&d->nodes[i], density) ? d->nodes[i].weight : 0;
+    return BASE_MIN(weight, 1);
+}
+
+/* The errors of leaves that run side by side add up, so they share the tolerance. */
+static ab_status
+solve_leaves(ab_context *ctx, struct ab_decomposition *d, bool all, double density)
+{
+    double weight = 0;
+
+    for (size_t i = 0; i < d->node_count; i++)
+        weight += is_leaf(&d->nodes[i]) ? d->nodes[i].weight : 0;
+    d->solved_error = DBL_EPSILON * (double)(d->start.count + d->node_count + 1);
+    for (size_t i = 0; i < d->node_count; i++) {
+        struct ab_subnetwork_node *node = &d->nodes[d->order[i]];
+        if (!is_leaf(node) || (!all && is_worth_sampling(node, density)))
+            continue;
+        BASE_TRY(solve_leaf(ctx, d, node, AB_TOLERANCE / 2 / BASE_MAX(weight, 1)));
+        d->solved_error += node->weight * node->leaf.error;
+    }
+    d->error = d->solved_error;
+    return d->error <= AB_TOLERANCE ? AB_OK : AB_ERR_TOO_LARGE;
+}
+
+static ab_status
+open_sample(ab_context *ctx, struct ab_decomposition *d, double effort, struct sampled_leaf *s)
+{
+    struct ab_leaf *leaf = &s->node->leaf;
+    double allowed = ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, effort), left = allowed;
+
+    BASE_TRY(open_leaf(ctx, d, s->node, &s->network));
+    BASE_TRY(ab_start_resolve(ctx, s->network, d->request->start, &s->start));
+    BASE_TRY(ab_start_states_init(ctx, s->network, s->start, &s->states));
+    BASE_TRY(
+        ab_attractors_search(ctx, s->network, s->start, AB_AT_LIMIT_FAIL, &left, &s->attractors));
+    BASE_TRY(s->attractors->status);
+    d->cost += SAMPLE_COST + (allowed - left) * AB_COST_OF_DIAGRAM_STEP;
+    if (ab_attractors_total(s->attractors, AB_TOTAL_ATTRACTORS) > MOST_SAMPLED_ATTRACTORS)
+        return AB_ERR_TOO_LARGE;
+    BASE_TRY(ab_tally_init(ctx, s->network, &s->tally));
+    BASE_TRY(ab_tally_list(ctx, &s->tally, s->attractors));
+    for (uint32_t e = 0; e < s->tally.cubes.count; e++) {
+        uint64_t *cube = s->tally.spare_cube;
+        memcpy(cube, ab_state_set_state(&s->tally.cubes, e), 2 * d->words * sizeof *cube);
+        BASE_TRY(add_outcome(ctx, leaf, d->words, cube));
+    }
+    leaf->probabilities = BASE_NEW(ctx, double, leaf->cubes.count);
+    return leaf->probabilities != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+}
+
+static void
+close_sample(struct sampled_leaf *s)
+{
+    ab_tally_clear(&s->tally);
+    ab_attractors_free(s->attractors);
+    ab_start_states_clear(&s->states);
+    ab_start_free(s->start);
+    ab_network_free(s->network);
+}
+
+/* Brings a leaf's sample up to the job's size, if the job's budget allows. */
+static ab_status
+extend_sample(ab_context *ctx, struct ab_decomposition *d, struct sampled_leaf *s,
+              struct ab_sample_job job)
+{
+    struct ab_process process = {s->network, d->request->options.weights, &s->network->logic, NULL,
+                                 0};
+    struct ab_leaf *leaf = &s->node->leaf;
+    struct ab_simulator simulator;
+    double flips = s->tally.steps.sum;
+
+    if (job.size <= s->tally.trajectories)
+        return AB_OK;
+    job.size -= s->tally.trajectories;
+    job.simulator = &simulator;
+    job.start = &s->states;
+    job.attractors = s->attractors;
+    ab_status status = ab_simulator_init(ctx, &process, &simulator);
+    if (status == AB_OK)
+        status = ab_sample_take(ctx, &job, &s->tally);
+    d->cost += simulator.step_cost * (s->tally.steps.sum - flips);
+    ab_simulator_clear(&simulator);
+    BASE_TRY(status);
+    leaf->trajectories = (double)s->tally.trajectories;
+    leaf->unfinished = (double)s->tally.unfinished;
+    for (uint32_t e = 0; e < leaf->cubes.count; e++)
+        leaf->probabilities[e] = (double)s->tally.endpoints[e].hits / leaf->trajectories;
+    return AB_OK;
+}
+
+/* The most that one trajectory's variance may be, in any sum of a leaf's outcomes. */
+static double
+largest_variance(const struct ab_leaf *leaf)
+{
+    double most = 0;
+
+    for (uint32_t e = 0; e < leaf->cubes.count; e++)
+        most = BASE_MAX(most, leaf->probabilities[e]);
+    most = BASE_MAX(ab_lower_bound(round(most * leaf->trajectories), leaf->trajectories), 0.5);
+    return most * (1 - most);
+}
+
+static void
+measure_error(struct ab_decomposition *d, const struct sampled_leaf *leaves, size_t count)
+{
+    double variance = 0;
+
+    d->trajectories = d->unfinished = d->open = 0;
+    d->density = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        const struct ab_leaf *leaf = &leaves[i].node->leaf;
+        double weight = leaves[i].node->weight;
+        d->trajectories += leaf->trajectories;
+        d->unfinished += leaf->unfinished;
+        d->open = BASE_MIN(d->open + weight * leaf->unfinished / leaf->trajectories, d->sampled);
+        d->density = BASE_MIN(d->density, leaf->trajectories / weight);
+        variance += weight * weight * largest_variance(leaf) / leaf->trajectories;
+    }
+    variance = BASE_MIN(variance, d->sampled / (4 * d->density));
+    d->error = BASE_MIN(d->solved_error + AB_Z95 * sqrt(variance) + d->open, 1);
+}
+
+/* Grows the samples until the error is within the tolerance, which `enough` always ensures. */
+static ab_status
+sample_leaves(ab_context *ctx, struct ab_decomposition *d, const struct ab_sample_terms *terms,
+              struct sampled_leaf *leaves, size_t count)
+{
+    double enough = d->sampled * terms->size, density = FIRST_SHARE * enough, weight = 0;
+    double budget = ab_budget(AB_BUDGET_SAMPLE, terms->sample_effort);
+    struct ab_sample_job job = {.seed = d->request->options.seed};
+
+    for (size_t i = 0; i < count; i++) {
+        BASE_TRY(open_sample(ctx, d, terms->effort, &leaves[i]));
+        weight += leaves[i].node->weight;
+    }
+    for (double before = 0;;) {
+        for (size_t i = 0; i < count; i++) {
+            double share = (leaves[i].node->weight / weight + 1 / (double)count) / 2;
+            job.seed = base_mix(job.seed + 1);
+            job.size =
+                (uint64_t)BASE_MAX(ceil(leaves[i].node->weight * density), LEAST_TRAJECTORIES);
+            job.budget = budget * share * BASE_MAX((density - before) / enough, FIRST_SHARE);
+            BASE_TRY(extend_sample(ctx, d, &leaves[i], job));
+        }
+        measure_error(d, leaves, count);
+        double excess = d->error / terms->tolerance;
+        if (excess <= 1 || density >= enough)
+            return AB_OK;
+        before = density;
+        density = BASE_MIN(density * GROWTH_MARGIN * excess * excess, enough);
+    }
+}
+
+ab_status
+ab_decomposition_solve(ab_context *ctx, struct ab_decomposition *d,
+                       const struct ab_sample_terms *sample)
+{
+    if (sample == NULL)
+        return solve_leaves(ctx, d, true, 0);
+    double density = weigh_sampled(d, 0) * sample->size;
+    size_t count = 0;
+
+    BASE_TRY(solve_leaves(ctx, d, false, density));
+    struct sampled_leaf *leaves = BASE_NEW(ctx, struct sampled_leaf, d->leaf_count);
+    if (leaves == NULL)
+        return AB_ERR_NO_MEMORY;
+    for (size_t i = 0; i < d->node_count; i++)
+        if (is_worth_sampling(&d->nodes[i], density))
+            leaves[count++].node = &d->nodes[i];
+    d->sampled = weigh_sampled(d, density);
+    ab_status status = count > 0 ? sample_leaves(ctx, d, sample, leaves, count) : AB_OK;
+    for (size_t i = 0; i < count; i++)
+        close_sample(&leaves[i]);
+    base_free(leaves);
+    return status;
+}

@@ -1,0 +1,1 @@
+sources += files('choices.c', 'decompose.c', 'estimate.c', 'leaves.c', 'rules.c', 'sums.c')
