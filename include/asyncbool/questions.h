@@ -73,7 +73,11 @@ AB_API AB_MUST_CHECK ab_status ab_ask_times_from_each(ab_context *ctx, const ab_
 AB_API AB_MUST_CHECK ab_status ab_ask_activity(ab_context *ctx, const ab_network *network,
                                                const ab_options *options, ab_result **out);
 
-/** How an attractor's probability responds to each weight. */
+/**
+ * How a probability responds to each weight.
+ *
+ * @param attractor  Whose probability; or NULL, for that of the options' one phenotype.
+ */
 AB_API AB_MUST_CHECK ab_status ab_ask_sensitivity(ab_context *ctx, const ab_network *network,
                                                   const ab_options *options, const char *attractor,
                                                   ab_result **out);
@@ -87,6 +91,13 @@ AB_API AB_MUST_CHECK ab_status ab_ask_distribution(ab_context *ctx, const ab_net
 AB_API AB_MUST_CHECK ab_status ab_ask_response(ab_context *ctx, const ab_network *network,
                                                const ab_options *options, const char *assignments,
                                                int hold, uint64_t steps, ab_result **out);
+
+/** Where the network ends up if the switch is made at each of some times from 0 on. */
+AB_API AB_MUST_CHECK ab_status ab_ask_response_at(ab_context *ctx, const ab_network *network,
+                                                  const ab_options *options,
+                                                  const char *assignments, int hold,
+                                                  const double *times, size_t time_count,
+                                                  ab_result **out);
 
 /**
  * The mean and variance of the steps from each component, in the component chain (fundamental.h).

@@ -267,7 +267,8 @@ def test_a_long_time_course_ends_at_the_stationary_activity(model):
 def test_a_vast_reach_is_counted_and_not_listed(tmp_path):
     def refusal(count):
         model = write_model(tmp_path, {f"x{i}": "1" for i in range(count)})
-        return asyncbool.error("times", model, "--start", "0" * count, "--memory", "1G")
+        words = ["--start", "0" * count, "--memory", "1G", "--engine", "reached"]
+        return asyncbool.error("times", model, *words)
 
     assert "too many states to list (at least 1.1e+12)" in refusal(40)
     assert "listing the 2.68e+08 or more states in reach needs" in refusal(28)
@@ -284,3 +285,27 @@ def test_a_missed_tolerance_is_reported():
     done = asyncbool.run("analyze", APOPTOSIS, "--tolerance", 1e-12, "--json")
     missed = json.loads(done.stdout)["error_bound"] > 1e-12
     assert ("misses the tolerance" in done.stderr) == missed
+
+
+@pytest.mark.parametrize("engine", ["auto", "sampling"])
+def test_a_switch_by_time_has_its_closed_form(tmp_path, engine):
+    """The signal latches `done` at a rate of 1, for as long as it is on."""
+    model = tmp_path / "latch.bnet"
+    model.write_text("signal, signal\ndone, done | signal\n")
+    words = ["--start=10", "--switch=signal=0", "--at=2,0,0.5", f"--engine={engine}"]
+    result = asyncbool.json("response", model, *words)
+    column = [row["pattern"] for row in result["attractors"]].index("00")
+    assert result["exact"] == (engine == "auto")
+    for row in result["times"]:
+        error = abs(row["probabilities"][column] - math.exp(-row["time"]))
+        assert error <= (1 if result["exact"] else 2) * result["error_bound"]
+
+
+def test_a_sensitivity_needs_one_outcome(tmp_path):
+    model = tmp_path / "blinker.bnet"
+    model.write_text("x, !x\n")
+    result = asyncbool.json("sensitivity", model, "--phenotype=on=x", "--weight=x/up=3")
+    [row] = result["sensitivities"]
+    assert (result["phenotype"], result["probability"]) == ("on", pytest.approx(3 / 4))
+    assert (row["up"], row["down"]) == pytest.approx((3 / 16, -3 / 16))
+    assert "one phenotype" in asyncbool.error("sensitivity", model, "--phenotype=x", "--phenotype=!x")

@@ -1,7 +1,7 @@
-foreach name : ['rare', 'reached', 'reduced', 'sampled']
+foreach name : ['questions', 'rare', 'reached', 'reduced', 'sampled']
   test_programs += {
     'name': name,
-    'sources': files(name + '.c', 'coverage.c', 'starts.c') + naive_sources,
+    'sources': files(name + '.c', 'coverage.c', 'misleading.c', 'starts.c') + naive_sources,
     'dependencies': [asyncbool_private_dep],
   }
 endforeach

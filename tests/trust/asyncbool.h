@@ -84,6 +84,7 @@ scenario_fn size_up_networks, analyze_explicit, analyze_reached, analyze_sampled
 /* questions.c */
 scenario_fn ask_of_chains, ask_of_all_states, tabulate_handles, ask_of_any_size;
 scenario_fn ask_trap_spaces, keep_some_trap_spaces;
+scenario_fn ask_of_switch_times, ask_of_samples;
 
 /* Notes and frees the result of a call, and passes its status on. */
 ab_status note_result(struct trial *trial, ab_status status, ab_result **result);

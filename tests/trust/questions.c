@@ -52,6 +52,36 @@ ask_of_chains(ab_context *ctx, struct trial *trial)
 }
 
 ab_status
+ask_of_switch_times(ab_context *ctx, struct trial *trial)
+{
+    const ab_network *network = trial->given->levels.network;
+    OWNED(ab_options, options);
+    ab_result *result;
+
+    BASE_TRY(ab_options_new(ctx, &options));
+    ab_options_set_engine(options, AB_ENGINE_EXPLICIT);
+    BASE_TRY(ab_options_add_phenotype(ctx, options, network, NULL, "f0 | east"));
+    NOTE(ab_ask_sensitivity(ctx, network, options, NULL, &result));
+    NOTE(ab_ask_response_at(ctx, network, options, "p=2", 1, (double[]){0.5}, 1, &result));
+    return AB_OK;
+}
+
+ab_status
+ask_of_samples(ab_context *ctx, struct trial *trial)
+{
+    const ab_network *network = trial->given->levels.network;
+    const ab_options *options = trial->given->sampling;
+    ab_result *result;
+
+    NOTE(ab_ask_distribution(ctx, network, options, 3, &result));
+    NOTE(ab_ask_times(ctx, network, options, &result));
+    NOTE(ab_ask_activity(ctx, network, options, &result));
+    NOTE(ab_ask_sensitivity(ctx, network, options, NULL, &result));
+    NOTE(ab_ask_response_at(ctx, network, options, "p=2", 1, (double[]){0.5}, 1, &result));
+    return AB_OK;
+}
+
+ab_status
 ask_of_all_states(ab_context *ctx, struct trial *trial)
 {
     const ab_network *network = trial->given->levels.network;

@@ -44,6 +44,8 @@ const struct scenario scenarios[] = {
     SCENARIO(ask_of_any_size, FLEXIBLE),
     SCENARIO(ask_trap_spaces, 0),
     SCENARIO(keep_some_trap_spaces, FLEXIBLE),
+    SCENARIO(ask_of_switch_times, 0),
+    SCENARIO(ask_of_samples, FLEXIBLE),
     SCENARIO(sample_on_threads, LARGE | FLEXIBLE),
 };
 const size_t scenario_count = BASE_LENGTH(scenarios);

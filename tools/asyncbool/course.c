@@ -1,9 +1,6 @@
 #include "commands.h"
 #include "report.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum {
     MOST_POINTS = 1000000
 };
@@ -30,36 +27,17 @@ static const struct cli_option option_at = {
     .repeatable = true,
 };
 
-struct times {
-    double *values;
-    size_t count;
-};
-
-static ab_status
-read_listed_times(struct cli_call *call, const char *text, struct times *times)
-{
-    if (cli_has(call, &option_until) || cli_has(call, &option_points))
-        return cli_misuse(call, "--at takes the place of --until and --points");
-    times->values = cli_alloc(call, strlen(text) + 1, sizeof(double));
-    for (text += strspn(text, ", "); *text != '\0'; text += strspn(text, ", ")) {
-        int length = (int)strcspn(text, ", ");
-        char *end;
-        times->values[times->count++] = strtod(text, &end);
-        if (end != text + length)
-            return cli_misuse(call, "--at: '%.*s' is not a time", length, text);
-        text = end;
-    }
-    return AB_OK;
-}
-
 static ab_status
 read_times(struct cli_call *call, struct times *times)
 {
     uint64_t points = cli_count(call, &option_points, 20);
     double until = cli_number(call, &option_until, 10);
 
+    if (cli_has(call, &option_at) &&
+        (cli_has(call, &option_until) || cli_has(call, &option_points)))
+        return cli_misuse(call, "--at takes the place of --until and --points");
     if (cli_has(call, &option_at))
-        return read_listed_times(call, cli_joined(call, &option_at), times);
+        return model_times(call, &option_at, times);
     if (points < 1 || points > MOST_POINTS)
         return cli_misuse(call, "--points must be from 1 to %d", MOST_POINTS);
     times->count = until > 0 ? points + 1 : 1;

@@ -29,10 +29,12 @@ const struct cli_command command_distribution = {
     .name = "distribution",
     .operands = "MODEL",
     .summary = "Find where the network is after some flips",
-    .description = "Give the probability of each state, or of each component, after a number of "
-                   "flips from the start. A fixed point stays as it is.",
+    .description =
+        "Give the probability of each state, or of each component, after a number of "
+        "flips from the start. A fixed point stays as it is.\n\nThe answer is exact while few "
+        "states are in play. Otherwise it lists the states that a sample met, with 95% intervals.",
     .options = CLI_OPTIONS(&option_steps, MODEL_OPTIONS, &option_start, WEIGHT_OPTIONS,
-                           &option_chain, &option_graph_engine, &option_limit, CLI_OUTPUT_OPTIONS),
+                           &option_chain, ENGINE_OPTIONS, &option_limit, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES({"Five flips after a resting cell meets TNF",
                               "apoptosis.bnet --start 100001010001 --steps 5"}),
     .run = run,

@@ -2,6 +2,7 @@
 
 #include "common/output.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -316,4 +317,21 @@ model_note_all_states(struct cli_call *call, const struct model *model, const ab
         strcmp(ab_result_method(result), "explicit") == 0)
         cli_note(call, "all states count, also those that the file's start cannot reach; --engine "
                        "reached leaves those out");
+}
+
+ab_status
+model_times(struct cli_call *call, const struct cli_option *option, struct times *times)
+{
+    const char *text = cli_joined(call, option);
+
+    times->values = cli_alloc(call, strlen(text) + 1, sizeof(double));
+    for (text += strspn(text, ", "); *text != '\0'; text += strspn(text, ", ")) {
+        int length = (int)strcspn(text, ", ");
+        char *end;
+        times->values[times->count++] = strtod(text, &end);
+        if (end != text + length)
+            return cli_misuse(call, "--%s: '%.*s' is not a time", option->name, length, text);
+        text = end;
+    }
+    return AB_OK;
 }

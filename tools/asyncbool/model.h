@@ -47,6 +47,14 @@ ab_status model_format(struct cli_call *call, const struct cli_option *option, a
 /* The most rows to list: --limit, or else a screenful for people and all for programs. */
 uint64_t model_limit(const struct cli_call *call);
 
+struct times {
+    double *values;
+    size_t count;
+};
+
+/* Reads an option such as "--at 0.5,1,2" into times that were {0}. */
+ab_status model_times(struct cli_call *call, const struct cli_option *option, struct times *times);
+
 /* A model, and whichever of the library's options were given. */
 struct model {
     ab_network *network;

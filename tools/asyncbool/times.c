@@ -16,6 +16,11 @@ static const struct cli_option option_to = {
 
 static const struct heading headings[] = {
     FIELD("expected_time", "Expected time"),
+    FIELD("expected_time_error", "  sampled, give or take"),
+    FIELD("expected_time_lower", "Expected time, at least", .style = IF_ANY,
+          .without = "expected_time"),
+    COLUMN("steps_lower", NULL),
+    COLUMN("time_lower", NULL),
     TITLE("attractors", "The runs that end in each attractor", .style = WITH_ACTIVE),
     TITLE("places", "Expected time to an attractor, from each"),
     COLUMN("index", "Index"),
@@ -50,10 +55,12 @@ const struct cli_command command_times = {
     .operands = "MODEL",
     .summary = "Find how long it takes to reach each attractor",
     .description = "Give the expected number of flips, and the expected time, before an "
-                   "attractor is entered: over all runs, and over those that end in each.",
+                   "attractor is entered: over all runs, and over those that end in each.\n\nWhere "
+                   "the states are too many, the means come from a sample, with 95% intervals. "
+                   "--each and --to need all the states.",
     .options =
         CLI_OPTIONS(MODEL_OPTIONS, &option_start, WEIGHT_OPTIONS, &option_chain, &option_each,
-                    &option_to, &option_graph_engine, &option_limit, CLI_OUTPUT_OPTIONS),
+                    &option_to, ENGINE_OPTIONS, &option_limit, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES({"Is death quicker than survival?", "apoptosis.bnet --fix TNF=0"},
                              {"The chance of death, and its delay, from every state",
                               "apoptosis.bnet --to TNF=0,C3a=1 --csv"}),

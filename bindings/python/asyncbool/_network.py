@@ -7,6 +7,8 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
+import numpy as np
+
 from _asyncbool_core.display import Shown
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import nx, pd
@@ -37,6 +39,7 @@ from ._arguments import (
     assignments,
     options_of,
     start_of,
+    vector,
     weight_table,
 )
 from ._attractors import Attractor, AttractorSet
@@ -349,10 +352,21 @@ class Network(Shown, Handle):
         return self._ask("activity", options, row_limit=limit, phenotypes=phenotypes)
 
     def sensitivity(
-        self, attractor: Values | Attractor, *, limit: int = 0, **options: Unpack[ChainOptions]
+        self,
+        attractor: Values | Attractor | None = None,
+        *,
+        phenotype: Phenotypes | None = None,
+        limit: int = 0,
+        **options: Unpack[ChainOptions],
     ) -> Result:
-        """w dP/dw for an attractor's probability P and each weight w, and for `classes` of them."""
-        return self._ask("sensitivity", options, _which(attractor), row_limit=limit)
+        """w dP/dw for each weight w, and for `classes` of them.
+
+        P is the probability of an attractor, or else that of one phenotype in the long run.
+        """
+        if (attractor is None) == (phenotype is None):
+            raise TypeError("give either an attractor or a phenotype")
+        which = None if attractor is None else _which(attractor)
+        return self._ask("sensitivity", options, which, row_limit=limit, phenotypes=phenotype)
 
     def distribution(
         self, steps: int, *, limit: int = 0, **options: Unpack[ChainOptions]
@@ -420,6 +434,23 @@ class Network(Shown, Handle):
         options = options_of(self, {"start": start, "weights": weights, "chain": chain})
         change = assignments(switch), hold, IN_THE_LIMIT if steps is None else steps
         return Response(call("ab_ask_response", self, options, *change))
+
+    def response_at(
+        self,
+        switch: Values,
+        times: Sequence[float] | Array,
+        *,
+        hold: bool = False,
+        limit: int = 0,
+        **options: Unpack[ChainOptions],
+    ) -> Result:
+        """The probability of each of the `attractors`, if a change is made at each of the `times`.
+
+        Unlike `response`, this works at any size.
+        """
+        moments = vector(np.atleast_1d(times), "times")
+        change = assignments(switch), hold, moments, len(moments)
+        return self._ask("response_at", options, *change, row_limit=limit)
 
     def screen(
         self,

@@ -39,7 +39,8 @@ displays <- list(
   ),
   activity = list("Long-run activity", method_fields, c("attractors", "overall")),
   sensitivity = list(
-    "Sensitivities", c("attractor", "probability", method_fields), c("sensitivities", "classes")
+    "Sensitivities", c("attractor", "phenotype", "probability", method_fields),
+    c("sensitivities", "classes")
   ),
   distribution = list("Distribution", c("steps", method_fields), "places"),
   info = list("Model", c("inputs", "states", "engine"), c("interactions", "species")),
@@ -50,6 +51,7 @@ displays <- list(
   ),
   chain = list("Markov chain", c("chain", "places"), "attractors"),
   response = list("Response to a switch", c("switch", "steps", "chain", "error_bound"), "levels"),
+  response_at = list("Response to a switch", method_fields, c("times", "attractors")),
   operational = list(
     "Operational graph", c("pattern", "states", "unique", "loops_all_counted"),
     c("interactions", "loops")

@@ -1,11 +1,16 @@
-#' Times, activities, sensitivities and distributions
+#' Times, activities, sensitivities, distributions and timed switches
 #'
-#' Each takes a network and a start, and the library chooses how to answer. For results from every
+#' Each takes a network and a start, and the library chooses how to answer: exactly, or from a
+#' sample of `trajectories` with 95% intervals. For results from every
 #' state, or for many questions to one graph, see [markov_chain()].
 #'
 #' @inheritParams analyze
 #' @param attractor An attractor: its pattern, one of its states, or values that it keeps, such as
 #'   `c(TNF = 0, C3a = 1)`.
+#' @param phenotype In place of an attractor: a condition, such as `"C3a & !IAP"`.
+#' @param switch The new values, such as `c(TNF = 0)`.
+#' @param times The times at which to make the switch.
+#' @param hold Whether the variables keep those values, rather than follow their rules again.
 #' @param steps A number of flips.
 #' @param limit The most rows to list; `Inf` for all.
 #' @return A list with the fields and data frames of the command's JSON, among them `method`,
@@ -17,6 +22,8 @@
 #'   \item{sensitivity}{The `sensitivities` w dP/dw of a `probability` P to each variable's weight
 #'     w, and to `classes` of weights.}
 #'   \item{state_distribution}{The `places` where the network is after some flips.}
+#'   \item{response_at}{For each of the `times` of a switch, the `probabilities` of the
+#'     `attractors` that follow it.}
 #'   \item{network_info}{The `inputs`, the signed `interactions`, the `species`, and what an analysis
 #'     would cost.}
 #' @examples
@@ -25,6 +32,7 @@
 #' activity(network, phenotypes = c(free = "NFkB & !IkB"))$overall$free
 #' sensitivity(network, c(TNF = 0, C3a = 1), limit = 3)
 #' state_distribution(network, 5, start = "100001010001", limit = 3)
+#' response_at(network, c(TNF = 0), c(1, 5, 20), start = "100001010001")
 #' network_info(network)$engine
 #' @export
 times <- function(network, fix = NULL, start = NULL, weights = NULL, chain = "states",
@@ -39,17 +47,23 @@ activity <- function(network, phenotypes = NULL, fix = NULL, start = NULL, weigh
                      engine = "auto", tolerance = NULL, seed = 0, effort = 1, limit = Inf,
                      partial = FALSE, ...) {
   result <- ask("activity", as.list(environment()), ...)
-  result[c("attractors", "overall")] <- lapply(result[c("attractors", "overall")], spread)
+  tables <- intersect(c("attractors", "overall", "overall_lower", "overall_upper"), names(result))
+  result[tables] <- lapply(result[tables], spread)
   result
 }
 
 #' @rdname times
 #' @export
-sensitivity <- function(network, attractor, fix = NULL, start = NULL, weights = NULL,
+sensitivity <- function(network, attractor = NULL, fix = NULL, start = NULL, weights = NULL,
                         chain = "states", engine = "auto", tolerance = NULL, seed = 0, effort = 1,
-                        limit = Inf, partial = FALSE, ...) {
-  attractor <- as_assignments(attractor, "attractor")
-  ask("sensitivity", as.list(environment()), ...)
+                        limit = Inf, partial = FALSE, phenotype = NULL, ...) {
+  if (is.null(attractor) == is.null(phenotype)) {
+    fail("give either an `attractor` or a `phenotype`")
+  }
+  if (!is.null(attractor)) {
+    attractor <- as_assignments(attractor, "attractor")
+  }
+  ask("sensitivity", c(as.list(environment()), list(phenotypes = phenotype)), ...)
 }
 
 #' @rdname times
@@ -59,6 +73,15 @@ state_distribution <- function(network, steps, fix = NULL, start = NULL, weights
                                effort = 1, limit = Inf, partial = FALSE, ...) {
   steps <- steps %||% NA
   ask("distribution", as.list(environment()), ...)
+}
+
+#' @rdname times
+#' @export
+response_at <- function(network, switch, times, hold = FALSE, fix = NULL, start = NULL,
+                        weights = NULL, engine = "auto", tolerance = NULL, seed = 0, effort = 1,
+                        limit = Inf, partial = FALSE, ...) {
+  switch <- as_assignments(switch, "switch")
+  ask("response_at", as.list(environment()), ...)
 }
 
 #' @rdname times

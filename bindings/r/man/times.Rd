@@ -5,8 +5,9 @@
 \alias{activity}
 \alias{sensitivity}
 \alias{state_distribution}
+\alias{response_at}
 \alias{network_info}
-\title{Times, activities, sensitivities and distributions}
+\title{Times, activities, sensitivities, distributions and timed switches}
 \usage{
 times(
   network,
@@ -40,7 +41,24 @@ activity(
 
 sensitivity(
   network,
-  attractor,
+  attractor = NULL,
+  fix = NULL,
+  start = NULL,
+  weights = NULL,
+  chain = "states",
+  engine = "auto",
+  tolerance = NULL,
+  seed = 0,
+  effort = 1,
+  limit = Inf,
+  partial = FALSE,
+  phenotype = NULL,
+  ...
+)
+
+state_distribution(
+  network,
+  steps,
   fix = NULL,
   start = NULL,
   weights = NULL,
@@ -54,13 +72,14 @@ sensitivity(
   ...
 )
 
-state_distribution(
+response_at(
   network,
-  steps,
+  switch,
+  times,
+  hold = FALSE,
   fix = NULL,
   start = NULL,
   weights = NULL,
-  chain = "states",
   engine = "auto",
   tolerance = NULL,
   seed = 0,
@@ -107,7 +126,15 @@ is reached. Otherwise that is an error.}
 \item{attractor}{An attractor: its pattern, one of its states, or values that it keeps, such as
 \code{c(TNF = 0, C3a = 1)}.}
 
+\item{phenotype}{In place of an attractor: a condition, such as \code{"C3a & !IAP"}.}
+
 \item{steps}{A number of flips.}
+
+\item{switch}{The new values, such as \code{c(TNF = 0)}.}
+
+\item{times}{The times at which to make the switch.}
+
+\item{hold}{Whether the variables keep those values, rather than follow their rules again.}
 }
 \value{
 A list with the fields and data frames of the command's JSON, among them \code{method},
@@ -119,11 +146,14 @@ each of the \code{attractors} and \code{overall}.}
 \item{sensitivity}{The \code{sensitivities} w dP/dw of a \code{probability} P to each variable's weight
 w, and to \code{classes} of weights.}
 \item{state_distribution}{The \code{places} where the network is after some flips.}
+\item{response_at}{For each of the \code{times} of a switch, the \code{probabilities} of the
+\code{attractors} that follow it.}
 \item{network_info}{The \code{inputs}, the signed \code{interactions}, the \code{species}, and what an analysis
 would cost.}
 }
 \description{
-Each takes a network and a start, and the library chooses how to answer. For results from every
+Each takes a network and a start, and the library chooses how to answer: exactly, or from a
+sample of \code{trajectories} with 95\% intervals. For results from every
 state, or for many questions to one graph, see \code{\link[=markov_chain]{markov_chain()}}.
 }
 \examples{
@@ -132,5 +162,6 @@ times(network, fix = c(TNF = 0))
 activity(network, phenotypes = c(free = "NFkB & !IkB"))$overall$free
 sensitivity(network, c(TNF = 0, C3a = 1), limit = 3)
 state_distribution(network, 5, start = "100001010001", limit = 3)
+response_at(network, c(TNF = 0), c(1, 5, 20), start = "100001010001")
 network_info(network)$engine
 }

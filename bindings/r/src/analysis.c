@@ -75,9 +75,11 @@ QUESTION(info)
 QUESTION(analysis)
 QUESTION(times)
 QUESTION(activity)
-QUESTION(sensitivity, arg_text(call, "attractor"))
+QUESTION(sensitivity, arg_length(call, "attractor") > 0 ? arg_text(call, "attractor") : NULL)
 QUESTION(distribution, arg_whole(call, "steps", UINT64_MAX))
 QUESTION(trap_spaces, (ab_trap_kind)CHOICE("kind", "minimal", "maximal", "fixed"))
+QUESTION(response_at, arg_text(call, "switch"), arg_flag(call, "hold"),
+         arg_numbers(call, "times", arg_length(call, "times")), arg_length(call, "times"))
 QUESTION(course, arg_numbers(call, "times", arg_length(call, "times")), arg_length(call, "times"))
 
 static void
@@ -131,6 +133,7 @@ const struct routine analysis_routines[] = {
     {"ask_sensitivity", ask_sensitivity},
     {"ask_distribution", ask_distribution},
     {"ask_trap_spaces", ask_trap_spaces},
+    {"ask_response_at", ask_response_at},
     {"ask_course", ask_course},
     {"memory", memory},
     {"attractors", attractors},

@@ -26,7 +26,7 @@ ab_outcomes_of_chain(ab_context *ctx, const struct ab_request *request, const ab
     size_t count = request->phenotypes.count, variables = request->network->variable_count;
     double *activities = NULL, error = 0;
     ab_status status =
-        count > 0 ? ab_find_activities(ctx, request, chain, &activities, &error) : AB_OK;
+        count > 0 ? ab_find_activities(ctx, request, chain, &activities, &error, NULL) : AB_OK;
 
     for (size_t i = 0; i < count && status == AB_OK; i++) {
         double sum = 0;
@@ -126,6 +126,7 @@ average_by_runs(ab_context *ctx, const struct ab_request *request, const struct 
     for (size_t i = 0; i < count; i++) {
         shares->unmixed |= !averages[i].mixed;
         shares->noisy |= averages[i].error > TOLERATED_NOISE * sqrt((double)tally->trajectories);
+        shares->run_length = BASE_MAX(shares->run_length, averages[i].length);
     }
     return status;
 }

@@ -6,12 +6,11 @@
 #include "reduce/reduce.h"
 #include "subspace/cubes.h"
 
-#include <asyncbool/dynamics.h>
 #include <string.h>
 
 ab_status
 ab_find_activities(ab_context *ctx, const struct ab_request *request, const ab_chain *chain,
-                   double **activities, double *error)
+                   double **activities, double *error, struct ab_share_slopes *slopes)
 {
     size_t count = request->options.phenotype_count;
 
@@ -19,7 +18,8 @@ ab_find_activities(ab_context *ctx, const struct ab_request *request, const ab_c
                              (request->network->variable_count + count) * sizeof(double));
     if (*activities == NULL)
         return AB_ERR_NO_MEMORY;
-    return ab_chain_activities(ctx, chain, request->options.phenotypes, count, *activities, error);
+    return ab_chain_shares(ctx, chain, request->options.phenotypes, count, *activities, error,
+                           slopes);
 }
 
 /* Attractors to solve, as the variables upstream of the phenotypes see them. */
@@ -39,8 +39,12 @@ read_shares(ab_context *ctx, const struct ab_request *request, const ab_chain *c
     size_t width = request->network->variable_count + request->options.phenotype_count;
     uint32_t *attractor_of = BASE_NEW(ctx, uint32_t, nodes.count);
     double *activities = NULL, error = 0;
-    ab_status status = attractor_of != NULL
-                           ? ab_find_activities(ctx, request, chain, &activities, &error)
+    size_t flips = shares->keeps_slopes ? 2 * (size_t)request->network->variable_count : 0;
+    struct ab_share_slopes slopes = {BASE_NEW(ctx, double, (uint64_t)dag->attractor_count *flips),
+                                     0};
+    ab_status status = attractor_of != NULL && slopes.rows != NULL
+                           ? ab_find_activities(ctx, request, chain, &activities, &error,
+                                                flips > 0 ? &slopes : NULL)
                            : AB_ERR_NO_MEMORY;
 
     for (uint32_t a = 0; a < dag->attractor_count && status == AB_OK; a++)
@@ -49,7 +53,13 @@ read_shares(ab_context *ctx, const struct ab_request *request, const ab_chain *c
     for (uint32_t k = 0; k < chosen->count && status == AB_OK; k++) {
         size_t a = attractor_of[ab_state_set_find(&nodes, chosen->members + k * nodes.words)];
         double *values = shares->values + chosen->endpoints[k] * count;
-        for (size_t i = 0; i < count; i++) {
+        if (flips > 0) {
+            double **row = &shares->slopes[chosen->endpoints[k]];
+            *row = base_copy(ctx, slopes.rows + a * flips, flips, sizeof **row);
+            status = *row != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+            shares->slope_error = BASE_MAX(shares->slope_error, slopes.error);
+        }
+        for (size_t i = 0; i < count && status == AB_OK; i++) {
             shares->unknown -= isnan(values[i]) != 0;
             values[i] = activities[(a + 1) * width - count + i];
         }
@@ -57,6 +67,7 @@ read_shares(ab_context *ctx, const struct ab_request *request, const ab_chain *c
     }
     base_free(activities);
     base_free(attractor_of);
+    base_free(slopes.rows);
     /* Shares that the solver cannot bound stay unknown, and are left to runs. */
     return status == AB_ERR_NUMERIC ? AB_OK : status;
 }
@@ -225,7 +236,10 @@ ab_shares_clear(struct ab_shares *shares)
     base_free(shares->upstream);
     base_free(shares->runs);
     ab_network_free(shares->network);
-    *shares = (struct ab_shares){0};
+    for (size_t e = 0; e < shares->slope_count; e++)
+        base_free(shares->slopes[e]);
+    base_free((void *)shares->slopes);
+    *shares = (struct ab_shares){.keeps_slopes = shares->keeps_slopes};
 }
 
 ab_status
@@ -238,6 +252,11 @@ ab_shares_find(ab_context *ctx, const struct ab_request *request, const struct a
     BASE_TRY(read_patterns(ctx, request, tally, shares));
     if (shares->unknown == 0)
         return AB_OK;
+    if (shares->keeps_slopes) {
+        if ((shares->slopes = BASE_NEW(ctx, double *, tally->cubes.count)) == NULL)
+            return AB_ERR_NO_MEMORY;
+        shares->slope_count = tally->cubes.count;
+    }
     BASE_TRY(find_upstream(ctx, request, shares));
     return ab_shares_solve(ctx, request, tally,
                            ab_budget_states(AB_BUDGET_SOLVED_ATTRACTORS, request->options.effort),

@@ -3,11 +3,13 @@
 #define ANALYSIS_SHARES_H
 
 #include "analysis/analysis.h"
+#include "dynamics/slopes.h"
 #include "sampling/time_average.h"
 
 /* A row for each attractor, with the variables before the phenotypes; for base_free(). */
 ab_status ab_find_activities(ab_context *ctx, const struct ab_request *request,
-                             const ab_chain *chain, double **activities, double *error);
+                             const ab_chain *chain, double **activities, double *error,
+                             struct ab_share_slopes *slopes);
 
 /* The phenotypes' shares in a tally. Start from {0}, and clear it even after a failure. */
 struct ab_shares {
@@ -19,6 +21,14 @@ struct ab_shares {
     bool unmixed;              /* runs stood in for some share, and were not shown to have mixed */
     bool noisy;                /* such runs were too few for the sample's precision */
     struct ab_run_share *runs; /* NULL, or laid out like the values */
+    double run_length;         /* the flips in which runs have mixed */
+
+    /* For one phenotype, if wanted: a row of slopes for each endpoint that was solved, else NULL.
+     */
+    bool keeps_slopes;
+    double **slopes;
+    size_t slope_count;
+    double slope_error;
 };
 
 /*

@@ -68,6 +68,12 @@ has_one_attractor(const struct ab_strata *strata, const struct ab_stratum *strat
            (strata->listing == AB_LISTED_ALL && stratum->attractors == 1);
 }
 
+bool
+ab_strata_decide(const struct ab_strata *strata, uint32_t endpoint)
+{
+    return has_one_attractor(strata, &strata->strata[strata->of[endpoint]]);
+}
+
 /* What a stratum adds to the variance of a sum, times four, and to its bias. */
 static void
 add_error(const struct ab_stratum *stratum, double *variance, double *bias)

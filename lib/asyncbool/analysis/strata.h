@@ -47,6 +47,9 @@ void ab_strata_clear(struct ab_strata *strata);
 void ab_strata_pool(struct ab_strata *strata, const struct ab_tally *tally,
                     enum ab_listing_kind listing, double tolerance);
 
+/* Whether an endpoint's inputs leave only one attractor, once the strata are pooled. */
+bool ab_strata_decide(const struct ab_strata *strata, uint32_t endpoint);
+
 /* An attractor's probability, once the strata are pooled. */
 struct ab_estimate ab_strata_estimate(const struct ab_strata *strata, const struct ab_tally *tally,
                                       uint32_t endpoint);

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "dynamics/places.h"
+#include "dynamics/slopes.h"
 #include "markov/component.h"
 #include "network/phenotypes.h"
 
@@ -17,6 +18,7 @@
 #define ROUGH_TOLERANCE 0.5
 
 #define ACTIVITY_TOLERANCE 1e-6
+#define SLOPE_TOLERANCE 1e-6
 
 /* Tighter residuals need arithmetic in twice the digits, which is several times slower. */
 #define PLAIN_TOLERANCE 2e-13
@@ -31,7 +33,9 @@ struct activity {
     uint32_t *holds; /* for each 32 phenotypes, a word for each node */
     size_t column_count;
     double *activities;
-    double *errors; /* the greatest of each worker */
+    double *errors;                 /* the greatest of each worker */
+    struct ab_share_slopes *slopes; /* or NULL */
+    double *slope_errors;
 };
 
 /* An attractor without its pin. Nodes count from the start of the block. */
@@ -181,11 +185,127 @@ add_state(const struct activity *job, const ab_graph *graph, uint32_t node, doub
         row[variables + i] += time * (job->holds[i / 32 * graph->node_count + node] >> i % 32 & 1);
 }
 
+/* The mean wait in a node of the block. */
+static double
+wait_in(const struct cycle *cycle, uint32_t node)
+{
+    const ab_chain *chain = cycle->subchain->chain;
+
+    return ab_chain_tick(chain) > 0
+               ? 1
+               : 1 / ab_chain_outflow(chain, cycle->subchain->block.base + node);
+}
+
+/* From each state until the pin is reached, the expected... */
+enum sum_kind {
+    FLIPS,
+    TIME_OFF, /* ...time for which the first phenotype does not hold */
+    TIME_ON,
+    SUM_KINDS
+};
+
+struct sums_to_pin {
+    double *values[SUM_KINDS]; /* by node of the block */
+    double errors[SUM_KINDS];  /* for each flip on the way */
+    double largest[SUM_KINDS];
+};
+
 static ab_status
-average_cycle(ab_context *ctx, const struct activity *job, struct cycle *cycle,
-              const uint32_t *entries, double *row)
+sum_to_pin(ab_context *ctx, const struct activity *job, struct cycle cycle, enum sum_kind kind,
+           double tolerance, struct sums_to_pin *sums)
+{
+    const ab_chain *chain = cycle.subchain->chain;
+    uint32_t base = cycle.subchain->block.base;
+
+    cycle.values = sums->values[kind];
+    cycle.values[cycle.pin] = 0;
+    for (uint32_t i = 0; i < cycle.count; i++) {
+        uint32_t node = cycle.entries[i];
+        bool counts = TIME_OFF + (job->holds[base + node] & 1) == kind;
+        cycle.values[node] = ab_chain_outflow(chain, base + node) *
+                             (kind == FLIPS ? 1 : counts * wait_in(&cycle, node));
+    }
+    BASE_TRY(solve(ctx, &cycle, AB_BACKWARD, tolerance, &sums->errors[kind]));
+    sums->largest[kind] = 0;
+    for (uint32_t i = 0; i < cycle.count; i++)
+        sums->largest[kind] = fmax(sums->largest[kind], cycle.values[cycle.entries[i]]);
+    return AB_OK;
+}
+
+/* The time by which the phenotype is ahead of its share, from a node until the pin. */
+static double
+lead_from(const struct sums_to_pin *sums, double share, uint32_t node)
+{
+    return (1 - share) * sums->values[TIME_ON][node] - share * sums->values[TIME_OFF][node];
+}
+
+/* Adds the flips of one node, which are taken `scale` times as often as their rates say. */
+static void
+add_flips(const struct cycle *cycle, const struct sums_to_pin *sums, double share, uint32_t node,
+          double scale, double *row)
+{
+    const ab_chain *chain = cycle->subchain->chain;
+    const ab_graph *graph = chain->dag->graph;
+    uint32_t base = cycle->subchain->block.base;
+    double before = ab_chain_tick(chain) > 0 ? 0 : lead_from(sums, share, node);
+
+    /* In discrete time a weight changes no wait, so a flip only takes the place of the others. */
+    for (struct ab_edge edge = ab_edges(graph, base + node);
+         ab_chain_tick(chain) > 0 && ab_next_edge(&edge);)
+        before += ab_edge_rate(chain, 0, &edge) * lead_from(sums, share, edge.target - base) /
+                  ab_chain_outflow(chain, base + node);
+    for (struct ab_edge edge = ab_edges(graph, base + node); ab_next_edge(&edge);) {
+        uint32_t variable = ab_edge_variable(graph, &edge);
+        row[2 * variable + ab_graph_value(graph, base + node, variable)] +=
+            scale * ab_edge_rate(chain, 0, &edge) *
+            (lead_from(sums, share, edge.target - base) - before);
+    }
+}
+
+/*
+ * The slope of a share sums, over the flips with one weight, how often each is taken times the lead
+ * that it gains. The cycle has its times, whose sum is `total` and whose relative error is `error`.
+ */
+static ab_status
+find_slopes(ab_context *ctx, const struct activity *job, const struct cycle *cycle,
+            struct sums_to_pin *sums, double share, double total, double error, double *row)
 {
     const struct ab_block *block = &cycle->subchain->block;
+    const ab_chain *chain = cycle->subchain->chain;
+    double flux = 0, fastest = 0;
+
+    for (uint32_t i = 0; i <= cycle->count; i++) {
+        uint32_t node = i < cycle->count ? cycle->entries[i] : cycle->pin;
+        flux += cycle->values[node] * ab_chain_outflow(chain, block->base + node) / total;
+        if (!ab_chain_is_instant(chain, block->base + node))
+            fastest = fmax(fastest, 1 / wait_in(cycle, node));
+    }
+    BASE_TRY(sum_to_pin(ctx, job, *cycle, FLIPS, 0.5, sums));
+    double longest = sums->largest[FLIPS] / (1 - sums->errors[FLIPS]), lead_error = 0;
+    for (enum sum_kind kind = TIME_OFF; kind <= TIME_ON; kind++) {
+        BASE_TRY(sum_to_pin(ctx, job, *cycle, kind, SLOPE_TOLERANCE / (flux * longest), sums));
+        lead_error +=
+            sums->errors[kind] * longest + sums->largest[kind] * (error + chain->rounding);
+    }
+    double lead = lead_error;
+    for (uint32_t i = 0; i <= cycle->count; i++) {
+        uint32_t node = i < cycle->count ? cycle->entries[i] : cycle->pin;
+        add_flips(cycle, sums, share, node, cycle->values[node] / total, row);
+        lead = fmax(lead, fabs(lead_from(sums, share, node)) + lead_error);
+        BASE_TRY(base_poll_loop(ctx, i));
+    }
+    double *kept = &job->slope_errors[block->worker];
+    *kept = fmax(*kept, 2 * flux * lead_error + 4 * lead * error * fmax(fastest, flux));
+    return AB_OK;
+}
+
+static ab_status
+average_cycle(ab_context *ctx, const struct activity *job, struct cycle *cycle,
+              const uint32_t *entries, size_t attractor, struct sums_to_pin *sums)
+{
+    const struct ab_block *block = &cycle->subchain->block;
+    size_t variables = block->graph->network->variable_count;
+    double *row = job->activities + attractor * job->column_count;
     double total = 0, error;
 
     BASE_TRY(choose_pin(ctx, cycle, entries));
@@ -208,7 +328,14 @@ average_cycle(ab_context *ctx, const struct activity *job, struct cycle *cycle,
                          "bring the weights or rates closer together",
                          cycle->count + 1, ACTIVITY_TOLERANCE);
     job->errors[block->worker] = fmax(job->errors[block->worker], error);
-    return AB_OK;
+    if (job->slopes == NULL || row[variables] == 0 || row[variables] == 1)
+        return AB_OK;
+    for (int kind = 0; kind < SUM_KINDS; kind++)
+        if (sums->values[kind] == NULL &&
+            (sums->values[kind] = BASE_NEW(ctx, double, cycle->subchain->places.count)) == NULL)
+            return AB_ERR_NO_MEMORY;
+    return find_slopes(ctx, job, cycle, sums, row[variables], total, error,
+                       job->slopes->rows + attractor * 2 * variables);
 }
 
 static ab_status
@@ -217,6 +344,7 @@ average_subchain(ab_context *ctx, void *argument, const struct ab_subchain *subc
     const struct activity *job = argument;
     const ab_dag *dag = subchain->chain->dag;
     struct cycle cycle = {.subchain = subchain};
+    struct sums_to_pin sums = {0};
     ab_status status = AB_OK;
 
     for (uint32_t i = 0; i < subchain->attractors.count && status == AB_OK; i++) {
@@ -233,11 +361,13 @@ average_subchain(ab_context *ctx, void *argument, const struct ab_subchain *subc
             cycle.values = BASE_NEW(ctx, double, subchain->places.count);
         cycle.entries = BASE_NEW(ctx, uint32_t, cycle.count);
         status = cycle.values != NULL && cycle.entries != NULL
-                     ? average_cycle(ctx, job, &cycle, entries, row)
+                     ? average_cycle(ctx, job, &cycle, entries, attractor, &sums)
                      : AB_ERR_NO_MEMORY;
         base_free(cycle.entries);
     }
     base_free(cycle.values);
+    for (int kind = 0; kind < SUM_KINDS; kind++)
+        base_free(sums.values[kind]);
     return status;
 }
 
@@ -249,7 +379,8 @@ average_all(ab_context *ctx, const ab_chain *chain, struct activity *job, double
 
     job->holds = BASE_NEW(ctx, uint32_t, (count + 31) / 32 * (uint64_t)graph->node_count);
     job->errors = BASE_NEW(ctx, double, ctx->threads);
-    if (job->holds == NULL || job->errors == NULL)
+    job->slope_errors = BASE_NEW(ctx, double, ctx->threads);
+    if (job->holds == NULL || job->slope_errors == NULL || job->errors == NULL)
         return AB_ERR_NO_MEMORY;
     for (size_t first = 0; first < count; first += 32)
         BASE_TRY(ab_graph_evaluate(
@@ -258,21 +389,24 @@ average_all(ab_context *ctx, const ab_chain *chain, struct activity *job, double
     base_stage(ctx, "finding stationary activity", 0);
     BASE_TRY(ab_each_subchain(ctx, chain, average_subchain, job));
     *error_bound = ab_greatest(job->errors, ctx->threads);
+    if (job->slopes != NULL)
+        job->slopes->error = ab_greatest(job->slope_errors, ctx->threads);
     return AB_OK;
 }
 
 ab_status
-ab_chain_activities(ab_context *ctx, const ab_chain *chain, const char *const *phenotypes,
-                    size_t phenotype_count, double *activities, double *error_bound)
+ab_chain_shares(ab_context *ctx, const ab_chain *chain, const char *const *phenotypes,
+                size_t phenotype_count, double *activities, double *error_bound,
+                struct ab_share_slopes *slopes)
 {
-    BASE_REQUIRE(ctx, chain && activities && error_bound);
     if (chain->lumping != NULL)
         return base_fail(
             ctx, AB_ERR_ARGUMENT,
             "the component chain does not look inside an attractor; use the state chain");
     const ab_network *network = chain->dag->graph->network;
     struct activity job = {.column_count = network->variable_count + phenotype_count,
-                           .activities = activities};
+                           .activities = activities,
+                           .slopes = slopes};
 
     ab_status status =
         ab_phenotypes_parse(ctx, network, phenotypes, phenotype_count, &job.phenotypes);
@@ -281,5 +415,14 @@ ab_chain_activities(ab_context *ctx, const ab_chain *chain, const char *const *p
     ab_phenotypes_clear(&job.phenotypes);
     base_free(job.holds);
     base_free(job.errors);
+    base_free(job.slope_errors);
     return status;
+}
+
+ab_status
+ab_chain_activities(ab_context *ctx, const ab_chain *chain, const char *const *phenotypes,
+                    size_t phenotype_count, double *activities, double *error_bound)
+{
+    BASE_REQUIRE(ctx, chain && activities && error_bound);
+    return ab_chain_shares(ctx, chain, phenotypes, phenotype_count, activities, error_bound, NULL);
 }

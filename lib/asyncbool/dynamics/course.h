@@ -24,7 +24,15 @@ struct ab_course_values {
     uint32_t trajectories;
     size_t row_count, column_count;
     double *values;
+    double *distributions; /* NULL, or zeroed rows for the exact probability of each node */
 };
+
+/* That of an exact course, given that of the options. */
+static inline double
+ab_course_tolerance(double asked)
+{
+    return asked != 0 ? asked : 1e-6;
+}
 
 /* The exact method, on a state chain whose graph holds all that the start reaches. */
 ab_status ab_uniformise(ab_context *ctx, const ab_chain *chain, const struct ab_course_job *job,

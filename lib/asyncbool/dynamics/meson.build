@@ -7,6 +7,7 @@ sources += files(
   'product.c',
   'response.c',
   'sensitivity.c',
+  'sparse_steps.c',
   'steps.c',
   'switch.c',
   'uniformise.c',

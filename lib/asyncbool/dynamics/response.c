@@ -189,3 +189,53 @@ ab_switch_respond(ab_context *ctx, const ab_switch *change, const ab_chain *chai
     BASE_TRY(status);
     return ab_check_bound(ctx, *error_bound);
 }
+
+struct absorption {
+    const ab_switch *change;
+    const double *distribution;
+    double *values; /* by node */
+    double *probabilities;
+    double *errors; /* by ab_switch_slot() */
+};
+
+static ab_status
+absorb_subchain(ab_context *ctx, void *argument, const struct ab_subchain *subchain)
+{
+    const struct absorption *job = argument;
+    uint32_t slot = ab_switch_slot(subchain->block.graph, subchain->block.base);
+    const struct ab_landing *landings = job->change->landings;
+    double *values = job->values + subchain->places.first;
+
+    for (uint32_t i = job->change->first[slot]; i < job->change->first[slot + 1]; i++)
+        job->values[landings[i].node] += job->distribution[landings[i].row];
+    if (!ab_subchain_has_mass(subchain, values))
+        return AB_OK;
+    BASE_TRY(
+        ab_subchain_solve(ctx, subchain, AB_FORWARD, AB_TOLERANCE, values, &job->errors[slot]));
+    for (uint32_t a = 0; a < subchain->attractors.count; a++)
+        job->probabilities[subchain->attractors.first + a] =
+            fmin(ab_subchain_sum(subchain, subchain->attractors.first + a, values), 1);
+    return AB_OK;
+}
+
+ab_status
+ab_switch_absorb(ab_context *ctx, const ab_switch *change, const ab_chain *chain,
+                 const double *distribution, double *probabilities, double *error_bound)
+{
+    const ab_graph *graph = chain->dag->graph;
+    uint32_t slots = ab_switch_slot(graph, graph->node_count - 1) + 1;
+    struct absorption job = {change, distribution, BASE_NEW(ctx, double, graph->node_count),
+                             probabilities, BASE_NEW(ctx, double, slots)};
+    ab_status status = AB_ERR_NO_MEMORY;
+
+    memset(probabilities, 0, chain->dag->attractor_count * sizeof *probabilities);
+    base_stage(ctx, "following the switched states", 0);
+    if (job.values != NULL && job.errors != NULL)
+        status = ab_each_subchain(ctx, chain, absorb_subchain, &job);
+    *error_bound = ab_places_rounding(chain) + AB_ROUNDOFF * change->first[slots];
+    for (uint32_t slot = 0; slot < slots && status == AB_OK; slot++)
+        *error_bound += job.errors[slot];
+    base_free(job.values);
+    base_free(job.errors);
+    return status;
+}

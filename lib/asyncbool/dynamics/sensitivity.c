@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "dynamics/places.h"
+#include "dynamics/slopes.h"
 
 #include <asyncbool/dynamics.h>
 
@@ -26,6 +27,8 @@ struct tally {
 };
 
 struct sensitivity {
+    const double *outcomes; /* of each attractor; NULL for 1 in this one, and 0 in the others */
+    double outcome_error;
     size_t attractor, flip_count;
     double *sensitivities, *bounds;
     double *times; /* by place of the whole chain: the start, and then the time spent */
@@ -106,6 +109,7 @@ tally_edges(ab_context *ctx, struct sensitivity *job, double gain_error, double 
 
     job->group_nodes = BASE_MAX((nodes - 1) / GROUPS + 1, LEAST_GROUP);
     size_t groups = (nodes - 1) / job->group_nodes + 1;
+    base_free(job->tallies);
     if ((job->tallies = BASE_NEW(ctx, struct tally, groups * job->flip_count)) == NULL)
         return AB_ERR_NO_MEMORY;
     BASE_TRY(base_parallel(ctx, base_workers(ctx, groups, NANOSECONDS_PER_NODE * nodes), groups,
@@ -117,7 +121,7 @@ tally_edges(ab_context *ctx, struct sensitivity *job, double gain_error, double 
             job->sensitivities[flip] += job->tallies[group * job->flip_count + flip].gain;
             flux += job->tallies[group * job->flip_count + flip].flux;
         }
-        job->bounds[flip] = flux * gain_error + flux_error;
+        job->bounds[flip] += flux * gain_error + flux_error;
         if (!isfinite(job->bounds[flip]))
             return ab_check_bound(ctx, NAN);
     }
@@ -133,11 +137,17 @@ differentiate(ab_context *ctx, void *argument, const struct ab_subchain *subchai
     if (subchain->attractors.count == 1 || !ab_subchain_has_mass(subchain, times))
         return AB_OK;
     job->subchain = subchain;
+    base_free(job->reach);
     if ((job->reach = BASE_NEW(ctx, double, subchain->places.count)) == NULL)
         return AB_ERR_NO_MEMORY;
     BASE_TRY(ab_subchain_longest(ctx, subchain, &longest));
-    BASE_TRY(ab_subchain_reach(ctx, subchain, job->attractor, AB_TOLERANCE, longest, job->reach,
+    for (size_t i = 0, a = subchain->attractors.first; i < subchain->attractors.count; i++, a++)
+        ab_subchain_mark(subchain, a,
+                         job->outcomes != NULL ? job->outcomes[a] : a == job->attractor,
+                         job->reach);
+    BASE_TRY(ab_subchain_solve(ctx, subchain, AB_BACKWARD, AB_TOLERANCE / longest, job->reach,
                                &reach_error));
+    reach_error = reach_error * longest + job->outcome_error;
     BASE_TRY(
         ab_subchain_solve(ctx, subchain, AB_FORWARD, AB_TOLERANCE / longest, times, &misplaced));
     ab_subchain_clear_attractors(subchain, times);
@@ -145,25 +155,61 @@ differentiate(ab_context *ctx, void *argument, const struct ab_subchain *subchai
                        misplaced * longest);
 }
 
+/* The blocks in which the outcomes differ, one after another, so that the sums have one order. */
+static ab_status
+differentiate_blocks(ab_context *ctx, const ab_chain *chain, struct sensitivity *job)
+{
+    const uint32_t *first = chain->dag->first_attractor;
+
+    for (uint32_t block = 0; block < chain->dag->block_count; block++) {
+        bool differ = false;
+        for (uint32_t a = first[block] + 1; a < first[block + 1]; a++)
+            differ |= job->outcomes[a] != job->outcomes[a - 1] || job->outcome_error > 0;
+        if (differ)
+            BASE_TRY(ab_attractor_subchain(ctx, chain, first[block], differentiate, job));
+    }
+    return AB_OK;
+}
+
+static ab_status
+find_sensitivities(ab_context *ctx, const ab_chain *chain, const ab_start *start,
+                   struct sensitivity job)
+{
+    job.flip_count = 2 * (size_t)chain->dag->graph->network->variable_count;
+    if ((job.times = BASE_NEW(ctx, double, ab_place_count(chain))) == NULL)
+        return AB_ERR_NO_MEMORY;
+
+    memset(job.sensitivities, 0, job.flip_count * sizeof *job.sensitivities);
+    memset(job.bounds, 0, job.flip_count * sizeof *job.bounds);
+    base_stage(ctx, "finding sensitivities", 0);
+    ab_status status = ab_places_spread(ctx, chain, start, job.times);
+    if (status == AB_OK)
+        status = job.outcomes != NULL
+                     ? differentiate_blocks(ctx, chain, &job)
+                     : ab_attractor_subchain(ctx, chain, job.attractor, differentiate, &job);
+    base_free(job.times);
+    base_free(job.reach);
+    base_free(job.tallies);
+    return status;
+}
+
 ab_status
 ab_chain_sensitivities(ab_context *ctx, const ab_chain *chain, const ab_start *start,
                        size_t attractor, double *sensitivities, double *error_bounds)
 {
     BASE_REQUIRE(ctx, chain && sensitivities && error_bounds);
-    struct sensitivity job = {attractor, 2 * (size_t)chain->dag->graph->network->variable_count,
-                              sensitivities, error_bounds,
-                              .times = BASE_NEW(ctx, double, ab_place_count(chain))};
-    if (job.times == NULL)
-        return AB_ERR_NO_MEMORY;
+    return find_sensitivities(ctx, chain, start,
+                              (struct sensitivity){.attractor = attractor,
+                                                   .sensitivities = sensitivities,
+                                                   .bounds = error_bounds});
+}
 
-    memset(sensitivities, 0, job.flip_count * sizeof *sensitivities);
-    memset(error_bounds, 0, job.flip_count * sizeof *error_bounds);
-    base_stage(ctx, "finding sensitivities", 0);
-    ab_status status = ab_places_spread(ctx, chain, start, job.times);
-    if (status == AB_OK)
-        status = ab_attractor_subchain(ctx, chain, attractor, differentiate, &job);
-    base_free(job.times);
-    base_free(job.reach);
-    base_free(job.tallies);
-    return status;
+ab_status
+ab_chain_outcome_slopes(ab_context *ctx, const ab_chain *chain, const ab_start *start,
+                        const double *outcomes, double outcome_error, double *slopes,
+                        double *error_bounds)
+{
+    return find_sensitivities(ctx, chain, start,
+                              (struct sensitivity){outcomes, outcome_error, .sensitivities = slopes,
+                                                   .bounds = error_bounds});
 }

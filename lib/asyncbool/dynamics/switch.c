@@ -11,6 +11,8 @@
 
 struct preparation {
     const ab_dag *before;
+    bool by_level;
+    double most;        /* states and edges in a list of what follows */
     char *pattern;      /* the values given, and '*' for the other variables */
     uint32_t *switched; /* the variables that have one */
     uint32_t switched_count;
@@ -22,23 +24,19 @@ struct preparation {
     uint64_t *state;
 };
 
-static ab_status
-read_assignments(ab_context *ctx, struct preparation *work, const char *assignments)
+ab_status
+ab_switch_parse(ab_context *ctx, const ab_network *network, const char *assignments, char *pattern)
 {
-    const ab_network *network = work->before->graph->network;
     double *values;
 
     BASE_TRY(ab_settings_parse(ctx, network, assignments, false, &values));
-    for (uint32_t v = 0; v < network->variable_count; v++) {
-        work->pattern[v] = (char)(isnan(values[v]) ? '*' : '0' + (values[v] != 0));
-        if (!isnan(values[v]))
-            work->switched[work->switched_count++] = v;
-    }
+    for (uint32_t v = 0; v < network->variable_count; v++)
+        pattern[v] = (char)(isnan(values[v]) ? '*' : '0' + (values[v] != 0));
     base_free(values);
-    for (uint32_t i = 0; i < work->switched_count; i++)
-        if (network->variables[work->switched[i]].fixed >= 0)
+    for (uint32_t v = 0; v < network->variable_count; v++)
+        if (pattern[v] != '*' && network->variables[v].fixed >= 0)
             return base_fail(ctx, AB_ERR_ARGUMENT, "%s is fixed, so it cannot be switched",
-                             ab_network_species_name(network, work->switched[i]));
+                             ab_network_species_name(network, v));
     return AB_OK;
 }
 
@@ -91,6 +89,38 @@ find_changed(ab_context *ctx, struct preparation *work, ab_switch *change)
     return AB_OK;
 }
 
+static ab_status
+find_levels(ab_context *ctx, struct preparation *work, ab_switch *change)
+{
+    const ab_dag *dag = work->before;
+
+    work->levels = BASE_NEW(ctx, uint32_t, dag->component_count);
+    work->next = BASE_NEW(ctx, uint32_t, dag->level_count + 1);
+    change->levels = BASE_NEW(ctx, uint32_t, dag->level_count);
+    change->state_counts = BASE_NEW(ctx, uint32_t, dag->level_count);
+    if (!work->levels || !work->next || !change->levels || !change->state_counts)
+        return AB_ERR_NO_MEMORY;
+    BASE_TRY(ab_dag_levels(ctx, dag, work->levels));
+    BASE_TRY(ab_dag_number(ctx, dag, &work->numbering));
+    return find_changed(ctx, work, change);
+}
+
+static ab_status
+take_all_states(ab_context *ctx, struct preparation *work)
+{
+    const ab_graph *graph = work->before->graph;
+
+    if ((work->changed = BASE_NEW(ctx, struct ab_landing, graph->state_count)) == NULL)
+        return AB_ERR_NO_MEMORY;
+    base_stage(ctx, "switching states", graph->node_count);
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+        if (ab_graph_has_node(graph, node))
+            work->changed[work->changed_count++] = (struct ab_landing){node, node};
+        BASE_TRY(base_poll_loop(ctx, node));
+    }
+    return AB_OK;
+}
+
 static bool
 value_after(const struct preparation *work, uint32_t node, uint32_t variable)
 {
@@ -123,7 +153,8 @@ explore_after(ab_context *ctx, const struct preparation *work, const ab_network 
     base_free(group.variables);
     base_free(group.rows);
     if (status == AB_OK)
-        status = ab_graph_explore(ctx, network, start, out);
+        status = isinf(work->most) ? ab_graph_explore(ctx, network, start, out)
+                                   : ab_graph_explore_within(ctx, network, start, work->most, out);
     ab_start_free(start);
     return status;
 }
@@ -217,33 +248,26 @@ prepare(ab_context *ctx, struct preparation *work, const char *assignments, bool
 
     work->pattern = BASE_NEW(ctx, char, variables);
     work->switched = BASE_NEW(ctx, uint32_t, variables);
-    work->levels = BASE_NEW(ctx, uint32_t, dag->component_count);
-    work->next = BASE_NEW(ctx, uint32_t, dag->level_count + 1);
     work->state = BASE_NEW(ctx, uint64_t, dag->graph->state_words);
-    change->levels = BASE_NEW(ctx, uint32_t, dag->level_count);
-    change->state_counts = BASE_NEW(ctx, uint32_t, dag->level_count);
-    if (!work->pattern || !work->switched || !work->levels || !work->next || !work->state ||
-        !change->levels || !change->state_counts)
+    if (!work->pattern || !work->switched || !work->state)
         return AB_ERR_NO_MEMORY;
-    BASE_TRY(read_assignments(ctx, work, assignments));
-    BASE_TRY(ab_dag_levels(ctx, dag, work->levels));
-    BASE_TRY(ab_dag_number(ctx, dag, &work->numbering));
-    BASE_TRY(find_changed(ctx, work, change));
+    BASE_TRY(ab_switch_parse(ctx, dag->graph->network, assignments, work->pattern));
+    for (uint32_t v = 0; v < variables; v++)
+        if (work->pattern[v] != '*')
+            work->switched[work->switched_count++] = v;
+    BASE_TRY(work->by_level ? find_levels(ctx, work, change) : take_all_states(ctx, work));
     BASE_TRY(build_after(ctx, work, hold, &change->dag));
     return sort_by_block(ctx, work, change);
 }
 
-ab_status
-ab_switch_new(ab_context *ctx, const ab_dag *dag, const char *assignments, int hold,
-              ab_switch **out)
+static ab_status
+make_switch(ab_context *ctx, struct preparation work, const char *assignments, bool hold,
+            ab_switch **out)
 {
-    struct preparation work = {.before = dag};
-
-    BASE_ENTER(ctx, out, dag != NULL && assignments != NULL);
     ab_switch *change = BASE_NEW(ctx, ab_switch, 1);
     if (change == NULL)
         return AB_ERR_NO_MEMORY;
-    ab_status status = prepare(ctx, &work, assignments, hold != 0, change);
+    ab_status status = prepare(ctx, &work, assignments, hold, change);
     ab_numbering_clear(&work.numbering);
     base_free(work.pattern);
     base_free(work.switched);
@@ -256,6 +280,22 @@ ab_switch_new(ab_context *ctx, const ab_dag *dag, const char *assignments, int h
     else
         ab_switch_free(change);
     return status;
+}
+
+ab_status
+ab_switch_new(ab_context *ctx, const ab_dag *dag, const char *assignments, int hold,
+              ab_switch **out)
+{
+    BASE_ENTER(ctx, out, dag != NULL && assignments != NULL);
+    return make_switch(ctx, (struct preparation){dag, true, .most = INFINITY}, assignments,
+                       hold != 0, out);
+}
+
+ab_status
+ab_switch_all_states(ab_context *ctx, const ab_dag *dag, const char *assignments, bool hold,
+                     double most, ab_switch **out)
+{
+    return make_switch(ctx, (struct preparation){dag, false, .most = most}, assignments, hold, out);
 }
 
 void

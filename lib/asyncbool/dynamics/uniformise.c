@@ -198,6 +198,19 @@ read_row(const struct run *run)
         run->row[first_set + set] = scale * sum_pieces(run, OBSERVED + 1 + AB_PIECE_BITS + set);
 }
 
+static void
+add_distribution(const struct run *run, size_t row, double weight)
+{
+    const struct following *following = run->following;
+
+    if (following->course->distributions == NULL)
+        return;
+    double *sums = following->course->distributions +
+                   row * following->chain->dag->graph->node_count + run->first;
+    for (uint32_t i = 0; i < run->product->count; i++)
+        sums[i] += weight * run->product->now.values[i];
+}
+
 /* Adds the present tick to the times that it counts for; if `final`, in place of all to come. */
 static void
 add_tick(const struct run *run, uint64_t tick, bool final, double *values)
@@ -215,6 +228,7 @@ add_tick(const struct run *run, uint64_t tick, bool final, double *values)
         double weight = final ? window->rest : window->weight;
         for (size_t column = 0; column < course->column_count; column++)
             values[t * course->column_count + column] += weight * run->row[column];
+        add_distribution(run, t, weight);
         window->rest -= weight;
         window->weight *= window->mean / (double)(tick + 1);
     }
@@ -232,6 +246,7 @@ add_start(const struct run *run, double *values)
             continue;
         for (size_t column = 0; column < course->column_count; column++)
             values[t * course->column_count + column] += run->row[column];
+        add_distribution(run, t, 1);
         run->windows[t] = (struct window){0};
     }
 }

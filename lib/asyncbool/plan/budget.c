@@ -24,6 +24,7 @@ static const double budgets[] = {
     [AB_BUDGET_UNASKED_GROUPS] = SECONDS(0.04),
     [AB_BUDGET_FORECAST] = SECONDS(0.1), /* the search that tells whether an answer will be exact */
     [AB_BUDGET_COURSE] = STATES(0x1p24),
+    [AB_BUDGET_STATES_IN_PLAY] = STATES(0x1p21), /* for each word of a state */
     /* Past both of these, decision diagrams usually explain a region sooner. */
     [AB_BUDGET_REGION_ALL_STATES] = STATES(0x1p24),
     [AB_BUDGET_REGION_REACHED] = STATES(0x1p18),

@@ -76,6 +76,10 @@ void ab_field_chain_method(struct ab_answer *answer, double error_bound);
 ab_status ab_write_known_traps(ab_context *ctx, struct ab_answer *answer,
                                const struct ab_attractors *attractors, bool list_fixed_points);
 
+/* Fails unless the network can be followed to these times. `options` may be NULL. */
+ab_status ab_check_course(ab_context *ctx, const ab_options *options, const double *times,
+                          size_t count);
+
 /* The names of the request's phenotypes. */
 void ab_field_phenotypes(struct ab_answer *answer);
 

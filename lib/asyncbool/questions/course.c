@@ -2,13 +2,10 @@
 #include "dynamics/course.h"
 
 #include "base/memory.h"
-#include "questions/ask.h"
-#include "sampling/interval.h"
+#include "questions/sampled.h"
 #include "sampling/time_course.h"
 
 #include <math.h>
-
-#define DEFAULT_TOLERANCE 1e-6
 
 struct times {
     const double *values;
@@ -20,10 +17,9 @@ follow_exactly(ab_context *ctx, const struct ab_answer *answer, struct ab_course
 {
     const struct ab_request *request = answer->request;
     const struct times *times = answer->arguments;
-    double tolerance = request->options.tolerance;
     struct ab_course_job job = {request->network, request->options.weights,
                                 request->start,   request->phenotypes,
-                                times->values,    tolerance != 0 ? tolerance : DEFAULT_TOLERANCE};
+                                times->values,    ab_course_tolerance(request->options.tolerance)};
 
     return ab_uniformise(ctx, answer->chain, &job, course);
 }
@@ -60,13 +56,8 @@ follow_sample(ab_context *ctx, const struct ab_answer *answer, struct ab_course_
 
     course->method = "sampling";
     course->error_bound = ab_sample_error(0, course->trajectories);
-    if (course->error_bound <= terms.tolerance)
-        return AB_OK;
-    *partial = AB_ERR_TOO_LARGE;
-    return base_warn(ctx,
-                     "the trajectories are so long that only %u were taken, and a probability may "
-                     "be off by %.2g; raise the effort",
-                     course->trajectories, course->error_bound);
+    return ab_check_sample_error(ctx, &terms, course->trajectories, 0, course->error_bound,
+                                 partial);
 }
 
 static ab_status
@@ -99,8 +90,8 @@ follow(ab_context *ctx, struct ab_answer *answer)
     return AB_OK;
 }
 
-static ab_status
-check_times(ab_context *ctx, const double *times, size_t count)
+ab_status
+ab_check_course(ab_context *ctx, const ab_options *options, const double *times, size_t count)
 {
     if (count == 0)
         return base_fail(ctx, AB_ERR_ARGUMENT, "a time course needs at least one time");
@@ -108,6 +99,10 @@ check_times(ab_context *ctx, const double *times, size_t count)
         if (!(times[i] >= 0) || isinf(times[i]))
             return base_fail(ctx, AB_ERR_ARGUMENT, "a time must be finite and at least 0, not %g",
                              times[i]);
+    if (options != NULL && options->chain != AB_CHAIN_STATES)
+        return base_fail(
+            ctx, AB_ERR_ARGUMENT,
+            "the component chain does not know the variables, so it has no time course");
     return AB_OK;
 }
 
@@ -119,11 +114,7 @@ ab_ask_course(ab_context *ctx, const ab_network *network, const ab_options *opti
                                                  .without_graph = follow};
 
     BASE_ENTER(ctx, out, network != NULL && times != NULL);
-    BASE_TRY(check_times(ctx, times, time_count));
-    if (options != NULL && options->chain != AB_CHAIN_STATES)
-        return base_fail(
-            ctx, AB_ERR_ARGUMENT,
-            "the component chain does not know the variables, so it has no time course");
+    BASE_TRY(ab_check_course(ctx, options, times, time_count));
     return ab_ask(ctx, network, options, &kind, &(struct times){times, time_count}, out);
 }
 

@@ -10,8 +10,10 @@ sources += files(
   'map.c',
   'matrices.c',
   'response.c',
+  'sampled.c',
   'screens.c',
   'sensitivity.c',
+  'timed_response.c',
   'times.c',
   'trap_spaces.c',
 )

@@ -1,12 +1,17 @@
 /* How long it takes to enter an attractor, in flips and in time. */
 #include "base/memory.h"
-#include "questions/ask.h"
+#include "questions/sampled.h"
+#include "sampling/retrace.h"
 
 #include <math.h>
 
 enum {
-    CLOCKS = AB_CLOCK_TIME + 1
+    CLOCKS = AB_CLOCK_TIME + 1,
+    RETRACED_AT_ONCE = 1 << 16
 };
+
+/* Of a time limit, for the sample. Retracing it takes no longer. */
+#define SAMPLE_TIME_SHARE 0.5
 
 /* A time and its bound on each clock, for each of some attractors or places. */
 struct timings {
@@ -70,13 +75,140 @@ from_start(ab_context *ctx, struct ab_answer *answer)
     ab_field_number(&answer->writer, "expected_steps", steps);
     ab_field_number(&answer->writer, "expected_time", time);
     ab_field_chain_method(answer, fmax(steps_bound, time_bound));
+    ab_field_whole(&answer->writer, "trajectories", 0);
     return write_attractors(ctx, answer, probabilities);
+}
+
+/* What some trajectories took, on each clock. */
+struct durations {
+    struct ab_moments on[CLOCKS];
+};
+
+static void
+add_duration(struct durations *durations, uint64_t steps, double time)
+{
+    ab_moments_add(&durations->on[AB_CLOCK_STEPS], (double)steps);
+    ab_moments_add(&durations->on[AB_CLOCK_TIME], time);
+}
+
+/* `each` goes by endpoint. */
+static ab_status
+time_paths(ab_context *ctx, struct ab_answer *answer, struct ab_sampled_analysis *s,
+           struct durations *all, struct durations *each)
+{
+    const struct ab_tally *tally = &s->tally;
+    struct ab_retracing job = {&s->simulator, .start = &s->start};
+
+    BASE_TRY(AB_SCRATCH(ctx, answer, job.times, BASE_MIN(tally->path_count, RETRACED_AT_ONCE)));
+    base_stage(ctx, "timing trajectories", tally->path_count);
+    for (size_t first = 0; first < tally->path_count; first += job.count) {
+        job.paths = tally->paths + first;
+        job.count = (uint32_t)BASE_MIN(tally->path_count - first, RETRACED_AT_ONCE);
+        BASE_TRY(ab_retrace(ctx, &job));
+        for (uint32_t i = 0; i < job.count; i++) {
+            add_duration(all, job.paths[i].steps, job.times[i]);
+            add_duration(&each[job.paths[i].endpoint], job.paths[i].steps, job.times[i]);
+        }
+    }
+    return AB_OK;
+}
+
+/* Without an upper bound, a sample's mean says nothing, so the value and the bound are NaN. */
+static struct ab_estimate
+estimate_duration(struct ab_moments moments, double most)
+{
+    if (moments.count < 2)
+        return (struct ab_estimate){NAN, 0, NAN};
+    struct ab_estimate estimate = ab_estimate_mean(moments, most);
+    return isfinite(estimate.upper) ? estimate : (struct ab_estimate){NAN, estimate.lower, NAN};
+}
+
+/* Any unfinished trajectory of the same inputs may belong to an attractor, with any duration. */
+static void
+put_durations(struct ab_writer *w, const struct ab_sampled_analysis *s, uint32_t endpoint,
+              const struct durations *durations, const double most[CLOCKS])
+{
+    double unfinished = s->strata.strata[s->strata.of[endpoint]].unfinished;
+    double hits = (double)s->tally.endpoints[endpoint].hits;
+    struct ab_estimate estimates[CLOCKS];
+
+    for (int clock = 0; clock < CLOCKS; clock++) {
+        estimates[clock] = estimate_duration(durations->on[clock], most[clock]);
+        ab_put_number(w, estimates[clock].value);
+        ab_put_number(w, estimates[clock].upper - estimates[clock].value);
+    }
+    for (int clock = 0; clock < CLOCKS; clock++)
+        ab_put_number(w, estimates[clock].lower * hits / BASE_MAX(hits + unfinished, 1));
+}
+
+/* Returns the greater relative error. */
+static double
+write_means(struct ab_writer *w, const struct ab_sampled_analysis *s, const struct durations *all,
+            const double most[CLOCKS])
+{
+    static const char *const names[CLOCKS][3] = {
+        {"expected_steps", "expected_steps_error", "expected_steps_lower"},
+        {"expected_time", "expected_time_error", "expected_time_lower"}};
+    bool has_lower = !isnan(s->request->findings->figures[AB_FIGURE_STEPS_LOWER]);
+    double error = 0;
+
+    for (int clock = 0; clock < CLOCKS; clock++) {
+        struct ab_estimate mean = estimate_duration(all->on[clock], most[clock]);
+        ab_field_number(w, names[clock][0], mean.value);
+        ab_field_number(w, names[clock][1], mean.upper - mean.value);
+        ab_field_number(w, names[clock][2], has_lower ? mean.lower : NAN);
+        if (mean.value > 0)
+            error = fmax(error, mean.upper / mean.value - 1);
+    }
+    return error;
+}
+
+static ab_status
+from_sample(ab_context *ctx, struct ab_answer *answer, struct ab_sampled_analysis *s)
+{
+    const struct ab_findings *found = answer->request->findings;
+    struct ab_writer *w = &answer->writer;
+    struct durations all = {0}, *each;
+    size_t listed;
+
+    BASE_TRY(AB_SCRATCH(ctx, answer, each, s->tally.cubes.count));
+    BASE_TRY(time_paths(ctx, answer, s, &all, each));
+    double most[CLOCKS] = {s->longest.steps, fmax(s->longest.time, all.on[AB_CLOCK_TIME].largest)};
+    double error = write_means(w, s, &all, most);
+    ab_field_sample_method(answer, "sampling", s->tally.trajectories,
+                           found->status == AB_OK && isinf(s->longest.steps) ? AB_ERR_TOO_LARGE
+                                                                             : found->status,
+                           fmax(error, found->figures[AB_FIGURE_ERROR_BOUND]));
+    BASE_TRY(ab_rank_endpoints(ctx, answer, s, &listed));
+    AB_BEGIN_TABLE(w, "attractors", listed, AB_COLUMN("pattern", PATTERN),
+                   AB_COLUMN("probability", NUMBER), AB_COLUMN("lower", NUMBER),
+                   AB_COLUMN("upper", NUMBER), AB_COLUMN("steps", NUMBER),
+                   AB_COLUMN("steps_error_bound", NUMBER), AB_COLUMN("time", NUMBER),
+                   AB_COLUMN("time_error_bound", NUMBER), AB_COLUMN("steps_lower", NUMBER),
+                   AB_COLUMN("time_lower", NUMBER));
+    for (size_t i = 0; i < listed && w->status == AB_OK; i++) {
+        uint32_t e = (uint32_t)answer->order.keys[i].row;
+        ab_put_text(w, ab_endpoint_pattern(answer, &s->tally, e));
+        ab_put_estimate(w, ab_strata_estimate(&s->strata, &s->tally, e));
+        put_durations(w, s, e, &each[e], most);
+    }
+    ab_field_unlisted(answer, s, listed);
+    return AB_OK;
+}
+
+static ab_status
+without_graph(ab_context *ctx, struct ab_answer *answer)
+{
+    answer->request->phenotypes.count = 0;
+    return ab_answer_from_sample(ctx, answer, (struct ab_sampled_analysis){.keeps_paths = true},
+                                 SAMPLE_TIME_SHARE, from_sample);
 }
 
 ab_status
 ab_ask_times(ab_context *ctx, const ab_network *network, const ab_options *options, ab_result **out)
 {
-    static const struct ab_question_kind kind = {AB_NEED_CHAIN, .from_chain = from_start};
+    static const struct ab_question_kind kind = {AB_NEED_CHAIN, .from_chain = from_start,
+                                                 .without_graph = without_graph};
 
     BASE_ENTER(ctx, out, network != NULL);
     return ab_ask(ctx, network, options, &kind, NULL, out);

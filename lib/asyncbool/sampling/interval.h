@@ -14,6 +14,8 @@
 /* A mean is as good as normal once its spread is this many times what those events could add. */
 #define AB_NORMAL_SPREAD 8
 
+#define AB_BISECTIONS 20
+
 struct ab_estimate {
     double value, lower, upper;
 };
@@ -54,6 +56,27 @@ ab_estimate_found_share(double hits, double open, double trials)
     struct ab_estimate estimate = ab_estimate_share(hits, open, trials);
 
     estimate.lower = ab_lower_bound(hits - 1, trials - 1);
+    return estimate;
+}
+
+/*
+ * The same for a list that shows the most often hit of very many things, which are also the
+ * luckiest. A lower bound may fail with a chance of 5% times the share, so that all hold together.
+ */
+static inline struct ab_estimate
+ab_estimate_top_share(double hits, double open, double trials)
+{
+    struct ab_estimate estimate = ab_estimate_found_share(hits, open, trials);
+    double seen = (hits - 0.5) / trials, low = 0, high = hits > 1 ? fmin(estimate.lower, seen) : 0;
+
+    /* The root of the binomial deviance is close to normal, far into the tail. */
+    for (int i = 0; i < AB_BISECTIONS && high > 0; i++) {
+        double share = (low + high) / 2;
+        double deviance = seen * log(seen / share) + (1 - seen) * log((1 - seen) / (1 - share));
+        bool excluded = erfc(sqrt(trials * fmax(deviance, 0))) / 2 <= 0.05 * fmin(share, 0.5);
+        *(excluded ? &low : &high) = share;
+    }
+    estimate.lower = low;
     return estimate;
 }
 

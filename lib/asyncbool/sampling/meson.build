@@ -1,10 +1,13 @@
 sources += files(
   'absorption.c',
   'average_apart.c',
+  'likelihood.c',
   'mixing.c',
   'probes.c',
   'retrace.c',
   'sample.c',
+  'share_runs.c',
+  'snapshot.c',
   'tail.c',
   'tally.c',
   'time_average.c',

@@ -484,6 +484,7 @@ summarise(const struct averager *a, size_t column, struct ab_time_average *resul
     double enough = spread < slack ? a->hits * spread / slack : spread > 0 ? a->hits : 0;
     double half_width = sqrt((double)a->job->tally->trajectories); /* in hits, at most */
 
+    result->length = a->length;
     result->sum = a->hits * BASE_MIN(BASE_MAX(shares.sum / shares.count, 0), 1);
     double error = a->hits * ab_mean_error(shares, shares.largest - shares.sum / shares.count);
     double allowed = AB_Z95 * AB_Z95 * a->hits * BASE_MAX(slack, 0) / shares.count;

@@ -27,6 +27,7 @@ struct ab_time_average {
     double sum;       /* of their shares */
     double error;     /* of the sum, to add in squares to that of a hit or miss for each */
     double unvisited; /* the most that attractors without a run may change the sum by */
+    double length;    /* of a stretch of the runs, in flips */
     bool mixed;       /* if not, the sum is only a guess, and may be anything */
 
     /* Unless all has mixed: the part that has, of which `error` and `unvisited` then speak. */

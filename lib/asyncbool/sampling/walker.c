@@ -290,7 +290,8 @@ ab_walker_add_chances(const struct ab_walker *walker, uint32_t lane, double scal
         for (uint64_t left = before ^ rules[w]; left != 0; left &= left - 1) {
             uint32_t v = (uint32_t)(64 * w) + (uint32_t)__builtin_ctzll(left);
             bool value = before >> v % 64 & 1;
-            row[2 * v + value] += scale * ab_walker_rate(walker, lane, v, value);
+            row[2 * v + value] +=
+                scale * ab_flip_rate(simulator, rules + simulator->words, v, value);
         }
     }
 }

@@ -131,16 +131,14 @@ ab_case_rate(const struct ab_simulator *simulator, const uint64_t *observed, uin
     return network->rate_cases[rate.first].rate;
 }
 
-/* The rate of a flip that was enabled before the last step. */
+/* The rate of an enabled flip, given a state's observed literals. */
 static inline double
-ab_walker_rate(const struct ab_walker *walker, uint32_t lane, uint32_t variable, bool value)
+ab_flip_rate(const struct ab_simulator *simulator, const uint64_t *observed, uint32_t variable,
+             bool value)
 {
-    const struct ab_simulator *simulator = walker->simulator;
     double rate = simulator->factors != NULL ? simulator->factors[2 * variable + value] : 1;
 
-    return simulator->has_cases
-               ? rate * ab_case_rate(simulator, ab_walker_observed(walker, lane), variable, value)
-               : rate;
+    return simulator->has_cases ? rate * ab_case_rate(simulator, observed, variable, value) : rate;
 }
 
 /* Adds `scale` times its chance at the last step to each flip, in a row like that of `factors`. */
