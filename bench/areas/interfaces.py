@@ -54,6 +54,15 @@ COMMANDS: dict[str, tuple[str, Callable[[Any], float]]] = {
     "operational": ("operational FILE --from ARGUMENT", total("loops", "variables", len)),
     "map": ("map FILE", total("interactions", "components")),
     "times": ("times FILE --each --limit ARGUMENT", both_clocks),
+    "analysis": ("analyze FILE --limit 40", lambda found: found["error_bound"]),
+    "arrival": ("times FILE --limit 40", lambda found: found["error_bound"]),
+    "activity": ("activity FILE --limit 40", lambda found: found["error_bound"]),
+    "sensitivity": ("sensitivity FILE --phenotype ARGUMENT", lambda found: found["probability"]),
+    "distribution": ("distribution FILE --steps 10 --limit 40", total("places", "probability")),
+    "response": (
+        "response FILE --switch SWITCH --at 0,1,5 --limit 40",
+        total("attractors", "probability"),
+    ),
     "infer": ("infer FILE ARGUMENT", total("genes", "fit")),
 }
 
@@ -125,12 +134,17 @@ def r_library() -> Path:
     return library
 
 
+def command_of(case: Case) -> list[object]:
+    words = COMMANDS[case.feature][0].split()
+    inputs = {"FILE": case.file, "ARGUMENT": case.argument, "SWITCH": f"{case.argument}=0"}
+    tool = NOISYSTATE if case.feature == "infer" else ASYNCBOOL
+    return [tool, *(inputs.get(word, word) for word in words), "--json", "--threads=1"]
+
+
 def compare(bench: Bench, case: Case) -> list[float]:
     """The seconds of C, the command, Python and R, which must all give the same figure."""
-    words, figure_of = COMMANDS[case.feature]
-    inputs = {"FILE": case.file, "ARGUMENT": case.argument}
-    tool = NOISYSTATE if case.feature == "infer" else ASYNCBOOL
-    command = bench.time(tool, *(inputs.get(w, w) for w in words.split()), "--json", "--threads=1")
+    figure_of, inputs = COMMANDS[case.feature][1], (case.file, case.argument)
+    command = bench.time(*command_of(case))
     # A count of states can have more digits than int() takes.
     figure = figure_of(json.loads(command.output, parse_int=float)) if command.finished else None
     programs: dict[str, list[object]] = {
@@ -141,7 +155,7 @@ def compare(bench: Bench, case: Case) -> list[float]:
     seconds = []
     for language, program in programs.items():
         # Each program does its own repeating, to start only once.
-        run = replace(bench, repeat=1).time(*program, bench.repeat, case.feature, *inputs.values())
+        run = replace(bench, repeat=1).time(*program, bench.repeat, case.feature, *inputs)
         if run.finished and command.finished:
             what = f"{case.feature} of {case.name}, {language} against the command"
             agree(what, run.json()["figure"], figure, 1e-12)

@@ -26,6 +26,14 @@ features <- alist(
     first <- seq_len(as.integer(argument))
     sum(absorption_times(chain)[first], absorption_times(chain, clock = "time")[first])
   },
+  analysis = analyze(file)$error_bound,
+  arrival = times(file, limit = 40)$error_bound,
+  activity = activity(file, limit = 40)$error_bound,
+  sensitivity = sensitivity(file, phenotype = argument)$probability,
+  distribution = sum(state_distribution(file, 10, limit = 40)$places$probability),
+  response = sum(
+    response_at(file, paste0(argument, "=0"), c(0, 1, 5), limit = 40)$attractors$probability
+  ),
   infer = sum(infer(file, argument)$genes$fit)
 )
 

@@ -16,6 +16,7 @@
 #include <string.h>
 
 #define LEAST_SECONDS 0.25
+#define ROWS 40
 
 struct job {
     ab_context *ctx;
@@ -221,6 +222,80 @@ expected_times(const struct job *job)
     return total;
 }
 
+/* Sums a column of a result, and frees that. */
+static double
+sum_column(ab_result *result, const char *name, const char *column)
+{
+    const ab_table *table = ab_result_find(result, name);
+    double total =
+        sum(ab_table_numbers(table, ab_table_find(table, column)), ab_table_row_count(table));
+
+    ab_result_free(result);
+    return total;
+}
+
+static double
+error_bound_of(const struct job *job,
+               ab_status (*ask)(ab_context *, const ab_network *, const ab_options *, ab_result **))
+{
+    ab_result *result;
+
+    ab_options_set_row_limit(job->options, ROWS);
+    MUST(job->ctx, ask(job->ctx, job->network, job->options, &result));
+    return sum_column(result, "summary", "error_bound");
+}
+
+static double
+analysis_bound(const struct job *job)
+{
+    return error_bound_of(job, ab_ask_analysis);
+}
+
+static double
+arrival(const struct job *job)
+{
+    return error_bound_of(job, ab_ask_times);
+}
+
+static double
+activity(const struct job *job)
+{
+    return error_bound_of(job, ab_ask_activity);
+}
+
+static double
+sensitivity(const struct job *job)
+{
+    ab_result *result;
+
+    MUST(job->ctx, ab_options_set_phenotypes(job->ctx, job->options, &job->argument, 1));
+    MUST(job->ctx, ab_ask_sensitivity(job->ctx, job->network, job->options, NULL, &result));
+    return sum_column(result, "summary", "probability");
+}
+
+static double
+distribution(const struct job *job)
+{
+    ab_result *result;
+
+    ab_options_set_row_limit(job->options, ROWS);
+    MUST(job->ctx, ab_ask_distribution(job->ctx, job->network, job->options, 10, &result));
+    return sum_column(result, "places", "probability");
+}
+
+static double
+response(const struct job *job)
+{
+    char change[256];
+    ab_result *result;
+
+    snprintf(change, sizeof change, "%s=0", job->argument);
+    ab_options_set_row_limit(job->options, ROWS);
+    MUST(job->ctx, ab_ask_response_at(job->ctx, job->network, job->options, change, 0,
+                                      (double[]){0, 1, 5}, 3, &result));
+    return sum_column(result, "attractors", "probability");
+}
+
 static double
 infer(const struct job *job)
 {
@@ -257,6 +332,12 @@ static const struct feature {
     {"operational", operational},
     {"map", map},
     {"times", expected_times},
+    {"analysis", analysis_bound},
+    {"arrival", arrival},
+    {"activity", activity},
+    {"sensitivity", sensitivity},
+    {"distribution", distribution},
+    {"response", response},
     {"infer", infer},
 };
 

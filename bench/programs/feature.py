@@ -14,6 +14,11 @@ from typing import Any
 asyncbool, noisystate, np = map(importlib.import_module, ("asyncbool", "noisystate", "numpy"))
 load = asyncbool.load
 LEAST_SECONDS = 0.25
+ROWS = 40
+
+
+def listed(result: Any, table: str) -> Any:
+    return result.tables[table]["probability"].sum()
 
 
 def times(file: str, states: str) -> Any:
@@ -40,6 +45,14 @@ FEATURES: dict[str, Callable[[str, str], Any]] = {
     "operational": lambda file, at: sum(map(len, load(file).operational(at).loops["variables"])),
     "map": lambda file, _: load(file).dag().operational_map().interactions["components"].sum(),
     "times": times,
+    "analysis": lambda file, _: load(file).analyze().error_bound,
+    "arrival": lambda file, _: load(file).times(limit=ROWS).error_bound,
+    "activity": lambda file, _: load(file).activity(limit=ROWS).error_bound,
+    "sensitivity": lambda file, name: load(file).sensitivity(phenotype=name).probability,
+    "distribution": lambda file, _: listed(load(file).distribution(10, limit=ROWS), "places"),
+    "response": lambda file, name: listed(
+        load(file).response_at({name: 0}, [0, 1, 5], limit=ROWS), "attractors"
+    ),
     "infer": infer,
 }
 
