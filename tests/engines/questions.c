@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ROUNDING 1e-9
@@ -396,11 +397,57 @@ START_TEST(few_states_in_play_are_exact_whatever_follows)
 }
 END_TEST
 
+/*
+ * So many copies of a follower that steps are incremental. Each leader decays at a rate of 1, or of
+ * 2 while its follower is on if _i says so.
+ */
+START_TEST(a_large_sparse_network_follows_its_parts)
+{
+    enum {
+        COPIES = 2500,
+        LINE = 200
+    };
+    ab_context *ctx = ab_context_new();
+    ab_options *options = sampling_options(ctx, 1, 0.1);
+    char *rules = calloc(COPIES, LINE), *end = rules;
+    ab_network *networks[2];
+    ab_result *courses[2];
+    double sums[2] = {0, 0};
+
+    for (int k = 0; k < COPIES; k++) {
+        end += sprintf(end,
+                       "node a%d { rate_up = 0; rate_down = b%d ? %d : 1; }\n"
+                       "node b%d { rate_up = a%d ? 1 : 0; rate_down = a%d ? 0 : 1; }\n",
+                       k, k, 1 + _i, k, k, k);
+        if (k == 0 || k == COPIES - 1)
+            CHECK_OK(ctx,
+                     ab_network_parse_maboss(ctx, rules, strlen(rules), "", 0, &networks[k > 0]));
+    }
+    for (int i = 0; i < 2; i++)
+        CHECK_OK(ctx, ab_ask_course(ctx, networks[i], i == 0 ? NULL : options, (double[]){0.7}, 1,
+                                    &courses[i]));
+    for (int v = 0; v < 2 * COPIES; v++)
+        sums[v % 2] += cell(courses[1], "course", "variables", 0)[v] / COPIES;
+    for (int v = 0; v < 2; v++) {
+        ck_assert_double_eq_tol(sums[v], cell(courses[0], "course", "variables", 0)[v],
+                                2 / sqrt(100.0 * COPIES));
+    }
+    for (int i = 0; i < 2; i++) {
+        ab_result_free(courses[i]);
+        ab_network_free(networks[i]);
+    }
+    free(rules);
+    ab_options_free(options);
+    ab_context_free(ctx);
+}
+END_TEST
+
 void
 add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, intervals_hold_on_misleading_networks, 0, FAMILIES);
     tcase_add_loop_test(tests, intervals_hold_on_random_networks, 0, 3);
     tcase_add_loop_test(tests, intervals_hold_on_other_clocks, 0, 4);
+    tcase_add_loop_test(tests, a_large_sparse_network_follows_its_parts, 0, 2);
     tcase_add_test(tests, few_states_in_play_are_exact_whatever_follows);
 }

@@ -1,6 +1,7 @@
 sources += files(
   'absorption.c',
   'average_apart.c',
+  'incremental.c',
   'likelihood.c',
   'mixing.c',
   'probes.c',

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "network/weights.h"
+#include "sampling/incremental.h"
 
 #include <math.h>
 #include <string.h>
@@ -85,6 +86,7 @@ ab_simulator_init(ab_context *ctx, const struct ab_process *process, struct ab_s
     if (simulator->factors != NULL)
         simulator->step_cost +=
             RATES_COST + RATES_COST_PER_VARIABLE * process->network->variable_count;
+    BASE_TRY(ab_readers_find(ctx, simulator));
     simulator->walkers = BASE_NEW(ctx, struct ab_walker *, ctx->threads);
     if (simulator->walkers == NULL)
         return AB_ERR_NO_MEMORY;
@@ -101,6 +103,8 @@ free_walker(struct ab_walker *walker)
     base_free(walker->states);
     base_free(walker->sums);
     base_free(walker->enabled);
+    base_free(walker->trees);
+    base_free(walker->gate_values);
     base_free(walker);
 }
 
@@ -112,6 +116,7 @@ ab_simulator_clear(struct ab_simulator *simulator)
     base_free((void *)simulator->walkers);
     base_free(simulator->factors);
     base_free(simulator->literals);
+    ab_readers_free(simulator->readers);
     *simulator = (struct ab_simulator){0};
 }
 
@@ -131,7 +136,13 @@ add_walker(ab_context *ctx, struct ab_simulator *simulator, unsigned number)
     walker->states = BASE_NEW(ctx, uint64_t, simulator->words * AB_BATCH);
     walker->sums = BASE_NEW(ctx, double, network->variable_count);
     walker->enabled = BASE_NEW(ctx, uint32_t, network->variable_count);
-    if (walker->states != NULL && walker->sums != NULL && walker->enabled != NULL)
+    const struct ab_readers *readers = simulator->readers;
+    if (readers != NULL) {
+        walker->trees = BASE_NEW(ctx, double, 2 * (uint64_t)readers->leaves * AB_INCREMENTAL_LANES);
+        walker->gate_values = BASE_NEW(ctx, uint8_t, readers->longest);
+    }
+    if ((readers == NULL || (walker->trees != NULL && walker->gate_values != NULL)) &&
+        walker->states != NULL && walker->sums != NULL && walker->enabled != NULL)
         status = ab_batch_init(ctx, network, simulator->process.logic, simulator->literals,
                                simulator->literal_count, &walker->batch);
     if (status == AB_OK)
@@ -166,6 +177,7 @@ begin(struct shared_run *shared, struct queue *queue, struct ab_walker *walker, 
         return false;
     walker->lanes[lane] =
         (struct ab_lane){.slot = walker->lanes[lane].slot, .item = (uint32_t)queue->next++};
+    walker->flipped[lane] = AB_NEW_STATE;
     simulation->begin(simulation->job, walker, lane);
     return true;
 }
@@ -178,6 +190,12 @@ close_lane(struct ab_walker *walker, uint32_t lane)
 
     memmove(ab_walker_state(walker, lane), ab_walker_state(walker, last),
             walker->batch.state_words * sizeof(uint64_t));
+    if (walker->trees != NULL) {
+        size_t words = walker->batch.result_words;
+        memmove(walker->batch.results + lane * words, walker->batch.results + last * words,
+                words * sizeof(uint64_t));
+        walker->flipped[lane] = walker->flipped[last];
+    }
     walker->random[lane] = walker->random[last];
     walker->lanes[lane] = walker->lanes[last];
     walker->lanes[last].slot = slot;
@@ -197,7 +215,9 @@ static ab_status
 run_walker(ab_context *ctx, void *argument, size_t number, unsigned worker)
 {
     struct shared_run *shared = argument;
-    ab_walker_step_fn *step = BASE_SIMD_PICK(ctx, ab_walker_step);
+    bool incremental = shared->simulator->readers != NULL;
+    ab_walker_step_fn *step =
+        incremental ? ab_step_incrementally : BASE_SIMD_PICK(ctx, ab_walker_step);
     struct queue queue = {0, 0};
     uint64_t steps = 0, finished = 0;
 
@@ -215,12 +235,12 @@ run_walker(ab_context *ctx, void *argument, size_t number, unsigned worker)
             wait_one_tick(walker, shared->simulator->process.network->tick);
         walker->done_count = 0;
         shared->simulation->after_step(shared->simulation->job, walker);
-        steps += BASE_MAX(walker->count, FEW_LANES);
+        steps += BASE_MAX(walker->count, incremental ? 0 : FEW_LANES);
         finished += walker->done_count;
         for (uint32_t i = walker->done_count; i-- > 0;)
             if (!begin(shared, &queue, walker, walker->done[i]))
                 close_lane(walker, walker->done[i]);
-        if (steps >= POLL_STEPS / walker->batch.state_words) {
+        if (steps >= POLL_STEPS / (incremental ? 1 : walker->batch.state_words)) {
             BASE_TRY(base_poll(ctx, finished));
             steps = finished = 0;
         }
@@ -240,8 +260,9 @@ ab_status
 ab_simulate(ab_context *ctx, struct ab_simulator *simulator, const struct ab_simulation *simulation)
 {
     unsigned workers = ab_simulation_workers(ctx, simulator, simulation);
+    uint32_t lanes = simulator->readers != NULL ? AB_INCREMENTAL_LANES : AB_BATCH;
     struct shared_run shared = {simulator, simulation,
-                                BASE_MIN(simulation->item_count / workers + 1, AB_BATCH), 0};
+                                BASE_MIN(simulation->item_count / workers + 1, lanes), 0};
 
     return base_parallel(ctx, workers, workers, run_walker, &shared);
 }

@@ -49,6 +49,8 @@ struct ab_walker {
     uint64_t *states;
     double *sums; /* scratch space for each variable, like `enabled` */
     uint32_t *enabled;
+    double *trees;        /* with readers: one for each slot */
+    uint8_t *gate_values; /* and scratch space for a formula */
     uint64_t random[AB_BATCH];
     struct ab_lane lanes[AB_BATCH];
     uint32_t done[AB_BATCH];
@@ -69,6 +71,8 @@ struct ab_simulator {
     ab_literal *literals;
     /* About the nanoseconds of a flip, and of a walker's step apart from its flips, anywhere. */
     double step_cost, round_cost;
+    struct ab_readers *readers; /* NULL unless steps are incremental (sampling/incremental.h) */
+    double batch_cost;          /* if they are: of evaluating all lanes anew */
     unsigned size;
     struct ab_walker **walkers; /* made when first needed */
 };
