@@ -24,6 +24,8 @@ ab_answer_from_sample(ab_context *ctx, struct ab_answer *answer, struct ab_sampl
         status = write(ctx, answer, &s);
     ab_deadline_restore(ctx, outer);
     ab_sampled_analysis_clear(&s);
+    ab_findings_free(answer->request->findings);
+    answer->request->findings = NULL;
     return status;
 }
 
