@@ -64,3 +64,16 @@ def test_info_counts_exactly():
     assert (info.states, info.engine, len(info.inputs)) == (2**100, "sampling", 100)
     with pytest.raises(AttributeError, match="no figure or table 'nothing'"):
         _ = info.nothing
+
+
+@pytest.mark.parametrize("engine", ["auto", "sampling"])
+def test_a_switch_by_time_and_a_phenotype_have_their_closed_forms(engine):
+    network = asyncbool.parse("signal, signal\ndone, done | signal\nx, !x & done\n")
+    found = network.response_at({"signal": 0}, [2, 0.5], start="100", engine=engine)
+    column = found.attractors.pattern.tolist().index("000")
+    assert found.tables["times"]["probabilities"][:, column] == pytest.approx(
+        np.exp([-2, -0.5]), abs=2 * found.error_bound
+    )
+    ranked = network.sensitivity(phenotype="x", start="100", engine=engine)
+    assert ranked.tables["sensitivities"]["up"].max() == pytest.approx(0.25)
+    assert (ranked.trajectories > 0) == (engine == "sampling")

@@ -30,3 +30,16 @@ test_that("trap spaces are counted and listed", {
   expect_identical(trap_spaces(apoptosis, "fixed", fix = c(TNF = 1))$trap_space_count, 0)
   expect_error(trap_spaces(apoptosis, "least"), "minimal")
 })
+
+test_that("a switch by time and a phenotype have their closed forms, also from a sample", {
+  network <- make_network(c(signal = "signal", done = "done | signal", x = "!x & done"))
+  for (engine in c("auto", "sampling")) {
+    found <- response_at(network, c(signal = 0), c(2, 0.5), start = "100", engine = engine)
+    error <- found$times$probabilities[, "000"] - exp(-c(2, 0.5))
+    expect_lte(max(abs(error)), 2 * found$error_bound)
+    expect_output(print(found), "Response")
+    ranked <- sensitivity(network, phenotype = "x", start = "100", engine = engine)
+    expect_equal(max(ranked$sensitivities$up), 0.25)
+  }
+  expect_equal(activity(network, start = "100", engine = "sampling")$overall_upper$x, 0.5)
+})
