@@ -308,4 +308,6 @@ def test_a_sensitivity_needs_one_outcome(tmp_path):
     [row] = result["sensitivities"]
     assert (result["phenotype"], result["probability"]) == ("on", pytest.approx(3 / 4))
     assert (row["up"], row["down"]) == pytest.approx((3 / 16, -3 / 16))
-    assert "one phenotype" in asyncbool.error("sensitivity", model, "--phenotype=x", "--phenotype=!x")
+    assert "one phenotype" in asyncbool.error(
+        "sensitivity", model, "--phenotype=x", "--phenotype=!x"
+    )

@@ -13,11 +13,12 @@ ab_answer_from_sample(ab_context *ctx, struct ab_answer *answer, struct ab_sampl
 {
     bool keeps = answer->request->options.at_limit == AB_AT_LIMIT_KEEP;
 
-    BASE_TRY(ab_findings_begin(ctx, answer->request));
     s.request = answer->request;
     s.rows_only = true;
     struct ab_deadline outer = ab_deadline_share(ctx, keeps ? time_share : 1);
-    ab_status status = ab_sampled_analysis_run(ctx, &s);
+    ab_status status = ab_findings_begin(ctx, answer->request);
+    if (status == AB_OK)
+        status = ab_sampled_analysis_run(ctx, &s);
     if (keeps)
         ab_deadline_lift(ctx);
     if (status == AB_OK)
