@@ -32,7 +32,7 @@ struct ns_subcube {
 };
 
 /* The prior of a test's two sides, by the part on each. */
-struct test {
+struct ns_test {
     double priors[PARTS][PARTS];
 };
 
@@ -44,7 +44,9 @@ ns_posterior_init(ns_context *ctx, size_t regulators, struct ns_posterior *poste
         posterior->powers[j + 1] = 3 * posterior->powers[j];
     posterior->subcubes = BASE_NEW(ctx, struct ns_subcube, posterior->powers[regulators]);
     posterior->defaults = BASE_NEW(ctx, double, posterior->powers[regulators]);
-    return posterior->subcubes != NULL && posterior->defaults != NULL ? NS_OK : NS_ERR_NO_MEMORY;
+    posterior->tests = BASE_NEW(ctx, struct ns_test, regulators * regulators);
+    return posterior->subcubes && posterior->defaults && posterior->tests ? NS_OK
+                                                                          : NS_ERR_NO_MEMORY;
 }
 
 void
@@ -52,6 +54,7 @@ ns_posterior_clear(struct ns_posterior *posterior)
 {
     base_free(posterior->subcubes);
     base_free(posterior->defaults);
+    base_free(posterior->tests);
 }
 
 /* The length of a chain is binomial, as the number of regulators in a default rule is. */
@@ -70,13 +73,13 @@ find_stops(struct ns_posterior *posterior)
 }
 
 /* The test of a regulator, with `open` regulators to choose from. */
-static struct test
+static struct ns_test
 test_of(const struct ns_posterior *posterior, size_t regulator, size_t open)
 {
     double stop = posterior->stops[posterior->prior.regulators - open + 1] / (double)open;
     double go = 1 / (double)open - stop, chain = go * (1 - FORK);
     double up = posterior->prior.activates[regulator], down = 1 - up;
-    struct test test = {{{0}}};
+    struct ns_test test = {{{0}}};
 
     test.priors[OFF][ON] = stop * up;
     test.priors[ON][OFF] = stop * down;
@@ -89,7 +92,7 @@ test_of(const struct ns_posterior *posterior, size_t regulator, size_t open)
 }
 
 static double
-weigh_test(const struct test *test, const double *without, const double *with)
+weigh_test(const struct ns_test *test, const double *without, const double *with)
 {
     const double(*priors)[PARTS] = test->priors;
 
@@ -113,17 +116,23 @@ next_digits(struct digits digits)
                            (digits.open & (digits.open + 1)) | (digits.ones & changed)};
 }
 
+static const struct ns_test *
+tests_for(const struct ns_posterior *posterior, struct digits digits)
+{
+    return posterior->tests +
+           (size_t)(__builtin_popcount(digits.open) - 1) * posterior->prior.regulators;
+}
+
 static void
 sum_trees(struct ns_posterior *posterior)
 {
     size_t k = posterior->prior.regulators;
     const size_t *powers = posterior->powers;
-    struct test tests[NS_MAX_REGULATORS + 1][NS_MAX_REGULATORS];
     struct digits digits = {0};
 
     for (size_t open = 1; open <= k; open++)
         for (size_t j = 0; j < k; j++)
-            tests[open][j] = test_of(posterior, j, open);
+            posterior->tests[(open - 1) * k + j] = test_of(posterior, j, open);
     for (size_t n = 0; n < powers[k]; n++, digits = next_digits(digits)) {
         struct ns_subcube *cube = &posterior->subcubes[n];
         if (digits.open == 0) {
@@ -134,7 +143,7 @@ sum_trees(struct ns_posterior *posterior)
         }
         size_t step = powers[__builtin_ctz(digits.open)];
         const struct ns_subcube *without = cube - 2 * step, *with = cube - step;
-        const struct test *choices = tests[__builtin_popcount(digits.open)];
+        const struct ns_test *choices = tests_for(posterior, digits);
         double trees = 0;
         for (unsigned left = digits.open; left != 0; left &= left - 1) {
             size_t j = (size_t)__builtin_ctz(left);
@@ -269,27 +278,30 @@ static void
 draw_tree(const struct ns_posterior *posterior, const struct ns_subcube *cube, struct digits digits,
           enum part part, uint64_t *seed, uint64_t *table)
 {
-    size_t k = posterior->prior.regulators, open = (size_t)__builtin_popcount(digits.open);
-    const size_t *powers = posterior->powers;
-    double weights[NS_MAX_REGULATORS] = {0}, sides[PARTS * PARTS];
-
     if (part != TEST) {
-        fill(posterior, digits, part == ON, table);
+        if (part == ON)
+            fill(posterior, digits, true, table);
         return;
     }
-    for (size_t j = 0; j < k; j++) {
-        if (digits.open >> j & 1) {
-            struct test test = test_of(posterior, j, open);
-            weights[j] =
-                weigh_test(&test, (cube - 2 * powers[j])->weights, (cube - powers[j])->weights);
+    const struct ns_test *tests = tests_for(posterior, digits);
+    const struct ns_subcube *without = cube, *with = cube;
+    double left = base_random_unit(seed) * cube->weights[TEST], sides[PARTS * PARTS];
+    size_t j = 0;
+
+    for (unsigned open = digits.open; open != 0 && left >= 0; open &= open - 1) {
+        size_t next = (size_t)__builtin_ctz(open), step = posterior->powers[next];
+        double weight =
+            weigh_test(&tests[next], (cube - 2 * step)->weights, (cube - step)->weights);
+        if (weight > 0 || without == cube) {
+            j = next;
+            without = cube - 2 * step;
+            with = cube - step;
         }
+        left -= weight;
     }
-    size_t j = pick(weights, k, base_random_unit(seed));
-    const struct ns_subcube *without = cube - 2 * powers[j], *with = cube - powers[j];
-    struct test test = test_of(posterior, j, open);
     for (size_t a = 0; a < PARTS; a++)
         for (size_t b = 0; b < PARTS; b++)
-            sides[a * PARTS + b] = without->weights[a] * (test.priors[a][b] * with->weights[b]);
+            sides[a * PARTS + b] = without->weights[a] * (tests[j].priors[a][b] * with->weights[b]);
     size_t side = pick(sides, BASE_LENGTH(sides), base_random_unit(seed));
     digits.open &= ~(1U << j);
     draw_tree(posterior, without, digits, side / PARTS, seed, table);

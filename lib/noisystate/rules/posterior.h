@@ -35,7 +35,8 @@ struct ns_posterior {
     /* Digit j of a subcube's number, in base 3, is regulator j's value, or 2 if it is free. */
     size_t powers[NS_MAX_REGULATORS + 1];
     struct ns_subcube *subcubes;
-    double *defaults; /* running sums of the weights of the default rules, numbered likewise */
+    struct ns_test *tests; /* by the number of free regulators, and then by regulator */
+    double *defaults;      /* running sums of the weights of the default rules, numbered likewise */
     double stops[NS_MAX_REGULATORS + 1]; /* the probability that a chain ends after so many */
 };
 
