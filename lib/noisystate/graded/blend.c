@@ -9,7 +9,7 @@
 #define PERSISTENCE 0.9       /* of a grade, over a typical interval */
 #define MOST_PERSISTENCE 0.99 /* however close two times are */
 #define RIDGE 2.0             /* the precision of the weights about the profiles alone */
-#define ENSEMBLE_WORK 2e6     /* values times pairs of runs, beyond which there is one pair */
+#define ENSEMBLE_WORK 3e5     /* values times pairs of runs, beyond which there is one pair */
 #define SELDOM 0.05           /* the share of zeros among a gene's samples that are on */
 #define SETTLED_GAIN 0.05
 

@@ -11,9 +11,10 @@
 
 enum {
     ROUNDS = 16,
+    MANY_GENES = 100, /* from which samples settle in their profiles in half the rounds */
     REFIT_ROUNDS = 2,
     SAMPLES_PER_GENE = 40,
-    FITTED_SAMPLES = 4096,
+    FITTED_SAMPLES = 2048,
     MANY_SAMPLES = 512, /* from which there are twice as many profiles */
     SAMPLE_BLOCK = 1024,
     SEEDING_GENES = 512
@@ -197,7 +198,7 @@ run_rounds(ns_context *ctx, struct fitting *fitting, uint64_t seed)
     double cost = ns_bin_cost(bins) + (double)fitting->profiles->fitted / (double)bins->samples;
 
     BASE_TRY(seed_profiles(ctx, fitting, seed));
-    for (unsigned round = 0; round < ROUNDS; round++) {
+    for (unsigned round = 0; round < (bins->genes < MANY_GENES ? ROUNDS : ROUNDS / 2); round++) {
         BASE_TRY(assign_samples(ctx, fitting));
         BASE_TRY(ns_each_gene(ctx, bins->problem, cost, reshare_gene, fitting));
         if (fitting->refines) {
