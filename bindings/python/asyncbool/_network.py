@@ -13,6 +13,7 @@ from _asyncbool_core.display import Shown
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import nx, pd
 from _asyncbool_core.native import (
+    NULL,
     Array,
     FilePath,
     Handle,
@@ -365,7 +366,7 @@ class Network(Shown, Handle):
         """
         if (attractor is None) == (phenotype is None):
             raise TypeError("give either an attractor or a phenotype")
-        which = None if attractor is None else _which(attractor)
+        which = NULL if attractor is None else _which(attractor)
         return self._ask("sensitivity", options, which, row_limit=limit, phenotypes=phenotype)
 
     def distribution(

@@ -327,7 +327,7 @@ write_sample(ab_context *ctx, struct ab_answer *answer, struct sampled_response 
 {
     size_t times = ((const struct experiment *)answer->arguments)->count;
     const struct ab_path *path = r->tally.paths;
-    uint64_t fewest = UINT64_MAX, unfinished = 0;
+    struct time_sample worst = {0, 0}; /* the one with the greatest error */
     struct columns columns;
     double bound = 0;
 
@@ -337,14 +337,14 @@ write_sample(ab_context *ctx, struct ab_answer *answer, struct sampled_response 
         for (uint64_t i = 0; i < sample.trajectories; i++, path++)
             if (!ab_endpoint_is_trap(&r->tally.endpoints[path->endpoint]))
                 columns.means[path->endpoint] += 1 / (double)sample.trajectories / (double)times;
-        bound =
-            fmax(bound, ab_sample_error((double)sample.unfinished, (double)sample.trajectories));
-        fewest = BASE_MIN(fewest, sample.trajectories);
-        unfinished = BASE_MAX(unfinished, sample.unfinished);
+        double error = ab_sample_error((double)sample.unfinished, (double)sample.trajectories);
+        worst = error > bound ? sample : worst;
+        bound = fmax(bound, error);
     }
-    BASE_TRY(ab_check_sample_error(ctx, &r->terms, fewest, unfinished, bound, &r->partial));
-    ab_field_sample_method(answer, "sampling", fewest, r->partial, bound);
-    ab_field_whole(&answer->writer, "unfinished", unfinished);
+    BASE_TRY(ab_check_sample_error(ctx, &r->terms, worst.trajectories, worst.unfinished, bound,
+                                   &r->partial));
+    ab_field_sample_method(answer, "sampling", worst.trajectories, r->partial, bound);
+    ab_field_whole(&answer->writer, "unfinished", worst.unfinished);
     BASE_TRY(choose_columns(ctx, answer, r->tally.cubes.count, &columns));
     for (size_t i = 0; i < columns.count; i++) {
         columns.patterns[i] = ab_keep_text(

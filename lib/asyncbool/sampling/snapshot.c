@@ -1,5 +1,7 @@
 #include "sampling/snapshot.h"
 
+#include "plan/budget.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -8,6 +10,9 @@ enum {
     PILOT = 256,
     GROWTH = 4
 };
+
+/* The flips that a pilot may still take for each trajectory, once the time limit has passed. */
+#define LATE_FLIPS 4096
 
 struct round {
     const struct ab_snapshot_job *job;
@@ -69,6 +74,22 @@ run_round(ab_context *ctx, struct round *round, uint32_t count, double mean_step
     return AB_OK;
 }
 
+/* A pilot that is short is worth having even past the time limit. */
+static ab_status
+run_late_pilot(ab_context *ctx, struct round *round, uint32_t count, uint32_t *size)
+{
+    struct ab_deadline outer = ab_deadline_share(ctx, 1);
+
+    ab_deadline_lift(ctx);
+    round->most_steps = LATE_FLIPS;
+    ab_status status = run_round(ctx, round, count, 0);
+    ab_deadline_restore(ctx, outer);
+    if (status != AB_OK && status != AB_ERR_TOO_LARGE)
+        return status;
+    *size = status == AB_OK ? count : 0;
+    return base_fail(ctx, AB_ERR_TIME_LIMIT, "the time limit passed while sampling trajectories");
+}
+
 ab_status
 ab_sample_snapshot(ab_context *ctx, const struct ab_snapshot_job *job, uint64_t *states,
                    uint32_t *size)
@@ -79,7 +100,8 @@ ab_sample_snapshot(ab_context *ctx, const struct ab_snapshot_job *job, uint64_t 
     uint32_t pilot = BASE_MIN(job->size, PILOT);
 
     *size = 0;
-    BASE_TRY(run_round(ctx, &round, pilot, 0));
+    ab_status status = run_round(ctx, &round, pilot, 0);
+    BASE_TRY(status == AB_ERR_TIME_LIMIT ? run_late_pilot(ctx, &round, pilot, size) : status);
     double mean = (double)round.steps / pilot;
     uint32_t allowed = (uint32_t)BASE_MIN(BASE_MAX(flips / mean, pilot), job->size);
     for (*size = pilot; *size < allowed;) {
