@@ -141,6 +141,10 @@ find_other_shares(ab_context *ctx, const struct ab_request *request, const struc
     BASE_TRY(average_by_runs(ctx, request, tally, shares, budget, ab_average_over_time, averages));
     if (!(shares->unmixed || shares->noisy) || request->findings->status == AB_ERR_TIME_LIMIT)
         return AB_OK;
+    /* Among all the variables one is often slow, and further passes would take many times as long.
+     */
+    if (request->phenotypes.count > request->options.phenotype_count)
+        return AB_OK;
     ab_status status = ab_shares_solve(
         ctx, request, tally, ab_budget_states(AB_BUDGET_SLOW_ATTRACTORS, request->options.effort),
         shares);
