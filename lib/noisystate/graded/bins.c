@@ -10,14 +10,14 @@
 #define OUTLYING 6.0
 #define TAIL_BINS_PER_E 16.0
 
-#define DEPTH_RANGE 2.5 /* in standard deviations of the depths' logarithms */
+#define DEPTH_RANGE 2.0 /* in standard deviations of the depths' logarithms */
 
 #define LEAST_SKEW 0.005 /* of a hump: the logarithm of its mean over its geometric mean */
 
 enum {
     CORE_BINS = 48,  /* on each side of the mean */
     SIDE_BINS = 126, /* the same with the tail */
-    DEPTH_CLASSES = 10,
+    DEPTH_CLASSES = 6,
     COUNT_CLASSES = 25,
     EXACT_COUNTS = 10,
     COLUMNS = NS_LANES /* genes that are read together: a cache line of each sample */
