@@ -147,3 +147,17 @@ def test_maboss_models(tmp_path, delay, settings, exact):
     assert group["probability"] == pytest.approx(
         truth["phenotypes"][0]["probability"], abs=2 * result["error_bound"] + 1e-9
     )
+
+
+@pytest.mark.parametrize("length", [12, 30])
+def test_rows_that_share_a_part_do_not_depend_on_their_order(tmp_path, length):
+    ring = {f"r{i}": f"r{(i + 1) % length}" for i in range(length)}
+    readers = {f"x{i}": f"r{i} | x{i + 1}" for i in range(9)} | {"x9": "!r5"}
+    model = write_model(tmp_path, ring | readers | {"out": "x0 & r3"})
+    job = ["screen", model, "--phenotype=out", "--kind=knock-out", "--tolerance=0.05"]
+    rows = asyncbool.json(*job, "--threads=1")["rows"]
+    assert asyncbool.json(*job, "--threads=2")["rows"] == rows
+    for row in rows:
+        # The ring ends all on half of the time, unless one of its variables is off.
+        truth = 0 if row["perturbation"].startswith(("r", "x0", "out")) else 0.5
+        assert row["probability"] == pytest.approx(truth, abs=0.1 if length > 20 else 1e-9)

@@ -1,8 +1,10 @@
 /* Analyses from a decomposition, against the explicit engine and closed forms. */
 #include "analysis/reduced.h"
 
+#include "analysis/sampled.h"
+#include "base/memory.h"
 #include "base/random.h"
-#include "decompose/decomposition.h"
+#include "decompose/cache.h"
 #include "engines/coverage.h"
 #include "engines/starts.h"
 #include "network/weights.h"
@@ -321,10 +323,103 @@ START_TEST(intervals_hold_where_exact_and_sampled_parts_mix)
     ab_context_free(ctx);
 }
 
+/* Each variable of a ring needs its two predecessors to turn on, so all of them seldom do. */
+START_TEST(intervals_hold_where_a_whole_sample_stops_early)
+{
+    ab_context *ctx = ab_context_new();
+    ab_network *network =
+        parse(ctx, "i, i\na, i & e & d\nb, a & e\nc, b & a\nd, c & b\ne, d & c\n");
+    struct coverage rows = {0};
+    ab_analysis *exact;
+
+    ab_context_set_threads(ctx, 1);
+    CHECK_OK(ctx, ab_analyze(ctx, network, NULL, &exact));
+    for (unsigned seed = 0; seed < 300; seed++) {
+        struct ab_request request;
+        CHECK_OK(ctx, ab_request_open(ctx, network, &(ab_options){.seed = seed}, &request));
+        CHECK_OK(ctx, ab_findings_begin(ctx, &request));
+        struct ab_sampled_analysis sampled = {.request = &request, .frugal = true};
+        CHECK_OK(ctx, ab_sampled_analysis_run(ctx, &sampled));
+        const struct ab_findings *found = request.findings;
+        ck_assert(found->status == AB_OK && found->figures[AB_FIGURE_ERROR_BOUND] <= 0.005);
+        ck_assert_double_lt(found->figures[AB_FIGURE_TRAJECTORIES], 20000);
+        for (size_t a = 0; a < found->listed_count; a++)
+            cover_estimate(&rows, found->listed[a].probability,
+                           probability_of(exact, found->listed[a].pattern));
+        ab_sampled_analysis_clear(&sampled);
+        ab_findings_free(request.findings);
+        ab_request_close(ctx, &request);
+    }
+    check_coverage(rows);
+    ab_analysis_free(exact);
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+
+/* Twice, so that the second analysis finds its leaves in the cache. */
+static ab_status
+analyze_with_cache(ab_context *ctx, const ab_network *network, const ab_options *options)
+{
+    struct ab_leaf_cache cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    ab_status status = AB_OK;
+
+    for (int turn = 0; turn < 2 && status == AB_OK; turn++) {
+        struct ab_request request;
+        status = ab_request_open(ctx, network, options, &request);
+        request.leaf_cache = &cache;
+        if (status == AB_OK)
+            status = ab_analyze_request(ctx, &request);
+        if (status == AB_OK) {
+            struct ab_estimate found = request.findings->phenotypes[0];
+            ck_assert_double_eq_tol(found.value, 0.125, 2 * (found.upper - found.lower));
+        }
+        ab_findings_free(request.findings);
+        ab_request_close(ctx, &request);
+    }
+    ab_leaf_cache_clear(&cache);
+    return status;
+}
+
+/* A branch, solved leaves, a sampled one, and too many attractors to list. */
+START_TEST(a_failed_allocation_leaks_nothing)
+{
+    ab_context *ctx = ab_context_new();
+    char text[1024] = "i, i\na, i & !b\nb, !a\n", phenotype[256] = "a & r0 | r1 & !r0";
+    ab_options *options;
+
+    for (unsigned k = 0; k < 20; k++) {
+        snprintf(text + strlen(text), sizeof text - strlen(text), "r%u, r%u\nj%u, j%u\n", k,
+                 (k + 1) % 20, k, k);
+        snprintf(phenotype + strlen(phenotype), sizeof phenotype - strlen(phenotype), " & j%u", k);
+    }
+    ab_network *network = parse(ctx, text);
+    ab_context_set_threads(ctx, 1);
+    CHECK_OK(ctx, ab_options_new(ctx, &options));
+    ab_options_set_goal(options, AB_GOAL_PHENOTYPES);
+    ab_options_set_tolerance(options, 0.1);
+    CHECK_OK(ctx, ab_options_set_phenotypes(ctx, options, (const char *[]){phenotype}, 1));
+    for (int64_t turn = 1;; turn += 1) {
+        ab_context_clear_warnings(ctx);
+        uint64_t used = ctx->account->used;
+        ctx->account->fail_after = turn;
+        ab_status status = analyze_with_cache(ctx, network, options);
+        ck_assert(status == AB_OK || status == AB_ERR_NO_MEMORY);
+        ck_assert_uint_eq(ctx->account->used, used);
+        if (ctx->account->fail_after > 0)
+            break;
+    }
+    ctx->account->fail_after = 0;
+    ab_options_free(options);
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+
 void
 add_tests(TCase *tests)
 {
     tcase_add_test(tests, random_networks_match_the_explicit_engine);
     tcase_add_test(tests, sums_over_countless_attractors_are_exact);
     tcase_add_test(tests, intervals_hold_where_exact_and_sampled_parts_mix);
+    tcase_add_test(tests, intervals_hold_where_a_whole_sample_stops_early);
+    tcase_add_test(tests, a_failed_allocation_leaks_nothing);
 }

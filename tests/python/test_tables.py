@@ -61,7 +61,7 @@ def test_columns_outlive_their_result_and_pickle(model):
 
 def test_info_counts_exactly():
     info = asyncbool.Network({f"x{i}": f"x{i}" for i in range(100)}).info()
-    assert (info.states, info.engine, len(info.inputs)) == (2**100, "sampling", 100)
+    assert (info.states, info.engine, len(info.inputs)) == (2**100, "reduced", 100)
     with pytest.raises(AttributeError, match="no figure or table 'nothing'"):
         _ = info.nothing
 

@@ -57,6 +57,7 @@ ab_phenotypes_from_ancestors(ab_context *ctx, const struct ab_request *request, 
     BASE_TRY(keep_ancestors(ctx, request, &network));
     ab_status status = ab_request_open(ctx, network, &options, &upstream);
     upstream.exact_only = exact_only;
+    upstream.leaf_cache = request->leaf_cache;
     if (status == AB_OK)
         status = ab_analyze_request(ctx, &upstream);
     if (status == AB_OK)

@@ -12,7 +12,7 @@
  * while the answer may still be exact, and the second once some leaf has to be sampled.
  */
 #define EXACT_PLANNING_SHARE 1.0
-#define SAMPLED_PLANNING_SHARE 0.25
+#define SAMPLED_PLANNING_SHARE (1.0 / 3)
 
 /* The search weighs less in that, for it is priced more truly than a sample. */
 #define SEARCH_WEIGHT 0.5
@@ -37,7 +37,9 @@ struct reduced_analysis {
 static double
 sample_cost(const struct ab_sampled_analysis *s, double size)
 {
-    return size * s->simulator.step_cost * ab_free_variable_count(s->request->network);
+    double trajectory = s->simulator.step_cost * ab_free_variable_count(s->request->network);
+
+    return BASE_MIN(size * trajectory, ab_budget(AB_BUDGET_SAMPLE, s->terms.sample_effort));
 }
 
 static ab_status
@@ -57,7 +59,8 @@ decompose(ab_context *ctx, struct reduced_analysis *r)
         return AB_ERR_TOO_LARGE;
     if (!r->terms.exact_only)
         terms.sampled_budget = BASE_MAX(terms.sampled_budget, r->terms.planning);
-    terms.exact_budget = BASE_MAX(terms.exact_budget, terms.sampled_budget);
+    terms.exact_budget =
+        BASE_MIN(BASE_MAX(terms.exact_budget, terms.sampled_budget), r->terms.search);
     return ab_decompose(ctx, r->request, s->attractors, terms, &r->decomposition);
 }
 
@@ -389,7 +392,7 @@ prepare(struct ab_request *request, struct ab_reduction_terms terms)
     return (struct reduced_analysis){
         .sampled = {.request = request,
                     .phenotypes_only = request->options.goal == AB_GOAL_PHENOTYPES,
-                    .brief_steps = true,
+                    .frugal = true,
                     .exact_only = terms.exact_only,
                     .lists_all = terms.lists_all,
                     .search_limit = terms.search},

@@ -20,6 +20,13 @@
 /* Beyond that it is sized for this share of what the answer cost, which is often overrated. */
 #define BRIEF_SHARE 0.1
 
+/* A sample that may stop early begins with this share of its size. */
+#define FIRST_SHARE 0.125
+
+/* A stage gets at least this share of the budget, for a few long trajectories cost as much as many.
+ */
+#define LEAST_STAGE_BUDGET 0.25
+
 /* A sample that its rows' sums need to be larger grows this much further, to be sure. */
 #define GROWTH_MARGIN 1.05
 
@@ -174,12 +181,24 @@ stratify(ab_context *ctx, struct ab_sampled_analysis *s)
     return AB_OK;
 }
 
+/* Whether the strata bound all that is reported, which they do not for groups or phenotypes. */
+static bool
+stops_early(const struct ab_sampled_analysis *s)
+{
+    const struct ab_request *request = s->request;
+
+    return s->frugal && s->all_listed && !s->only_steps && !s->determined && !s->phenotypes_only &&
+           request->phenotypes.count == 0 && request->grouping == NULL &&
+           request->findings->figures[AB_FIGURE_ATTRACTORS] <= AB_MOST_UNGROUPED &&
+           FIRST_SHARE * s->terms.size >= BRIEF_SAMPLE;
+}
+
 /* Sums over attractors that were met only a few times each can take more trajectories. */
 static ab_status
 grow_for_sums(ab_context *ctx, struct ab_sampled_analysis *s, struct ab_sample_job job)
 {
     BASE_TRY(stratify(ctx, s));
-    if (s->tally.trajectories < s->terms.size || s->attractors->status != AB_OK)
+    if (s->tally.trajectories < job.size || s->attractors->status != AB_OK)
         return AB_OK;
     while (s->tally.unfinished == 0 && s->strata.error > s->terms.tolerance) {
         double excess = s->strata.error / s->terms.tolerance;
@@ -207,6 +226,44 @@ shorten(const struct ab_sampled_analysis *s, struct ab_sample_job *job)
     job->budget = BASE_MIN(job->budget, BASE_MAX(s->cost, BRIEF_BUDGET * s->terms.effort));
 }
 
+/* The most that any row, or sum of rows, may be off by. */
+static double
+stratified_error(const struct ab_sampled_analysis *s)
+{
+    double error = s->strata.error;
+
+    for (uint32_t e = 0; e < s->tally.cubes.count; e++)
+        if (ab_sampled_analysis_lists(s, e))
+            error =
+                BASE_MAX(error, ab_estimate_error(ab_strata_estimate(&s->strata, &s->tally, e)));
+    return error;
+}
+
+/* Takes as much of the job's sample as the tolerance needs, each stage with its share of the
+ * budget. */
+static ab_status
+sample_in_stages(ab_context *ctx, struct ab_sampled_analysis *s, struct ab_sample_job *job)
+{
+    struct ab_sample_job stage = *job;
+    double whole = (double)job->size, taken = 0;
+
+    for (double size = ceil(FIRST_SHARE * whole); taken < whole;) {
+        stage.size = (uint64_t)(size - taken);
+        stage.budget = job->budget * BASE_MAX((size - taken) / whole, LEAST_STAGE_BUDGET);
+        BASE_TRY(ab_sample_take(ctx, &stage, &s->tally));
+        BASE_TRY(stratify(ctx, s));
+        double excess = stratified_error(s) / s->terms.tolerance;
+        s->stopped_early = excess <= 1;
+        if (s->stopped_early)
+            break;
+        taken = size;
+        size = BASE_MIN(ceil(size * GROWTH_MARGIN * excess * excess), whole);
+        stage.seed = base_mix(stage.seed + 1);
+    }
+    job->seed = stage.seed;
+    return AB_OK;
+}
+
 static ab_status
 run_trajectories(ab_context *ctx, struct ab_sampled_analysis *s)
 {
@@ -222,21 +279,26 @@ run_trajectories(ab_context *ctx, struct ab_sampled_analysis *s)
         .budget = ab_budget(AB_BUDGET_SAMPLE, s->terms.sample_effort) * share,
         .search_budget =
             ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, s->terms.sample_effort)};
-    bool brief = s->only_steps || (s->brief_steps && s->determined);
+    bool brief = s->only_steps || (s->frugal && s->determined);
 
     if (brief)
         shorten(s, &job);
-    BASE_TRY(ab_sample_take(ctx, &job, &s->tally));
+    BASE_TRY(stops_early(s) ? sample_in_stages(ctx, s, &job)
+                            : ab_sample_take(ctx, &job, &s->tally));
     if (s->phenotypes_only)
         return AB_OK;
-    if (!s->only_steps)
+    if (!s->only_steps && !s->stopped_early)
         BASE_TRY(grow_for_sums(ctx, s, job));
     if (s->tally.unfinished > 0 || s->without_steps)
         return AB_OK;
     job.budget = ab_budget(AB_BUDGET_LONGEST_RUNS, s->terms.effort);
     if (brief)
         shorten(s, &job);
-    return ab_tail_find_longest(ctx, &job, s->tally.steps, s->keeps_paths, &s->longest);
+    /* A sample that was cut short has missed more, so it gets as many probes as a whole one. */
+    struct ab_moments steps = s->tally.steps;
+    if (brief || s->stopped_early)
+        steps.count = s->terms.size;
+    return ab_tail_find_longest(ctx, &job, steps, s->keeps_paths, &s->longest);
 }
 
 static ab_status
@@ -280,6 +342,10 @@ describe_sample(const struct ab_sampled_analysis *s)
     describe_steps(s);
     result->method = s->determined ? "symbolic" : "sampling";
     result->exact = s->determined;
+    if (s->stopped_early) {
+        figures[AB_FIGURE_ERROR_BOUND] = s->strata.error;
+        return;
+    }
     figures[AB_FIGURE_ERROR_BOUND] =
         s->determined
             ? DBL_EPSILON * (double)(s->start.count + 1 + s->strata.inputs.count)

@@ -9,13 +9,13 @@
 struct ab_sampled_analysis {
     struct ab_request *request;
     bool phenotypes_only;
-    bool rows_only;      /* no groups or basins are wanted */
-    bool without_steps;  /* nor the expected flips */
-    bool keeps_paths;    /* the tally is to have them */
-    bool keeps_runs;     /* the shares are to have what runs show of each attractor */
-    bool brief_steps;    /* where only the flips need a sample, it costs no more than the answer */
-    bool exact_only;     /* a search that falls short is a failure, and the tolerance has no say */
-    bool lists_all;      /* as many attractors as fit in memory */
+    bool rows_only;     /* no groups or basins are wanted */
+    bool without_steps; /* nor the expected flips */
+    bool keeps_paths;   /* the tally is to have them */
+    bool keeps_runs;    /* the shares are to have what runs show of each attractor */
+    bool frugal;     /* the sample stops on its true half-width, and one for flips alone is brief */
+    bool exact_only; /* a search that falls short is a failure, and the tolerance has no say */
+    bool lists_all;  /* as many attractors as fit in memory */
     double search_limit; /* in nanoseconds; 0 for none but the usual budget */
 
     double cost; /* the nanoseconds that the answer has taken */
@@ -29,6 +29,7 @@ struct ab_sampled_analysis {
     struct ab_duration longest; /* of any trajectory, or infinity if unknown */
     bool all_listed;            /* the tally has every attractor */
     bool determined;            /* and all probabilities follow from the inputs */
+    bool stopped_early;         /* the strata met the tolerance */
     bool only_steps;            /* the sample is for the flips alone, and has no strata */
 };
 

@@ -34,6 +34,8 @@ sort_endpoints(ab_context *ctx, const struct ab_start_states *start, const struc
             stratum->probability = ab_start_states_chance(start, inputs, mask);
         stratum->trajectories += (double)endpoint->hits;
         stratum->unfinished += ab_endpoint_is_trap(endpoint) ? (double)endpoint->hits : 0;
+        if (!ab_endpoint_is_trap(endpoint))
+            stratum->most_hits = BASE_MAX(stratum->most_hits, (double)endpoint->hits);
         stratum->attractors += !ab_endpoint_is_trap(endpoint);
         BASE_TRY((e + 1) % POLL_ENDPOINTS == 0 ? base_poll(ctx, 0) : AB_OK);
     }
@@ -82,7 +84,8 @@ add_error(const struct ab_stratum *stratum, double *variance, double *bias)
         *bias += stratum->probability;
         return;
     }
-    *variance += stratum->probability * stratum->probability / stratum->trajectories;
+    *variance += 4 * ab_largest_variance(stratum->most_hits, stratum->trajectories) *
+                 stratum->probability * stratum->probability / stratum->trajectories;
     *bias += stratum->probability * stratum->unfinished / stratum->trajectories;
 }
 
@@ -150,7 +153,7 @@ pool_met(struct ab_strata *strata, const struct ab_tally *tally, double toleranc
     if (strata->error <= BASE_MAX(tolerance, error))
         return;
     strata->pooled_below = INFINITY;
-    strata->pool = (struct ab_stratum){1, size, open, 0};
+    strata->pool = (struct ab_stratum){1, size, open, 0, 0};
     strata->error = BASE_MIN(error, 1);
 }
 

@@ -15,6 +15,7 @@
 struct ab_stratum {
     double probability;
     double trajectories, unfinished;
+    double most_hits;    /* of any of its attractors */
     uint32_t attractors; /* in the tally */
 };
 

@@ -528,9 +528,7 @@ ab_decomposition_clear(struct ab_decomposition *d)
 {
     for (size_t i = 0; i < d->node_count; i++) {
         base_free(d->nodes[i].pattern);
-        base_free(d->nodes[i].leaf.members);
-        base_free(d->nodes[i].leaf.probabilities);
-        ab_state_set_clear(&d->nodes[i].leaf.cubes);
+        ab_leaf_clear(&d->nodes[i].leaf);
     }
     base_free(d->nodes);
     base_free(d->factorisations);

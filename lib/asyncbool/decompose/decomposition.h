@@ -33,6 +33,8 @@ struct ab_leaf {
     double trajectories, unfinished; /* if it was sampled */
 };
 
+void ab_leaf_clear(struct ab_leaf *leaf);
+
 struct ab_subnetwork_node {
     char *pattern;  /* '*' for each of its variables: see struct ab_subnetwork */
     uint32_t width; /* their number, which is lower in every node below it */

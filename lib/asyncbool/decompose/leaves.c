@@ -5,7 +5,7 @@
  * than one from whole trajectories at that density, so the usual intervals hold for any sum.
  */
 #include "base/memory.h"
-#include "decompose/decomposition.h"
+#include "decompose/cache.h"
 #include "decompose/rules.h"
 #include "markov/chain.h"
 #include "sampling/sample.h"
@@ -23,6 +23,8 @@
 #define GROWTH_MARGIN 1.05
 #define LEAST_TRAJECTORIES 32.0
 
+#define TOLERANCE_STEP 4
+
 #define MOST_SAMPLED_ATTRACTORS 0x1p17
 
 /* A leaf that is being sampled. Endpoint i of the tally is its outcome i. */
@@ -34,6 +36,14 @@ struct sampled_leaf {
     ab_attractors *attractors;
     struct ab_tally tally;
 };
+
+void
+ab_leaf_clear(struct ab_leaf *leaf)
+{
+    base_free(leaf->members);
+    base_free(leaf->probabilities);
+    ab_state_set_clear(&leaf->cubes);
+}
 
 /* Outcomes are known by their patterns, so a leaf in which two share one does not suit. */
 static ab_status
@@ -85,33 +95,61 @@ list_outcomes(ab_context *ctx, const ab_dag *dag, size_t words, struct ab_leaf *
 }
 
 static ab_status
-solve_leaf(ab_context *ctx, struct ab_decomposition *d, struct ab_subnetwork_node *node,
-           double tolerance)
+absorb(ab_context *ctx, const struct ab_decomposition *d, const ab_network *network,
+       double tolerance, struct ab_leaf *leaf)
 {
-    ab_network *network = NULL;
     ab_graph *graph = NULL;
     ab_dag *dag = NULL;
     ab_chain *chain = NULL;
     double steps;
-    ab_status status = open_leaf(ctx, d, node, &network);
+    ab_status status = ab_graph_build(ctx, network, &graph);
 
-    if (status == AB_OK)
-        status = ab_graph_build(ctx, network, &graph);
     if (status == AB_OK)
         status = ab_dag_build(ctx, graph, &dag);
     if (status == AB_OK)
-        status = list_outcomes(ctx, dag, d->words, &node->leaf);
+        status = list_outcomes(ctx, dag, d->words, leaf);
     if (status == AB_OK)
         status = ab_chain_new(ctx, dag, d->request->options.weights, &chain);
     if (status == AB_OK)
         status = ab_chain_absorb_within(ctx, chain, d->request->start, tolerance,
-                                        node->leaf.probabilities, &steps, &node->leaf.error);
-    d->cost += AB_COST_OF_STATE * node->states;
+                                        leaf->probabilities, &steps, &leaf->error);
     ab_chain_free(chain);
     ab_dag_free(dag);
     ab_graph_free(graph);
-    ab_network_free(network);
     return status == AB_ERR_NUMERIC ? AB_ERR_TOO_LARGE : status;
+}
+
+/* `number` is the tolerance of a solved leaf, or minus the weight of a sampled one. */
+static void
+describe_leaf(struct base_text *key, const ab_network *network, double number)
+{
+    base_append(key, (const char *)&number, sizeof number);
+    ab_leaf_key_append(key, network);
+}
+
+static ab_status
+solve_leaf(ab_context *ctx, struct ab_decomposition *d, struct ab_subnetwork_node *node,
+           double tolerance)
+{
+    struct ab_leaf_cache *cache = d->request->leaf_cache;
+    struct ab_leaf *leaf = &node->leaf;
+    struct base_text key = {.ctx = ctx};
+    ab_network *network = NULL;
+    bool found = false;
+    ab_status status = open_leaf(ctx, d, node, &network);
+
+    if (status == AB_OK && cache != NULL) {
+        describe_leaf(&key, network, tolerance);
+        status = ab_leaf_cache_find(ctx, cache, &key, &leaf, 1, &found);
+    }
+    if (status == AB_OK && !found)
+        status = absorb(ctx, d, network, tolerance, leaf);
+    if (status == AB_OK && !found && cache != NULL)
+        status = ab_leaf_cache_add(ctx, cache, &key, &leaf, 1);
+    d->cost += AB_COST_OF_STATE * node->states;
+    base_free(key.data);
+    ab_network_free(network);
+    return status;
 }
 
 static bool
@@ -144,16 +182,19 @@ weigh_sampled(const struct ab_decomposition *d, double density)
 static ab_status
 solve_leaves(ab_context *ctx, struct ab_decomposition *d, bool all, double density)
 {
-    double weight = 0;
+    double weight = 0, tolerance = AB_TOLERANCE / 2;
 
     for (size_t i = 0; i < d->node_count; i++)
         weight += is_leaf(&d->nodes[i]) ? d->nodes[i].weight : 0;
+    /* In a few large steps, so that analyses that share a cache mostly agree on it. */
+    for (; weight > 1; weight /= TOLERANCE_STEP)
+        tolerance /= TOLERANCE_STEP;
     d->solved_error = DBL_EPSILON * (double)(d->start.count + d->node_count + 1);
     for (size_t i = 0; i < d->node_count; i++) {
         struct ab_subnetwork_node *node = &d->nodes[d->order[i]];
         if (!is_leaf(node) || (!all && is_worth_sampling(node, density)))
             continue;
-        BASE_TRY(solve_leaf(ctx, d, node, AB_TOLERANCE / 2 / BASE_MAX(weight, 1)));
+        BASE_TRY(solve_leaf(ctx, d, node, tolerance));
         d->solved_error += node->weight * node->leaf.error;
     }
     d->error = d->solved_error;
@@ -166,7 +207,6 @@ open_sample(ab_context *ctx, struct ab_decomposition *d, double effort, struct s
     struct ab_leaf *leaf = &s->node->leaf;
     double allowed = ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, effort), left = allowed;
 
-    BASE_TRY(open_leaf(ctx, d, s->node, &s->network));
     BASE_TRY(ab_start_resolve(ctx, s->network, d->request->start, &s->start));
     BASE_TRY(ab_start_states_init(ctx, s->network, s->start, &s->states));
     BASE_TRY(
@@ -234,11 +274,11 @@ largest_variance(const struct ab_leaf *leaf)
 
     for (uint32_t e = 0; e < leaf->cubes.count; e++)
         most = BASE_MAX(most, leaf->probabilities[e]);
-    most = BASE_MAX(ab_lower_bound(round(most * leaf->trajectories), leaf->trajectories), 0.5);
-    return most * (1 - most);
+    return ab_largest_variance(round(most * leaf->trajectories), leaf->trajectories);
 }
 
-static void
+/* Returns the part of the error that is due to the samples. */
+static double
 measure_error(struct ab_decomposition *d, const struct sampled_leaf *leaves, size_t count)
 {
     double variance = 0;
@@ -255,7 +295,9 @@ measure_error(struct ab_decomposition *d, const struct sampled_leaf *leaves, siz
         variance += weight * weight * largest_variance(leaf) / leaf->trajectories;
     }
     variance = BASE_MIN(variance, d->sampled / (4 * d->density));
-    d->error = BASE_MIN(d->solved_error + AB_Z95 * sqrt(variance) + d->open, 1);
+    double error = AB_Z95 * sqrt(variance) + d->open;
+    d->error = BASE_MIN(d->solved_error + error, 1);
+    return error;
 }
 
 /* Grows the samples until the error is within the tolerance, which `enough` always ensures. */
@@ -277,16 +319,45 @@ sample_leaves(ab_context *ctx, struct ab_decomposition *d, const struct ab_sampl
             job.seed = base_mix(job.seed + 1);
             job.size =
                 (uint64_t)BASE_MAX(ceil(leaves[i].node->weight * density), LEAST_TRAJECTORIES);
-            job.budget = budget * share * BASE_MAX((density - before) / enough, FIRST_SHARE);
+            job.budget = budget * share * BASE_MAX((density - before) / enough, 2 * FIRST_SHARE);
             BASE_TRY(extend_sample(ctx, d, &leaves[i], job));
         }
-        measure_error(d, leaves, count);
-        double excess = d->error / terms->tolerance;
+        double excess = (measure_error(d, leaves, count) + AB_TOLERANCE) / terms->tolerance;
         if (excess <= 1 || density >= enough)
             return AB_OK;
         before = density;
         density = BASE_MIN(density * GROWTH_MARGIN * excess * excess, enough);
     }
+}
+
+/* Their sizes depend on each other, so a cache has the samples together or not at all. */
+static ab_status
+find_samples(ab_context *ctx, struct ab_decomposition *d, const struct ab_sample_terms *terms,
+             struct sampled_leaf *samples, size_t count)
+{
+    struct ab_leaf_cache *cache = d->request->leaf_cache;
+    struct ab_leaf **leaves = BASE_NEW(ctx, struct ab_leaf *, count);
+    struct base_text key = {.ctx = ctx};
+    ab_status status = leaves != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+    bool found = false;
+
+    for (size_t i = 0; i < count && status == AB_OK; i++) {
+        leaves[i] = &samples[i].node->leaf;
+        status = open_leaf(ctx, d, samples[i].node, &samples[i].network);
+        if (status == AB_OK && cache != NULL)
+            describe_leaf(&key, samples[i].network, -samples[i].node->weight);
+    }
+    if (status == AB_OK && cache != NULL)
+        status = ab_leaf_cache_find(ctx, cache, &key, leaves, count, &found);
+    if (status == AB_OK && !found)
+        status = sample_leaves(ctx, d, terms, samples, count);
+    if (status == AB_OK && !found && cache != NULL)
+        status = ab_leaf_cache_add(ctx, cache, &key, leaves, count);
+    if (status == AB_OK)
+        measure_error(d, samples, count);
+    base_free(key.data);
+    base_free((void *)leaves);
+    return status;
 }
 
 ab_status
@@ -306,7 +377,7 @@ ab_decomposition_solve(ab_context *ctx, struct ab_decomposition *d,
         if (is_worth_sampling(&d->nodes[i], density))
             leaves[count++].node = &d->nodes[i];
     d->sampled = weigh_sampled(d, density);
-    ab_status status = count > 0 ? sample_leaves(ctx, d, sample, leaves, count) : AB_OK;
+    ab_status status = count > 0 ? find_samples(ctx, d, sample, leaves, count) : AB_OK;
     for (size_t i = 0; i < count; i++)
         close_sample(&leaves[i]);
     base_free(leaves);

@@ -1,1 +1,9 @@
-sources += files('choices.c', 'decompose.c', 'estimate.c', 'leaves.c', 'rules.c', 'sums.c')
+sources += files(
+  'cache.c',
+  'choices.c',
+  'decompose.c',
+  'estimate.c',
+  'leaves.c',
+  'rules.c',
+  'sums.c',
+)

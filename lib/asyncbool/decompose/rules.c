@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Copying or reading so many functions, or nodes, takes as long as a step of the diagrams. */
+/* Reading so many nodes takes as long as a step of the diagrams. */
 #define READS_PER_STEP 4
 
 /* Counts a species' functions, and lists their literals unless `literals` is NULL. */
@@ -100,7 +100,7 @@ ab_subnetwork_copy(struct ab_rules *rules, const struct ab_subnetwork *from,
 
     to->pattern = base_copy(ctx, from->pattern, rules->network->variable_count, 1);
     to->functions = base_copy(ctx, from->functions, function_count(rules), sizeof(ab_set));
-    rules->dd.steps += function_count(rules) / READS_PER_STEP;
+    rules->dd.steps += function_count(rules); /* for the passes over the copy too */
     return to->pattern != NULL && to->functions != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 }
 

@@ -35,7 +35,7 @@ ab_status ab_plan_make(ab_context *ctx, const struct ab_request *request, enum a
 /* What a decomposition (decompose/decomposition.h) may cost, in place of a graph or a sample. */
 struct ab_reduction_terms {
     double states;   /* in its leaves, for an exact answer; 0 if it is not to be tried */
-    double search;   /* the most nanoseconds of the search for attractors */
+    double search;   /* the most nanoseconds of the search for attractors, and of planning */
     double planning; /* those that planning may take, however cheap a sample is */
     bool exact_only;
     bool lists_all; /* as a graph would */

@@ -11,6 +11,7 @@ struct ab_request {
     ab_start *start; /* resolved */
     char *grouping;  /* a pattern: '-' for a variable outside it; NULL for none */
     struct ab_phenotypes phenotypes;
+    struct ab_leaf_cache *leaf_cache; /* or NULL; for requests with the same options */
     bool exact_only;             /* an analysis fails with AB_ERR_TOO_LARGE where it would sample */
     struct ab_deadline deadline; /* the caller's, which closing restores */
     struct ab_findings *findings; /* of an analysis, once there is one */

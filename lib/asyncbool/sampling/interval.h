@@ -86,6 +86,15 @@ ab_estimate_error(struct ab_estimate estimate)
     return BASE_MAX(estimate.value - estimate.lower, estimate.upper - estimate.value);
 }
 
+/* The most that one trial's variance may be, in any sum of outcomes, given the commonest one. */
+static inline double
+ab_largest_variance(double most_hits, double trials)
+{
+    double share = BASE_MAX(ab_lower_bound(most_hits, trials), 0.5);
+
+    return share * (1 - share);
+}
+
 /* The most that any share of a sample may be off by. */
 static inline double
 ab_sample_error(double open, double trials)

@@ -1,6 +1,7 @@
 /* Running rows. Those that differ only in variables that do not matter share one analysis. */
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "decompose/cache.h"
 #include "screen/screen.h"
 #include "screen/subcontext.h"
 
@@ -14,12 +15,13 @@ struct batch {
     struct base_names cases; /* the perturbations to analyse */
     uint32_t *first, *next;  /* each case's rows, as a linked list */
     pthread_mutex_t lock;    /* guards the screen's rows and file */
+    struct ab_leaf_cache leaves;
 };
 
 /* The outcome's message lives in the context. */
 static struct ab_row
-analyse(ab_context *ctx, const struct ab_screen_setup *setup, const char *perturbation,
-        struct ab_estimate *estimates)
+analyse(ab_context *ctx, const struct ab_screen_setup *setup, struct ab_leaf_cache *leaves,
+        const char *perturbation, struct ab_estimate *estimates)
 {
     struct ab_row outcome = {AB_ROW_FAILED, false, ctx->error};
     ab_network *network;
@@ -28,6 +30,7 @@ analyse(ab_context *ctx, const struct ab_screen_setup *setup, const char *pertur
 
     if (status == AB_OK)
         status = ab_request_open(ctx, network, setup->options, &request);
+    request.leaf_cache = leaves;
     if (status == AB_OK)
         status = ab_analyze_request(ctx, &request);
     const struct ab_findings *analysis = request.findings;
@@ -59,7 +62,8 @@ run_case(ab_context *ctx, void *job, size_t item, unsigned worker)
     if (estimates == NULL)
         return AB_ERR_NO_MEMORY;
     ab_subcontext_open(ctx, &subcontext);
-    struct ab_row outcome = analyse(&subcontext.ctx, setup, batch->cases.names[item], estimates);
+    struct ab_row outcome =
+        analyse(&subcontext.ctx, setup, &batch->leaves, batch->cases.names[item], estimates);
     ab_status status = subcontext.stop;
 
     pthread_mutex_lock(&batch->lock);
@@ -101,7 +105,8 @@ run_rows(ab_context *ctx, ab_screen *screen, const bool *wanted, bool together)
     struct batch batch = {.screen = screen,
                           .first = BASE_NEW(ctx, uint32_t, rows),
                           .next = BASE_NEW(ctx, uint32_t, rows),
-                          .lock = PTHREAD_MUTEX_INITIALIZER};
+                          .lock = PTHREAD_MUTEX_INITIALIZER,
+                          .leaves = {.lock = PTHREAD_MUTEX_INITIALIZER}};
     ab_status status = batch.first != NULL && batch.next != NULL
                            ? gather_cases(ctx, &batch, wanted, &text)
                            : AB_ERR_NO_MEMORY;
@@ -114,6 +119,7 @@ run_rows(ab_context *ctx, ab_screen *screen, const bool *wanted, bool together)
             count, run_case, &batch);
     }
     pthread_mutex_destroy(&batch.lock);
+    ab_leaf_cache_clear(&batch.leaves);
     base_names_clear(&batch.cases);
     base_free(batch.first);
     base_free(batch.next);
