@@ -203,7 +203,7 @@ ns_data_from_frame(ns_context *ctx, size_t rows, size_t columns, const char *con
 void
 ns_data_free(ns_data *data)
 {
-    if (!base_release(data))
+    if (data == NULL || !base_release(data))
         return;
     while (data->label_count > 0)
         drop_last_label(data);

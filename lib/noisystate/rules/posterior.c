@@ -168,6 +168,8 @@ struct default_rule {
     double prior;
 };
 
+/* NOLINTBEGIN(misc-no-recursion): a level for each of at most NS_MAX_REGULATORS */
+
 /* Digit j of a rule's number is 0 for an inhibitor, 1 for an activator, and FREE for neither. */
 static void
 sum_defaults(struct ns_posterior *posterior, size_t left, struct default_rule rule, double best)
@@ -308,6 +310,8 @@ draw_tree(const struct ns_posterior *posterior, const struct ns_subcube *cube, s
     digits.ones |= 1U << j;
     draw_tree(posterior, with, digits, side % PARTS, seed, table);
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 static void
 draw_default(const struct ns_posterior *posterior, uint64_t *seed, uint64_t *table)
