@@ -16,7 +16,7 @@ ARGUMENTS = {
     "operational": ["--attractor=TNF=1"],
     "decision": ["TNF=0,C3a=0", "TNF=0,C3a=1"],
 }
-PAGE = (ROOT / "doc" / "results.md").read_text().partition("## Each question")[2]
+PAGE = (ROOT / "doc" / "results.md").read_text().partition("## Each question")[2].split("\n## ")[0]
 ROWS = re.findall(r"^\| `([\w-]+)` \|(.*)\|(.*)\|$", PAGE, re.MULTILINE)
 
 

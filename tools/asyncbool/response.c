@@ -68,7 +68,7 @@ run(struct cli_call *call)
                  TITLE("attractors", "Attractors", .style = WITH_ACTIVE | WITH_OSCILLATING),
                  COLUMN("probability", "From all levels"),
                  COLUMN_OF("attractors", "states", NULL, .style = JSON_ONLY),
-                 COLUMN("number", NULL, .style = JSON_ONLY));
+                 COLUMN("component", NULL, .style = JSON_ONLY));
     struct model model;
     ab_result *result;
 

@@ -206,11 +206,12 @@ class Response(Result):
     def __init__(self, result: Pointer) -> None:
         super().__init__(result)
         levels, found = self.tables["levels"], self.tables["attractors"]
-        order = np.argsort(found["number"])
-        columns = {name: found[name][order] for name in ("pattern", "states", "probability")}
+        order = np.argsort(found["component"])
+        names = "pattern", "states", "component", "probability"
+        columns = {name: found[name][order] for name in names}
         self.attractors = AttractorTable(self.variables, found.rows, columns)
         self.levels, self.states = levels["level"], levels["states"]
-        self.probabilities = levels["probabilities"][:, order]
+        self.probabilities = levels["probabilities"].take(order, axis=1)
 
     def to_frame(self) -> pd.DataFrame:
         """The probabilities, by level and pattern."""

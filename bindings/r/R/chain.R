@@ -204,7 +204,7 @@ response <- function(space, switch, hold = FALSE, steps = Inf, weights = NULL, c
   found <- native("respond", list(
     switch = space$handle, steps = steps %||% Inf, weights = as_weights(weights), chain = chain
   ), ...)
-  by_number <- order(found$attractors$number)
+  by_number <- order(found$attractors$component)
   found$levels$probabilities <- found$levels$probabilities[, by_number, drop = FALSE]
   found$attractors <- list2DF(found$attractors[by_number, c("pattern", "states", "probability")])
   found$steps <- steps

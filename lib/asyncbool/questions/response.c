@@ -65,22 +65,26 @@ write_levels(ab_context *ctx, struct ab_answer *answer, const struct response *r
     return AB_OK;
 }
 
-static void
-write_attractors(struct ab_answer *answer, const struct response *response)
+static ab_status
+write_attractors(ab_context *ctx, struct ab_answer *answer, const struct response *response)
 {
     struct ab_writer *w = &answer->writer;
+    uint32_t *components;
 
+    BASE_TRY(AB_SCRATCH(ctx, answer, components, response->count));
+    BASE_TRY(ab_dag_attractor_components(ctx, answer->dag, components));
     AB_BEGIN_TABLE(w, "attractors", response->listed, AB_COLUMN("pattern", PATTERN),
                    AB_COLUMN("probability", NUMBER), AB_COLUMN("states", COUNT),
-                   AB_COLUMN("number", INDEX));
+                   AB_COLUMN("component", INDEX));
     for (size_t i = 0; i < response->listed; i++) {
         size_t a = answer->order.keys[i].row;
         ab_put_attractor(answer, a);
         ab_put_number(w, response->overall[a]);
         ab_put_number(w, answer->dag->attractors[a].count);
-        ab_put_number(w, (double)a);
+        ab_put_number(w, components[a]);
     }
     ab_field_left_out(w, "attractors_left_out", (double)response->count, NULL, response->listed);
+    return AB_OK;
 }
 
 static ab_status
@@ -104,8 +108,7 @@ respond(ab_context *ctx, struct ab_answer *answer, const ab_switch *change, uint
         ab_field_whole(&answer->writer, "steps", steps);
     ab_field_chain_method(answer, bound);
     BASE_TRY(write_levels(ctx, answer, &response));
-    write_attractors(answer, &response);
-    return AB_OK;
+    return write_attractors(ctx, answer, &response);
 }
 
 static ab_status
