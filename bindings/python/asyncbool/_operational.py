@@ -217,18 +217,15 @@ class Decision(Result):
     def __init__(self, dag: Dag, first: int, second: int, limit: int) -> None:
         decision = Handle(call, "ab_decision_find", dag, first, second, limit)
         super().__init__(call("ab_decision_result", decision))
-        components, loops = (
-            self.tables["points"]["component"].tolist(),
-            self.tables["loops"].to_frame(),
-        )
+        components = self.tables["points"]["component"].tolist()
+        loops = self.tables["loops"].to_frame()
+        rows_of = loops.groupby(loops.pop("component")).indices
         self.count: int = len(components) + self.points_left_out
         self.points = [
             DecisionPoint(
                 component,
                 Operational(part, "ab_decision_operational", decision, point),
-                loops[loops.component == component]
-                .drop(columns="component")
-                .reset_index(drop=True),
+                loops.take(rows_of.get(component, [])).reset_index(drop=True),
             )
             for point, component in enumerate(components)
         ]
