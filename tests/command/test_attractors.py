@@ -4,6 +4,7 @@ import csv
 import json
 import os
 
+import pytest
 from support import APOPTOSIS, SHARED, asyncbool, needs_shared, published, write_model
 
 TOTALS = ("attractor_count", "fixed_point_count", "attractor_states")
@@ -76,13 +77,43 @@ def test_a_costly_basin_is_null(tmp_path):
     assert [row["weak_basin"] for row in result["attractors"]] == [None, None]
 
 
-def test_a_limit_gives_a_marked_partial_result(tmp_path):
-    rules = {
+def tangle():
+    """All off without `go`, and too hard to search with it."""
+    return {
         f"x{v}": f"go & (x{(v + 1) % 60} ^ !x{(7 * v + 3) % 60} & x{(v * v + 11) % 60} ^ {v % 2})"
         for v in range(60)
     }
+
+
+@pytest.mark.parametrize("first", [{}, {"go": "go"}], ids=["slow reach", "slow search"])
+def test_a_start_does_not_lose_what_was_found_in_time(tmp_path, first):
+    arguments = "--time-limit=0.5", "--start=x0=0", "--effort=1000", "--json"
     done = asyncbool.run(
-        "attractors", write_model(tmp_path, rules), "--memory=3M", "--json", status=1
+        "attractors", write_model(tmp_path, first | tangle()), *arguments, status=1
+    )
+    result = json.loads(done.stdout)
+    assert result["partial"]
+    assert len(result["attractors"]) == result["attractor_count"]
+
+
+def test_a_partial_result_keeps_its_groups_and_basins(tmp_path):
+    arguments = "--memory=3M", "--basins", "--group-by=go", "--json"
+    done = asyncbool.run("attractors", write_model(tmp_path, tangle()), *arguments, status=1)
+    result = json.loads(done.stdout)
+    assert result["partial"]
+    assert (result["groups"][0]["values"], result["groups"][0]["attractor_count"]) == ("0", 1)
+    assert result["attractors"][0]["strong_basin"] == 2**60
+
+
+def test_a_long_list_need_not_fit_in_memory(tmp_path):
+    model = write_model(tmp_path, toggles(18))
+    done = asyncbool.run("attractors", model, "--limit=140000", "--memory=2M", "--csv")
+    assert len(set(done.stdout.splitlines())) == 1 + 140000
+
+
+def test_a_limit_gives_a_marked_partial_result(tmp_path):
+    done = asyncbool.run(
+        "attractors", write_model(tmp_path, tangle()), "--memory=3M", "--json", status=1
     )
     result = json.loads(done.stdout)
     assert result["partial"]

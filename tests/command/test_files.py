@@ -118,5 +118,6 @@ def test_a_partial_result_has_its_summary(dense: Path, command: str) -> None:
 
 
 def test_a_partial_result_says_which_tables_it_has(dense: Path) -> None:
-    options = ["--group-by", "g1", "--time-limit", "0.5", "--csv", "--table", "groups"]
-    assert "no table 'groups', only: attractors" in asyncbool.error("attractors", dense, *options)
+    options = ["--time-limit", "0.5", "--csv", "--table", "groups"]
+    error = asyncbool.error("attractors", dense, *options)
+    assert "attractors, summary" in error.partition("no table 'groups', only: ")[2]

@@ -41,6 +41,8 @@ def test_levels_and_display_names_show(archive):
     text = asyncbool.text("analyze", archive)
     assert re.search(r"010 .* p53=1 +-", text)
     assert re.search(r"11\* .* DNA damage +p53=1\.\.2", text)
+    grouped = asyncbool.text("attractors", archive, "--group-by=dose", "--phenotype=high=p53>=2")
+    assert re.search(r"Grouped by +DNA damage high", grouped)
     assert asyncbool.json("analyze", archive)["states"] == 6
     assert probabilities(archive, "--fix", "p53=2") == {"011": 0.5, "111": 0.5}
     start = asyncbool.json("analyze", archive, "--start", "DNA damage=0, p53=2")

@@ -66,6 +66,19 @@ def test_every_option_reaches_the_library(network):
     assert network.analyze(**options).phenotypes.probability["C3a"] == approx(2 * 0.076821928768)
 
 
+def test_a_partial_set_of_attractors_has_groups_and_basins():
+    rules = {
+        f"x{v}": f"go & (x{(v + 1) % 60} ^ !x{(7 * v + 3) % 60} & x{(v * v + 11) % 60} ^ {v % 2})"
+        for v in range(60)
+    }
+    network = asyncbool.Network(rules | {"go": "go"})
+    with asyncbool.settings(memory_limit=3 << 20):
+        found = network.attractors(at_limit="keep")
+    assert found.partial
+    assert found.groups("go").attractors["0"] == 1
+    assert found.locate("0" * 61, basins=True).strong_basin == 2**60
+
+
 def test_a_sample_says_that_it_is_one(network):
     first, again, other = (network.analyze(engine="sampling", seed=seed) for seed in (1, 1, 2))
     assert not first.exact
@@ -197,6 +210,8 @@ def test_the_response_of_the_papers_table(network):
     response = network.response({"TNF": 0}, chain="components", steps=50)
     assert response.to_frame().loc[38, SURVIVAL] == approx(0.334290, abs=1e-6)
     assert response.states.sum() == 2048
+    components = network.dag().attractors()["component"]
+    assert response.attractors["component"].tolist() == components.tolist()
     limit = network.response("TNF=0", weights="A20a,FLIP,IAP,CARP=5").to_frame()
     assert limit.loc[38, SURVIVAL] == approx(0.368282, abs=1e-6)
     assert network.dag().switch({"C3a": 0}, hold=True).dag.network.fixed == {"C3a": 0}

@@ -10,9 +10,12 @@ CLI_OWNER(ab_cursor)
 /* Without --limit, programs get all attractors up to the first number, and otherwise the second. */
 enum {
     MOST_LISTED = 1 << 17,
-    LISTED_OF_MANY = 1000,
-    PAGE = 1 << 17
+    LISTED_OF_MANY = 1000
 };
+
+/* A page may take this share of the memory limit, and a row about this many bytes a variable. */
+#define PAGE_SHARE 0.25
+#define ROW_BYTES(variables) (3.0 * (double)(variables) + 100)
 
 #define ENDLESS_LIST 4e9
 
@@ -33,7 +36,9 @@ static const struct heading headings[] = {
     FIELD("method", NULL),
     FIELD("partial", "Partial: there may be more", .style = WHEN_SAMPLED),
     FIELD("counted", "Counted"),
-    TITLE("groups", "Groups of attractors"),
+    FIELD("grouped_by", "Grouped by", .style = AS_VARIABLE),
+    TITLE("groups", "Groups of attractors", .style = WHEN_EXACT),
+    TITLE("groups", "Groups of attractors, where the search finished"),
     COLUMN("values", "Values"),
     COLUMN("attractor_count", "Attractors"),
     COLUMN("fixed_point_count", "Fixed points"),
@@ -75,15 +80,31 @@ explain_gaps(struct cli_call *call, const ab_table *table)
                               "--effort tries longer, and analyze samples.");
 }
 
-/* A long list comes in pages, so that it need not fit in memory. */
-static ab_status
-write_pages(struct cli_call *call, ab_cursor *cursor, const ab_options *options, uint64_t wanted)
+/* A list that is too long to be sorted comes in pages, so that it need not fit in memory. */
+static uint64_t
+page_rows(const struct cli_call *call, const ab_network *network, uint64_t wanted)
 {
+    double bytes = PAGE_SHARE * (double)ab_context_memory_limit(call->ctx);
+    double fitting = ceil(bytes / ROW_BYTES(ab_network_variable_count(network)));
+
+    return wanted <= MOST_LISTED ? wanted : (uint64_t)fmin(fitting, MOST_LISTED);
+}
+
+/* A page that meets a limit is the last, unless that was the one which stopped the search. */
+static ab_status
+write_pages(struct cli_call *call, const struct model *model, const ab_attractors *attractors,
+            uint64_t wanted)
+{
+    uint64_t rows = page_rows(call, model->network, wanted);
+    ab_cursor *cursor;
+
+    CLI_TRY(ab_cursor_new(call->ctx, attractors, &cursor));
+    own_ab_cursor(call, cursor);
     for (uint64_t listed = 0;;) {
         ab_result *page;
 
-        CLI_TRY(ab_cursor_result(call->ctx, cursor, options,
-                                 wanted - listed < PAGE ? wanted - listed : PAGE, &page));
+        CLI_TRY(ab_cursor_result(call->ctx, cursor, model->options,
+                                 wanted - listed < rows ? wanted - listed : rows, &page));
         const ab_table *table = ab_result_find(page, "attractors");
         if (listed == 0) {
             report_summary(call, page, headings);
@@ -93,10 +114,11 @@ write_pages(struct cli_call *call, ab_cursor *cursor, const ab_options *options,
         }
         report_rows(call, page, table, headings);
         listed += ab_table_row_count(table);
-        if (listed >= wanted || ab_result_status(page) != AB_OK) {
+        if (listed >= wanted || ab_result_status(page) != ab_attractors_status(attractors)) {
             own_ab_result(call, page);
             report_end_table(call, page, table, headings, listed);
-            explain_gaps(call, table);
+            if (ab_result_status(page) == AB_OK)
+                explain_gaps(call, table);
             return report_limits(call, page);
         }
         ab_result_free(page);
@@ -108,7 +130,6 @@ run(struct cli_call *call)
 {
     struct model model;
     ab_attractors *attractors;
-    ab_cursor *cursor;
     char stopped[sizeof call->message];
 
     if (cli_number(call, &option_effort, 1) == 0)
@@ -127,9 +148,7 @@ run(struct cli_call *call)
             "there are %.3g attractors, too many to list; lower --limit, count them with "
             "--group-by, or --fix inputs",
             count);
-    CLI_TRY(ab_cursor_new(call->ctx, attractors, &cursor));
-    own_ab_cursor(call, cursor);
-    ab_status status = write_pages(call, cursor, model.options, (uint64_t)rows_wanted(call, count));
+    ab_status status = write_pages(call, &model, attractors, (uint64_t)rows_wanted(call, count));
     if (ab_attractors_status(attractors) != AB_OK)
         return cli_fail(call, "the result is partial: %s", stopped);
     return status;

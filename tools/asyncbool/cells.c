@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 struct cells
 cells_open(const struct out *out, const ab_result *result, const ab_table *table, size_t column,
@@ -87,6 +88,20 @@ write_number(struct out *out, const struct cells *cells, size_t at)
 }
 
 static void
+write_text(struct out *out, const struct cells *cells, const char *text)
+{
+    size_t candidates = cells->style & AS_VARIABLE ? ab_network_variable_count(cells->network) : 0;
+
+    for (size_t v = 0; v < candidates; v++) {
+        if (strcmp(text, ab_network_variable_name(cells->network, v)) == 0) {
+            names_variable(out, cells->network, v);
+            return;
+        }
+    }
+    out_text(out, (cells->style & EMPTY_IS_NONE) && *text == '\0' ? "(none)" : text);
+}
+
+static void
 write_value(struct out *out, const struct cells *cells, size_t at)
 {
     const char *text;
@@ -95,8 +110,7 @@ write_value(struct out *out, const struct cells *cells, size_t at)
         size_t size = ab_network_variable_count(cells->network) + 1;
         out_text(out, ab_table_patterns(cells->table, cells->column) + at * size);
     } else if (cells->type == AB_TYPE_TEXT) {
-        text = ab_table_texts(cells->table, cells->column)[at];
-        out_text(out, (cells->style & EMPTY_IS_NONE) && *text == '\0' ? "(none)" : text);
+        write_text(out, cells, ab_table_texts(cells->table, cells->column)[at]);
     } else if (isnan(cells->numbers[at])) {
         out_null(out);
     } else if (cells->type == AB_TYPE_NUMBER) {

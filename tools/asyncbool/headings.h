@@ -28,7 +28,8 @@ enum style {
     BEYOND_BOUND = 1 << 9, /* as 0 if the row's "error_bound" cannot tell it from that */
     AS_BYTES = 1 << 10,
     AS_LOOP = 1 << 11, /* with the first of a list again at its end */
-    EMPTY_IS_NONE = 1 << 12
+    EMPTY_IS_NONE = 1 << 12,
+    AS_VARIABLE = 1 << 13 /* a text that names one, by its display name */
 };
 
 struct heading {

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ._network import Network
 
 MOST_ROWS = 10_000_000
-PAGE = 2**17
+PAGE_DIGITS = 2**22  # of the patterns that iterating reads at once
 TOTALS = {
     "attractors": "attractor_count",
     "fixed_points": "fixed_point_count",
@@ -219,7 +219,7 @@ class AttractorSet(Shown, Handle):
             Result(call("ab_cursor_result", cursor, self._options(), most)), None
         ):
             yield from page
-            most = min(PAGE, 16 * most)
+            most = min(PAGE_DIGITS // len(self.variables) + 1, 16 * most)
 
     def result(
         self,
@@ -270,7 +270,7 @@ class AttractorSet(Shown, Handle):
         """
         result = self.result(0, by=by, phenotypes=phenotypes)
         if (groups := result.tables.get("groups")) is None:
-            raise ArgumentError("groups need variables or phenotypes, and all of the attractors")
+            raise ArgumentError("groups need variables or phenotypes")
         keys = pd.DataFrame(map(list, groups["values"]), columns=result.grouped_by)
         totals = {name: groups[column].tolist() for name, column in TOTALS.items()}
         return pd.DataFrame(totals, pd.MultiIndex.from_frame(keys), dtype=object)

@@ -16,7 +16,7 @@ struct listing {
     uint64_t most;
     const char *const *states;
     size_t state_count;
-    ab_reachable *reachable; /* NULL without a start */
+    ab_reachable *reachable; /* given a start, unless a limit was met */
     ab_status partial;       /* once it is set, no more basins are tried */
 };
 
@@ -41,21 +41,29 @@ put_basins(ab_context *ctx, struct ab_answer *answer, struct listing *l)
 }
 
 static ab_status
+put_reachable(ab_context *ctx, struct ab_answer *answer, struct listing *l)
+{
+    const char *state = l->cursor->state;
+    uint8_t verdict = AB_REACHABILITY_UNKNOWN;
+
+    if (l->reachable != NULL)
+        BASE_TRY(ab_reachable_test(ctx, l->reachable, &state, 1, &verdict));
+    ab_put_number(&answer->writer, verdict == AB_REACHABILITY_UNKNOWN ? NAN : (double)verdict);
+    return AB_OK;
+}
+
+static ab_status
 put_attractor(ab_context *ctx, struct ab_answer *answer, struct listing *l)
 {
     struct ab_writer *w = &answer->writer;
-    const char *state = l->cursor->state;
-    uint8_t verdict;
 
     ab_put_text(w, l->cursor->pattern);
     put_count(w, &l->cursor->size);
-    ab_put_text(w, state);
+    ab_put_text(w, l->cursor->state);
     if (answer->request->options.basins)
         BASE_TRY(put_basins(ctx, answer, l));
-    if (l->reachable != NULL) {
-        BASE_TRY(ab_reachable_test(ctx, l->reachable, &state, 1, &verdict));
-        ab_put_number(w, verdict == AB_REACHABILITY_UNKNOWN ? NAN : (double)verdict);
-    }
+    if (answer->request->options.start != NULL)
+        BASE_TRY(put_reachable(ctx, answer, l));
     return w->status;
 }
 
@@ -63,12 +71,13 @@ static void
 begin_attractors(struct ab_answer *answer, const struct listing *l, size_t rows)
 {
     bool basins = answer->request->options.basins;
+    bool with_start = answer->request->options.start != NULL;
 
     AB_BEGIN_TABLE(&answer->writer, "attractors", rows, AB_COLUMN("pattern", PATTERN),
                    AB_COLUMN("states", COUNT), AB_COLUMN("state", PATTERN),
                    AB_COLUMN(basins ? "weak_basin" : NULL, COUNT),
                    AB_COLUMN(basins ? "strong_basin" : NULL, COUNT),
-                   AB_COLUMN(l->reachable != NULL ? "reachable" : NULL, FLAG),
+                   AB_COLUMN(with_start ? "reachable" : NULL, FLAG),
                    AB_COLUMN(l->states != NULL ? "query" : NULL, INDEX));
 }
 
@@ -170,34 +179,57 @@ write_listing(ab_context *ctx, struct ab_answer *answer, struct listing *l)
         ab_begin_field(w, (struct ab_heading)AB_COLUMN(total_names[total], COUNT));
         put_count(w, &attractors->totals[total]);
     }
-    if (grouped && attractors->status == AB_OK && l->cursor->listed == 0)
-        BASE_TRY(write_groups(ctx, answer, attractors));
+    if (grouped && l->cursor->listed == 0)
+        BASE_TRY(ab_keep_partial(ctx, options, write_groups(ctx, answer, attractors), &l->partial));
     bool first_page = l->states == NULL && l->cursor->listed == 0;
     BASE_TRY(l->states != NULL ? write_located(ctx, answer, l)
                                : write_next_attractors(ctx, answer, l));
     if (first_page)
         BASE_TRY(ab_write_known_traps(ctx, answer, attractors, false));
-    ab_field_method(w, "symbolic", attractors->status == AB_OK, l->partial);
-    if (l->reachable != NULL)
+    bool complete = attractors->status == AB_OK;
+    ab_field_method(w, "symbolic", complete, complete ? l->partial : attractors->status);
+    if (options->start != NULL)
         ab_field_text(w, "counted", "all with the start's inputs, reachable or not");
     return AB_OK;
+}
+
+/* The search of the start's reach ends quietly at the deadline, which must not cost the list. */
+static ab_status
+find_reachable(ab_context *ctx, const ab_options *options, struct listing *l)
+{
+    ab_status status = ab_reachable_find(ctx, l->cursor->attractors->network, options->start,
+                                         options->effort, &l->reachable);
+    return ab_keep_partial(ctx, options, status == AB_OK ? base_poll(ctx, 0) : status, &l->partial);
 }
 
 static ab_status
 list(ab_context *ctx, struct ab_answer *answer)
 {
     struct listing l = *(const struct listing *)answer->arguments;
-    const ab_attractors *attractors = l.cursor->attractors;
     const ab_options *options = &answer->request->options;
+    bool seeks = options->start != NULL && l.partial == AB_OK;
+    ab_status status = seeks ? find_reachable(ctx, options, &l) : AB_OK;
 
-    if (options->start != NULL)
-        BASE_TRY(ab_reachable_find(ctx, attractors->network, options->start, options->effort,
-                                   &l.reachable));
-    l.partial = attractors->status;
-    if (l.partial == AB_ERR_TIME_LIMIT)
-        ab_deadline_lift(ctx);
-    ab_status status = write_listing(ctx, answer, &l);
+    if (status == AB_OK)
+        status = write_listing(ctx, answer, &l);
     ab_reachable_free(l.reachable);
+    return status;
+}
+
+/* If the search has used up the time, what it found is still written. */
+static ab_status
+ask_for_list(ab_context *ctx, const ab_options *options, struct listing l, ab_result **out)
+{
+    const ab_attractors *attractors = l.cursor->attractors;
+    struct ab_deadline outer = ab_deadline_share(ctx, 1);
+
+    if (attractors->status == AB_ERR_TIME_LIMIT && options != NULL &&
+        options->at_limit == AB_AT_LIMIT_KEEP) {
+        l.partial = AB_ERR_TIME_LIMIT;
+        ab_deadline_lift(ctx);
+    }
+    ab_status status = ab_ask_directly(ctx, attractors->network, options, NULL, list, &l, out);
+    ab_deadline_restore(ctx, outer);
     return status;
 }
 
@@ -206,8 +238,7 @@ ab_cursor_result(ab_context *ctx, ab_cursor *cursor, const ab_options *options, 
                  ab_result **out)
 {
     BASE_ENTER(ctx, out, cursor != NULL);
-    return ab_ask_directly(ctx, cursor->attractors->network, options, NULL, list,
-                           &(struct listing){.cursor = cursor, .most = most}, out);
+    return ask_for_list(ctx, options, (struct listing){.cursor = cursor, .most = most}, out);
 }
 
 static ab_status
@@ -215,7 +246,7 @@ list_with_new_cursor(ab_context *ctx, const ab_attractors *attractors, const ab_
                      struct listing l, ab_result **out)
 {
     BASE_TRY(ab_cursor_new(ctx, attractors, &l.cursor));
-    ab_status status = ab_ask_directly(ctx, attractors->network, options, NULL, list, &l, out);
+    ab_status status = ask_for_list(ctx, options, l, out);
     ab_cursor_free(l.cursor);
     return status;
 }
