@@ -22,15 +22,15 @@ struct powers {
     double first, second, third;
 };
 
-struct census {
+struct overview {
     double values, zeros, floor, largest;
     double genes, wide_genes, abundant_genes;
     bool has_fractions, has_small_counts;
 };
 
 static ns_status
-take_census(ns_context *ctx, const struct ns_problem *problem, struct powers *powers,
-            struct census *census)
+take_overview(ns_context *ctx, const struct ns_problem *problem, struct powers *powers,
+              struct overview *overview)
 {
     const ns_data *data = problem->data;
     size_t stride = (data->samples + SURVEYED_SAMPLES - 1) / SURVEYED_SAMPLES;
@@ -43,24 +43,24 @@ take_census(ns_context *ctx, const struct ns_problem *problem, struct powers *po
             powers[g].first += value;
             powers[g].second += value * value;
             powers[g].third += value * value * value;
-            census->values++;
-            census->zeros += value == 0;
-            census->largest = BASE_MAX(census->largest, value);
-            census->has_fractions = census->has_fractions || value != floor(value);
-            census->has_small_counts |= value == SMALL_COUNT;
+            overview->values++;
+            overview->zeros += value == 0;
+            overview->largest = BASE_MAX(overview->largest, value);
+            overview->has_fractions = overview->has_fractions || value != floor(value);
+            overview->has_small_counts |= value == SMALL_COUNT;
         }
         BASE_TRY(ns_poll_samples(ctx, data, s / stride));
     }
     for (size_t s = 0; s < data->samples; s += stride)
         for (size_t g = 0; g < problem->genes; g++)
-            census->floor += data->values[s * problem->genes + g] * powers[g].first <
-                             FLOOR_HEIGHT * powers[g].second;
+            overview->floor += data->values[s * problem->genes + g] * powers[g].first <
+                               FLOOR_HEIGHT * powers[g].second;
     for (size_t g = 0; g < problem->genes; g++) {
         const struct powers *own = &powers[g];
-        census->genes += own->first > 0;
-        census->wide_genes +=
+        overview->genes += own->first > 0;
+        overview->wide_genes +=
             own->third * own->first > (1 + WIDE_SPREAD) * own->second * own->second;
-        census->abundant_genes += own->second > MOST_SPARSE_COUNT * own->first;
+        overview->abundant_genes += own->second > MOST_SPARSE_COUNT * own->first;
     }
     return NS_OK;
 }
@@ -86,7 +86,7 @@ find_depths(ns_context *ctx, const struct ns_problem *problem, struct ns_survey 
 }
 
 static ns_status
-find_measurement(ns_context *ctx, const struct ns_problem *problem, const struct census *census,
+find_measurement(ns_context *ctx, const struct ns_problem *problem, const struct overview *overview,
                  struct ns_survey *survey)
 {
     bool is_normalised = false;
@@ -95,14 +95,14 @@ find_measurement(ns_context *ctx, const struct ns_problem *problem, const struct
     survey->depths = BASE_NEW(ctx, double, problem->data->samples);
     if (survey->depths == NULL)
         return NS_ERR_NO_MEMORY;
-    if (census->has_fractions) {
+    if (overview->has_fractions) {
         BASE_TRY(ns_recover_depths(ctx, problem->data, survey->depths, &survey->normalisation,
                                    &is_normalised));
         if (is_normalised)
             survey->measurement = NS_MEASUREMENT_NORMALISED_COUNTS;
-    } else if (census->largest <= 1) {
+    } else if (overview->largest <= 1) {
         survey->measurement = NS_MEASUREMENT_CONTINUOUS; /* states, called already */
-    } else if (census->has_small_counts && 2 * census->abundant_genes < census->genes) {
+    } else if (overview->has_small_counts && 2 * overview->abundant_genes < overview->genes) {
         survey->measurement = NS_MEASUREMENT_COUNTS;
         return find_depths(ctx, problem, survey);
     }
@@ -112,19 +112,19 @@ find_measurement(ns_context *ctx, const struct ns_problem *problem, const struct
 ns_status
 ns_survey_values(ns_context *ctx, const struct ns_problem *problem, struct ns_survey *survey)
 {
-    struct census census = {0};
+    struct overview overview = {0};
 
     *survey = (struct ns_survey){.measurement = NS_MEASUREMENT_CONTINUOUS};
     if (problem->has_negatives)
         return NS_OK;
     struct powers *powers = BASE_NEW(ctx, struct powers, problem->genes);
     ns_status status =
-        powers != NULL ? take_census(ctx, problem, powers, &census) : NS_ERR_NO_MEMORY;
+        powers != NULL ? take_overview(ctx, problem, powers, &overview) : NS_ERR_NO_MEMORY;
     base_free(powers);
     BASE_TRY(status);
-    survey->needs_logs = census.largest > LARGEST_LOG && 2 * census.wide_genes > census.genes;
-    survey->has_floor = census.floor > FLOOR_SHARE * census.values && !survey->needs_logs;
-    if (census.zeros <= MANY_ZEROS * census.values)
+    survey->needs_logs = overview.largest > LARGEST_LOG && 2 * overview.wide_genes > overview.genes;
+    survey->has_floor = overview.floor > FLOOR_SHARE * overview.values && !survey->needs_logs;
+    if (overview.zeros <= MANY_ZEROS * overview.values)
         return NS_OK;
-    return find_measurement(ctx, problem, &census, survey);
+    return find_measurement(ctx, problem, &overview, survey);
 }
