@@ -55,25 +55,32 @@ sparse_parts <- function(data, labels) {
   )
 }
 
-inference_inputs <- function(structure, data, labels = NULL) {
-  absolute <- function(path) normalizePath(path, mustWork = FALSE)
-  from_graph <- !is.null(structure) && !is_path(structure) && is.null(dim(structure))
+# An adjacency matrix keeps its row names, as a first column.
+edge_columns <- function(table) {
+  genes <- rownames(table)
+  adjacency <- length(genes) > 0 && all(genes %in% colnames(table))
+  c(if (adjacency) list(" " = genes), as_columns(table, "structure", numbers = FALSE))
+}
+
+goes_as_sparse <- function(data, labels) {
   sparse <- methods::is(data, "sparseMatrix") || (is.matrix(data) && !is.null(labels))
   if (!is.null(labels) && (!sparse || length(dim(labels)) != 2)) {
     fail("`labels` must be a data frame, and needs a matrix as `data`")
   }
+  sparse
+}
+
+inference_inputs <- function(structure, data, labels = NULL) {
+  absolute <- function(path) normalizePath(path, mustWork = FALSE)
+  from_graph <- !is.null(structure) && !is_path(structure) && is.null(dim(structure))
+  sparse <- goes_as_sparse(data, labels)
   list(
     structure = if (is_path(structure)) {
       absolute(structure)
     } else if (from_graph) {
       as_edges(structure)
     } else if (!is.null(structure)) {
-      genes <- rownames(structure)
-      adjacency <- length(genes) > 0 && all(genes %in% colnames(structure))
-      c(
-        if (adjacency) list(" " = genes),
-        as_columns(structure, "structure", numbers = FALSE)
-      )
+      edge_columns(structure)
     },
     from_graph = from_graph,
     data = if (is_path(data)) {
