@@ -225,7 +225,7 @@ class Decision(Result):
             DecisionPoint(
                 component,
                 Operational(part, "ab_decision_operational", decision, point),
-                loops.take(rows_of.get(component, [])).reset_index(drop=True),
+                loops.take(list(rows_of.get(component, []))).reset_index(drop=True),
             )
             for point, component in enumerate(components)
         ]
