@@ -74,4 +74,5 @@ def main() -> None:
         timed(seconds, lambda: basins(graph, attractors))
 
 
-main()
+if __name__ == "__main__":
+    main()

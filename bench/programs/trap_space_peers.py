@@ -1,0 +1,48 @@
+"""Usage: trap_space_peers.py aeon|biobalm|mpbn minimal|maximal|fixed MODEL SECONDS
+
+Times one peer's count after the model is read. It prints nothing if the seconds do not suffice.
+"""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import biodivine_aeon as aeon  # type: ignore[import-not-found]
+from attractor_peers import load, timed
+
+
+def with_aeon(network: Any, kind: str) -> Callable[[], int]:
+    def fixed() -> int:
+        return int(aeon.FixedPoints.symbolic(aeon.AsynchronousGraph(network)).cardinality())
+
+    def minimal() -> int:
+        context = aeon.SymbolicSpaceContext(network)
+        graph = aeon.AsynchronousGraph(network, context)
+        return int(aeon.TrapSpaces.minimal_symbolic(context, graph).cardinality())
+
+    return {"fixed": fixed, "minimal": minimal}[kind]
+
+
+def with_biobalm(network: Any, kind: str) -> Callable[[], int]:
+    from biobalm.trappist_core import trappist  # type: ignore[import-not-found]
+
+    return lambda: len(trappist(network, problem=kind[:3], optimize_source_variables=[]))
+
+
+def with_mpbn(network: Any, _kind: str) -> Callable[[], int]:
+    from mpbn import MPBooleanNetwork  # type: ignore[import-not-found]
+
+    rules = {
+        name: str(network.get_update_function(name)).replace("true", "1").replace("false", "0")
+        for name in network.variable_names()
+    }
+    return lambda: int(MPBooleanNetwork(rules).count_minimal_trapspaces())
+
+
+def main() -> None:
+    peer, kind, path, seconds = sys.argv[1:]
+    prepare = {"aeon": with_aeon, "biobalm": with_biobalm, "mpbn": with_mpbn}[peer]
+    timed(float(seconds), prepare(load(path), kind))
+
+
+main()
