@@ -145,3 +145,14 @@ def test_many_inputs_and_a_long_relay():
     assert totals(many) == [3 * 2**39] * 3
     relay = asyncbool.json("attractors", SHARED / "cases" / "r20_long_relay.bnet", "--basins")
     assert [row["strong_basin"] for row in relay["attractors"]] == [2**2499] * 2
+
+
+@needs_shared
+@pytest.mark.slow
+def test_many_inputs_around_one_oscillating_module():
+    """Groups come from the other strategy, so the two check each other."""
+    name = asyncbool.json("info", published("195"))["inputs"][0]
+    result = asyncbool.json("attractors", published("195"), "--group-by=" + name, "--limit=200")
+    assert result["attractor_count"] == 1756170818332917760
+    assert [sum(row[key] for row in result["groups"]) for key in TOTALS] == totals(result)
+    assert len({row["state"] for row in result["attractors"]}) == 200

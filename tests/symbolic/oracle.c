@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "operational/region.h"
 #include "support/naive.h"
+#include "symbolic/residuals.h"
 #include "symbolic/suites.h"
 
 #include <stdio.h>
@@ -181,6 +182,69 @@ START_TEST(everything_matches_brute_force)
 }
 END_TEST
 
+/* The strategy alone, as if its rival had been at work for very long. NULL if it leaves the job. */
+static ab_attractors *
+find_by_residuals(ab_context *ctx, const ab_network *network)
+{
+    struct ab_residual_search search = {.network = network};
+    ab_attractors *attractors = NULL;
+
+    CHECK_OK(ctx, ab_residuals_take_turn(ctx, &search, 1e12));
+    if (search.finished) {
+        attractors = BASE_NEW(ctx, ab_attractors, 1);
+        attractors->network = base_retain(network);
+        CHECK_OK(ctx, ab_residuals_finish(ctx, &search, attractors));
+    }
+    ab_residuals_clear(&search);
+    return attractors;
+}
+
+START_TEST(residuals_match_brute_force)
+{
+    ab_context *ctx = ab_context_new();
+    unsigned checked = 0;
+
+    for (int number = 0; number < 600; number++) {
+        struct naive_model *model = random_model(ctx, number);
+        ab_attractors *attractors = find_by_residuals(ctx, model->network);
+
+        if (attractors != NULL) {
+            check_all(ctx, model, attractors);
+            check_groups(ctx, model, attractors);
+            checked++;
+        }
+        ab_attractors_free(attractors);
+        naive_free(model);
+    }
+    ck_assert_uint_ge(checked, 150);
+    ab_context_free(ctx);
+}
+END_TEST
+
+/* Each allocation fails in turn. That ends the strategy, and leaks nothing. */
+START_TEST(residuals_give_way_without_memory)
+{
+    ab_context *ctx = ab_context_new();
+    static const char rules[] = "i, i\nj, j\na, !b & i\nb, a | j & c\nc, !c & b\n";
+    ab_network *network;
+
+    CHECK_OK(ctx, ab_network_parse(ctx, rules, strlen(rules), AB_FORMAT_BNET, &network));
+    uint64_t used = ctx->account->used;
+    for (int64_t turn = 1; ctx->account->fail_after == 0; turn++) {
+        struct ab_residual_search search = {.network = network};
+
+        ctx->account->fail_after = turn;
+        CHECK_OK(ctx, ab_residuals_take_turn(ctx, &search, 1e12));
+        ck_assert(search.finished != search.futile);
+        ck_assert(search.finished || ctx->account->fail_after == 0);
+        ab_residuals_clear(&search);
+        ck_assert_uint_eq(ctx->account->used, used);
+    }
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+END_TEST
+
 static void
 check_same_explanation(ab_operational *ours, ab_operational *theirs)
 {
@@ -348,6 +412,8 @@ void
 add_oracle_tests(TCase *tests)
 {
     tcase_add_test(tests, everything_matches_brute_force);
+    tcase_add_test(tests, residuals_match_brute_force);
+    tcase_add_test(tests, residuals_give_way_without_memory);
     tcase_add_test(tests, regions_match_the_explicit_engine);
     tcase_add_test(tests, larger_networks_match_the_explicit_engine);
     tcase_add_test(tests, a_start_leaves_out_other_inputs);

@@ -97,8 +97,9 @@ check_kinds(ab_context *ctx, const struct naive_model *model, const ab_network *
         struct ab_traps *traps;
         struct ab_trap_reader reader;
 
-        CHECK_OK(ctx, ab_traps_find(ctx, network,
-                                    (struct ab_trap_query){kind, within, NULL, INFINITY}, &traps));
+        CHECK_OK(ctx,
+                 ab_traps_find(ctx, network,
+                               (struct ab_trap_query){kind, within, .steps = INFINITY}, &traps));
         CHECK_OK(ctx, ab_trap_reader_open(ctx, traps, &reader));
         for (uint32_t number = 0; number < traps->count.value; number++) {
             size_t i = 0;

@@ -1,11 +1,13 @@
 /*
  * The search for all attractors. Its cost can change a hundredfold with the order of the variables,
  * so each attempt has a budget. After one that overruns, the budget grows, the order changes and,
- * unless the budget is still small, the trap space is split at an input.
+ * unless the budget is still small, the trap space is split at an input. The strategy of
+ * symbolic/residuals.h may take turns with this one.
  */
 #include "symbolic/attractors.h"
 
 #include "base/memory.h"
+#include "symbolic/residuals.h"
 #include "symbolic/schedule.h"
 
 #include <math.h>
@@ -28,13 +30,16 @@ struct search {
     ab_context *ctx;
     const ab_network *network;
     const ab_start *start;
+    const char *within; /* a trap space, or NULL */
     ab_attractors *result;
     size_t width;
     char *trap_spaces; /* a stack of the trap spaces still to search, and room for one more */
     size_t trap_space_count, trap_space_capacity;
     struct ab_schedule schedule;
 
-    bool with_traps;
+    struct ab_residual_search residuals;
+
+    bool with_traps, with_residuals;
     double spent,
         spent_at_traps; /* the steps of all attempts: now, and when traps were last sought */
 };
@@ -107,8 +112,9 @@ improve_traps(struct search *s, ab_trap_kind kind, double steps, struct ab_traps
 
     if (*best != NULL && (*best)->status == AB_OK)
         return AB_OK;
-    ab_status status = ab_traps_find(s->ctx, s->network,
-                                     (struct ab_trap_query){kind, NULL, s->start, steps}, &found);
+    ab_status status =
+        ab_traps_find(s->ctx, s->network,
+                      (struct ab_trap_query){kind, .start = s->start, .steps = steps}, &found);
     if (status != AB_OK)
         return status == AB_ERR_NO_MEMORY ? AB_OK : status;
     bool better =
@@ -247,6 +253,8 @@ search(struct search *s)
     BASE_TRY(BASE_RESERVE(s->ctx, s->trap_spaces, s->trap_space_capacity, s->width + 1));
     ab_subspace_whole(s->network, s->trap_spaces);
     apply_start(s->network, s->start, s->trap_spaces);
+    if (s->within != NULL)
+        memcpy(s->trap_spaces, s->within, s->width);
     BASE_TRY(ab_subspace_percolate(s->ctx, s->network, s->trap_spaces));
 
     for (s->trap_space_count = 1; s->trap_space_count > 0;) {
@@ -261,6 +269,10 @@ search(struct search *s)
             return status;
         if (s->schedule.left <= 0)
             return AB_ERR_TOO_LARGE;
+        if (s->with_residuals)
+            BASE_TRY(ab_residuals_take_turn(s->ctx, &s->residuals, s->spent));
+        if (s->residuals.finished)
+            break;
         if (s->with_traps && s->ctx->deadline > 0 && s->spent > TRAP_GROWTH * s->spent_at_traps)
             BASE_TRY(find_traps(s, TRAP_SHARE * s->spent));
         BASE_TRY(regroup(s, status));
@@ -268,30 +280,34 @@ search(struct search *s)
     return AB_OK;
 }
 
-/* Adds a total over the parts. `term` is scratch. */
-static ab_status
-add_parts(ab_context *ctx, const ab_attractors *attractors, int total, struct ab_number *sum,
-          struct ab_number *term)
+ab_status
+ab_attractors_add_parts(ab_context *ctx, const ab_attractors *attractors, int total,
+                        struct ab_number *sum)
 {
-    for (size_t p = 0; p < attractors->part_count; p++) {
-        BASE_TRY(ab_number_read(ctx, term, attractors->parts[p].nodes,
-                                attractors->parts[p].sets[total]));
-        BASE_TRY(ab_number_add(ctx, sum, term));
+    struct ab_number term = {0};
+    ab_status status = AB_OK;
+
+    for (size_t p = 0; p < attractors->part_count && status == AB_OK; p++) {
+        status = ab_number_read(ctx, &term, attractors->parts[p].nodes,
+                                attractors->parts[p].sets[total]);
+        if (status == AB_OK)
+            status = ab_number_add(ctx, sum, &term);
     }
-    return AB_OK;
+    ab_number_clear(&term);
+    return status;
 }
 
-/* The fixed points that lie in no part. `sum` and `term` are scratch. */
+/* The fixed points that lie in no part. `sum` is scratch, and 0 before and after. */
 static ab_status
 count_lone(ab_context *ctx, const ab_attractors *attractors, struct ab_number *lone,
-           struct ab_number *sum, struct ab_number *term)
+           struct ab_number *sum)
 {
     const struct ab_traps *points = attractors->fixed_points;
 
     if (points == NULL)
         return AB_OK;
     BASE_TRY(ab_trap_graph_count(ctx, &points->graph, points->sum, lone));
-    BASE_TRY(add_parts(ctx, attractors, AB_TOTAL_FIXED_POINTS, sum, term));
+    BASE_TRY(ab_attractors_add_parts(ctx, attractors, AB_TOTAL_FIXED_POINTS, sum));
     ab_number_subtract(lone, sum);
     return ab_number_set(ctx, sum, 0);
 }
@@ -299,11 +315,11 @@ count_lone(ab_context *ctx, const ab_attractors *attractors, struct ab_number *l
 static ab_status
 add_up(ab_context *ctx, ab_attractors *attractors)
 {
-    struct ab_number lone = {0}, sum = {0}, term = {0};
-    ab_status status = count_lone(ctx, attractors, &lone, &sum, &term);
+    struct ab_number lone = {0}, sum = {0};
+    ab_status status = count_lone(ctx, attractors, &lone, &sum);
 
     for (int t = 0; t < AB_TOTAL_COUNT && status == AB_OK; t++) {
-        status = add_parts(ctx, attractors, t, &sum, &term);
+        status = ab_attractors_add_parts(ctx, attractors, t, &sum);
         if (status == AB_OK)
             status = ab_number_add(ctx, &sum, &lone);
         if (status == AB_OK)
@@ -311,8 +327,23 @@ add_up(ab_context *ctx, ab_attractors *attractors)
     }
     ab_number_clear(&lone);
     ab_number_clear(&sum);
-    ab_number_clear(&term);
     return status;
+}
+
+static void
+drop_parts(ab_attractors *attractors)
+{
+    while (attractors->part_count > 0)
+        ab_part_clear(&attractors->parts[--attractors->part_count]);
+}
+
+static ab_status
+finish_from_residuals(struct search *s)
+{
+    drop_traps(s->result);
+    drop_parts(s->result);
+    s->result->start = s->start != NULL ? base_retain(s->start) : NULL;
+    return ab_residuals_finish(s->ctx, &s->residuals, s->result);
 }
 
 static ab_status
@@ -349,6 +380,9 @@ fill(struct search *s, ab_at_limit at_limit)
 
     base_stage(s->ctx, "searching for attractors", 0);
     ab_status status = search(s);
+    if (s->residuals.finished)
+        return finish_from_residuals(s);
+    ab_residuals_clear(&s->residuals);
     if (status == AB_OK)
         drop_traps(s->result);
     else if (status == AB_ERR_TIME_LIMIT || status == AB_ERR_NO_MEMORY ||
@@ -357,26 +391,28 @@ fill(struct search *s, ab_at_limit at_limit)
     return status == AB_OK ? add_up(s->ctx, s->result) : status;
 }
 
+/* `s` has its context, network, strategies and `within`. */
 static ab_status
-find(ab_context *ctx, const ab_network *network, const ab_start *start, ab_at_limit at_limit,
-     bool with_traps, double *steps, ab_attractors **out)
+find(struct search s, const ab_start *start, ab_at_limit at_limit, double *steps,
+     ab_attractors **out)
 {
     ab_start *resolved = NULL;
+
     if (start != NULL)
-        BASE_TRY(ab_start_resolve(ctx, network, start, &resolved));
-    struct search s = {.ctx = ctx,
-                       .network = network,
-                       .start = resolved,
-                       .result = BASE_NEW(ctx, ab_attractors, 1),
-                       .width = network->variable_count,
-                       .with_traps = with_traps && at_limit == AB_AT_LIMIT_KEEP,
-                       .schedule = ab_schedule_start(network, *steps)};
+        BASE_TRY(ab_start_resolve(s.ctx, s.network, start, &resolved));
+    s.start = s.residuals.start = resolved;
+    s.residuals.network = s.network;
+    s.width = s.network->variable_count;
+    s.with_traps &= at_limit == AB_AT_LIMIT_KEEP;
+    s.schedule = ab_schedule_start(s.network, *steps);
+    s.result = BASE_NEW(s.ctx, ab_attractors, 1);
     ab_status status = s.result != NULL ? fill(&s, at_limit) : AB_ERR_NO_MEMORY;
 
     if (status == AB_OK)
         *out = s.result;
     else
         ab_attractors_free(s.result);
+    ab_residuals_clear(&s.residuals);
     base_free(s.trap_spaces);
     ab_start_free(resolved);
     *steps = s.schedule.left;
@@ -387,22 +423,33 @@ ab_status
 ab_attractors_search(ab_context *ctx, const ab_network *network, const ab_start *start,
                      ab_at_limit at_limit, double *steps, ab_attractors **out)
 {
-    return find(ctx, network, start, at_limit, false, steps, out);
+    return find((struct search){.ctx = ctx, .network = network}, start, at_limit, steps, out);
 }
 
 ab_status
 ab_attractors_search_with_traps(ab_context *ctx, const ab_network *network, const ab_start *start,
                                 ab_at_limit at_limit, double *steps, ab_attractors **out)
 {
-    return find(ctx, network, start, at_limit, true, steps, out);
+    return find((struct search){.ctx = ctx, .network = network, .with_traps = true}, start,
+                at_limit, steps, out);
+}
+
+ab_status
+ab_attractors_find_parts(ab_context *ctx, const ab_attractors *attractors, const char *within,
+                         ab_attractors **out)
+{
+    return find((struct search){.ctx = ctx, .network = attractors->network, .within = within},
+                attractors->start, AB_AT_LIMIT_FAIL, &(double){INFINITY}, out);
 }
 
 ab_status
 ab_attractors_find(ab_context *ctx, const ab_network *network, const ab_start *start,
                    ab_at_limit at_limit, ab_attractors **out)
 {
+    struct search s = {.ctx = ctx, .network = network, .with_traps = true, .with_residuals = true};
+
     BASE_ENTER(ctx, out, network != NULL);
-    return ab_attractors_search_with_traps(ctx, network, start, at_limit, &(double){INFINITY}, out);
+    return find(s, start, at_limit, &(double){INFINITY}, out);
 }
 
 void
@@ -410,8 +457,9 @@ ab_attractors_free(ab_attractors *attractors)
 {
     if (attractors == NULL || !base_release(attractors))
         return;
-    for (size_t p = 0; p < attractors->part_count; p++)
-        ab_part_clear(&attractors->parts[p]);
+    drop_parts(attractors);
+    ab_traps_free(attractors->subspaces);
+    ab_start_free(attractors->start);
     for (int t = 0; t < AB_TOTAL_COUNT; t++)
         ab_count_clear(&attractors->totals[t]);
     drop_traps(attractors);

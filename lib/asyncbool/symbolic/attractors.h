@@ -27,7 +27,23 @@ struct ab_attractors {
      * attractors too, and come last.
      */
     struct ab_traps *fixed_points, *minimal_traps;
+
+    /*
+     * A whole result of ab_attractors_find() may have these in place of parts: disjoint trap
+     * spaces, which a cursor searches as it comes to them. It then also keeps its resolved start,
+     * or NULL.
+     */
+    struct ab_traps *subspaces;
+    ab_start *start;
 };
+
+/* Adds to `sum` one of the totals of the parts. */
+ab_status ab_attractors_add_parts(ab_context *ctx, const ab_attractors *attractors, int total,
+                                  struct ab_number *sum);
+
+/* The parts of a result that has `subspaces`: those in a trap space or, for NULL, all. */
+ab_status ab_attractors_find_parts(ab_context *ctx, const ab_attractors *attractors,
+                                   const char *within, ab_attractors **out);
 
 /*
  * ab_attractors_find() within some steps of the diagrams, from which it takes those that it uses.
@@ -53,8 +69,10 @@ struct ab_cursor {
 
     /* A fixed point that lies in no part gets this one, which has no free variable. */
     struct ab_part lone;
-    struct ab_trap_reader fixed_points;
-    uint32_t next_fixed_point;
+    struct ab_trap_reader reader; /* of the result's fixed points, or of its subspaces */
+    uint32_t next_number;
+    ab_attractors *local; /* the parts in the present one of those subspaces */
+    size_t verdict_capacity;
 
     uint64_t listed; /* by ab_cursor_result() */
 
@@ -68,7 +86,8 @@ struct ab_cursor {
 
 /*
  * Moves to the attractor that holds a state, in which variable v is bit v % 64 of word v / 64.
- * False if there is none. It allocates nothing and writes only to the cursor.
+ * False if there is none. It allocates nothing and writes only to the cursor, so it is not for a
+ * result that has `subspaces`.
  */
 bool ab_cursor_seek(ab_cursor *cursor, const uint64_t *state);
 

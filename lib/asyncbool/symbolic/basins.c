@@ -45,10 +45,10 @@ free_ancestors(ab_context *ctx, ab_cursor *cursor, struct ancestry *a)
     }
     /*
      * A level that keeps its value still limits the others of its variable. Of a lone fixed point,
-     * no rivals are known.
+     * or an attractor in one of many subspaces, not all rivals are known.
      */
     for (uint32_t v = 0; v < a->network->variable_count; v++) {
-        if (cursor->part == &cursor->lone ||
+        if (cursor->part == &cursor->lone || cursor->local != NULL ||
             (a->network->variables[v].threshold > 0 && ab_network_is_input(a->network, v)))
             free_variable(a, v);
     }

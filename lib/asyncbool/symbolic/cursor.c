@@ -6,19 +6,22 @@
 #include <string.h>
 
 static ab_status
-open_fixed_points(ab_context *ctx, ab_cursor *cursor)
+open_reader(ab_context *ctx, ab_cursor *cursor)
 {
     const ab_attractors *attractors = cursor->attractors;
     size_t n = attractors->network->variable_count;
 
-    if (attractors->fixed_points == NULL)
+    const struct ab_traps *traps =
+        attractors->subspaces != NULL ? attractors->subspaces : attractors->fixed_points;
+
+    if (traps == NULL)
         return AB_OK;
     cursor->lone.encoding.width = (uint32_t)n;
     cursor->lone.encoding.trap_space = BASE_NEW(ctx, char, n);
     cursor->lone.constants = BASE_NEW(ctx, uint64_t, 2 * (n / 64 + 1));
     if (cursor->lone.encoding.trap_space == NULL || cursor->lone.constants == NULL)
         return AB_ERR_NO_MEMORY;
-    return ab_trap_reader_open(ctx, attractors->fixed_points, &cursor->fixed_points);
+    return ab_trap_reader_open(ctx, traps, &cursor->reader);
 }
 
 ab_status
@@ -43,7 +46,7 @@ ab_cursor_new(ab_context *ctx, const ab_attractors *attractors, ab_cursor **out)
     cursor->bits = BASE_NEW(ctx, uint64_t, n / 64 + 1);
     if (cursor->values == NULL || cursor->probe == NULL || cursor->verdicts == NULL ||
         cursor->epochs == NULL || cursor->path == NULL || cursor->pattern == NULL ||
-        cursor->state == NULL || cursor->bits == NULL || open_fixed_points(ctx, cursor) != AB_OK) {
+        cursor->state == NULL || cursor->bits == NULL || open_reader(ctx, cursor) != AB_OK) {
         ab_cursor_free(cursor);
         return AB_ERR_NO_MEMORY;
     }
@@ -57,8 +60,9 @@ ab_cursor_free(ab_cursor *cursor)
     if (cursor == NULL)
         return;
     ab_attractors_free(cursor->attractors);
+    ab_attractors_free(cursor->local);
     ab_part_clear(&cursor->lone);
-    ab_trap_reader_close(&cursor->fixed_points);
+    ab_trap_reader_close(&cursor->reader);
     base_free(cursor->values);
     base_free(cursor->probe);
     base_free(cursor->verdicts);
@@ -235,10 +239,9 @@ advance_lone(ab_context *ctx, ab_cursor *cursor)
     const struct ab_traps *points = cursor->attractors->fixed_points;
 
     cursor->part = NULL;
-    while (points != NULL && cursor->next_fixed_point < ab_traps_numbered(points)) {
-        BASE_TRY(base_poll_loop(ctx, cursor->next_fixed_point));
-        ab_trap_read(&cursor->fixed_points, cursor->next_fixed_point++,
-                     cursor->lone.encoding.trap_space);
+    while (points != NULL && cursor->next_number < ab_traps_numbered(points)) {
+        BASE_TRY(base_poll_loop(ctx, cursor->next_number));
+        ab_trap_read(&cursor->reader, cursor->next_number++, cursor->lone.encoding.trap_space);
         ab_part_pack_constants(&cursor->lone);
         if (!lone_lies_in_part(cursor)) {
             cursor->part = &cursor->lone;
@@ -248,21 +251,65 @@ advance_lone(ab_context *ctx, ab_cursor *cursor)
     return AB_OK;
 }
 
+/* Makes `local` the attractors in a trap space. */
+static ab_status
+search_subspace(ab_context *ctx, ab_cursor *cursor, const char *trap_space)
+{
+    cursor->part = NULL;
+    ab_attractors_free(cursor->local);
+    cursor->local = NULL;
+    BASE_TRY(ab_attractors_find_parts(ctx, cursor->attractors, trap_space, &cursor->local));
+    for (size_t p = 0; p < cursor->local->part_count; p++)
+        BASE_TRY(BASE_RESERVE(ctx, cursor->verdicts, cursor->verdict_capacity,
+                              2 * (uint64_t)cursor->local->parts[p].node_count));
+    return AB_OK;
+}
+
+/* Each subspace holds an attractor. One without a free variable needs no search. */
+static ab_status
+advance_subspace(ab_context *ctx, ab_cursor *cursor)
+{
+    char *trap_space = cursor->lone.encoding.trap_space;
+
+    cursor->part = NULL;
+    if (cursor->next_number == ab_traps_numbered(cursor->attractors->subspaces))
+        return AB_OK;
+    ab_trap_read(&cursor->reader, cursor->next_number++, trap_space);
+    if (memchr(trap_space, '*', cursor->lone.encoding.width) == NULL) {
+        ab_part_pack_constants(&cursor->lone);
+        cursor->part = &cursor->lone;
+        return AB_OK;
+    }
+    BASE_TRY(search_subspace(ctx, cursor, trap_space));
+    cursor->part = cursor->local->parts;
+    restart_modules(cursor, 0);
+    return AB_OK;
+}
+
+/* The result that holds the cursor's parts. */
+static const ab_attractors *
+holder(const ab_cursor *cursor)
+{
+    return cursor->local != NULL ? cursor->local : cursor->attractors;
+}
+
 static ab_status
 advance(ab_context *ctx, ab_cursor *cursor)
 {
-    const ab_attractors *attractors = cursor->attractors;
+    size_t next = holder(cursor)->part_count;
 
-    if (cursor->part == &cursor->lone)
-        return advance_lone(ctx, cursor);
-    if (cursor->part != NULL && advance_in_part(cursor))
-        return AB_OK;
-
-    size_t next = cursor->part == NULL ? 0 : (size_t)(cursor->part - attractors->parts) + 1;
-    cursor->next_fixed_point = 0;
-    if (next == attractors->part_count)
-        return advance_lone(ctx, cursor);
-    cursor->part = &attractors->parts[next];
+    if (cursor->part == NULL) {
+        cursor->next_number = 0;
+        next = cursor->local == NULL ? 0 : next;
+    } else if (cursor->part != &cursor->lone) {
+        if (advance_in_part(cursor))
+            return AB_OK;
+        next = (size_t)(cursor->part - holder(cursor)->parts) + 1;
+    }
+    if (next == holder(cursor)->part_count)
+        return (cursor->attractors->subspaces != NULL ? advance_subspace : advance_lone)(ctx,
+                                                                                         cursor);
+    cursor->part = &holder(cursor)->parts[next];
     restart_modules(cursor, 0);
     return AB_OK;
 }
@@ -352,7 +399,7 @@ seek_in_part(ab_cursor *cursor, const uint64_t *state)
 bool
 ab_cursor_seek(ab_cursor *cursor, const uint64_t *state)
 {
-    const ab_attractors *attractors = cursor->attractors;
+    const ab_attractors *attractors = holder(cursor);
 
     for (size_t p = 0; p < attractors->part_count; p++) {
         cursor->part = &attractors->parts[p];
@@ -361,7 +408,7 @@ ab_cursor_seek(ab_cursor *cursor, const uint64_t *state)
             return true;
     }
     cursor->part = NULL;
-    if (attractors->fixed_points == NULL || !ab_trap_is_fixed_point(&cursor->fixed_points, state))
+    if (attractors->fixed_points == NULL || !ab_trap_is_fixed_point(&cursor->reader, state))
         return false;
     for (uint32_t v = 0; v < cursor->lone.encoding.width; v++)
         cursor->lone.encoding.trap_space[v] = "01"[ab_state_bit(state, v)];
@@ -458,6 +505,10 @@ ab_cursor_locate(ab_context *ctx, ab_cursor *cursor, const char *state, int *fou
 {
     BASE_ENTER(ctx, found, cursor != NULL && state != NULL);
     BASE_TRY(read_state(ctx, cursor, state));
+    if (cursor->attractors->subspaces != NULL) {
+        ab_trap_read_around(&cursor->reader, state, cursor->lone.encoding.trap_space);
+        BASE_TRY(search_subspace(ctx, cursor, cursor->lone.encoding.trap_space));
+    }
     if (ab_cursor_seek(cursor, cursor->bits)) {
         BASE_TRY(ab_cursor_describe(ctx, cursor));
         *found = 1;

@@ -145,11 +145,10 @@ list_groups(struct grouping *g, ab_groups *groups)
     return status;
 }
 
-ab_status
-ab_groups_find(ab_context *ctx, const ab_attractors *attractors, const char *names,
-               const char *const *phenotypes, size_t phenotype_count, ab_groups **out)
+static ab_status
+group_parts(ab_context *ctx, const ab_attractors *attractors, const char *names,
+            const char *const *phenotypes, size_t phenotype_count, ab_groups **out)
 {
-    BASE_ENTER(ctx, out, attractors != NULL && (phenotypes != NULL || phenotype_count == 0));
     struct grouping g = {.ctx = ctx, .attractors = attractors};
     ab_groups *groups = BASE_NEW(ctx, ab_groups, 1);
     ab_status status =
@@ -175,6 +174,21 @@ ab_groups_find(ab_context *ctx, const ab_attractors *attractors, const char *nam
     base_free(g.conditions);
     base_free(g.vars);
     base_free(g.ties);
+    return status;
+}
+
+ab_status
+ab_groups_find(ab_context *ctx, const ab_attractors *attractors, const char *names,
+               const char *const *phenotypes, size_t phenotype_count, ab_groups **out)
+{
+    ab_attractors *with_parts = NULL;
+
+    BASE_ENTER(ctx, out, attractors != NULL && (phenotypes != NULL || phenotype_count == 0));
+    if (attractors->subspaces != NULL)
+        BASE_TRY(ab_attractors_find_parts(ctx, attractors, NULL, &with_parts));
+    ab_status status = group_parts(ctx, with_parts != NULL ? with_parts : attractors, names,
+                                   phenotypes, phenotype_count, out);
+    ab_attractors_free(with_parts);
     return status;
 }
 

@@ -22,6 +22,7 @@ sources += files(
   'part.c',
   'reachable.c',
   'graph.c',
+  'residuals.c',
   'sat.c',
   'totals.c',
   'trap_branching.c',

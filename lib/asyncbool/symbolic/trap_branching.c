@@ -24,7 +24,10 @@ reserve_edges(ab_context *ctx, struct ab_trap_search *s, uint64_t count)
     return BASE_RESERVE(ctx, s->wiring.signs, s->sign_capacity, count);
 }
 
-/* The interactions at hand, without those into variables that always keep some value. */
+/*
+ * The interactions at hand, without those into variables that always keep some value. For
+ * attractors those stay, since one may meet a requirement although its subspace does not.
+ */
 static bool
 find_wiring(struct ab_trap_search *s)
 {
@@ -38,7 +41,7 @@ find_wiring(struct ab_trap_search *s)
         if (!ab_keeps_check(
                 s->keeps, reserve_edges(s->keeps->dd.ctx, s, count + 2 * (uint64_t)wiring->count)))
             return false;
-        if (!always_keeps_one(keep)) {
+        if (!always_keeps_one(keep) || s->residuals != NULL) {
             AB_FOR_READINGS (s->keeps, keep, value, r) {
                 unsigned influence = r.first->influence;
 
@@ -94,8 +97,8 @@ judge_module(struct ab_trap_search *s, uint32_t root)
         variables[s->queue[i]].may_be_free = may_be_free;
 }
 
-static void
-find_free_variables(struct ab_trap_search *s)
+void
+ab_trap_find_free_variables(struct ab_trap_search *s)
 {
     if (!find_wiring(s))
         return;
@@ -130,6 +133,41 @@ score_variables(struct ab_trap_search *s)
     }
 }
 
+static bool
+lies_on_loop(const struct ab_trap_search *s, uint32_t i)
+{
+    for (uint32_t e = s->wiring.first[i]; e < s->wiring.first[i + 1]; e++)
+        if (s->modules.of[s->wiring.sources[e]] == s->modules.of[i])
+            return true;
+    return !ab_keep_is_plain(&s->work.at[i]);
+}
+
+/*
+ * A variable upstream of no loop that may oscillate only multiplies the residuals, and costs the
+ * diagrams little. So it stays in the residual, unless a requirement is still open.
+ */
+static void
+keep_to_drivers(struct ab_trap_search *s)
+{
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < s->variable_count; i++) {
+        s->variables[i].drives_loop = s->variables[i].may_be_free && lies_on_loop(s, i);
+        if (s->variables[i].drives_loop)
+            s->queue[count++] = i;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t e = s->wiring.first[s->queue[i]]; e < s->wiring.first[s->queue[i] + 1]; e++) {
+            uint32_t u = s->wiring.sources[e];
+            if (!s->variables[u].drives_loop)
+                s->queue[count++] = u;
+            s->variables[u].drives_loop = true;
+        }
+    }
+    for (uint32_t i = 0; count > 0 && i < s->variable_count; i++)
+        s->variables[i].may_be_free |= !s->variables[i].drives_loop;
+}
+
 uint32_t
 ab_trap_choose_variable(struct ab_trap_search *s)
 {
@@ -138,7 +176,9 @@ ab_trap_choose_variable(struct ab_trap_search *s)
     for (uint32_t i = 0; i < s->variable_count; i++)
         s->variables[i] = (struct ab_trap_variable){0};
     if (s->kind != AB_TRAP_FIXED)
-        find_free_variables(s);
+        ab_trap_find_free_variables(s);
+    if (s->residuals != NULL && s->work.count == s->variable_count && ab_dd_ok(&s->keeps->dd))
+        keep_to_drivers(s);
     score_variables(s);
     for (uint32_t i = 0; i < s->variable_count; i++)
         if (!s->variables[i].may_be_free &&

@@ -29,8 +29,8 @@ ab_trap_graph_add_term(ab_context *ctx, struct ab_trap_graph *graph, const uint3
 
     BASE_TRY(ab_words_reserve(ctx, &graph->words, count));
     BASE_TRY(BASE_RESERVE(ctx, graph->open_terms, graph->open_capacity, graph->open_count + 1));
-    graph->open_terms[graph->open_count++] =
-        (struct ab_term){graph->words.count, (uint32_t)setting_count, (uint32_t)factor_count, 0};
+    graph->open_terms[graph->open_count++] = (struct ab_trap_term){
+        graph->words.count, (uint32_t)setting_count, (uint32_t)factor_count, 0};
     memcpy(graph->words.at + graph->words.count, words, count * sizeof *words);
     graph->words.count += count;
     return AB_OK;
@@ -49,9 +49,9 @@ ab_trap_graph_add_sum(ab_context *ctx, struct ab_trap_graph *graph, size_t first
         return base_fail(ctx, AB_ERR_NO_MEMORY, "the search has outgrown 4 billion results");
     BASE_TRY(BASE_RESERVE(ctx, graph->sums, graph->sum_capacity, graph->sum_count + 1));
     BASE_TRY(BASE_RESERVE(ctx, graph->terms, graph->term_capacity, graph->term_count + count));
-    graph->sums[graph->sum_count] = (struct ab_sum){graph->term_count, count};
+    graph->sums[graph->sum_count] = (struct ab_trap_sum){graph->term_count, count};
     for (size_t i = first; i < graph->open_count; i++) {
-        struct ab_term term = graph->open_terms[i];
+        struct ab_trap_term term = graph->open_terms[i];
         uint64_t size = 1;
 
         for (uint32_t f = 0; f < term.factor_count; f++) {
@@ -73,7 +73,7 @@ count_sum(ab_context *ctx, const struct ab_trap_graph *graph, uint32_t sum, stru
           struct ab_number *product)
 {
     for (size_t t = 0; t < graph->sums[sum].term_count; t++) {
-        const struct ab_term *term = ab_sum_terms(graph, sum) + t;
+        const struct ab_trap_term *term = ab_sum_terms(graph, sum) + t;
 
         BASE_TRY(ab_number_set(ctx, product, 1));
         for (uint32_t f = 0; f < term->factor_count; f++) {
@@ -116,10 +116,10 @@ ab_trap_graph_count(ab_context *ctx, const struct ab_trap_graph *graph, uint32_t
     return count_many(ctx, graph, sum, size);
 }
 
-const struct ab_term *
+const struct ab_trap_term *
 ab_sum_select(const struct ab_trap_graph *graph, uint32_t sum, uint32_t *number)
 {
-    const struct ab_term *terms = ab_sum_terms(graph, sum);
+    const struct ab_trap_term *terms = ab_sum_terms(graph, sum);
     size_t low = 0, high = graph->sums[sum].term_count - 1;
 
     while (low < high) {

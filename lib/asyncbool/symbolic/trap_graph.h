@@ -45,23 +45,38 @@ ab_setting_value(uint32_t setting)
 /* The sum without terms. */
 #define AB_EMPTY_SUM UINT32_MAX
 
-struct ab_term {
+struct ab_trap_term {
     size_t first_word; /* its settings, and then its factors */
     uint32_t setting_count, factor_count;
     uint32_t size_so_far; /* with the earlier terms of its sum */
 };
 
-struct ab_sum {
+struct ab_trap_sum {
     size_t first_term, term_count;
 };
 
 /* Start from {0}. */
 struct ab_trap_graph {
     struct ab_words words;
-    struct ab_term *terms, *open_terms; /* the latter are a stack of those that have no sum yet */
+    struct ab_trap_term *terms,
+        *open_terms; /* the latter are a stack of those that have no sum yet */
     size_t term_count, term_capacity, open_count, open_capacity;
-    struct ab_sum *sums;
+    struct ab_trap_sum *sums;
     size_t sum_count, sum_capacity;
+};
+
+/* A subproblem that is left unsolved. Its sum has one term, in which its variables are free. */
+struct ab_residual {
+    uint32_t sum;
+    size_t first_keep;
+};
+
+struct ab_residuals {
+    struct ab_residual *at;
+    size_t count, capacity;
+    struct ab_words keeps; /* two sets for each variable, which in the end index `nodes` */
+    struct ab_dd_node *nodes;
+    uint32_t node_count;
 };
 
 void ab_trap_graph_clear(struct ab_trap_graph *graph);
@@ -74,7 +89,7 @@ ab_status ab_trap_graph_add_term(ab_context *ctx, struct ab_trap_graph *graph,
 ab_status ab_trap_graph_add_sum(ab_context *ctx, struct ab_trap_graph *graph, size_t first,
                                 uint32_t *sum);
 
-static inline const struct ab_term *
+static inline const struct ab_trap_term *
 ab_sum_terms(const struct ab_trap_graph *graph, uint32_t sum)
 {
     return graph->terms + graph->sums[sum].first_term;
@@ -89,13 +104,13 @@ ab_sum_size(const struct ab_trap_graph *graph, uint32_t sum)
 }
 
 static inline uint32_t
-ab_term_word(const struct ab_trap_graph *graph, const struct ab_term *term, uint32_t index)
+ab_term_word(const struct ab_trap_graph *graph, const struct ab_trap_term *term, uint32_t index)
 {
     return graph->words.at[term->first_word + index];
 }
 
 static inline uint32_t
-ab_term_factor(const struct ab_trap_graph *graph, const struct ab_term *term, uint32_t index)
+ab_term_factor(const struct ab_trap_graph *graph, const struct ab_trap_term *term, uint32_t index)
 {
     return ab_term_word(graph, term, term->setting_count + index);
 }
@@ -105,7 +120,7 @@ ab_status ab_trap_graph_count(ab_context *ctx, const struct ab_trap_graph *graph
                               struct ab_number *size);
 
 /* The term that holds a sum's subspace with this number, which becomes its number in the term. */
-const struct ab_term *ab_sum_select(const struct ab_trap_graph *graph, uint32_t sum,
-                                    uint32_t *number);
+const struct ab_trap_term *ab_sum_select(const struct ab_trap_graph *graph, uint32_t sum,
+                                         uint32_t *number);
 
 #endif

@@ -60,9 +60,34 @@ is_implied(struct ab_trap_reader *reader, ab_set root)
     return true;
 }
 
+static bool
+term_fits(const struct ab_traps *traps, const struct ab_trap_term *term, const char *state)
+{
+    for (uint32_t i = 0; i < term->setting_count; i++) {
+        uint32_t setting = ab_term_word(&traps->graph, term, i);
+        char digit = state[traps->encoding.variables[ab_setting_position(setting)]];
+
+        if (ab_setting_value(setting) == (digit == '0'))
+            return false;
+    }
+    return true;
+}
+
+/* The term that fits a state, or else the last. */
+static const struct ab_trap_term *
+term_of_state(const struct ab_traps *traps, uint32_t sum, const char *state)
+{
+    const struct ab_trap_term *term = ab_sum_terms(&traps->graph, sum);
+    const struct ab_trap_term *last = term + traps->graph.sums[sum].term_count - 1;
+
+    while (term < last && !term_fits(traps, term, state))
+        term++;
+    return term;
+}
+
 /* Applies the settings of the chosen terms, and lists their followers. Returns how many. */
 static size_t
-read_terms(struct ab_trap_reader *reader, uint32_t number)
+read_terms(struct ab_trap_reader *reader, uint32_t number, const char *state)
 {
     const struct ab_trap_graph *graph = &reader->traps->graph;
     size_t depth = 0, follower_count = 0;
@@ -70,7 +95,9 @@ read_terms(struct ab_trap_reader *reader, uint32_t number)
     for (reader->choices[depth++] = (struct ab_trap_choice){reader->traps->sum, number};
          depth > 0;) {
         struct ab_trap_choice choice = reader->choices[--depth];
-        const struct ab_term *term = ab_sum_select(graph, choice.sum, &choice.number);
+        const struct ab_trap_term *term = state != NULL
+                                              ? term_of_state(reader->traps, choice.sum, state)
+                                              : ab_sum_select(graph, choice.sum, &choice.number);
 
         for (uint32_t i = 0; i < term->setting_count; i++) {
             uint32_t setting = ab_term_word(graph, term, i);
@@ -80,7 +107,8 @@ read_terms(struct ab_trap_reader *reader, uint32_t number)
                 reader->values[ab_setting_position(setting)] = ab_setting_value(setting);
         }
         for (uint32_t f = 0; f < term->factor_count; f++) {
-            uint32_t factor = ab_term_factor(graph, term, f), size = ab_sum_size(graph, factor);
+            uint32_t factor = ab_term_factor(graph, term, f);
+            uint32_t size = BASE_MAX(ab_sum_size(graph, factor), 1); /* no factor is empty */
 
             reader->choices[depth++] = (struct ab_trap_choice){factor, choice.number % size};
             choice.number /= size;
@@ -89,13 +117,13 @@ read_terms(struct ab_trap_reader *reader, uint32_t number)
     return follower_count;
 }
 
-void
-ab_trap_read(struct ab_trap_reader *reader, uint32_t number, char *pattern)
+static void
+read_pattern(struct ab_trap_reader *reader, uint32_t number, const char *state, char *pattern)
 {
     const struct ab_encoding *encoding = &reader->traps->encoding;
 
     memset(reader->values, AB_VALUE_FREE, encoding->count);
-    for (size_t i = read_terms(reader, number); i-- > 0;) {
+    for (size_t i = read_terms(reader, number, state); i-- > 0;) {
         uint32_t position = reader->followers[i];
         const ab_set *keeps = reader->traps->keeps + 2 * (size_t)position;
 
@@ -106,6 +134,18 @@ ab_trap_read(struct ab_trap_reader *reader, uint32_t number, char *pattern)
     memcpy(pattern, encoding->trap_space, encoding->width);
     for (uint32_t position = 0; position < encoding->count; position++)
         pattern[encoding->variables[position]] = "01*"[reader->values[position]];
+}
+
+void
+ab_trap_read(struct ab_trap_reader *reader, uint32_t number, char *pattern)
+{
+    read_pattern(reader, number, NULL, pattern);
+}
+
+void
+ab_trap_read_around(struct ab_trap_reader *reader, const char *state, char *pattern)
+{
+    read_pattern(reader, 0, state, pattern);
 }
 
 bool

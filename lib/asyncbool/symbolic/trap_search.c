@@ -17,11 +17,12 @@ enum {
 static const struct strategy {
     enum ab_branching branching;
     uint32_t most_enumerated;
+    double share; /* of a round's budget */
 } strategies[] = {
-    {AB_BRANCH_MOST_READ, 0},
-    {AB_BRANCH_MOST_READ, 16},
-    {AB_BRANCH_BEST_SEPARATOR, 0},
-    {AB_BRANCH_FIRST, 0},
+    {AB_BRANCH_MOST_READ, 0, 1},
+    {AB_BRANCH_MOST_READ, 16, 0.05},
+    {AB_BRANCH_BEST_SEPARATOR, 0, 0.25},
+    {AB_BRANCH_FIRST, 0, 0.125},
 };
 
 /* The heights of the stacks that a term uses. */
@@ -38,7 +39,7 @@ struct ab_trap_frame {
     size_t branch_count, next_branch;
 
     struct heights base;
-    bool in_term;
+    bool in_term, is_residual;
     size_t setting_count, next_factor;
 };
 
@@ -115,6 +116,29 @@ branch_on_module(struct ab_trap_search *s)
 }
 
 static void
+leave_residual(struct ab_trap_search *s)
+{
+    for (uint32_t i = 0; i < s->variable_count; i++)
+        s->queue[i] = ab_setting(s->work.at[i].position, AB_VALUE_FREE);
+    top(s)->is_residual = true;
+    ab_keeps_check(s->keeps,
+                   ab_trap_graph_add_term(context(s), s->graph, s->queue, s->variable_count, 0));
+}
+
+static ab_status
+record_residual(struct ab_trap_search *s, struct ab_subproblem subproblem, uint32_t sum)
+{
+    struct ab_residuals *list = s->residuals;
+
+    BASE_TRY(BASE_RESERVE(context(s), list->at, list->capacity, list->count + 1));
+    BASE_TRY(ab_words_reserve(context(s), &list->keeps, 2 * subproblem.count));
+    list->at[list->count++] = (struct ab_residual){sum, list->keeps.count};
+    for (size_t i = 0; i < 2 * subproblem.count; i++)
+        list->keeps.at[list->keeps.count++] = s->stack.at[subproblem.first + i / 2].at[i % 2];
+    return AB_OK;
+}
+
+static void
 find_branches(struct ab_trap_search *s)
 {
     struct ab_dd *dd = &s->keeps->dd;
@@ -125,7 +149,9 @@ find_branches(struct ab_trap_search *s)
         return;
     /* What the solver has learnt would be lost, so the end of a turn does not cut it short. */
     dd->budget = s->limit;
-    if (position == AB_NO_VERTEX) {
+    if (position == AB_NO_VERTEX && s->residuals != NULL) {
+        leave_residual(s);
+    } else if (position == AB_NO_VERTEX) {
         branch_on_module(s);
     } else if (s->most_enumerated == 0 || s->variable_count < FEWEST_ENUMERATED ||
                !enumerate_terms(s, s->most_enumerated)) {
@@ -207,6 +233,8 @@ pop_frame(struct ab_trap_search *s)
     s->branches.count = frame->first_branch;
     if (--s->depth == 0)
         return sum;
+    if (frame->is_residual && ab_dd_ok(&s->keeps->dd))
+        ab_keeps_check(s->keeps, record_residual(s, frame->subproblem, sum));
     if (ab_dd_ok(&s->keeps->dd))
         ab_keeps_check(s->keeps, ab_trap_cache_add(context(s), &s->cache,
                                                    s->stack.at + frame->subproblem.first,
@@ -255,10 +283,10 @@ take_turns(struct ab_trap_search *s)
         struct strategy strategy = strategies[turn % BASE_LENGTH(strategies)];
 
         s->branching = strategy.branching;
-        s->most_enumerated = strategy.most_enumerated;
+        s->most_enumerated = s->residuals == NULL ? strategy.most_enumerated : 0;
         if (s->branching == AB_BRANCH_BEST_SEPARATOR && s->ranks == NULL)
             ab_trap_rank_variables(s);
-        dd->budget = BASE_MIN(dd->steps + budget, limit);
+        dd->budget = BASE_MIN(dd->steps + (uint64_t)(strategy.share * (double)budget), limit);
         uint32_t sum = attempt(s);
         if (ab_dd_ok(dd) || ab_sum_size(s->graph, sum) >= ab_sum_size(s->graph, best))
             best = sum;
@@ -281,8 +309,9 @@ open_search(struct ab_trap_search *s)
         s->wiring.first = AB_DD_NEW(dd, uint32_t, (uint64_t)n + 1);
         ab_keeps_check(keeps, ab_components_new(dd->ctx, n, &s->modules));
     }
-    if (!ab_keeps_check(keeps, BASE_RESERVE(dd->ctx, s->stack.at, s->stack.capacity,
-                                            3 * (uint64_t)keeps->count + 1)))
+    s->stack.capacity = 3 * (size_t)keeps->count + 1;
+    s->stack.at = AB_DD_NEW(dd, struct ab_keep, s->stack.capacity);
+    if (s->stack.at == NULL)
         return false;
     memcpy(s->stack.at, keeps->all, keeps->count * sizeof *keeps->all);
     s->stack.count = keeps->count;
@@ -309,10 +338,14 @@ close_search(struct ab_trap_search *s)
 }
 
 uint32_t
-ab_trap_search_run(struct ab_keeps *keeps, ab_trap_kind kind, struct ab_trap_graph *graph)
+ab_trap_search_run(struct ab_keeps *keeps, ab_trap_kind kind, struct ab_trap_graph *graph,
+                   struct ab_residuals *residuals)
 {
-    struct ab_trap_search s = {
-        .keeps = keeps, .kind = kind, .graph = graph, .clauses.keeps = keeps};
+    struct ab_trap_search s = {.keeps = keeps,
+                               .kind = kind,
+                               .graph = graph,
+                               .residuals = residuals,
+                               .clauses.keeps = keeps};
     uint32_t sum = open_search(&s) ? take_turns(&s) : AB_EMPTY_SUM;
 
     close_search(&s);

@@ -47,13 +47,14 @@ struct ab_trap_variable {
     uint32_t readers;
     uint32_t parent, group;
     uint8_t side;
-    bool may_be_free;
+    bool may_be_free, drives_loop;
 };
 
 struct ab_trap_search {
     struct ab_keeps *keeps; /* where failures are recorded */
     ab_trap_kind kind;
     struct ab_trap_graph *graph;
+    struct ab_residuals *residuals; /* or NULL */
     struct ab_trap_clauses clauses;
     struct ab_trap_cache cache;
 
@@ -81,8 +82,12 @@ struct ab_trap_search {
     struct ab_components modules;
 };
 
-/* Solves all the keeps. After a failure, the sum has what was found until then. */
-uint32_t ab_trap_search_run(struct ab_keeps *keeps, ab_trap_kind kind, struct ab_trap_graph *graph);
+/*
+ * Solves all the keeps. After a failure, the sum has what was found until then. With `residuals`,
+ * it settles only the variables that oscillate in no attractor.
+ */
+uint32_t ab_trap_search_run(struct ab_keeps *keeps, ab_trap_kind kind, struct ab_trap_graph *graph,
+                            struct ab_residuals *residuals);
 
 /* Makes a subproblem the one at hand, with a copy in `work`. */
 bool ab_trap_load(struct ab_trap_search *s, struct ab_subproblem subproblem);
@@ -99,6 +104,9 @@ bool ab_trap_simplify(struct ab_trap_search *s, const uint32_t *settings, size_t
  */
 uint32_t ab_trap_choose_variable(struct ab_trap_search *s);
 
+/* Sets `may_be_free` for the variables at hand, whose `side` must be 0. */
+void ab_trap_find_free_variables(struct ab_trap_search *s);
+
 /* Leaves in `work` only a module that nothing else regulates, and the requirements on it alone. */
 void ab_trap_keep_first_module(struct ab_trap_search *s);
 
@@ -106,9 +114,11 @@ void ab_trap_keep_first_module(struct ab_trap_search *s);
 void ab_trap_rank_variables(struct ab_trap_search *s);
 
 /* Runs the statement after it for each variable that one keep or the other reads, perhaps twice. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): two arguments are names to declare */
 #define AB_FOR_READINGS(keeps, keep, value, reading)                                               \
     for (unsigned value = ab_keep_is_plain(keep); (value) < 2; (value)++)                          \
         for (struct ab_support reading = ab_keeps_support(keeps, (keep)->at[value]);               \
              (reading).first != (reading).end; (reading).first++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

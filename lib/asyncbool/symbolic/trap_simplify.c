@@ -76,7 +76,7 @@ propagate_keeps(struct ab_trap_search *s)
         bool value = keep->at[0] == AB_DD_FALSE;
         if (s->kind == AB_TRAP_FIXED || keep->at[value] == AB_DD_TRUE)
             assign(s, keep->position, value);
-        else if (keep->at[value] == AB_DD_FALSE)
+        else if (keep->at[value] == AB_DD_FALSE && s->residuals == NULL)
             assign(s, keep->position, AB_VALUE_FREE);
     }
 }
@@ -147,7 +147,7 @@ drop_followers(struct ab_trap_search *s)
     while (count > 0 && ab_dd_ok(&s->keeps->dd)) {
         const struct ab_keep *keep = &s->work.at[s->queue[--count]];
 
-        if (!follows(s, keep))
+        if (s->variables[s->index_of[keep->position]].may_be_free || !follows(s, keep))
             continue;
         s->keeps->values[keep->position] = AB_VALUE_FREE;
         s->term.at[s->term.count++] = ab_setting(keep->position, AB_VALUE_OPEN);
@@ -262,6 +262,8 @@ ab_trap_simplify(struct ab_trap_search *s, const uint32_t *settings, size_t coun
     if (!propagate(s))
         return false;
     compact(s);
+    if (s->residuals != NULL) /* a follower that oscillates adds states, so it stays */
+        ab_trap_find_free_variables(s);
     drop_followers(s);
     link_variables(s);
     if (ab_dd_ok(dd))

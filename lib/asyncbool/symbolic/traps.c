@@ -50,16 +50,21 @@ export_keeps(struct ab_keeps *keeps, struct ab_traps *traps)
 }
 
 static void
-solve(struct ab_keeps *keeps, ab_trap_kind kind, double steps, struct ab_traps *traps)
+solve(struct ab_keeps *keeps, struct ab_trap_query query, double steps, struct ab_traps *traps)
 {
+    struct ab_residuals *residuals = query.leave_residuals ? &traps->residuals : NULL;
+
     keeps->dd.budget = steps < 0x1p62 ? (uint64_t)BASE_MAX(steps, 0) : UINT64_MAX;
-    if (kind == AB_TRAP_MAXIMAL) {
+    if (query.kind == AB_TRAP_MAXIMAL) {
         traps->sum = find_maximal(keeps, &traps->graph);
         return;
     }
     export_keeps(keeps, traps);
     if (ab_dd_ok(&keeps->dd))
-        traps->sum = ab_trap_search_run(keeps, kind, &traps->graph);
+        traps->sum = ab_trap_search_run(keeps, query.kind, &traps->graph, residuals);
+    if (residuals != NULL)
+        residuals->nodes = ab_dd_export(&keeps->dd, residuals->keeps.at, residuals->keeps.count,
+                                        &residuals->node_count);
 }
 
 /* Even one rule's diagram can be vast in a poor order of the variables, so orders take turns. */
@@ -77,8 +82,9 @@ search(ab_context *ctx, const ab_network *network, struct ab_trap_query query,
         ab_schedule_open(ctx, &schedule, &traps->encoding, &keeps.dd);
         ab_status made = ab_keeps_make(&keeps, network, query.start, &traps->encoding);
         if (made == AB_OK)
-            solve(&keeps, query.kind, schedule.left, traps);
+            solve(&keeps, query, schedule.left, traps);
         ab_status status = keeps.dd.status;
+        traps->steps += (double)keeps.dd.steps;
         ab_keeps_clear(&keeps);
         ab_schedule_close(&schedule, &keeps.dd);
         if (made != AB_ERR_TOO_LARGE || schedule.left <= 0)
@@ -132,6 +138,9 @@ ab_traps_free(struct ab_traps *traps)
     ab_count_clear(&traps->count);
     ab_encoding_clear(&traps->encoding);
     ab_trap_graph_clear(&traps->graph);
+    base_free(traps->residuals.at);
+    base_free(traps->residuals.keeps.at);
+    base_free(traps->residuals.nodes);
     base_free(traps->keeps);
     base_free(traps->nodes);
     base_free(traps);

@@ -11,6 +11,9 @@ struct ab_trap_query {
     const char *within;    /* a trap space, or NULL for all states; it is not its own maximal one */
     const ab_start *start; /* resolved, or NULL; leaves out other values of the inputs */
     double steps;          /* the budget, in steps of the diagrams */
+
+    /* Find instead disjoint trap spaces that hold all attractors: see symbolic/residuals.h. */
+    bool leave_residuals;
 };
 
 /* Share it with base_retain(). */
@@ -20,6 +23,8 @@ struct ab_traps {
     struct ab_encoding encoding;
     struct ab_trap_graph graph;
     uint32_t sum;
+    struct ab_residuals residuals;
+    double steps; /* that it took */
 
     /* Unless they are maximal: two sets for each of the keeps, and the nodes that those index. */
     ab_set *keeps;
@@ -56,6 +61,9 @@ void ab_trap_reader_close(struct ab_trap_reader *reader);
 
 /* Fills `values` with the trap space of this number, and writes its pattern, not terminated. */
 void ab_trap_read(struct ab_trap_reader *reader, uint32_t number, char *pattern);
+
+/* The same for the one that holds a state, if they are disjoint and any does; otherwise another. */
+void ab_trap_read_around(struct ab_trap_reader *reader, const char *state, char *pattern);
 
 /* Whether a state is a fixed point that the query allows. Variable v is bit v % 64 of word v / 64.
  */
