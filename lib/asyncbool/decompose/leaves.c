@@ -187,7 +187,7 @@ solve_leaves(ab_context *ctx, struct ab_decomposition *d, bool all, double densi
     for (size_t i = 0; i < d->node_count; i++)
         weight += is_leaf(&d->nodes[i]) ? d->nodes[i].weight : 0;
     /* In a few large steps, so that analyses that share a cache mostly agree on it. */
-    for (; weight > 1; weight /= TOLERANCE_STEP)
+    while (weight * tolerance > AB_TOLERANCE / 2)
         tolerance /= TOLERANCE_STEP;
     d->solved_error = DBL_EPSILON * (double)(d->start.count + d->node_count + 1);
     for (size_t i = 0; i < d->node_count; i++) {

@@ -56,8 +56,10 @@ static ab_set
 weigh_leaf(struct weighted_count *c, const struct ab_subnetwork_node *node)
 {
     const struct ab_leaf *leaf = &node->leaf;
-    ab_set sum = leaf->probabilities != NULL ? AB_DD_FALSE : AB_DD_TRUE;
+    ab_set sum = AB_DD_FALSE;
 
+    if (leaf->probabilities == NULL)
+        return AB_DD_TRUE;
     for (uint32_t e = 0; e < leaf->cubes.count && ab_dd_poll(&c->dd); e++) {
         const uint64_t *cube = ab_state_set_state(&leaf->cubes, e);
         ab_set set = leaf->probabilities[e] > 0 ? AB_DD_TRUE : AB_DD_FALSE;
