@@ -18,7 +18,7 @@
 #define BRIEF_BUDGET 30e6
 
 /* Beyond that it is sized for this share of what the answer cost, which is often overrated. */
-#define BRIEF_SHARE 0.1
+#define BRIEF_SHARE 0.025
 
 /* A sample that may stop early begins with this share of its size. */
 #define FIRST_SHARE 0.125
