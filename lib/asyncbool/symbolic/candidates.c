@@ -240,7 +240,7 @@ search(struct ab_subnetwork *subnet, const uint32_t *member_at, ab_set *scratch,
 
     find_interactions(subnet, member_at, &graph);
     if (ab_dd_ok(dd))
-        dd->status = ab_digraph_cut_negative_loops(dd->ctx, &graph, cut);
+        dd->status = ab_digraph_cut_negative_loops(dd, &graph, cut);
     if (cut != NULL && ab_dd_ok(dd)) {
         ab_set states = one_way_fixed_points(subnet, cut, scratch);
         *fixed = at_rest(subnet, states, cut);

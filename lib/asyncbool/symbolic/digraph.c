@@ -3,6 +3,10 @@
 #include "base/memory.h"
 #include "symbolic/dd.h"
 
+enum {
+    VISITS_PER_STEP = 2 /* vertices and edges that take as long as a step of the diagrams */
+};
+
 void
 ab_digraph_clear(struct ab_digraph *graph)
 {
@@ -162,9 +166,19 @@ find_negative_loop(struct loop_search *s, const bool *cut)
     return found;
 }
 
-ab_status
-ab_digraph_cut_negative_loops(ab_context *ctx, const struct ab_digraph *graph, bool *cut)
+/* There is a search for each cut, so in a large module they can outweigh all the diagrams' work. */
+static ab_status
+charge_search(struct ab_dd *dd, const struct ab_digraph *graph)
 {
+    dd->steps += ((uint64_t)graph->count + graph->first[graph->count]) / VISITS_PER_STEP;
+    ab_dd_poll(dd);
+    return dd->status;
+}
+
+ab_status
+ab_digraph_cut_negative_loops(struct ab_dd *dd, const struct ab_digraph *graph, bool *cut)
+{
+    ab_context *ctx = dd->ctx;
     size_t n = graph->count, count = 0;
     uint32_t *chosen = BASE_NEW(ctx, uint32_t, n);
     struct loop_search s = {.graph = graph,
@@ -177,13 +191,13 @@ ab_digraph_cut_negative_loops(ab_context *ctx, const struct ab_digraph *graph, b
 
     for (uint32_t v; status == AB_OK && (v = find_negative_loop(&s, cut)) != AB_NO_VERTEX;) {
         cut[chosen[count++] = v] = true;
-        status = base_poll(ctx, 0);
+        status = charge_search(dd, graph);
     }
     /* Later cuts may have made an earlier one needless. */
     for (size_t i = count; status == AB_OK && i-- > 1;) {
         cut[chosen[i - 1]] = false;
         cut[chosen[i - 1]] = find_negative_loop(&s, cut) != AB_NO_VERTEX;
-        status = base_poll(ctx, 0);
+        status = charge_search(dd, graph);
     }
     ab_components_clear(&s.components);
     base_free(s.vertices);

@@ -2,7 +2,7 @@
 #ifndef SYMBOLIC_DIGRAPH_H
 #define SYMBOLIC_DIGRAPH_H
 
-#include "base/context.h"
+#include "symbolic/dd.h"
 
 #define AB_NO_VERTEX UINT32_MAX
 
@@ -31,8 +31,9 @@ void ab_components_clear(struct ab_components *components);
 void ab_components_find(const struct ab_digraph *graph, const bool *removed,
                         struct ab_components *components);
 
-/* Flags a minimal set of vertices that meets every negative loop. */
-ab_status ab_digraph_cut_negative_loops(ab_context *ctx, const struct ab_digraph *graph, bool *cut);
+/* Flags a minimal set of vertices that meets every negative loop, within the diagrams' budget. */
+ab_status ab_digraph_cut_negative_loops(struct ab_dd *dd, const struct ab_digraph *graph,
+                                        bool *cut);
 
 /* How to look for an order of the variables. */
 struct ab_ordering {
