@@ -3,6 +3,7 @@
 rule_scores.py NOISYSTATE MODEL.bnet FOLDER CASE      FOLDER is from `expression.py simulate`
 """
 
+import importlib
 import json
 import re
 import subprocess
@@ -11,8 +12,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from expression import Array, mixture, read_rules, regulators
+
+np = importlib.import_module("numpy")
 
 WRONG_SIGNS, SETTLED = 0.1, 0.95
 DECOYS, FEW_REGULATORS = 2, 4  # false edges for each gene with that few true ones
