@@ -1,8 +1,9 @@
 #' Attractors, their basins and their probabilities
 #'
 #' Finds where a network ends up, how likely each end is, and how many flips it takes. The answer
-#' is exact up to 28 variables, and beyond if the start reaches few states. Otherwise the
-#' attractors are still exact, and the probabilities come from a sample, with 95% intervals.
+#' is exact up to 28 variables, and beyond if the parts that decide it are small or the start
+#' reaches few states. Otherwise the attractors are still exact, and the probabilities come from a
+#' sample, with 95% intervals.
 #'
 #' @inheritParams load_network
 #' @inheritParams fix_variables

@@ -77,8 +77,9 @@ before an attractor is entered, how far off it may be, and a lower bound. The fi
 }
 \description{
 Finds where a network ends up, how likely each end is, and how many flips it takes. The answer
-is exact up to 28 variables, and beyond if the start reaches few states. Otherwise the
-attractors are still exact, and the probabilities come from a sample, with 95\% intervals.
+is exact up to 28 variables, and beyond if the parts that decide it are small or the start
+reaches few states. Otherwise the attractors are still exact, and the probabilities come from a
+sample, with 95\% intervals.
 }
 \examples{
 network <- load_network(example_file("apoptosis.bnet"))
