@@ -271,6 +271,41 @@ START_TEST(phenotypes_are_averaged_over_huge_attractors)
 }
 END_TEST
 
+/* Twelve races end in 4,096 equally likely attractors, so luck alone decides which come first. */
+START_TEST(the_luckiest_rows_hold_their_bounds)
+{
+    enum {
+        RACES = 12,
+        TOP = 10
+    };
+    char rules[1024] = "", zeros[2 * RACES + 1] = "";
+    ab_context *ctx = ab_context_new();
+    ab_network *network;
+    ab_start *start;
+
+    for (int i = 0; i < RACES; i++)
+        snprintf(rules + strlen(rules), sizeof rules - strlen(rules), "a%d, !b%d\nb%d, !a%d\n", i,
+                 i, i, i);
+    memset(zeros, '0', sizeof zeros - 1);
+    CHECK_OK(ctx, ab_network_parse(ctx, rules, strlen(rules), AB_FORMAT_AUTO, &network));
+    CHECK_OK(ctx, ab_start_parse(ctx, network, zeros, &start));
+    ab_options *options = sampling_options(ctx, (uint64_t)_i, 0.005);
+    ab_analysis *analysis;
+    ab_options_set_start(options, start);
+    CHECK_OK(ctx, ab_analyze(ctx, network, options, &analysis));
+    for (size_t a = 0; a < TOP; a++) {
+        double lower = ab_analysis_attractor_figure(analysis, a, AB_ATTRACTOR_LOWER);
+        ck_assert_double_gt(lower, 0);
+        ck_assert_double_le(lower, ldexp(1, -RACES));
+    }
+    ab_analysis_free(analysis);
+    ab_options_free(options);
+    ab_start_free(start);
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+END_TEST
+
 START_TEST(unfinished_trajectories_widen_the_bounds)
 {
     ab_context *ctx = ab_context_new();
@@ -372,6 +407,7 @@ add_tests(TCase *tests)
     tcase_add_test(tests, trap_spaces_stand_in_for_a_search_that_was_given_up);
     tcase_add_test(tests, intervals_cover_at_their_stated_rate);
     tcase_add_test(tests, phenotypes_are_averaged_over_huge_attractors);
+    tcase_add_loop_test(tests, the_luckiest_rows_hold_their_bounds, 0, 3);
     tcase_add_test(tests, unfinished_trajectories_widen_the_bounds);
     tcase_add_loop_test(tests, wide_states_flip_evenly, 0, 4);
     tcase_add_loop_test(tests, time_courses_match_the_exact_ones, 0, 8);

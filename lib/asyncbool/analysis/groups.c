@@ -75,12 +75,15 @@ ab_group_rows(ab_context *ctx, const struct ab_request *request, const double *h
     for (size_t g = 0; g < result->group_patterns.count; g++) {
         struct ab_estimate *sum = &result->groups[g].probability;
         double open = figures[AB_FIGURE_UNFINISHED], size = figures[AB_FIGURE_TRAJECTORIES];
-        if (hits == NULL)
-            *sum = ab_estimate_within(sum->value, figures[AB_FIGURE_ERROR_BOUND]);
-        else if ((double)result->listed_count == figures[AB_FIGURE_ATTRACTORS])
-            *sum = ab_estimate_share(sum->value, open, size);
-        else
-            *sum = ab_estimate_found_share(sum->value, open, size);
+        double met = sum->value, error = figures[AB_FIGURE_ERROR_BOUND];
+        if (hits == NULL) {
+            *sum = ab_estimate_within(sum->value, error);
+            continue;
+        }
+        *sum = (double)result->listed_count == figures[AB_FIGURE_ATTRACTORS]
+                   ? ab_estimate_share(met, open, size)
+                   : ab_estimate_found_share(met, open, size);
+        *sum = ab_estimate_ranked(*sum, ab_top_lower_bound(met, size, 1), error);
     }
     return status;
 }

@@ -133,7 +133,7 @@ weigh_shares(const struct reduced_analysis *r, size_t phenotype)
         least = BASE_MIN(least, share);
         most = BASE_MAX(most, share);
     }
-    struct ab_estimate estimate = ab_decomposition_estimate(&r->decomposition, sum);
+    struct ab_estimate estimate = ab_decomposition_estimate(&r->decomposition, sum, false);
     return (struct ab_estimate){fmin(fmax(estimate.value, least), fmin(most, 1)),
                                 fmax(fmin(fmax(estimate.lower, least), most) - shares->error, 0),
                                 fmin(fmax(fmin(estimate.upper, most), least) + shares->error, 1)};
@@ -151,7 +151,7 @@ find_phenotypes(ab_context *ctx, struct reduced_analysis *r)
             result->phenotypes[i] = weigh_shares(r, i);
         } else {
             BASE_TRY(sum_phenotype(ctx, r, i, sums));
-            result->phenotypes[i] = ab_decomposition_estimate(&r->decomposition, sums[1]);
+            result->phenotypes[i] = ab_decomposition_estimate(&r->decomposition, sums[1], false);
         }
         if (!is_exact(r))
             *bound = BASE_MAX(*bound, ab_estimate_error(result->phenotypes[i]));
@@ -264,7 +264,7 @@ sum_groups(ab_context *ctx, struct reduced_analysis *r, enum ab_budget budget)
         base_names_clear(&result->group_patterns);
     for (size_t i = 0; i < result->group_patterns.count; i++)
         result->groups[i].probability =
-            ab_decomposition_estimate(&r->decomposition, r->group_sums[i]);
+            ab_decomposition_estimate(&r->decomposition, r->group_sums[i], true);
     return status;
 }
 

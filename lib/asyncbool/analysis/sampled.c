@@ -389,7 +389,7 @@ fill_rows(ab_context *ctx, const struct ab_sampled_analysis *s, ab_attractor_est
         if (estimate != NULL) {
             row->probability = estimate(job, cube);
         } else {
-            row->probability = ab_strata_estimate(&s->strata, tally, e);
+            row->probability = ab_strata_ranked_estimate(&s->strata, tally, e);
             *bound = BASE_MAX(*bound, ab_estimate_error(row->probability));
             hits[count] = (double)endpoint->hits;
         }

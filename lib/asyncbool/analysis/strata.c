@@ -190,3 +190,17 @@ ab_strata_estimate(const struct ab_strata *strata, const struct ab_tally *tally,
     return (struct ab_estimate){value, BASE_MIN(probability * share.lower, value),
                                 BASE_MAX(probability * share.upper, value)};
 }
+
+struct ab_estimate
+ab_strata_ranked_estimate(const struct ab_strata *strata, const struct ab_tally *tally,
+                          uint32_t endpoint)
+{
+    const struct ab_stratum *stratum = &strata->strata[strata->of[endpoint]];
+    struct ab_estimate estimate = ab_strata_estimate(strata, tally, endpoint);
+
+    if (has_one_attractor(strata, stratum))
+        return estimate;
+    double share = ab_top_lower_bound((double)tally->endpoints[endpoint].hits,
+                                      stratum->trajectories, stratum->probability);
+    return ab_estimate_ranked(estimate, stratum->probability * share, strata->error);
+}

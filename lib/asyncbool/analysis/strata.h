@@ -55,4 +55,8 @@ bool ab_strata_decide(const struct ab_strata *strata, uint32_t endpoint);
 struct ab_estimate ab_strata_estimate(const struct ab_strata *strata, const struct ab_tally *tally,
                                       uint32_t endpoint);
 
+/* The same for a row of a list that is sorted by probability. */
+struct ab_estimate ab_strata_ranked_estimate(const struct ab_strata *strata,
+                                             const struct ab_tally *tally, uint32_t endpoint);
+
 #endif

@@ -116,9 +116,12 @@ struct ab_attractor_sum {
 struct ab_estimate ab_decomposition_attractor(struct ab_decomposition *decomposition,
                                               const uint64_t *cube, struct ab_attractor_sum *sum);
 
-/* The interval of a sum, in which each attractor may count with any share from 0 to 1. */
+/*
+ * The interval of a sum, in which each attractor may count with any share from 0 to 1. A `ranked`
+ * sum is a row of a list that is sorted by probability.
+ */
 struct ab_estimate ab_decomposition_estimate(const struct ab_decomposition *decomposition,
-                                             struct ab_attractor_sum sum);
+                                             struct ab_attractor_sum sum, bool ranked);
 
 /* Called with a '0', '1' or '*' for each condition: it is never, always or sometimes true. */
 typedef ab_status (*ab_sum_task)(ab_context *ctx, void *job, const char *verdicts,

@@ -13,7 +13,8 @@ settle_bounds(const struct ab_decomposition *d, struct ab_estimate estimate)
 }
 
 static struct ab_estimate
-outcome_of(const struct ab_leaf *leaf, const uint64_t *cube, size_t words, uint64_t *key)
+outcome_of(const struct ab_leaf *leaf, double chance, const uint64_t *cube, size_t words,
+           uint64_t *key)
 {
     for (size_t w = 0; w < words; w++) {
         key[words + w] = cube[words + w] & leaf->members[w];
@@ -23,8 +24,10 @@ outcome_of(const struct ab_leaf *leaf, const uint64_t *cube, size_t words, uint6
     double share = outcome != AB_NO_STATE ? leaf->probabilities[outcome] : 0;
     if (leaf->trajectories == 0)
         return (struct ab_estimate){share, share, share};
-    return ab_estimate_share(round(share * leaf->trajectories), leaf->unfinished,
-                             leaf->trajectories);
+    double hits = round(share * leaf->trajectories);
+    struct ab_estimate estimate = ab_estimate_share(hits, leaf->unfinished, leaf->trajectories);
+    estimate.lower = ab_top_lower_bound(hits, leaf->trajectories, chance);
+    return estimate;
 }
 
 static const struct ab_factorisation *
@@ -64,7 +67,7 @@ ab_decomposition_attractor(struct ab_decomposition *d, const uint64_t *cube,
             count = push_children(d, level, count);
             continue;
         }
-        struct ab_estimate share = outcome_of(&node->leaf, cube, d->words, d->key);
+        struct ab_estimate share = outcome_of(&node->leaf, chance, cube, d->words, d->key);
         product = (struct ab_estimate){product.value * share.value, product.lower * share.lower,
                                        product.upper * share.upper};
         sampled |= node->leaf.trajectories > 0;
@@ -75,7 +78,8 @@ ab_decomposition_attractor(struct ab_decomposition *d, const uint64_t *cube,
 }
 
 struct ab_estimate
-ab_decomposition_estimate(const struct ab_decomposition *d, struct ab_attractor_sum sum)
+ab_decomposition_estimate(const struct ab_decomposition *d, struct ab_attractor_sum sum,
+                          bool ranked)
 {
     struct ab_estimate estimate = {sum.value, sum.value, sum.value};
 
@@ -83,6 +87,8 @@ ab_decomposition_estimate(const struct ab_decomposition *d, struct ab_attractor_
         double hits = BASE_MAX(sum.value - sum.solved, 0) * d->density;
         struct ab_estimate share =
             ab_estimate_share(hits, d->open * d->density, d->sampled * d->density);
+        if (ranked)
+            share.lower = ab_top_lower_bound(hits, d->sampled * d->density, d->sampled);
         estimate.lower = sum.solved + d->sampled * share.lower;
         estimate.upper = sum.solved + d->sampled * share.upper;
     }

@@ -106,7 +106,7 @@ write_endpoints(ab_context *ctx, struct ab_answer *answer, const struct ab_sampl
                    AB_COLUMN_IF(sampled, "error_bound"));
     for (size_t i = 0; i < listed && w->status == AB_OK; i++) {
         uint32_t e = (uint32_t)answer->order.keys[i].row;
-        struct ab_estimate probability = ab_strata_estimate(&s->strata, &s->tally, e);
+        struct ab_estimate probability = ab_strata_ranked_estimate(&s->strata, &s->tally, e);
         double error = read_shares(&s->shares, e, width, rows + i * width);
         ab_put_text(w, ab_endpoint_pattern(answer, &s->tally, e));
         ab_put_count(w, s->tally.endpoints[e].size, s->tally.endpoints[e].digits);

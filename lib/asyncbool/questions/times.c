@@ -189,7 +189,7 @@ from_sample(ab_context *ctx, struct ab_answer *answer, struct ab_sampled_analysi
     for (size_t i = 0; i < listed && w->status == AB_OK; i++) {
         uint32_t e = (uint32_t)answer->order.keys[i].row;
         ab_put_text(w, ab_endpoint_pattern(answer, &s->tally, e));
-        ab_put_estimate(w, ab_strata_estimate(&s->strata, &s->tally, e));
+        ab_put_estimate(w, ab_strata_ranked_estimate(&s->strata, &s->tally, e));
         put_durations(w, s, e, &each[e], most);
     }
     ab_field_unlisted(answer, s, listed);

@@ -60,23 +60,40 @@ ab_estimate_found_share(double hits, double open, double trials)
 }
 
 /*
- * The same for a list that shows the most often hit of very many things, which are also the
- * luckiest. A lower bound may fail with a chance of 5% times the share, so that all hold together.
+ * The lower bound for a list that shows the most often hit of very many things, which are also the
+ * luckiest. It may fail with a chance of 5% times the thing's probability, so that all hold
+ * together. The trials stand for a `part` of all probability.
  */
-static inline struct ab_estimate
-ab_estimate_top_share(double hits, double open, double trials)
+static inline double
+ab_top_lower_bound(double hits, double trials, double part)
 {
-    struct ab_estimate estimate = ab_estimate_found_share(hits, open, trials);
-    double seen = (hits - 0.5) / trials, low = 0, high = hits > 1 ? fmin(estimate.lower, seen) : 0;
+    double seen = (hits - 0.5) / trials, low = 0;
+    double high = hits > 1 ? fmin(ab_lower_bound(hits - 1, trials - 1), seen) : 0;
 
     /* The root of the binomial deviance is close to normal, far into the tail. */
     for (int i = 0; i < AB_BISECTIONS && high > 0; i++) {
         double share = (low + high) / 2;
         double deviance = seen * log(seen / share) + (1 - seen) * log((1 - seen) / (1 - share));
-        bool excluded = erfc(sqrt(trials * fmax(deviance, 0))) / 2 <= 0.05 * fmin(share, 0.5);
-        *(excluded ? &low : &high) = share;
+        double chance = erfc(sqrt(trials * fmax(deviance, 0))) / 2;
+        *(chance <= 0.05 * fmin(part * share, 0.5) ? &low : &high) = share;
     }
-    estimate.lower = low;
+    return low;
+}
+
+static inline struct ab_estimate
+ab_estimate_top_share(double hits, double open, double trials)
+{
+    struct ab_estimate estimate = ab_estimate_share(hits, open, trials);
+
+    estimate.lower = ab_top_lower_bound(hits, trials, 1);
+    return estimate;
+}
+
+/* Widens an estimate down to `top_lower`, though not past the `error` that holds for any row. */
+static inline struct ab_estimate
+ab_estimate_ranked(struct ab_estimate estimate, double top_lower, double error)
+{
+    estimate.lower = BASE_MIN(estimate.lower, BASE_MAX(top_lower, estimate.value - error));
     return estimate;
 }
 
