@@ -72,7 +72,8 @@ def test_pkg_config_needs_only_what_the_development_package_brings(name):
     required = run("pkg-config", "--print-requires", "--print-requires-private", name).split()
     control = (ROOT / "debian" / "control").read_text()
     package = control.split(f"Package: lib{name}-dev")[1].split("Description:")[0]
-    assert [each for each in required if f"lib{each.removeprefix('lib')}" not in package] == []
+    debian = ["zlib1g" if each == "zlib" else f"lib{each.removeprefix('lib')}" for each in required]
+    assert [each for each in debian if each not in package] == []
 
 
 def test_versions_agree(name, tmp_path):
