@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from harness import ASYNCBOOL, Bench, Model, Ratio, random_model
+from harness import ASYNCBOOL, Bench, Cell, Model, Ratio, random_model
 
 from areas import interfaces
 
@@ -37,7 +37,7 @@ def questions(bench: Bench) -> None:
             case = interfaces.Case(question, model.name, model.path, variable)
             seconds = interfaces.compare(replace(bench, repeat=1), case)
             peak = bench.once(*interfaces.command_of(case)).peak
-            ratios: list[object] = [Ratio(*pair) for pair in zip(seconds, analysis, strict=False)]
+            ratios: list[Cell] = [Ratio(*pair) for pair in zip(seconds, analysis, strict=False)]
             table.add(model.name, question, *seconds, peak >> 20, *(ratios or [""] * len(seconds)))
             analysis = analysis or seconds
     table.close()

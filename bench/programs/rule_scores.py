@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from expression import Array, mixture, read_rules, regulators
+from expression import Array, Generator, mixture, read_rules, regulators
 
 np = importlib.import_module("numpy")
 
@@ -62,7 +62,7 @@ def majority_tables(path: Path, wiring: Wiring) -> dict[str, Array]:
     return tables
 
 
-def vary(wiring: Wiring, rng: np.random.Generator) -> dict[str, Wiring]:
+def vary(wiring: Wiring, rng: Generator) -> dict[str, Wiring]:
     variants: dict[str, Wiring] = {"signed": wiring, "wrong": {}, "unsigned": {}, "decoys": {}}
     for gene, signs in wiring.items():
         flips = rng.random(len(signs)) < WRONG_SIGNS
