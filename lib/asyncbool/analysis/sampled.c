@@ -491,8 +491,8 @@ warn_of_shortfall(ab_context *ctx, const struct ab_sampled_analysis *s)
         result->status = AB_ERR_TOO_LARGE;
     if ((s->shares.unmixed || s->shares.noisy) && s->tally.unfinished == 0)
         return base_warn(ctx,
-                         "an attractor changes too slowly for runs to show a phenotype's share of "
-                         "time in it, so its probability may be off by %.2g; %s",
+                         "an attractor changes too slowly for runs to show the shares of "
+                         "time in it, so a probability may be off by %.2g; %s",
                          bound, advice);
     return base_warn(
         ctx,
