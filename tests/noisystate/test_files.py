@@ -159,6 +159,7 @@ def test_without_a_wiring_the_names_must_show_the_genes(files):
         (join(named(lambda s, t: f"GSM{s}{t:02}")), "order was taken for time"),
         (DATA_FORMS["time starts again"], "used to tell 3 series apart"),
         (DATA_FORMS["headers renamed by pandas"], "taken for replicates"),
+        (join(named(lambda s, t: f"T{t}.{s + 1}")), '"T0.1" was taken for a decimal'),
         (DATA + "2,11,1,1,1,1,1\n", "same time, such as 36 and 37"),
         (join(named(lambda s, t: f"day{s}_{t}h")), 'two times in "day0_0h", 0h was taken'),
         (join(named(lambda s, t: f"{s}{'x' * (t == 5)}_{t}h")), 'of "0x_5h" has only 1'),

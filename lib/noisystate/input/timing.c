@@ -113,6 +113,22 @@ try_names(ns_context *ctx, struct ns_timing *timing, size_t label)
     return NS_OK;
 }
 
+/* Such as T0.1, T0.2, T1.1 and T1.2, whose decimals may well number the replicates. */
+static bool
+may_number_replicates(const ns_context *ctx, const struct ns_timing *timing)
+{
+    const ns_data *data = timing->data;
+
+    for (size_t s = 0; s < data->samples; s++) {
+        const char *name = ns_data_label(data, timing->name_label, s);
+        struct ns_moment moment;
+        if (name[stem_length(name)] == '\0' ||
+            !read_name(ctx, timing, timing->name_label, s, &moment) || name[moment.end] != '\0')
+            return false;
+    }
+    return !are_evenly_spaced(ctx, data, timing->name_label);
+}
+
 static ns_status
 note_names(ns_context *ctx, const struct ns_timing *timing)
 {
@@ -124,6 +140,11 @@ note_names(ns_context *ctx, const struct ns_timing *timing)
                               "of the two times in \"%s\", %.*s was taken for the time, and the "
                               "other to name the series",
                               first, (int)(moment.end - moment.start), first + moment.start));
+    if (may_number_replicates(ctx, timing))
+        return ns_data_note(ctx, timing->data,
+                            "the end of \"%s\" was taken for a decimal of its time; if it numbers "
+                            "a replicate, write _rep in place of the point",
+                            first);
     if (!timing->is_renamed)
         return NS_OK;
     return ns_data_note(ctx, timing->data,
