@@ -93,6 +93,21 @@ def test_a_marker_is_on_in_a_type_with_a_fifth_of_the_top_count(tmp_path):
     assert sum(state != (rate > 0) for state, rate in zip(states, rates, strict=True)) < 12
 
 
+def test_one_huge_count_does_not_turn_a_gene_off(tmp_path):
+    case = cells(8, lambda state, g, depth, rng: poisson(rng, depth * (0.05 + 8 * state)))
+    case.values[3][0] = 5000
+    states = column(infer(case, tmp_path), 0)
+    assert sum(state != row[0] for state, row in zip(states, case.truth, strict=True)) < 12
+
+
+@pytest.mark.parametrize("background", [0.5, 15])
+def test_two_distant_levels_with_proportional_noise(tmp_path, background):
+    def measure(state, gene, depth, rng):
+        return round((800 if state else background) * rng.lognormvariate(0, 0.45))
+
+    assert infer(cells(9, measure), tmp_path).error < 0.2
+
+
 @pytest.fixture
 def scores():
     """A gene with three modes, one with a rare second mode, and one skewed hump."""

@@ -28,6 +28,8 @@
 #define CLEAR_RATE 2.0      /* molecules over the background, that show a gene to be expressed */
 #define PLATEAU                                                                                    \
     0.6 /* the share of a gene's expressed samples, that shows it to have one high level */
+#define OUTLYING_RATE 16.0 /* times the rate of all the lower counts */
+#define OUTLYING_SHARE 0.02
 #define LEAST_DISPERSION 0.01
 #define MOST_DISPERSION 2.0
 #define LEAST_END_SHARE 0.02
@@ -365,15 +367,25 @@ start_levels(const struct ns_grades *grades, size_t gene)
         own->low = fmin(own->low, MOST_LOW_VALUE / 2 * own->high);
 }
 
-/* A count that is picked by its size is 1 above its rate on average, whatever the zeros. */
+/*
+ * A count that is picked by its size is 1 above its rate on average, whatever the zeros. A few huge
+ * counts are left out where the others show expression, or those would all pass for the background.
+ */
 static void
 start_rates(const struct ns_grades *grades, size_t gene)
 {
     struct ns_gene_grades *own = &grades->genes[gene];
     const struct ns_bin *bin = ns_gene_bins(grades->bins, gene);
-    double first = NS_TINY, second = 0;
+    double first = NS_TINY, second = 0, expressed = 0;
+    double left = grades->bins->problem->moments[gene].count;
 
     for (size_t b = NS_ZERO_BIN + 1; b < ns_bin_count(grades->bins, gene); b++) {
+        double rate = second / first;
+        if (rate > CLEAR_RATE && bin[b].mean > OUTLYING_RATE * rate * fmax(bin[b].depth, 1) &&
+            left <= fmax(OUTLYING_SHARE * expressed, 1))
+            break;
+        left -= bin[b].size;
+        expressed += bin[b].mean > 0 ? bin[b].size : 0;
         first += bin[b].size * bin[b].mean;
         second += bin[b].size * bin[b].mean * (bin[b].mean - 1) / bin[b].depth;
     }

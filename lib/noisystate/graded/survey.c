@@ -12,6 +12,12 @@
 #define MOST_SPARSE_COUNT 30.0 /* beyond such levels, sampling is not what limits counts */
 #define SMALL_COUNT 3.0
 
+/* Two equal bands of a gene's expressed level, and by how much a tail fills the upper one more. */
+#define LOWER_BAND 0.2
+#define UPPER_BAND 0.45
+#define BAND_REACH 0.05
+#define TAIL_RATIO 2.0
+
 enum {
     SURVEYED_SAMPLES = 4096,
     DEPTH_GENES = 50 /* with fewer, a sample's total tells its states rather than its depth */
@@ -24,9 +30,36 @@ struct powers {
 
 struct overview {
     double values, zeros, floor, largest;
+    double strays; /* between the floor and the lower band */
+    double lower_band, upper_band;
     double genes, wide_genes, abundant_genes;
     bool has_fractions, has_small_counts;
 };
+
+static void
+add_height(const struct powers *own, double value, struct overview *overview)
+{
+    double height = own->second > 0 ? value * own->first / own->second : NAN;
+
+    overview->floor += height < FLOOR_HEIGHT;
+    overview->strays += height >= FLOOR_HEIGHT && height <= LOWER_BAND - BAND_REACH;
+    overview->lower_band += fabs(height - LOWER_BAND) < BAND_REACH;
+    overview->upper_band += fabs(height - UPPER_BAND) < BAND_REACH;
+}
+
+/*
+ * Genes in transit pass through both bands. Values in the upper one alone are the tail of noise
+ * that grows with the level, and a cut half way would call them off. But logarithms would call
+ * stray values on, unless these are the tail of a floor above zero.
+ */
+static bool
+has_proportional_noise(const struct overview *overview)
+{
+    double strays = fmax(overview->strays - (overview->floor - overview->zeros), 0);
+
+    return 2 * overview->wide_genes > overview->genes ||
+           overview->upper_band > TAIL_RATIO * (overview->lower_band + strays);
+}
 
 static ns_status
 take_overview(ns_context *ctx, const struct ns_problem *problem, struct powers *powers,
@@ -53,8 +86,7 @@ take_overview(ns_context *ctx, const struct ns_problem *problem, struct powers *
     }
     for (size_t s = 0; s < data->samples; s += stride)
         for (size_t g = 0; g < problem->genes; g++)
-            overview->floor += data->values[s * problem->genes + g] * powers[g].first <
-                               FLOOR_HEIGHT * powers[g].second;
+            add_height(&powers[g], data->values[s * problem->genes + g], overview);
     for (size_t g = 0; g < problem->genes; g++) {
         const struct powers *own = &powers[g];
         overview->genes += own->first > 0;
@@ -122,7 +154,7 @@ ns_survey_values(ns_context *ctx, const struct ns_problem *problem, struct ns_su
         powers != NULL ? take_overview(ctx, problem, powers, &overview) : NS_ERR_NO_MEMORY;
     base_free(powers);
     BASE_TRY(status);
-    survey->needs_logs = overview.largest > LARGEST_LOG && 2 * overview.wide_genes > overview.genes;
+    survey->needs_logs = overview.largest > LARGEST_LOG && has_proportional_noise(&overview);
     survey->has_floor = overview.floor > FLOOR_SHARE * overview.values && !survey->needs_logs;
     if (overview.zeros <= MANY_ZEROS * overview.values)
         return NS_OK;

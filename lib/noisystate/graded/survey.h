@@ -13,7 +13,7 @@ struct ns_normalisation {
 struct ns_survey {
     ns_measurement measurement;
     bool has_floor;    /* off is no expression, near 0, rather than a lower level */
-    bool needs_logs;   /* the expressed values spread over orders of magnitude */
+    bool needs_logs;   /* the expressed values' noise grows with their level */
     bool lacks_depths; /* too few genes for a sample's total to tell its depth */
     double *depths;    /* of each sample, for counts; 1 is typical */
     struct ns_normalisation normalisation;
