@@ -47,18 +47,35 @@ is_header_cell(const struct base_sheet *sheet, size_t row, size_t column, const 
     return sheet->row_count > row + 1;
 }
 
+static bool
+has_sign_words(const struct base_sheet *sheet, size_t header, size_t column)
+{
+    for (size_t r = header + 1; r < sheet->row_count; r++) {
+        const char *text = base_sheet_text(sheet, r, column);
+        if (ns_sign_of_word(text) != 0 || text[0] == '-')
+            return true;
+    }
+    return false;
+}
+
 static void
 find_sign_column(const struct base_sheet *sheet, size_t row, struct edge_layout *layout)
 {
+    size_t weight =
+        find_word(sheet, row, 0, " weight edgeweight edge value isedge correlation rho ");
+
     layout->sign = find_word(sheet, row, 0, " sign signs mor modeofregulation effect ");
-    if (layout->sign == NONE)
-        layout->sign = find_word(sheet, row, 0,
-                                 " mode type interaction interactiontype relation relationship"
-                                 " regulation ");
+    if (layout->sign == NONE) {
+        size_t kind = find_word(sheet, row, 0,
+                                " mode type interaction interactiontype relation relationship"
+                                " regulation ");
+        /* A type such as "direct" says nothing of the sign, which a weight beside it may. */
+        if (kind != NONE && (weight == NONE || has_sign_words(sheet, row, kind)))
+            layout->sign = kind;
+    }
     layout->names_signs = layout->sign != NONE;
-    if (layout->sign != NONE)
-        return;
-    layout->sign = find_word(sheet, row, 0, " weight edgeweight edge value isedge ");
+    if (layout->sign == NONE)
+        layout->sign = weight;
     if (layout->sign != NONE)
         return;
     layout->sign = find_word(sheet, row, 0, " isstimulation ");
@@ -111,13 +128,18 @@ int
 ns_sign_of_word(const char *text)
 {
     if (ns_cell_is_token(text, " + ") ||
-        ns_cell_is_word(text, " activates activate activation activator activating positive pos up"
-                              " promotes induces stimulates stimulation upregulates "))
+        ns_cell_is_word(text,
+                        " activates activate activation activator activating positive pos up"
+                        " promotes induces stimulates stimulation upregulates"
+                        " upregulatesactivity upregulatesquantity upregulatesquantitybyexpression"
+                        " upregulatesquantitybystabilization "))
         return 1;
     return -(ns_cell_is_token(text, " - -| --| \xE2\x88\x92 ") ||
              ns_cell_is_word(text, " inhibits inhibit inhibition inhibitor inhibiting represses"
                                    " repress repression repressor negative neg down"
-                                   " downregulates "));
+                                   " downregulates downregulatesactivity downregulatesquantity"
+                                   " downregulatesquantitybyrepression"
+                                   " downregulatesquantitybydestabilization "));
 }
 
 static bool
