@@ -245,7 +245,7 @@ START_TEST(intervals_hold_on_misleading_networks)
         m.tolerance = fmax(m.tolerance, 0.02);
         for (int i = 0; i < 2; i++)
             t.options[i] = model_options(t.ctx, &m, network, seed, i);
-        cover_all(&t, m.phenotypes[seed % 2], m.perturbations[seed % 2], seed / 2 % 2);
+        cover_all(&t, m.phenotypes[seed % 2], m.perturbations[seed % 2], (int)(seed / 2 % 2));
         ab_network_free(network);
     }
     conclude(&t, 0.8);
@@ -308,7 +308,7 @@ cover_network(struct trial *t, const ab_network *network, uint64_t seed)
     t->network = network;
     for (int i = 0; i < 2; i++)
         t->options[i] = options_with_class(t->ctx, network, seed, i, 2);
-    cover_all(t, phenotype, change, seed % 2);
+    cover_all(t, phenotype, change, (int)(seed % 2));
     check_slope(t->ctx, network, phenotype);
 }
 

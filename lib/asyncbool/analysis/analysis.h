@@ -59,11 +59,11 @@ ab_status ab_analyze_graph(ab_context *ctx, const struct ab_request *request,
 ab_status ab_analyze_by_sample(ab_context *ctx, struct ab_request *request);
 
 /* Makes room for the rows and their patterns, and leaves every figure in them NaN. */
-ab_status ab_findings_make_rows(ab_context *ctx, struct ab_findings *analysis, size_t count,
+ab_status ab_findings_make_rows(ab_context *ctx, struct ab_findings *findings, size_t count,
                                 size_t variables);
 
 /* Sets a count from its value and, from 2^53, its digits. */
-ab_status ab_findings_set_count(ab_context *ctx, struct ab_findings *analysis, ab_figure figure,
+ab_status ab_findings_set_count(ab_context *ctx, struct ab_findings *findings, ab_figure figure,
                                 double value, const char *digits);
 ab_status ab_listed_set_count(ab_context *ctx, struct ab_listed *listed, ab_attractor_figure figure,
                               double value, const char *digits);

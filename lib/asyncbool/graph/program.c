@@ -102,15 +102,16 @@ ab_program_compile(ab_context *ctx, const ab_network *network, const struct ab_l
     *program = (struct ab_program){.input_count = input_count,
                                    .register_count = 1 + input_count,
                                    .output_count = output_count};
-    if (compiler.last_use && compiler.operand && compiler.free_list && variable_operand) {
+    bool made = compiler.last_use && compiler.operand && compiler.free_list && variable_operand;
+    if (made) {
         for (uint32_t v = 0; v < network->variable_count; v++)
             variable_operand[v] = network->variables[v].fixed == 1 ? AB_TRUE : AB_FALSE;
         for (uint32_t i = 0; i < input_count; i++)
             variable_operand[inputs[i]] = 2 * (1 + i);
         program->code = BASE_NEW(ctx, struct ab_instruction, find_uses(&compiler, outputs));
         program->outputs = BASE_NEW(ctx, ab_literal, output_count);
+        made = program->code != NULL && program->outputs != NULL;
     }
-    bool made = program->code != NULL && program->outputs != NULL;
     if (made)
         translate(&compiler, variable_operand, outputs);
     else

@@ -17,9 +17,9 @@ struct ns_options {
     unsigned steps;
     double low, high, noise;
     double eta, tau;
-    bool steady;
     struct ns_threshold *thresholds;
     size_t threshold_count, threshold_capacity;
+    bool steady;
 
     /* For tests and benchmarks: one sample at a time, with Gaussian noise and no second thoughts.
      */
