@@ -24,8 +24,8 @@
 #'   \item{state_distribution}{The `places` where the network is after some flips.}
 #'   \item{response_at}{For each of the `times` of a switch, the `probabilities` of the
 #'     `attractors` that follow it.}
-#'   \item{network_info}{The `inputs`, the signed `interactions`, the `species`, and what an analysis
-#'     would cost.}
+#'   \item{network_info}{The `inputs`, the signed `interactions`, the `species`, and what an
+#'     analysis would cost.}
 #' @examples
 #' network <- load_network(example_file("apoptosis.bnet"))
 #' times(network, fix = c(TNF = 0))
@@ -99,8 +99,8 @@ network_info <- function(network, fix = NULL, ...) {
 #' @param kind `"minimal"`; `"maximal"`, for the largest other than the whole state space; or
 #'   `"fixed"`, for the fixed points alone.
 #' @param limit The most to list; `Inf` for all.
-#' @return A list with `trap_space_count`, `partial`, and the data frame `trap_spaces`. Its `pattern`
-#'   has a digit for each variable, or `*` for a free one.
+#' @return A list with `trap_space_count`, `partial`, and the data frame `trap_spaces`. Its
+#'   `pattern` has a digit for each variable, or `*` for a free one.
 #' @examples
 #' network <- load_network(example_file("apoptosis.bnet"))
 #' trap_spaces(network)

@@ -89,7 +89,8 @@ finish_screen <- function(pointer, rank) {
   on.exit(.Call(c_pointer_release, pointer))
   found <- native("read_screen", list(screen = pointer, rank = rank), progress = FALSE)
   found[c("baseline", "rows")] <- list(
-    by_phenotype(found$rows[1, ], found$phenotypes), by_phenotype(found$rows[-1, ], found$phenotypes)
+    by_phenotype(found$rows[1, ], found$phenotypes),
+    by_phenotype(found$rows[-1, ], found$phenotypes)
   )
   as_result(found, "screen")
 }
@@ -100,9 +101,10 @@ by_phenotype <- function(table, names) {
   figures <- lapply(c(probability = 1, lower = 2, upper = 3, change = 4), function(figure) {
     as.double(t(table[1 + figure + 4 * (seq_along(names) - 1)]))
   })
+  message <- replace(table$message, is.na(table$message), "")
   list2DF(c(
     list(perturbation = table$perturbation[rows], phenotype = rep(names, nrow(table))), figures,
-    list(state = table$state[rows], message = replace(table$message, is.na(table$message), "")[rows])
+    list(state = table$state[rows], message = message[rows])
   ))
 }
 

@@ -148,8 +148,8 @@ w, and to \code{classes} of weights.}
 \item{state_distribution}{The \code{places} where the network is after some flips.}
 \item{response_at}{For each of the \code{times} of a switch, the \code{probabilities} of the
 \code{attractors} that follow it.}
-\item{network_info}{The \code{inputs}, the signed \code{interactions}, the \code{species}, and what an analysis
-would cost.}
+\item{network_info}{The \code{inputs}, the signed \code{interactions}, the \code{species}, and what an
+analysis would cost.}
 }
 \description{
 Each takes a network and a start, and the library chooses how to answer: exactly, or from a

@@ -29,8 +29,8 @@ is reached. Otherwise that is an error.}
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
 }
 \value{
-A list with \code{trap_space_count}, \code{partial}, and the data frame \code{trap_spaces}. Its \code{pattern}
-has a digit for each variable, or \code{*} for a free one.
+A list with \code{trap_space_count}, \code{partial}, and the data frame \code{trap_spaces}. Its
+\code{pattern} has a digit for each variable, or \code{*} for a free one.
 }
 \description{
 A trap space gives values to some variables, which then keep them whatever the others do. Each

@@ -22,12 +22,13 @@ test_that("an interrupt or an error during the work stops it, and frees its memo
   resident <- function() scan("/proc/self/statm", quiet = TRUE)[2] * 4096
   skip_if_not(file.exists("/proc/self/statm"))
   interrupt <- function(stage, fraction) tools::pskill(Sys.getpid(), tools::SIGINT)
+  whole_graph <- function(progress) analyze(large, engine = "explicit", progress = progress)
   stop_once <- function() {
-    outcome <- tryCatch(analyze(large, progress = interrupt), interrupt = function(e) "interrupted")
+    outcome <- tryCatch(whole_graph(interrupt), interrupt = function(e) "interrupted")
     expect_equal(outcome, "interrupted")
     calls <- 0
     fail_later <- function(stage, fraction) if ((calls <<- calls + 1) > 1) stop("from R")
-    expect_error(analyze(large, progress = fail_later), "from R")
+    expect_error(whole_graph(fail_later), "from R")
   }
   stop_once()
   before <- resident()
