@@ -114,6 +114,19 @@ AB_API AB_MUST_CHECK ab_status ab_ask_matrix(ab_context *ctx, const ab_network *
                                              const ab_options *options, const char *path,
                                              ab_result **out);
 
+/**
+ * The interactions, loops and rules at work in a region (operational.h). The result's network is
+ * the reduced one. Name the region in one way, and give NULL or AB_NO_COMPONENT for the others.
+ *
+ * @param states     All that these states reach: a pattern, or values for some variables.
+ * @param attractor  With a start or an engine in the options, one of ab_graph_find()'s graph.
+ * @param component  All that this component of that graph reaches.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_operational(ab_context *ctx, const ab_network *network,
+                                                  const ab_options *options, const char *states,
+                                                  const char *attractor, uint32_t component,
+                                                  ab_result **out);
+
 /** Where the choice between two attractors is made (decision.h). */
 AB_API AB_MUST_CHECK ab_status ab_ask_decision(ab_context *ctx, const ab_network *network,
                                                const ab_options *options, const char *first,
@@ -148,6 +161,17 @@ AB_API AB_MUST_CHECK ab_status ab_ask_interventions(ab_context *ctx, const ab_ne
 AB_API AB_MUST_CHECK ab_status ab_graph_find(ab_context *ctx, const ab_network *network,
                                              const ab_options *options, ab_graph **out);
 
+/** The operational graph of ab_ask_operational(), to draw it or to read it part by part. */
+AB_API AB_MUST_CHECK ab_status ab_operational_find(ab_context *ctx, const ab_network *network,
+                                                   const ab_options *options, const char *states,
+                                                   const char *attractor, uint32_t component,
+                                                   ab_operational **out);
+
+/** The switch of ab_ask_response(), to repeat it with other weights at less cost. */
+AB_API AB_MUST_CHECK ab_status ab_switch_find(ab_context *ctx, const ab_network *network,
+                                              const ab_options *options, const char *assignments,
+                                              int hold, ab_switch **out);
+
 /**
  * The tables of ab_ask_attractors(), for up to @p most attractors after the cursor's. It moves on,
  * so that further calls read a list of any length. Only the first call gives the groups.
@@ -168,7 +192,7 @@ AB_API AB_MUST_CHECK ab_status ab_switch_result(ab_context *ctx, const ab_switch
                                                 const ab_options *options, uint64_t steps,
                                                 ab_result **out);
 
-/** An operational graph's interactions, loops and smallest sets. */
+/** The tables of ab_ask_operational(), for an operational graph that is found already. */
 AB_API AB_MUST_CHECK ab_status ab_operational_result(ab_context *ctx,
                                                      const ab_operational *operational,
                                                      ab_result **out);

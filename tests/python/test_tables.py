@@ -5,6 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
+import scipy.io
 from models import APOPTOSIS
 
 import asyncbool
@@ -77,3 +78,28 @@ def test_a_switch_by_time_and_a_phenotype_have_their_closed_forms(engine):
     ranked = network.sensitivity(phenotype="x", start="100", engine=engine)
     assert ranked.tables["sensitivities"]["up"].max() == pytest.approx(0.25)
     assert (ranked.trajectories > 0) == (engine == "sampling")
+
+
+def test_tables_of_all_states_agree_with_the_arrays(model, tmp_path):
+    chain, lumped = model.chain(), model.chain(kind="components")
+    places = model.times_from_each(DEATH).places
+    assert places.steps.tolist() == pytest.approx(chain.times().value)
+    assert places.probability.tolist() == pytest.approx(chain.probabilities(DEATH).value)
+    components = model.fundamental(row=0, limit=5).components
+    assert components.row.tolist() == pytest.approx(lumped.fundamental().row(0).value[:5])
+    written = model.write_matrix(tmp_path / "chain.mtx", start="000001000100")
+    assert scipy.io.mmread(tmp_path / "chain.mtx").shape == (written.size, written.size)
+    assert len(written.rows) == written.size
+
+
+def test_regions_by_component_have_their_rules():
+    toggle = asyncbool.Network({"a": "!b", "b": "!a", "c": "a"})
+    choice = toggle.decision("101", "010", start="000")
+    assert (choice.method, choice.points.pattern.tolist()) == ("reached", ["000"])
+    rows = toggle.interaction_map(by_component=True, start="000").by_component.set_index("pattern")
+    assert ("a", "b") in rows.at_work["000"]
+    assert rows.at_work["010"] == ()
+    region = toggle.operational(component=int(rows.component["100"]), start="000")
+    assert region.result().rules.to_numpy().tolist() == [["a", "1"], ["b", "0"], ["c", "1"]]
+    with pytest.raises(asyncbool.ArgumentError, match="takes no other"):
+        toggle.operational("100", start="000")

@@ -86,6 +86,8 @@ ask_of_all_states(ab_context *ctx, struct trial *trial)
 {
     const ab_network *network = trial->given->levels.network;
     OWNED(ab_graph, graph);
+    OWNED(ab_operational, region);
+    OWNED(ab_switch, change);
     ab_result *result;
 
     BASE_TRY(ab_graph_find(ctx, network, NULL, &graph));
@@ -95,6 +97,10 @@ ask_of_all_states(ab_context *ctx, struct trial *trial)
     NOTE(ab_ask_matrix(ctx, network, NULL, trial_path(trial, "chain.mtx").text, &result));
     NOTE(ab_ask_decision(ctx, network, NULL, "west=1,east=0", "west=0,east=1", &result));
     NOTE(ab_ask_map(ctx, network, NULL, 1, &result));
+    NOTE(ab_ask_operational(ctx, network, NULL, NULL, NULL, 0, &result));
+    BASE_TRY(
+        ab_operational_find(ctx, network, NULL, NULL, "west=1,east=0", AB_NO_COMPONENT, &region));
+    BASE_TRY(ab_switch_find(ctx, network, NULL, "p=2", 1, &change));
     return AB_OK;
 }
 

@@ -4,6 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    READABLE_TEXT = 400
+};
+
 struct cells
 cells_open(const struct out *out, const ab_result *result, const ab_table *table, size_t column,
            const struct heading *heading)
@@ -98,6 +102,8 @@ write_text(struct out *out, const struct cells *cells, const char *text)
             return;
         }
     }
+    if ((cells->style & UNLESS_LONG) && text != NULL && strlen(text) > READABLE_TEXT)
+        text = "(too long to read here: see --json or --output)";
     out_text(out, (cells->style & EMPTY_IS_NONE) && *text == '\0' ? "(none)" : text);
 }
 

@@ -13,9 +13,6 @@ extern const struct cli_option option_from, option_attractor, option_component, 
 #define REGION_OPTIONS                                                                             \
     &option_from, &option_attractor, &option_component, SCOPE_OPTIONS, &option_within
 
-/* Builds the DAG of all states, or of those that --start reaches. */
-ab_status explain_dag(struct cli_call *call, const struct model *model, ab_dag **dag);
-
 /* How many regions were named. */
 int explain_region_count(const struct cli_call *call);
 

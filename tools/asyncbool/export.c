@@ -69,6 +69,7 @@ draw(struct cli_call *call, const struct model *model, ab_diagram_format format,
     uint64_t most =
         cli_count(call, &option_max_nodes, format == AB_DIAGRAM_DOT ? READABLE_NODES : 0);
     ab_operational *region;
+    ab_graph *transitions;
     ab_dag *dag;
 
     if (graph == INTERACTIONS && explain_region_count(call) == 0 && model->start != NULL)
@@ -80,7 +81,10 @@ draw(struct cli_call *call, const struct model *model, ab_diagram_format format,
     if (explain_region_count(call) > 0)
         return cli_misuse(
             call, "a region marks only --graph interactions; to draw just its states, use --start");
-    CLI_TRY(explain_dag(call, model, &dag));
+    CLI_TRY(ab_graph_find(call->ctx, model->network, model->options, &transitions));
+    own_ab_graph(call, transitions);
+    CLI_TRY(ab_dag_build(call->ctx, transitions, &dag));
+    own_ab_dag(call, dag);
     return (graph == COMPONENTS ? ab_diagram_of_components : ab_diagram_of_transitions)(
         call->ctx, dag, most < SIZE_MAX ? (size_t)most : 0, format, diagram);
 }

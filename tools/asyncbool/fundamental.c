@@ -21,16 +21,6 @@ static const struct cli_option option_dense = {
     .help = "Add each component's whole row",
 };
 
-static uint32_t
-component(const struct cli_call *call, const struct cli_option *option)
-{
-    /* A number past every component must not turn into "none". */
-    uint64_t number = cli_count(call, option, 0);
-    return !cli_has(call, option)     ? AB_NO_COMPONENT
-           : number < AB_NO_COMPONENT ? (uint32_t)number
-                                      : AB_NO_COMPONENT - 1;
-}
-
 static ab_status
 run(struct cli_call *call)
 {
@@ -38,12 +28,14 @@ run(struct cli_call *call)
         FIELD("chain", NULL), TITLE("components", "The component chain, from each component"),
         COLUMN("steps", "Expected steps"), COLUMN("variance", "Variance"), COLUMN("row", "Row"),
         COLUMN("column", "Column"), COLUMN("visits", "Steps in each"));
+    uint32_t row, column;
     struct model model;
     ab_result *result;
 
+    CLI_TRY(model_component(call, &option_row, &row));
+    CLI_TRY(model_component(call, &option_column, &column));
     CLI_TRY(model_open_whole(call, &model));
-    CLI_TRY(ab_ask_fundamental(call->ctx, model.network, model.options,
-                               component(call, &option_row), component(call, &option_column),
+    CLI_TRY(ab_ask_fundamental(call->ctx, model.network, model.options, row, column,
                                cli_has(call, &option_dense), &result));
     model_note_all_states(call, &model, result);
     return report_result(call, AB_OK, &result, headings);

@@ -29,7 +29,8 @@ enum style {
     AS_BYTES = 1 << 10,
     AS_LOOP = 1 << 11, /* with the first of a list again at its end */
     EMPTY_IS_NONE = 1 << 12,
-    AS_VARIABLE = 1 << 13 /* a text that names one, by its display name */
+    AS_VARIABLE = 1 << 13, /* a text that names one, by its display name */
+    UNLESS_LONG = 1 << 14
 };
 
 struct heading {

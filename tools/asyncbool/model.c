@@ -2,6 +2,7 @@
 
 #include "common/output.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -317,6 +318,17 @@ model_note_all_states(struct cli_call *call, const struct model *model, const ab
         strcmp(ab_result_method(result), "explicit") == 0)
         cli_note(call, "all states count, also those that the file's start cannot reach; --engine "
                        "reached leaves those out");
+}
+
+ab_status
+model_component(struct cli_call *call, const struct cli_option *option, uint32_t *component)
+{
+    uint64_t number = cli_count(call, option, AB_NO_COMPONENT);
+
+    *component = (uint32_t)number;
+    if (cli_has(call, option) && number >= AB_NO_COMPONENT)
+        return cli_fail(call, "there is no component %" PRIu64, number);
+    return AB_OK;
 }
 
 ab_status

@@ -52,6 +52,10 @@ struct times {
     size_t count;
 };
 
+/* Reads a component's number; AB_NO_COMPONENT without the option. */
+ab_status model_component(struct cli_call *call, const struct cli_option *option,
+                          uint32_t *component);
+
 /* Reads an option such as "--at 0.5,1,2" into times that were {0}. */
 ab_status model_times(struct cli_call *call, const struct cli_option *option, struct times *times);
 

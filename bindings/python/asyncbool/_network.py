@@ -7,8 +7,6 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
-import numpy as np
-
 from _asyncbool_core.display import Shown
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import nx, pd
@@ -29,7 +27,6 @@ from . import _batch, _builder, _plots
 from ._analysis import Analysis, Course
 from ._arguments import (
     ChainKind,
-    ChainOptions,
     EngineOptions,
     Options,
     Phenotypes,
@@ -40,7 +37,6 @@ from ._arguments import (
     assignments,
     options_of,
     start_of,
-    vector,
     weight_table,
 )
 from ._attractors import Attractor, AttractorSet
@@ -50,7 +46,7 @@ from ._executor import AnyExecutor
 from ._export import Diagram, DiagramFormat, interaction_graph
 from ._graph import Dag, Graph, Scope
 from ._operational import LISTED, Operational
-from ._result import Result
+from ._questions import Questions, attractor_name, component_number
 from ._screen import Interventions, Perturb, Screen, Targets
 
 if TYPE_CHECKING:
@@ -73,9 +69,12 @@ def _find_graph(network: Network, start: Handle | None, engine: str) -> Pointer:
     return call("ab_graph_find", network, options_of(network, {"start": start, "engine": engine}))
 
 
-def _which(attractor: Values | Attractor | None) -> str:
-    return assignments(
-        attractor.state or attractor.pattern if isinstance(attractor, Attractor) else attractor
+def _find_operational(
+    network: Network, start: Handle | None, limit: int, *region: object
+) -> Pointer:
+    options = options_of(network, {"start": start}, row_limit=limit)
+    return call(
+        "ab_operational_find", network, options, *(NULL if r is None else r for r in region)
     )
 
 
@@ -115,7 +114,7 @@ def _convert(model: Any) -> Pointer:
     )
 
 
-class Network(Shown, Handle):
+class Network(Shown, Questions):
     """A Boolean network, which never changes.
 
     Make one by `load`, `parse` or a `Builder`; from a mapping of rules, as in
@@ -302,21 +301,6 @@ class Network(Shown, Handle):
         """
         return AttractorSet(self, start, at_limit, effort)
 
-    def trap_spaces(
-        self,
-        kind: Literal["minimal", "maximal", "fixed"] = "minimal",
-        *,
-        limit: int = 10_000,
-        at_limit: Literal["fail", "keep"] = "fail",
-    ) -> Result:
-        """The exact `trap_space_count`, and the `trap_spaces` as patterns with `*` where free.
-
-        Args:
-            kind: The smallest trap spaces, the largest, or the fixed points alone.
-            limit: The most to list; 0 for all.
-        """
-        return self._ask("trap_spaces", {"at_limit": at_limit}, kind, row_limit=limit)
-
     def course(
         self,
         times: Sequence[float] | Array,
@@ -325,55 +309,6 @@ class Network(Shown, Handle):
     ) -> Course:
         """Follow the variables and phenotypes through time. `analyze` has the options."""
         return Course(self, times, phenotypes, options)
-
-    def _ask(self, question: str, options: Any, *arguments: object, **own: Any) -> Result:
-        settings = options_of(self, options, ChainOptions, **own)
-        return Result(call(f"ab_ask_{question}", self, settings, *arguments))
-
-    def info(self) -> Result:
-        """The inputs, the signed `interactions`, the `species`, and what an analysis would cost."""
-        return self._ask("info", {})
-
-    def times(self, *, limit: int = 0, **options: Unpack[ChainOptions]) -> Result:
-        """The `expected_steps` and `expected_time` to any attractor, and those to each.
-
-        Args:
-            limit: The most rows to list, here and in the next three; 0 for all.
-        """
-        return self._ask("times", options, row_limit=limit)
-
-    def activity(
-        self,
-        phenotypes: Phenotypes | None = None,
-        *,
-        limit: int = 0,
-        **options: Unpack[ChainOptions],
-    ) -> Result:
-        """The long-run share of time on, in each of the `attractors` and `overall`."""
-        return self._ask("activity", options, row_limit=limit, phenotypes=phenotypes)
-
-    def sensitivity(
-        self,
-        attractor: Values | Attractor | None = None,
-        *,
-        phenotype: Phenotypes | None = None,
-        limit: int = 0,
-        **options: Unpack[ChainOptions],
-    ) -> Result:
-        """w dP/dw for each weight w, and for `classes` of them.
-
-        P is the probability of an attractor, or else that of one phenotype in the long run.
-        """
-        if (attractor is None) == (phenotype is None):
-            raise TypeError("give either an attractor or a phenotype")
-        which = NULL if attractor is None else _which(attractor)
-        return self._ask("sensitivity", options, which, row_limit=limit, phenotypes=phenotype)
-
-    def distribution(
-        self, steps: int, *, limit: int = 0, **options: Unpack[ChainOptions]
-    ) -> Result:
-        """The `places` where the network is after some flips, the most probable first."""
-        return self._ask("distribution", options, steps, row_limit=limit)
 
     def graph(self, start: Start | None = None, *, scope: Scope | None = None) -> Graph:
         """Build the transition graph: of all states or, given a start, of those that it reaches.
@@ -400,6 +335,8 @@ class Network(Shown, Handle):
         states: Values | None = None,
         *,
         attractor: Values | Attractor | None = None,
+        component: int | None = None,
+        start: Start | None = None,
         limit: int = LISTED,
     ) -> Operational:
         """The interactions at work in all that some states reach, or in an attractor.
@@ -407,15 +344,18 @@ class Network(Shown, Handle):
         Args:
             states: A pattern, or values for some variables.
             attractor: An `Attractor`, its pattern, one of its states, or values that it keeps.
+            component: A component's number in `interaction_map` or `decision`.
+            start: For those two: only the states that it reaches count.
             limit: The most loops, and sets for each variable, to list; 0 for all.
         """
-        if (states is None) == (attractor is None):
-            raise TypeError("give either states or an attractor")
-        if states is not None:
-            return Operational(call, "ab_operational_from_states", self, assignments(states), limit)
-        return Operational(
-            call, "ab_operational_from_named_attractor", self, _which(attractor), limit
+        if sum(way is not None for way in (states, attractor, component)) != 1:
+            raise TypeError("give either states or an attractor or a component")
+        region = (
+            None if states is None else assignments(states),
+            None if attractor is None else attractor_name(attractor),
+            component_number(component),
         )
+        return Operational(_find_operational, self, start_of(self, start), limit, *region)
 
     def response(
         self,
@@ -435,23 +375,6 @@ class Network(Shown, Handle):
         options = options_of(self, {"start": start, "weights": weights, "chain": chain})
         change = assignments(switch), hold, IN_THE_LIMIT if steps is None else steps
         return Response(call("ab_ask_response", self, options, *change))
-
-    def response_at(
-        self,
-        switch: Values,
-        times: Sequence[float] | Array,
-        *,
-        hold: bool = False,
-        limit: int = 0,
-        **options: Unpack[ChainOptions],
-    ) -> Result:
-        """The probability of each of the `attractors`, if a change is made at each of the `times`.
-
-        Unlike `response`, this works at any size.
-        """
-        moments = vector(np.atleast_1d(times), "times")
-        change = assignments(switch), hold, moments, len(moments)
-        return self._ask("response_at", options, *change, row_limit=limit)
 
     def screen(
         self,

@@ -188,15 +188,20 @@ step_moments <- function(chain, ...) {
 #' @export
 response <- function(space, switch, hold = FALSE, steps = Inf, weights = NULL, chain = "states",
                      start = NULL, ...) {
-  if (!is_a(space, "space") && !is_a(space, "response")) {
-    space <- reached_space(space, start, ...)
-  } else if (!is.null(start)) {
+  has_states <- is_a(space, "space") || is_a(space, "response")
+  if (has_states && !is.null(start)) {
     fail("a state space or an earlier response keeps its states, so it takes no `start`")
   }
   if (!is_a(space, "response")) {
     switch <- as_assignments(switch, "switch")
-    arguments <- list(space = space$handle, switch = switch, hold = hold)
-    space <- new_object("response", "switch", arguments, ...)
+    states <- if (has_states) {
+      list(space = space$handle)
+    } else {
+      list(network = network_handle(space), start = as_start(start))
+    }
+    arguments <- c(states, list(switch = switch, hold = hold))
+    space <- new_large_object("response", "switch", arguments, ...)
+    space$indices <- NULL
     space$switch <- gsub("\"", "", switch, fixed = TRUE)
   } else if (!missing(switch) || !missing(hold)) {
     fail("an earlier response keeps its `switch` and `hold`")

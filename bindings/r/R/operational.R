@@ -20,6 +20,7 @@
 #'     (`necessary`).}
 #'   \item{loops}{The `variables` and `sign` of each feedback loop, the shortest first.}
 #'   \item{smallest_sets}{Each `variable` with all its `sets`, and how far the `search` got.}
+#'   \item{rules}{Each `variable` with its `rule` in the region.}
 #'
 #'   `unique` says whether each variable has just one smallest set. [as_network()] gives the reduced
 #'   network, and [rules()] its rules.
@@ -88,10 +89,14 @@ reveal <- function(states, successors = NULL, limit = 10000, ...) {
 #' plot(choice)
 #' @export
 decision <- function(space, first, second, limit = 10000, ...) {
-  result <- ask_space("decision", space, list(
+  arguments <- list(
     first = as_attractor(first, "first"), second = as_attractor(second, "second"), limit = limit
-  ), ...)
-  as_result(result, "decision")
+  )
+  # Attractors have numbers only in a state space.
+  if (is_a(space, "space") || is.numeric(arguments$first) || is.numeric(arguments$second)) {
+    return(as_result(ask_space("decision", space, arguments, ...), "decision"))
+  }
+  ask("decision", c(list(network = space), arguments), ...)
 }
 
 #' Where each interaction drops out

@@ -43,6 +43,9 @@ displays <- list(
     c("sensitivities", "classes")
   ),
   distribution = list("Distribution", c("steps", method_fields), "places"),
+  times_from_each = list("Times to an attractor", method_fields, "places"),
+  fundamental = list("Steps in the component chain", method_fields, "components"),
+  matrix = list("Matrix of one step", c("chain", "size", "entries"), "rows"),
   info = list("Model", c("inputs", "states", "engine"), c("interactions", "species")),
   course = list("Time course", method_fields, "course"),
   space = list(
@@ -57,7 +60,7 @@ displays <- list(
     c("interactions", "loops")
   ),
   decision = list("Decision", c("between", "level"), c("points", "interactions", "loops")),
-  map = list("Operational map", c("components", "levels"), "interactions"),
+  map = list("Operational map", c("components", "levels"), c("interactions", "by_component")),
   screen = list("Screen", c("perturbation_count", "pending", "failed"), c("rows", "baseline")),
   interventions = list("Smallest interventions", c("phenotype", "size"), "interventions"),
   inference = list(

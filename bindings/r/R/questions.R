@@ -90,6 +90,60 @@ network_info <- function(network, fix = NULL, ...) {
   ask("info", as.list(environment()), ...)
 }
 
+#' Tables with a row for each state or component
+#'
+#' These need the whole graph: that of all states or, given a `start`, of those that it reaches.
+#' They give the command's tables. For plain vectors and matrices, see [absorption_times()].
+#'
+#' @inheritParams times
+#' @param start Only the states that this start reaches count. It is written as in [analyze()].
+#' @param to An attractor, to add its probability and the times of the runs that end there.
+#' @param row,column A component, to add its row or its column of the fundamental matrix.
+#' @param dense Whether to add the whole fundamental matrix.
+#' @param path The Matrix Market file to write.
+#' @param by_component Whether to list the components too.
+#' @return A list with the fields and data frames of the command's JSON:
+#'   \item{times_from_each}{The expected `steps` and `time` from each of the `places`.}
+#'   \item{fundamental}{The mean and variance of the `steps` from each of the `components`, in the
+#'     component chain.}
+#'   \item{write_matrix}{What each of the `rows` of one step's probabilities stands for.}
+#'   \item{interaction_map}{Where each of the `interactions` is at work, as in [operational_map()].}
+#' @examples
+#' network <- load_network(example_file("apoptosis.bnet"))
+#' times_from_each(network, to = c(TNF = 0, C3a = 1), limit = 3)
+#' fundamental(network, row = 1, limit = 3)
+#' write_matrix(network, tempfile(fileext = ".mtx"), chain = "components", limit = 3)
+#' interaction_map(network, by_component = TRUE, limit = 3)
+#' @export
+times_from_each <- function(network, to = NULL, fix = NULL, start = NULL, weights = NULL,
+                            chain = "states", engine = "auto", limit = Inf, ...) {
+  if (!is.null(to)) {
+    to <- as_assignments(to, "to")
+  }
+  ask("times_from_each", as.list(environment()), ...)
+}
+
+#' @rdname times_from_each
+#' @export
+fundamental <- function(network, row = NULL, column = NULL, dense = FALSE, fix = NULL, start = NULL,
+                        weights = NULL, engine = "auto", limit = Inf, ...) {
+  ask("fundamental", as.list(environment()), ...)
+}
+
+#' @rdname times_from_each
+#' @export
+write_matrix <- function(network, path, fix = NULL, start = NULL, weights = NULL, chain = "states",
+                         engine = "auto", limit = Inf, ...) {
+  ask("matrix", as.list(environment()), ...)
+}
+
+#' @rdname times_from_each
+#' @export
+interaction_map <- function(network, by_component = FALSE, fix = NULL, start = NULL,
+                            engine = "auto", limit = Inf, ...) {
+  ask("map", as.list(environment()), ...)
+}
+
 #' Trap spaces and fixed points
 #'
 #' A trap space gives values to some variables, which then keep them whatever the others do. Each

@@ -31,26 +31,18 @@ states_between_collections <- 2^24
 #' @export
 state_space <- function(network, fix = NULL, start = NULL, cover = FALSE, ...) {
   arguments <- list(network = network_handle(network, fix), start = as_start(start), cover = cover)
-  new_space(arguments, ...)
+  new_large_object("space", "space", arguments, ...)
 }
 
-# The states that a start reaches: the one given, or else that of the model's file, or else all.
-reached_space <- function(network, start, ...) {
-  network <- as_network(network)
-  new_space(list(
-    network = network$handle, start = as_start(start), cover = FALSE,
-    engine = if (network$has_start) "reached"
-  ), ...)
-}
-
-new_space <- function(arguments, ...) {
+# For a routine that builds a graph, and tells its number of `indices`.
+new_large_object <- function(class, routine, arguments, ...) {
   if (session$uncollected > states_between_collections) {
     gc()
     session$uncollected <- 0
   }
-  space <- new_object("space", "space", arguments, ...)
-  session$uncollected <- session$uncollected + space$indices
-  space
+  object <- new_object(class, routine, arguments, ...)
+  session$uncollected <- session$uncollected + object$indices
+  object
 }
 
 as_space <- function(space, ...) {

@@ -41,6 +41,7 @@ A list of the region's \code{pattern} and number of \code{states}, and the data 
 (\code{necessary}).}
 \item{loops}{The \code{variables} and \code{sign} of each feedback loop, the shortest first.}
 \item{smallest_sets}{Each \code{variable} with all its \code{sets}, and how far the \code{search} got.}
+\item{rules}{Each \code{variable} with its \code{rule} in the region.}
 
 \code{unique} says whether each variable has just one smallest set. \code{\link[=as_network]{as_network()}} gives the reduced
 network, and \code{\link[=rules]{rules()}} its rules.

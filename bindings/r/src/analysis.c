@@ -11,6 +11,18 @@ arg_chain_kind(const struct call *call)
                               : AB_CHAIN_STATES;
 }
 
+const char *
+arg_text_or_null(struct call *call, const char *name)
+{
+    return has(call, name) ? arg_text(call, name) : NULL;
+}
+
+static uint32_t
+arg_component(const struct call *call, const char *name)
+{
+    return has(call, name) ? (uint32_t)arg_index(call, name, AB_NO_COMPONENT) : AB_NO_COMPONENT;
+}
+
 static ab_at_limit
 arg_at_limit(const struct call *call)
 {
@@ -75,7 +87,13 @@ QUESTION(info)
 QUESTION(analysis)
 QUESTION(times)
 QUESTION(activity)
-QUESTION(sensitivity, arg_length(call, "attractor") > 0 ? arg_text(call, "attractor") : NULL)
+QUESTION(sensitivity, arg_text_or_null(call, "attractor"))
+QUESTION(times_from_each, arg_text_or_null(call, "to"))
+QUESTION(fundamental, arg_component(call, "row"), arg_component(call, "column"),
+         arg_flag(call, "dense"))
+QUESTION(matrix, arg_path(call, "path"))
+QUESTION(map, arg_flag(call, "by_component"))
+QUESTION(decision, arg_text(call, "first"), arg_text(call, "second"))
 QUESTION(distribution, arg_whole(call, "steps", UINT64_MAX))
 QUESTION(trap_spaces, (ab_trap_kind)CHOICE("kind", "minimal", "maximal", "fixed"))
 QUESTION(response_at, arg_text(call, "switch"), arg_flag(call, "hold"),
@@ -131,6 +149,11 @@ const struct routine analysis_routines[] = {
     {"ask_times", ask_times},
     {"ask_activity", ask_activity},
     {"ask_sensitivity", ask_sensitivity},
+    {"ask_times_from_each", ask_times_from_each},
+    {"ask_fundamental", ask_fundamental},
+    {"ask_matrix", ask_matrix},
+    {"ask_map", ask_map},
+    {"ask_decision", ask_decision},
     {"ask_distribution", ask_distribution},
     {"ask_trap_spaces", ask_trap_spaces},
     {"ask_response_at", ask_response_at},

@@ -204,8 +204,16 @@ new_switch(struct call *call)
 {
     ab_switch *change;
 
-    MAKE(ab_switch, change, ab_switch_new, HANDLE(ab_dag, "space"), arg_text(call, "switch"),
-         arg_flag(call, "hold"));
+    if (has(call, "space")) {
+        MAKE(ab_switch, change, ab_switch_new, HANDLE(ab_dag, "space"), arg_text(call, "switch"),
+             arg_flag(call, "hold"));
+    } else {
+        const ab_network *network = HANDLE(ab_network, "network");
+        MAKE(ab_switch, change, ab_switch_find, network, arg_options(call, network),
+             arg_text(call, "switch"), arg_flag(call, "hold"));
+    }
+    put_number(call->result, "indices",
+               (double)ab_graph_index_count(ab_dag_graph(ab_switch_dag(change))));
     put_handle(call, change);
 }
 

@@ -30,6 +30,8 @@ const ab_weights *arg_weights(struct call *call, const ab_network *network);
 /* Those two, the phenotypes, and the arguments that choose and tune an engine. */
 ab_options *arg_options(struct call *call, const ab_network *network);
 
+const char *arg_text_or_null(struct call *call, const char *name);
+
 ab_chain_kind arg_chain_kind(const struct call *call);
 
 /* An attractor, by its number or as ab_dag_lookup_attractor() reads it. */

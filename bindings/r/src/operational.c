@@ -15,6 +15,19 @@ arg_limit(const struct call *call)
     return limit == UINT64_MAX ? 0 : limit;
 }
 
+static ab_operational *
+find_region(struct call *call, size_t limit)
+{
+    const ab_network *network = HANDLE(ab_network, "network");
+    ab_options *options = arg_options(call, network);
+    ab_operational *graph;
+
+    ab_options_set_row_limit(options, limit);
+    MAKE(ab_operational, graph, ab_operational_find, network, options,
+         arg_text_or_null(call, "from"), arg_text_or_null(call, "attractor"), AB_NO_COMPONENT);
+    return graph;
+}
+
 static void
 operational(struct call *call)
 {
@@ -22,12 +35,8 @@ operational(struct call *call)
     size_t limit = arg_limit(call);
     ab_operational *graph;
 
-    if (dag == NULL && has(call, "attractor"))
-        MAKE(ab_operational, graph, ab_operational_from_named_attractor,
-             HANDLE(ab_network, "network"), arg_text(call, "attractor"), limit);
-    else if (dag == NULL)
-        MAKE(ab_operational, graph, ab_operational_from_states, HANDLE(ab_network, "network"),
-             arg_text(call, "from"), limit);
+    if (dag == NULL)
+        graph = find_region(call, limit);
     else if (has(call, "attractor"))
         MAKE(ab_operational, graph, ab_operational_from_attractor, dag,
              arg_attractor(call, "attractor", dag), limit);

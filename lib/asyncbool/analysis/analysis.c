@@ -85,13 +85,11 @@ try_reductions(ab_context *ctx, struct ab_request *request)
     BASE_TRY(ab_plan_reduction_first(ctx, request, need_of(request), &terms));
     if (terms.states == 0)
         return AB_ERR_TOO_LARGE;
-    bool keeps = request->options.at_limit == AB_AT_LIMIT_KEEP;
-    struct ab_deadline outer = ab_deadline_share(ctx, keeps ? REDUCTION_TIME_SHARE : 1);
+    struct ab_trial trial = ab_trial_begin(ctx, &request->options, REDUCTION_TIME_SHARE);
     ab_status status = ab_findings_begin(ctx, request);
     if (status == AB_OK)
         status = ab_analyze_reduced(ctx, request, terms);
-    ab_deadline_restore(ctx, outer);
-    return keeps && status == AB_ERR_TIME_LIMIT ? AB_ERR_TOO_LARGE : status;
+    return ab_trial_end(ctx, trial, status, NULL);
 }
 
 static ab_status
@@ -126,16 +124,13 @@ ab_status
 ab_analysis_forecast(ab_context *ctx, struct ab_request *request, ab_engine *engine, bool *reduced)
 {
     struct ab_reduction_terms terms;
-    struct ab_plan plan;
 
-    BASE_TRY(ab_plan_make(ctx, request, AB_NEED_ATTRACTORS, &plan));
-    BASE_TRY(ab_plan_reduction_first(ctx, request, AB_NEED_ATTRACTORS, &terms));
-    if (plan.attempts[0].engine == AB_ENGINE_SAMPLING)
-        terms = ab_plan_reduction_last(request, AB_NEED_ATTRACTORS);
+    BASE_TRY(ab_plan_first_steps(ctx, request, &terms, engine));
     *reduced = false;
     if (terms.states > 0)
         BASE_TRY(ab_reduction_is_exact(ctx, request, terms, reduced));
-    *engine = *reduced ? AB_ENGINE_SAMPLING : plan.attempts[0].engine;
+    if (*reduced)
+        *engine = AB_ENGINE_SAMPLING;
     return AB_OK;
 }
 

@@ -143,7 +143,7 @@ ab_sampled_analysis_list(ab_context *ctx, struct ab_sampled_analysis *s)
     BASE_TRY(ab_tally_list(ctx, &s->tally, s->attractors));
     BASE_TRY(ab_strata_find(ctx, request->network, &s->start, &s->tally, &s->strata));
     if (s->strata.inputs.count < s->tally.cubes.count ||
-        request->options.engine == AB_ENGINE_SAMPLING)
+        ab_plan_insists_on_sample(&request->options))
         return AB_OK;
     BASE_TRY(ab_shares_find(ctx, request, &s->tally, &s->shares));
     s->determined = s->shares.unknown == 0;

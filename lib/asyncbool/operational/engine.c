@@ -1,8 +1,13 @@
-/* The region that some states reach: from a graph, or else from decision diagrams. */
+/* The region that a question names: from a graph, or else from decision diagrams. */
 #include "base/memory.h"
 #include "operational/region.h"
 #include "plan/plan.h"
 #include "reduce/reduce.h"
+
+#include <asyncbool/questions.h>
+
+#define NEAREST                                                                                    \
+    "`operational` explains what some states reach, or an attractor if no start is given"
 
 struct explanation {
     const ab_network *network;
@@ -58,5 +63,43 @@ ab_operational_from_states(ab_context *ctx, const ab_network *network, const cha
         status = explain(ctx, start, &(struct explanation){network, pattern, limit, out});
     ab_start_free(start);
     base_free(pattern);
+    return status;
+}
+
+static ab_status
+explain_in_dag(ab_context *ctx, const ab_dag *dag, const char *name, uint32_t component,
+               size_t limit, ab_operational **out)
+{
+    size_t attractor;
+
+    if (name == NULL)
+        return ab_operational_from_component(ctx, dag, component, limit, out);
+    BASE_TRY(ab_dag_lookup_attractor(ctx, dag, name, &attractor));
+    return ab_operational_from_attractor(ctx, dag, attractor, limit, out);
+}
+
+ab_status
+ab_operational_find(ab_context *ctx, const ab_network *network, const ab_options *options,
+                    const char *states, const char *attractor, uint32_t component,
+                    ab_operational **out)
+{
+    ab_options given = options != NULL ? *options : (ab_options){0};
+    size_t limit = (size_t)BASE_MIN(given.row_limit, SIZE_MAX);
+    ab_dag *dag;
+
+    BASE_ENTER(ctx, out, network != NULL);
+    if ((states != NULL) + (attractor != NULL) + (component != AB_NO_COMPONENT) != 1)
+        return base_fail(ctx, AB_ERR_ARGUMENT,
+                         "name a region by one of states, an attractor and a component");
+    if (states != NULL && given.start != NULL)
+        return base_fail(ctx, AB_ERR_ARGUMENT,
+                         "a region's states are its start, so it takes no other");
+    if (states != NULL)
+        return ab_operational_from_states(ctx, network, states, limit, out);
+    if (attractor != NULL && !ab_plan_limits_states(&given))
+        return ab_operational_from_named_attractor(ctx, network, attractor, limit, out);
+    BASE_TRY(ab_plan_dag(ctx, network, &given, AB_NEED_ALL, NEAREST, &dag));
+    ab_status status = explain_in_dag(ctx, dag, attractor, component, limit, out);
+    ab_dag_free(dag);
     return status;
 }

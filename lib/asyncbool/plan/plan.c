@@ -148,6 +148,26 @@ ab_plan_make(ab_context *ctx, const struct ab_request *request, enum ab_need nee
     return AB_OK;
 }
 
+bool
+ab_plan_insists_on_sample(const ab_options *options)
+{
+    return options->engine == AB_ENGINE_SAMPLING;
+}
+
+bool
+ab_plan_limits_states(const ab_options *options)
+{
+    return options->start != NULL || options->engine != AB_ENGINE_AUTO;
+}
+
+double
+ab_plan_exact_states(const ab_options *options, enum ab_budget budget)
+{
+    if (options->engine == AB_ENGINE_AUTO)
+        return ab_budget_states(budget, options->effort);
+    return ab_plan_insists_on_sample(options) ? 0 : INFINITY;
+}
+
 static bool
 may_reduce(const ab_options *options)
 {
@@ -203,6 +223,38 @@ ab_plan_reduction_last(const struct ab_request *request, enum ab_need need)
         .exact_only = request->exact_only};
 }
 
+ab_status
+ab_plan_first_steps(ab_context *ctx, const struct ab_request *request,
+                    struct ab_reduction_terms *terms, ab_engine *engine)
+{
+    struct ab_plan plan;
+
+    BASE_TRY(ab_plan_make(ctx, request, AB_NEED_ATTRACTORS, &plan));
+    *engine = plan.attempts[0].engine;
+    if (*engine != AB_ENGINE_SAMPLING)
+        return ab_plan_reduction_first(ctx, request, AB_NEED_ATTRACTORS, terms);
+    *terms = ab_plan_reduction_last(request, AB_NEED_ATTRACTORS);
+    return AB_OK;
+}
+
+struct ab_trial
+ab_trial_begin(ab_context *ctx, const ab_options *options, double time_share)
+{
+    bool keeps = options->at_limit == AB_AT_LIMIT_KEEP;
+    return (struct ab_trial){ab_deadline_share(ctx, keeps ? time_share : 1), keeps};
+}
+
+ab_status
+ab_trial_end(ab_context *ctx, struct ab_trial trial, ab_status status, const char *warning)
+{
+    ab_deadline_restore(ctx, trial.outer);
+    if (status != AB_ERR_TIME_LIMIT || !trial.keeps)
+        return status;
+    if (warning != NULL)
+        BASE_TRY(base_warn(ctx, "%s", warning));
+    return AB_ERR_TOO_LARGE;
+}
+
 /* Refuses at once if the DAG, and not just the graph, will not fit. */
 static ab_status
 build_all_states(ab_context *ctx, const struct ab_request *request, ab_graph **out)
@@ -254,18 +306,13 @@ try_graphs_or_sample(ab_context *ctx, struct ab_request *request, const struct a
                      const struct ab_solver *solver, void *job)
 {
     ab_at_limit at_limit = request->options.at_limit;
-    bool keeps = at_limit == AB_AT_LIMIT_KEEP;
-    struct ab_deadline outer = ab_deadline_share(ctx, keeps ? GRAPH_TIME_SHARE : 1);
+    struct ab_trial trial = ab_trial_begin(ctx, &request->options, GRAPH_TIME_SHARE);
 
     request->options.at_limit = AB_AT_LIMIT_FAIL;
-    ab_status status = try_graphs(ctx, request, plan, solver, job);
+    ab_status status = ab_trial_end(ctx, trial, try_graphs(ctx, request, plan, solver, job),
+                                    "the time limit is too short to enumerate the states");
     request->options.at_limit = at_limit;
-    ab_deadline_restore(ctx, outer);
-    if (status == AB_ERR_TIME_LIMIT && keeps)
-        BASE_TRY(base_warn(ctx, "the time limit is too short to enumerate the states"));
-    else if (!ab_too_costly(status))
-        return status;
-    return solver->without_graph(ctx, request, job);
+    return ab_too_costly(status) ? solver->without_graph(ctx, request, job) : status;
 }
 
 ab_status
@@ -299,34 +346,55 @@ keep_graph(ab_context *ctx, struct ab_request *request, const ab_graph *graph, v
 }
 
 static ab_status
-find_graph(ab_context *ctx, const ab_network *network, const ab_options *options,
-           const struct ab_solver *solver, ab_graph **out)
+find_graph(ab_context *ctx, const ab_network *network, const ab_options *options, enum ab_need need,
+           const char *nearest, ab_graph **out)
 {
+    struct ab_solver solver = {need, keep_graph, NULL, nearest};
     struct ab_request request;
     ab_status status = ab_request_open(ctx, network, options, &request);
 
     if (status == AB_OK)
-        status = ab_plan_run(ctx, &request, solver, (void *)out);
+        status = ab_plan_run(ctx, &request, &solver, (void *)out);
     ab_request_close(ctx, &request);
+    return status;
+}
+
+/* The memory that a solve would need is then no reason to refuse. */
+static ab_options
+for_structure(const ab_options *options)
+{
+    ab_options structural = options != NULL ? *options : (ab_options){0};
+
+    structural.goal = AB_GOAL_COMPONENTS;
+    return structural;
+}
+
+ab_status
+ab_plan_dag(ab_context *ctx, const ab_network *network, const ab_options *options,
+            enum ab_need need, const char *nearest, ab_dag **out)
+{
+    ab_options structural = for_structure(options);
+    ab_graph *graph;
+
+    BASE_TRY(find_graph(ctx, network, &structural, need, nearest, &graph));
+    ab_status status = ab_dag_build(ctx, graph, out);
+    ab_graph_free(graph);
     return status;
 }
 
 ab_status
 ab_graph_find(ab_context *ctx, const ab_network *network, const ab_options *options, ab_graph **out)
 {
-    static const struct ab_solver solver = {AB_NEED_ALL, keep_graph, NULL, AB_NEAREST_TO_GRAPH};
-    ab_options structural = options != NULL ? *options : (ab_options){0};
+    ab_options structural = for_structure(options);
 
     BASE_ENTER(ctx, out, network != NULL);
-    structural.goal = AB_GOAL_COMPONENTS;
-    return find_graph(ctx, network, &structural, &solver, out);
+    return find_graph(ctx, network, &structural, AB_NEED_ALL, AB_NEAREST_TO_GRAPH, out);
 }
 
 ab_status
 ab_graph_cover(ab_context *ctx, const ab_network *network, const ab_start *start, ab_graph **out)
 {
-    static const struct ab_solver solver = {AB_NEED_COVER, keep_graph, NULL, NULL};
-
     BASE_ENTER(ctx, out, network != NULL);
-    return find_graph(ctx, network, &(ab_options){.start = (ab_start *)start}, &solver, out);
+    return find_graph(ctx, network, &(ab_options){.start = (ab_start *)start}, AB_NEED_COVER, NULL,
+                      out);
 }

@@ -3,6 +3,7 @@
 #define PLAN_PLAN_H
 
 #include "graph/graph.h"
+#include "plan/budget.h"
 #include "plan/request.h"
 
 /* What a question needs. The first five can do without a graph. */
@@ -32,6 +33,15 @@ struct ab_plan {
 ab_status ab_plan_make(ab_context *ctx, const struct ab_request *request, enum ab_need need,
                        struct ab_plan *plan);
 
+/* Whether the options ask for a sample even where the answer could be exact. */
+bool ab_plan_insists_on_sample(const ab_options *options);
+
+/* Whether a start or an engine in the options says which states count. */
+bool ab_plan_limits_states(const ab_options *options);
+
+/* The most states for an exact step within an answer: none or any, if an engine is forced. */
+double ab_plan_exact_states(const ab_options *options, enum ab_budget budget);
+
 /* What a decomposition (decompose/decomposition.h) may cost, in place of a graph or a sample. */
 struct ab_reduction_terms {
     double states;   /* in its leaves, for an exact answer; 0 if it is not to be tried */
@@ -50,6 +60,22 @@ ab_status ab_plan_reduction_first(ab_context *ctx, const struct ab_request *requ
 struct ab_reduction_terms ab_plan_reduction_last(const struct ab_request *request,
                                                  enum ab_need need);
 
+/* How an analysis begins: with a decomposition on these terms, and otherwise with this engine. */
+ab_status ab_plan_first_steps(ab_context *ctx, const struct ab_request *request,
+                              struct ab_reduction_terms *terms, ab_engine *engine);
+
+/*
+ * Gives a quicker way its share of the time, if the options keep partial results. Running out of
+ * that is then AB_ERR_TOO_LARGE, so that the next way is tried, and `warning` is given unless NULL.
+ */
+struct ab_trial {
+    struct ab_deadline outer;
+    bool keeps;
+};
+struct ab_trial ab_trial_begin(ab_context *ctx, const ab_options *options, double time_share);
+ab_status ab_trial_end(ab_context *ctx, struct ab_trial trial, ab_status status,
+                       const char *warning);
+
 /* How a question answers. After a call that was too costly, another may follow. */
 struct ab_solver {
     enum ab_need need;
@@ -65,6 +91,10 @@ struct ab_solver {
 /* Makes the plan and follows it. A solver that lacks `without_graph` gets a graph at any cost. */
 ab_status ab_plan_run(ab_context *ctx, struct ab_request *request, const struct ab_solver *solver,
                       void *job);
+
+/* The DAG for a need from AB_NEED_COVER on. `nearest` is as in struct ab_solver. */
+ab_status ab_plan_dag(ab_context *ctx, const ab_network *network, const ab_options *options,
+                      enum ab_need need, const char *nearest, ab_dag **out);
 
 /* The word for an answer from this graph. */
 static inline const char *

@@ -45,19 +45,15 @@ static ab_status
 step_exactly(ab_context *ctx, const ab_options *options, struct distribution *d)
 {
     double most =
-        ab_budget_states(AB_BUDGET_STATES_IN_PLAY, options->effort) / (double)d->simulator.words;
-    bool keeps = options->at_limit == AB_AT_LIMIT_KEEP;
+        ab_plan_exact_states(options, AB_BUDGET_STATES_IN_PLAY) / (double)d->simulator.words;
 
-    if (options->engine == AB_ENGINE_SAMPLING)
+    if (most == 0)
         return AB_ERR_TOO_LARGE;
-    struct ab_deadline outer = ab_deadline_share(ctx, keeps ? EXACT_TIME_SHARE : 1);
+    struct ab_trial trial = ab_trial_begin(ctx, options, EXACT_TIME_SHARE);
     ab_status status = ab_take_sparse_steps(ctx, &d->simulator, &d->start, d->steps, most,
                                             &d->places, &d->error_bound);
-    ab_deadline_restore(ctx, outer);
-    if (status != AB_ERR_TIME_LIMIT || !keeps)
-        return status;
-    BASE_TRY(base_warn(ctx, "the time limit is too short to list the states in play"));
-    return AB_ERR_TOO_LARGE;
+    return ab_trial_end(ctx, trial, status,
+                        "the time limit is too short to list the states in play");
 }
 
 static ab_status

@@ -1,9 +1,13 @@
 /* Operational graphs and decision points, as tables. */
+#include "base/memory.h"
+#include "base/text.h"
 #include "operational/decision.h"
 #include "operational/result.h"
 #include "questions/ask.h"
 
+#include <asyncbool/formats.h>
 #include <math.h>
+#include <string.h>
 
 #define INTERACTION_COLUMNS                                                                        \
     AB_COLUMN("source", VARIABLE), AB_COLUMN("target", VARIABLE), AB_COLUMN("sign", TEXT),         \
@@ -60,6 +64,32 @@ write_sets(struct ab_writer *w, const ab_operational *graph)
     ab_field_flag(w, "unique", unique);
 }
 
+/* Rules that are too long to write out are missing, with a warning. */
+static ab_status
+write_rules(ab_context *ctx, struct ab_writer *w, const ab_network *reduced)
+{
+    ab_bytes *bytes;
+    char *lines = NULL;
+    ab_status status = ab_network_write_rules(ctx, reduced, &bytes);
+
+    if (status == AB_OK) {
+        lines = base_copy_text(ctx, ab_bytes_data(bytes), ab_bytes_size(bytes));
+        status = lines != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+        ab_bytes_free(bytes);
+    } else if (status == AB_ERR_TOO_LARGE) {
+        status = base_warn(ctx, "the rules are not shown: %s", ctx->error);
+    }
+    AB_BEGIN_TABLE(w, "rules", reduced->variable_count, AB_COLUMN("variable", VARIABLE),
+                   AB_COLUMN("rule", TEXT));
+    char *rest = lines;
+    for (uint32_t v = 0; v < reduced->variable_count; v++) {
+        ab_put_number(w, v);
+        ab_put_text(w, strsep(&rest, "\n"));
+    }
+    base_free(lines);
+    return status;
+}
+
 ab_status
 ab_operational_result(ab_context *ctx, const ab_operational *operational, ab_result **out)
 {
@@ -83,7 +113,22 @@ ab_operational_result(ab_context *ctx, const ab_operational *operational, ab_res
     ab_field_whole(w, "loops_left_out", loops->count - loops->listed);
     ab_field_flag(w, "loops_all_counted", loops->extent == AB_EXTENT_ALL);
     write_sets(w, operational);
-    return ab_writer_finish(w, AB_OK, out);
+    return ab_writer_finish(
+        w, w->status == AB_OK ? write_rules(ctx, w, operational->reduced) : w->status, out);
+}
+
+ab_status
+ab_ask_operational(ab_context *ctx, const ab_network *network, const ab_options *options,
+                   const char *states, const char *attractor, uint32_t component, ab_result **out)
+{
+    ab_operational *operational;
+
+    BASE_ENTER(ctx, out, network != NULL);
+    BASE_TRY(
+        ab_operational_find(ctx, network, options, states, attractor, component, &operational));
+    ab_status status = ab_operational_result(ctx, operational, out);
+    ab_operational_free(operational);
+    return status;
 }
 
 static void

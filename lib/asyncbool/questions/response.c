@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define NEAREST "`response` at given times makes the switch by the clock, not by level"
+
 struct experiment {
     const char *assignments;
     int hold;
@@ -129,13 +131,25 @@ ab_status
 ab_ask_response(ab_context *ctx, const ab_network *network, const ab_options *options,
                 const char *assignments, int hold, uint64_t steps, ab_result **out)
 {
-    static const struct ab_question_kind kind = {
-        AB_NEED_REACH, .from_dag = from_dag,
-        .nearest = "`response` at given times makes the switch by the clock, not by level"};
+    static const struct ab_question_kind kind = {AB_NEED_REACH, .from_dag = from_dag,
+                                                 .nearest = NEAREST};
 
     BASE_ENTER(ctx, out, network != NULL && assignments != NULL);
     return ab_ask(ctx, network, options, &kind,
                   &(struct experiment){assignments, hold, steps, NULL}, out);
+}
+
+ab_status
+ab_switch_find(ab_context *ctx, const ab_network *network, const ab_options *options,
+               const char *assignments, int hold, ab_switch **out)
+{
+    ab_dag *dag;
+
+    BASE_ENTER(ctx, out, network != NULL && assignments != NULL);
+    BASE_TRY(ab_plan_dag(ctx, network, options, AB_NEED_REACH, NEAREST, &dag));
+    ab_status status = ab_switch_new(ctx, dag, assignments, hold, out);
+    ab_dag_free(dag);
+    return status;
 }
 
 ab_status

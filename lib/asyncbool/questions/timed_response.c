@@ -147,8 +147,7 @@ from_chain(ab_context *ctx, struct ab_answer *answer)
 {
     const struct experiment *experiment = answer->arguments;
     const ab_options *options = &answer->request->options;
-    double most = ab_budget_states(
-        options->engine == AB_ENGINE_AUTO ? AB_BUDGET_COURSE : AB_BUDGET_NO_LIMIT, options->effort);
+    double most = ab_plan_exact_states(options, AB_BUDGET_COURSE);
     ab_chain *after = NULL;
     ab_switch *change;
 

@@ -43,3 +43,19 @@ test_that("a switch by time and a phenotype have their closed forms, also from a
   }
   expect_equal(activity(network, start = "100", engine = "sampling")$overall_upper$x, 0.5)
 })
+
+test_that("tables of all states agree with the arrays", {
+  places <- times_from_each(apoptosis, to = death)$places
+  expect_equal(places$probability, c(absorption_probabilities(apoptosis, death)))
+  found <- fundamental(apoptosis, row = 1, limit = 5)
+  expect_equal(found$components$row, fundamental_matrix(apoptosis, rows = 1)[1:5])
+  expect_output(print(found), "component chain")
+  path <- tempfile(fileext = ".mtx")
+  expect_equal(write_matrix(toggle, path)$size, 4)
+  expect_equal(as.matrix(Matrix::readMM(path)), as.matrix(transition_matrix(toggle)))
+  map <- interaction_map(apoptosis, by_component = TRUE, limit = 2)
+  expect_identical(map$interactions, operational_map(apoptosis)$interactions)
+  expect_equal(map$by_component$component, map$components - 0:1)
+  expect_output(print(map), "by_component")
+  expect_identical(operational(toggle, from = "10")$rules$rule, c("1", "0"))
+})
