@@ -84,6 +84,14 @@ AB_API AB_MUST_CHECK ab_status ab_network_lookup(ab_context *ctx, const ab_netwo
 /** Nonzero if the variable's rule is the variable itself, so that it keeps its value. */
 AB_API int ab_network_is_input(const ab_network *network, size_t variable);
 
+/**
+ * Find the outputs: the variables that are neither inputs nor fixed, and that regulate no other.
+ *
+ * @param flags  Receives 1 or 0 for each variable.
+ */
+AB_API AB_MUST_CHECK ab_status ab_network_outputs(ab_context *ctx, const ab_network *network,
+                                                  uint8_t *flags);
+
 /** 0 or 1 for a fixed variable, otherwise -1. */
 AB_API int ab_network_fixed_value(const ab_network *network, size_t variable);
 

@@ -55,11 +55,11 @@ def test_apoptosis():
 
 
 def test_the_table_names_active_and_oscillating_variables():
-    table = asyncbool.text("analyze", APOPTOSIS).splitlines()
-    assert [re.split(r"\s{2,}", line.strip())[4:] for line in table[-3:]] == [
-        ["0.5", "TNF C3a C8a", "T2 NFkB NFkBnuc IkB A20a FLIP"],
-        ["0.423178", "IkB IAP CARP", "-"],
-        ["0.0768219", "IkB C3a C8a", "-"],
+    table = asyncbool.text("analyze", APOPTOSIS, "--csv").splitlines()
+    assert [line.split(",")[-2:] for line in table[1:]] == [
+        ['"TNF C3a C8a"', '"T2 NFkB NFkBnuc IkB A20a FLIP"'],
+        ['"IkB IAP CARP"', '""'],
+        ['"IkB C3a C8a"', '""'],
     ]
 
 

@@ -39,8 +39,8 @@ def rules_of(path):
 
 def test_levels_and_display_names_show(archive):
     text = asyncbool.text("analyze", archive)
-    assert re.search(r"010 .* p53=1 +-", text)
-    assert re.search(r"11\* .* DNA damage +p53=1\.\.2", text)
+    assert re.findall(r"^ +(\d) +(010|11\*) ", text, re.MULTILINE) == [("1", "010"), ("2", "11*")]
+    assert re.search(r"Inputs:\n +DNA damage +\. +1\n +Outputs:\n +p53 +1 +1\.\.2\n", text)
     grouped = asyncbool.text("attractors", archive, "--group-by=dose", "--phenotype=high=p53>=2")
     assert re.search(r"Grouped by +DNA damage high", grouped)
     assert asyncbool.json("analyze", archive)["states"] == 6

@@ -100,7 +100,7 @@ def test_time_limit(long_job):
 
 
 def test_a_cut_list_says_so(many_attractors):
-    assert "Left out: 16344 of 16384" in asyncbool.text("analyze", many_attractors)
+    assert "Left out: 16364 of 16384" in asyncbool.text("analyze", many_attractors)
     assert (
         "Left out: 16383 " in asyncbool.run("analyze", many_attractors, "--csv", "--lim=1").stderr
     )
@@ -115,7 +115,8 @@ def test_the_formats_agree_on_a_long_list(many_attractors):
     expected = [(f"{i:014b}", 2**-14) for i in range(2**14)]
     assert [(row["pattern"], row["probability"]) for row in listed] == expected
     assert [(row["pattern"], float(row["probability"])) for row in table] == expected
-    assert re.findall(r"^  ([01]{14}) ", text, re.MULTILINE) == [row[0] for row in expected]
+    numbered = re.findall(r"^ +(\d+)  ([01]{14}) ", text, re.MULTILINE)
+    assert numbered == [(str(i + 1), row[0]) for i, row in enumerate(expected)]
 
 
 def test_csv_tables_are_chosen_by_name():

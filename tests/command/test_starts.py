@@ -45,7 +45,8 @@ def test_an_unreachable_attractor_is_marked_in_every_format(tmp_path: Path) -> N
         '"10",1,"10",true',
     ]
     assert "reachable or not" in asyncbool.json(*command)["counted"]
-    assert ["01", "1", "no"] in [line.split() for line in asyncbool.text(*command).splitlines()]
+    lines = [line.split() for line in asyncbool.text(*command).splitlines()]
+    assert ["1", "01", "1", "no"] in lines
 
 
 def test_reachability_that_is_too_costly_is_unknown(tmp_path: Path) -> None:

@@ -5,6 +5,7 @@ import json
 import random
 
 import pytest
+from reading import patterns_in_text
 from support import SHARED, asyncbool, needs_shared, published, write_model
 
 SWITCH = {"a": "b", "b": "a", "clock": "a & !clock"}
@@ -101,7 +102,8 @@ def test_unfinished_attractors_leave_fixed_points_and_trap_spaces(
     assert "0" * 62 in patterns(result, table)
     assert patterns(result, table) == patterns(asyncbool.json("trap-spaces", model, "--kind=fixed"))
     assert patterns(result) == patterns(asyncbool.json("trap-spaces", model))
-    assert "0" * 60 + "*1" in asyncbool.run(command, model, limit, status=status).stdout
+    shown = patterns_in_text(asyncbool.run(command, model, limit, status=status).stdout, result)
+    assert "0" * 60 + "*1" in shown["Minimal trap spaces, each with at least one attractor"]
 
 
 def check_published(kind, wanted):

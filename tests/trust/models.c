@@ -17,6 +17,10 @@ note_network(ab_context *ctx, struct trial *trial, const ab_network *network, ab
     return AB_OK;
 }
 
+enum {
+    MOST_VARIABLES = 64
+};
+
 static ab_status
 load(ab_context *ctx, struct trial *trial, const char *path)
 {
@@ -30,6 +34,10 @@ load(ab_context *ctx, struct trial *trial, const char *path)
         note_text(trial, ab_network_display_name(network, ab_wiring_target(wiring, i)));
         note_number(trial, ab_wiring_sign(wiring, i));
     }
+    uint8_t outputs[MOST_VARIABLES] = {0};
+    if (ab_network_variable_count(network) <= MOST_VARIABLES)
+        BASE_TRY(ab_network_outputs(ctx, network, outputs));
+    note_number(trial, outputs[0]);
     BASE_TRY(note_network(ctx, trial, network, AB_FORMAT_SBML));
     return note_network(ctx, trial, network, AB_FORMAT_SNAPSHOT);
 }

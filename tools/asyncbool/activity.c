@@ -1,19 +1,77 @@
+#include "cells.h"
 #include "commands.h"
 #include "report.h"
+
+#include <math.h>
+
+/* The one row of "overall" or of its bounds; NULL if there is no such table. */
+static const double *
+overall(const ab_result *result, const char *table, const char *column)
+{
+    const ab_table *found = ab_result_find(result, table);
+    return found != NULL ? report_numbers(found, column) : NULL;
+}
+
+static void
+write_share(struct out *out, const ab_result *result, const char *column, size_t entry)
+{
+    static const char *const tables[] = {"overall", "overall_lower", "overall_upper"};
+    double scale = cells_scale(ab_result_number(result, "error_bound"));
+
+    for (size_t i = 0; i < CLI_LENGTH(tables); i++) {
+        const double *shares = overall(result, tables[i], column);
+        out_number(out, shares != NULL ? round(shares[entry] * scale) / scale : NAN);
+    }
+}
+
+/* People get a row for each phenotype, then for each output, and then for the other variables. */
+static ab_status
+write_overall(struct cli_call *call, const ab_result *result)
+{
+    const ab_network *network = ab_result_network(result);
+    const ab_table *table = ab_result_find(result, "overall");
+    size_t count = ab_network_variable_count(network),
+           phenotypes = ab_table_find(table, "phenotypes");
+    bool has_bounds = ab_result_find(result, "overall_lower") != NULL;
+    const struct out_column columns[] = {{NULL, "Name", 0},
+                                         {NULL, "Share", 0},
+                                         {NULL, has_bounds ? "From" : NULL, 0},
+                                         {NULL, has_bounds ? "To" : NULL, 0}};
+    uint8_t *outputs = cli_alloc(call, count, 1);
+
+    CLI_TRY(ab_network_outputs(call->ctx, network, outputs));
+    out_begin_table(call->out, NULL, "Share of time on, in the long run", columns,
+                    CLI_LENGTH(columns));
+    for (size_t i = 0; i < ab_table_width(table, phenotypes); i++) {
+        out_text(call->out, ab_table_labels(table, phenotypes)[i]);
+        write_share(call->out, result, "phenotypes", i);
+    }
+    for (size_t i = 0; i < 2 * count; i++) {
+        if (outputs[i % count] == (i < count)) {
+            names_variable(call->out, network, i % count);
+            write_share(call->out, result, "variables", i % count);
+        }
+    }
+    out_end_table(call->out);
+    return AB_OK;
+}
 
 static ab_status
 run(struct cli_call *call)
 {
-    const struct heading *headings = HEADINGS(
-        TITLE("attractors", "Share of time on, in each attractor"),
-        TITLE("overall", "In the long run, over all attractors"),
-        TITLE("overall_lower", "The same, at least"), TITLE("overall_upper", "The same, at most"));
+    const struct heading *headings =
+        HEADINGS(TITLE("attractors", "Share of time on, in each attractor"),
+                 COLUMN_OF("attractors", "variables", NULL, .style = FRACTIONS_ONLY));
     struct model model;
     ab_result *result;
 
     CLI_TRY(model_open(call, &model));
-    return report_result(call, ab_ask_activity(call->ctx, model.network, model.options, &result),
-                         &result, headings);
+    CLI_TRY(ab_ask_activity(call->ctx, model.network, model.options, &result));
+    own_ab_result(call, result);
+    CLI_TRY(write_overall(call, result));
+    CLI_TRY(report_summary(call, result, headings));
+    CLI_TRY(report_tables(call, result, headings));
+    return report_limits(call, result);
 }
 
 const struct cli_command command_activity = {

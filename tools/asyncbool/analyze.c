@@ -6,14 +6,14 @@
 static const struct heading headings[] = {
     FIELD("method", "Method"),
     TITLE("attractors", "Attractors, the most probable first",
-          .style = WITH_ACTIVE | WITH_OSCILLATING),
+          .style = WITH_ACTIVE | WITH_OSCILLATING | WITHOUT_ZEROS),
     COLUMN("weak_basin", "Weak basin", .style = IF_ANY),
     COLUMN("strong_basin", "Strong basin", .style = IF_ANY),
     TITLE("groups", "Groups of attractors, the most probable first",
-          .style = WITH_ACTIVE | WITH_OSCILLATING),
+          .style = WITH_ACTIVE | WITH_OSCILLATING | WITHOUT_ZEROS | LEADS),
     COLUMN_OF("groups", "pattern", NULL),
-    COLUMN_OF("groups", "values", NULL, .style = JSON_ONLY),
-    TITLE("phenotypes", "Phenotypes, in the long run"),
+    COLUMN_OF("groups", "values", "Group", .style = NOT_IN_CSV | AS_GROUP),
+    TITLE("phenotypes", "Phenotypes, in the long run", .style = LEADS),
     COLUMN_OF("phenotypes", "name", "Phenotype"),
     COLUMN_OF("phenotypes", "lower", NULL, .style = WHEN_EXACT),
     COLUMN_OF("phenotypes", "upper", NULL, .style = WHEN_EXACT),
@@ -30,9 +30,9 @@ run(struct cli_call *call)
     ab_options_set_list_limit(model.options, cli_has(call, &option_limit) ? model_limit(call) : 0);
     CLI_TRY(ab_ask_analysis(call->ctx, model.network, model.options, &result));
     own_ab_result(call, result);
-    report_summary(call, result, headings);
+    CLI_TRY(report_summary(call, result, headings));
     report_scope(call, result);
-    report_tables(call, result, headings);
+    CLI_TRY(report_tables(call, result, headings));
     if (isnan(ab_result_number(result, "attractor_count")))
         out_remark(
             call->out,

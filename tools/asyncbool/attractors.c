@@ -27,7 +27,8 @@ static const struct cli_option option_rows = {
     .name = "limit",
     .kind = CLI_COUNT,
     .value = "N",
-    .help = "List at most N attractors and groups; 0 for all (default: 40; with --json or --csv, "
+    .help = "List at most N attractors and groups; 0 for all (default: a screenful; with --json or "
+            "--csv, "
             "all groups, and all of up to 131072 attractors or else 1000)",
 };
 
@@ -36,15 +37,13 @@ static const struct heading headings[] = {
     FIELD("method", NULL),
     FIELD("partial", "Partial: there may be more", .style = WHEN_SAMPLED),
     FIELD("counted", "Counted"),
-    FIELD("grouped_by", "Grouped by", .style = AS_VARIABLE),
     TITLE("groups", "Groups of attractors", .style = WHEN_EXACT),
     TITLE("groups", "Groups of attractors, where the search finished"),
-    COLUMN("values", "Values"),
     COLUMN("attractor_count", "Attractors"),
     COLUMN("fixed_point_count", "Fixed points"),
     COLUMN("attractor_states", "States"),
     COLUMN_OF("groups", "pattern", NULL, .style = JSON_ONLY),
-    TITLE("attractors", "Attractors"),
+    TITLE("attractors", "Attractors", .style = COMPARED),
     COLUMN("reachable", "Reachable"),
     {0},
 };
@@ -58,16 +57,24 @@ rows_wanted(const struct cli_call *call, double count)
                                                : fmin((double)model_limit(call), count);
 }
 
-static void
+static ab_status
 write_table(struct cli_call *call, const ab_result *result, const char *name)
 {
     const ab_table *table = ab_result_find(result, name);
+    return table != NULL ? listing_table(call, result, table, headings) : AB_OK;
+}
 
-    if (table == NULL)
-        return;
-    report_begin_table(call, result, table, headings);
-    report_rows(call, result, table, headings);
-    report_end_table(call, result, table, headings, ab_table_row_count(table));
+static ab_status
+write_page(struct cli_call *call, const ab_result *result, struct page page)
+{
+    const ab_table *table = ab_result_find(result, "attractors");
+
+    if (page.rows_before == 0) {
+        CLI_TRY(report_summary(call, result, headings));
+        CLI_TRY(write_table(call, result, "groups"));
+        CLI_TRY(write_table(call, result, "trap_spaces"));
+    }
+    return listing_page(call, result, table, headings, page);
 }
 
 static void
@@ -106,17 +113,14 @@ write_pages(struct cli_call *call, const struct model *model, const ab_attractor
         CLI_TRY(ab_cursor_result(call->ctx, cursor, model->options,
                                  wanted - listed < rows ? wanted - listed : rows, &page));
         const ab_table *table = ab_result_find(page, "attractors");
-        if (listed == 0) {
-            report_summary(call, page, headings);
-            write_table(call, page, "groups");
-            write_table(call, page, "trap_spaces");
-            report_begin_table(call, page, table, headings);
-        }
-        report_rows(call, page, table, headings);
+        uint64_t before = listed;
         listed += ab_table_row_count(table);
-        if (listed >= wanted || ab_result_status(page) != ab_attractors_status(attractors)) {
+        bool is_last =
+            listed >= wanted || ab_result_status(page) != ab_attractors_status(attractors);
+        ab_status status = write_page(call, page, (struct page){before, is_last});
+        if (is_last || status != AB_OK) {
             own_ab_result(call, page);
-            report_end_table(call, page, table, headings, listed);
+            CLI_TRY(status);
             if (ab_result_status(page) == AB_OK)
                 explain_gaps(call, table);
             return report_limits(call, page);

@@ -8,6 +8,12 @@ enum {
     READABLE_TEXT = 400
 };
 
+double
+cells_scale(double bound)
+{
+    return pow(10, ceil(-log10(fmax(bound, 1e-15))) - (bound < 1e-6));
+}
+
 struct cells
 cells_open(const struct out *out, const ab_result *result, const ab_table *table, size_t column,
            const struct heading *heading)
@@ -15,6 +21,7 @@ cells_open(const struct out *out, const ab_result *result, const ab_table *table
     double bound = ab_result_number(result, "error_bound");
     struct cells cells = {
         .network = ab_result_network(result),
+        .summary = ab_result_table(result, 0),
         .table = table,
         .column = column,
         .type = ab_table_type(table, column),
@@ -29,9 +36,10 @@ cells_open(const struct out *out, const ab_result *result, const ab_table *table
         cells.separators[0] = names_separator(out, cells.network);
     for (int depth = 0; depth < 2; depth++)
         cells.separators[depth] = cells.separators[depth] != NULL ? cells.separators[depth] : " ";
-    /* Digits far below the bound would mislead. */
     if (out_format(out) == OUT_PLAIN && cells_spread(out, &cells))
-        cells.scale = pow(10, ceil(-log10(fmax(bound, 1e-15))) - (bound < 1e-6));
+        cells.scale = cells_scale(bound);
+    if (!names_replace_patterns(out, cells.network))
+        cells.style &= ~(unsigned)(AS_COUNT | AS_NUMBERS | READOUTS_ONLY | FRACTIONS_ONLY);
     if (cells.style & SIX_PLACES)
         cells.scale = 1e6;
     return cells;
@@ -47,6 +55,21 @@ cells_any(const struct cells *cells)
                                    : texts == NULL || texts[i] != NULL)
             return true;
     return false;
+}
+
+struct out_column
+cells_describe(const struct cells *cells, const struct heading *heading)
+{
+    const char *const *texts = ab_table_texts(cells->table, cells->column);
+    bool idle = ((heading->style & IF_ANY) && !cells_any(cells)) ||
+                (heading->unless != NULL && strcmp(texts[0], heading->unless) == 0);
+
+    return (struct out_column){ab_table_column_name(cells->table, cells->column),
+                               idle ? NULL : heading->label,
+                               heading->style & HIDDEN       ? OUT_PLAIN | OUT_JSON | OUT_CSV
+                               : heading->style & JSON_ONLY  ? OUT_PLAIN | OUT_CSV
+                               : heading->style & NOT_IN_CSV ? OUT_CSV
+                                                             : 0};
 }
 
 bool
@@ -107,14 +130,51 @@ write_text(struct out *out, const struct cells *cells, const char *text)
     out_text(out, (cells->style & EMPTY_IS_NONE) && *text == '\0' ? "(none)" : text);
 }
 
+static const char *
+pattern_at(const struct cells *cells, size_t column, size_t at)
+{
+    return ab_table_patterns(cells->table, column) +
+           at * (ab_network_variable_count(cells->network) + 1);
+}
+
+/* Such as "A B=2; oscillating: C". The digits of any phenotypes follow those of the variables. */
+static void
+write_group(struct out *out, const struct cells *cells, size_t row)
+{
+    const char *const *names =
+        ab_table_texts(cells->summary, ab_table_find(cells->summary, "grouped_by"));
+    const char *values = ab_table_texts(cells->table, cells->column)[row];
+    const char *pattern = pattern_at(cells, ab_table_find(cells->table, "pattern"), row);
+    size_t first_phenotype = 0;
+
+    for (const char *at = pattern; *at != '\0'; at++)
+        first_phenotype += *at != '-';
+    out_begin_list(out, "; ");
+    for (const char *digit = "1*"; *digit != '\0'; digit++) {
+        if (!names_any(cells->network, pattern, *digit) &&
+            strchr(values + first_phenotype, *digit) == NULL)
+            continue;
+        out_begin_list(out, names_separator(out, cells->network));
+        out_prefix(out, *digit == '*' ? "oscillating: " : "");
+        names_each(out, cells->network, pattern, *digit);
+        for (const char *at = values + first_phenotype; (at = strchr(at, *digit)) != NULL; at++)
+            out_text(out, names[at - values]);
+        out_end_list(out);
+    }
+    if (strpbrk(values, "1*") == NULL)
+        out_text(out, "(none on)");
+    out_end_list(out);
+}
+
 static void
 write_value(struct out *out, const struct cells *cells, size_t at)
 {
     const char *text;
 
     if (cells->type == AB_TYPE_PATTERN) {
-        size_t size = ab_network_variable_count(cells->network) + 1;
-        out_text(out, ab_table_patterns(cells->table, cells->column) + at * size);
+        names_pattern(out, cells->network, pattern_at(cells, cells->column, at));
+    } else if (cells->style & AS_GROUP) {
+        write_group(out, cells, at);
     } else if (cells->type == AB_TYPE_TEXT) {
         write_text(out, cells, ab_table_texts(cells->table, cells->column)[at]);
     } else if (isnan(cells->numbers[at])) {
@@ -154,7 +214,8 @@ write_vector(struct out *out, const struct cells *cells, size_t row)
     if (!cells_spread(out, cells))
         write_list(out, cells, 0, first, end);
     for (size_t at = first; cells_spread(out, cells) && at < end; at++)
-        write_value(out, cells, at);
+        if (cells->shown == NULL || cells->shown[at - first])
+            write_value(out, cells, at);
 }
 
 static void
@@ -164,6 +225,8 @@ write_several(struct out *out, const struct cells *cells, size_t row)
     const int64_t *inner = ab_table_offsets(cells->table, cells->column, 1);
     if (cells->shape == AB_SHAPE_VECTOR) {
         write_vector(out, cells, row);
+    } else if (cells->style & AS_COUNT) {
+        out_count(out, (uint64_t)(outer[row + 1] - outer[row]));
     } else if (cells->shape == AB_SHAPE_LIST) {
         write_list(out, cells, 0, (size_t)outer[row], (size_t)outer[row + 1]);
     } else {

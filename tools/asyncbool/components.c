@@ -23,7 +23,7 @@ run(struct cli_call *call)
     ab_options_set_goal(model.options, AB_GOAL_COMPONENTS);
     CLI_TRY(ab_ask_analysis(call->ctx, model.network, model.options, &result));
     own_ab_result(call, result);
-    report_summary(call, result, headings);
+    CLI_TRY(report_summary(call, result, headings));
     report_scope(call, result);
     return AB_OK;
 }

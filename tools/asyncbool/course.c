@@ -59,7 +59,9 @@ run(struct cli_call *call)
     return report_result(
         call,
         ab_ask_course(call->ctx, model.network, model.options, times.values, times.count, &result),
-        &result, HEADINGS(FIELD("method", "Method"), TITLE("course", "Probability of being on")));
+        &result,
+        HEADINGS(FIELD("method", "Method"), TITLE("course", "Probability of being on"),
+                 COLUMN("variables", NULL, .style = READOUTS_ONLY)));
 }
 
 const struct cli_command command_course = {

@@ -116,9 +116,9 @@ explain_report(struct cli_call *call, const ab_operational *operational)
         return AB_OK;
     CLI_TRY(ab_operational_result(call->ctx, operational, &result));
     own_ab_result(call, result);
-    report_summary(call, result, headings);
+    CLI_TRY(report_summary(call, result, headings));
     report_variables_with(call, result, "pattern", '1', "Always on");
     report_variables_with(call, result, "pattern", '*', "Changing");
-    report_tables(call, result, headings);
+    CLI_TRY(report_tables(call, result, headings));
     return AB_OK;
 }

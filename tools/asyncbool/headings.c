@@ -3,7 +3,7 @@
 #include <string.h>
 
 static const struct heading common[] = {
-    FIELD("variables", "Variables"),
+    FIELD("variables", "Variables", .style = AS_COUNT),
     FIELD("display_names", NULL, .separators = {"; "}),
     FIELD("phenotypes", "Phenotypes", .style = IF_ANY),
     FIELD("states", "States"),
@@ -16,7 +16,7 @@ static const struct heading common[] = {
     FIELD("all_fixed_points_found", "All fixed points found"),
     FIELD("trap_space_count", "Minimal trap spaces"),
     FIELD("all_trap_spaces_found", "All minimal trap spaces found"),
-    FIELD("grouped_by", "Grouped by"),
+    FIELD("grouped_by", "Grouped by", .style = AS_VARIABLE),
     FIELD("expected_steps", "Expected flips to an attractor"),
     FIELD("expected_steps_error", "  sampled, give or take", .with = "trajectories"),
     FIELD("expected_steps_lower", "Expected flips, at least", .style = IF_ANY,
@@ -40,6 +40,8 @@ static const struct heading common[] = {
     COLUMN("weak_basin", "Weak basin"),
     COLUMN("strong_basin", "Strong basin"),
     COLUMN("probability", "Probability"),
+    COLUMN("probabilities", NULL, .style = AS_NUMBERS),
+    COLUMN_OF("groups", "values", "Group", .style = AS_GROUP),
     COLUMN("lower", "From", .style = WHEN_SAMPLED),
     COLUMN("upper", "To", .style = WHEN_SAMPLED),
     COLUMN("lower", NULL, .style = HIDDEN),

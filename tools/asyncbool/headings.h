@@ -16,21 +16,37 @@ enum style {
     /* Who sees it. */
     HIDDEN = 1 << 2, /* in every format */
     JSON_ONLY = 1 << 3,
-    IF_ANY = 1 << 4, /* people, only if there is a row, or a value other than 0 or null */
+    NOT_IN_CSV = 1 << 4,
+    IF_ANY = 1 << 5, /* people, only if there is a row, or a value other than 0 or null */
 
-    /* For a table: columns that name the variables which are on, or oscillate, in "pattern". */
-    WITH_ACTIVE = 1 << 5,
-    WITH_OSCILLATING = 1 << 6,
+    /*
+     * For a table: CSV names the variables which are on, or oscillate, in "pattern". People see
+     * the patterns compared, as they also do wherever those are long.
+     */
+    WITH_ACTIVE = 1 << 6,
+    WITH_OSCILLATING = 1 << 7,
 
     /* How people see a value. */
-    ROUNDED_UP = 1 << 7, /* to one digit, as suits a bound */
-    SIX_PLACES = 1 << 8,
-    BEYOND_BOUND = 1 << 9, /* as 0 if the row's "error_bound" cannot tell it from that */
-    AS_BYTES = 1 << 10,
-    AS_LOOP = 1 << 11, /* with the first of a list again at its end */
-    EMPTY_IS_NONE = 1 << 12,
-    AS_VARIABLE = 1 << 13, /* a text that names one, by its display name */
-    UNLESS_LONG = 1 << 14
+    ROUNDED_UP = 1 << 8, /* to one digit, as suits a bound */
+    SIX_PLACES = 1 << 9,
+    BEYOND_BOUND = 1 << 10, /* as 0 if the row's "error_bound" cannot tell it from that */
+    AS_BYTES = 1 << 11,
+    AS_LOOP = 1 << 12, /* with the first of a list again at its end */
+    EMPTY_IS_NONE = 1 << 13,
+    AS_VARIABLE = 1 << 14, /* a text that names one, by its display name */
+    UNLESS_LONG = 1 << 15,
+    AS_GROUP = 1 << 16, /* digits for the names in "grouped_by" */
+
+    /* What people see of a table. */
+    COMPARED = 1 << 17,
+    LEADS = 1 << 18,         /* it comes before the summary */
+    WITHOUT_ZEROS = 1 << 19, /* its last rows, of probability 0, only if --limit is given */
+
+    /* What people see where patterns are long. */
+    AS_COUNT = 1 << 20,       /* of a list, its length */
+    AS_NUMBERS = 1 << 21,     /* of a vector, its entries' numbers in place of their labels */
+    READOUTS_ONLY = 1 << 22,  /* of variables, the outputs if any, and none beside phenotypes */
+    FRACTIONS_ONLY = 1 << 23, /* of a vector, the entries that are not 0 or 1 in every row */
 };
 
 struct heading {

@@ -16,6 +16,7 @@ is_special(const ab_table *species, size_t row)
 }
 
 static const struct heading headings[] = {
+    FIELD("variables", "Variables"),
     FIELD("inputs", "Inputs", .separators = {", "}),
     FIELD("has_rates", "Rates in the file"),
     FIELD("has_start", "Start values in the file"),
@@ -51,7 +52,7 @@ run(struct cli_call *call)
     CLI_TRY(model_open_whole(call, &model));
     CLI_TRY(ab_ask_info(call->ctx, model.network, model.options, &result));
     own_ab_result(call, result);
-    report_summary(call, result, headings);
+    CLI_TRY(report_summary(call, result, headings));
 
     const ab_table *summary = ab_result_table(result, 0);
     const char *engine = ab_table_texts(summary, ab_table_find(summary, "engine"))[0];
@@ -61,7 +62,7 @@ run(struct cli_call *call)
             out_text(call->out, plans[i][1]);
         }
     }
-    report_tables(call, result, headings);
+    CLI_TRY(report_tables(call, result, headings));
     return AB_OK;
 }
 

@@ -88,7 +88,7 @@ const struct cli_option option_limit = {
     .name = "limit",
     .kind = CLI_COUNT,
     .value = "N",
-    .help = "List at most N rows; 0 for all (default: 40, or all with --json or --csv)",
+    .help = "List at most N rows; 0 for all (default: a screenful, or all with --json or --csv)",
 };
 
 const struct cli_option option_weight = {
@@ -218,6 +218,12 @@ named(const struct cli_call *call, const struct cli_option *like)
         if (strcmp((*next)->name, like->name) == 0)
             return *next;
     return like;
+}
+
+bool
+model_has_limit(const struct cli_call *call)
+{
+    return cli_has(call, named(call, &option_limit));
 }
 
 uint64_t

@@ -46,6 +46,7 @@ ab_status model_format(struct cli_call *call, const struct cli_option *option, a
 
 /* The most rows to list: --limit, or else a screenful for people and all for programs. */
 uint64_t model_limit(const struct cli_call *call);
+bool model_has_limit(const struct cli_call *call);
 
 struct times {
     double *values;

@@ -2,8 +2,7 @@
 #ifndef ASYNCBOOL_REPORT_H
 #define ASYNCBOOL_REPORT_H
 
-#include "headings.h"
-#include "names.h"
+#include "listing.h"
 
 CLI_OWNER(ab_result)
 
@@ -15,8 +14,10 @@ ab_status report_result(struct cli_call *call, ab_status status, ab_result *cons
                         const struct heading *headings);
 
 /* Its steps, for a command that writes more in between. The last fails if a limit was met. */
-void report_summary(struct cli_call *call, const ab_result *result, const struct heading *headings);
-void report_tables(struct cli_call *call, const ab_result *result, const struct heading *headings);
+ab_status report_summary(struct cli_call *call, const ab_result *result,
+                         const struct heading *headings);
+ab_status report_tables(struct cli_call *call, const ab_result *result,
+                        const struct heading *headings);
 ab_status report_limits(struct cli_call *call, const ab_result *result);
 
 /* A field for people alone: the variables that have `digit` in a pattern of the summary. */
@@ -25,14 +26,6 @@ void report_variables_with(struct cli_call *call, const ab_result *result, const
 
 /* Tells people if counts of states are only of those that the start reaches. */
 void report_scope(struct cli_call *call, const ab_result *result);
-
-/* The steps of one table, whose rows may come from several results. */
-void report_begin_table(struct cli_call *call, const ab_result *result, const ab_table *table,
-                        const struct heading *headings);
-void report_rows(struct cli_call *call, const ab_result *result, const ab_table *table,
-                 const struct heading *headings);
-void report_end_table(struct cli_call *call, const ab_result *result, const ab_table *table,
-                      const struct heading *headings, uint64_t listed);
 
 /* The numbers of a column, by its name; NULL if there is none. */
 static inline const double *

@@ -17,7 +17,7 @@ static const struct cli_option option_rows = {
     .name = "limit",
     .kind = CLI_COUNT,
     .value = "N",
-    .help = "List at most N; 0 for all (default: 40, or 10000 with --json or --csv)",
+    .help = "List at most N; 0 for all (default: a screenful, or 10000 with --json or --csv)",
 };
 
 static ab_status

@@ -4,81 +4,208 @@
 
 enum {
     WAITING_BYTES = 1 << 18,
-    WIDEST = 60, /* a longer cell pushes its own row out, not the whole column */
+    NARROWEST_TEXT = 20, /* a column that would wrap more than this goes to the next panel */
     GAP = 2
 };
 
 struct grid_column {
-    size_t width;
+    size_t widest_cell, longest_word;
     bool right;
+    size_t width;     /* in the panel that is being written */
+    const char *rest; /* of its cell in the row that is being written */
 };
 
-void
-grid_begin(struct grid *grid, size_t column_count)
+/* The first column, and those from `first` to before `end`. */
+struct panel {
+    size_t first, end;
+};
+
+static size_t
+next_in_panel(struct panel panel, size_t column)
 {
-    grid->columns = cli_need(calloc(column_count + 1, sizeof *grid->columns));
-    grid->column_count = column_count;
+    return column == 0 ? panel.first : column + 1;
+}
+
+void
+grid_begin(struct grid *grid, size_t column_count, size_t line_width, bool has_headings)
+{
+    *grid = (struct grid){.columns = cli_need(calloc(column_count + 1, sizeof *grid->columns)),
+                          .column_count = column_count,
+                          .line_width = line_width,
+                          .has_headings = has_headings};
+}
+
+static bool
+begins_character(char byte)
+{
+    return (byte & 0xC0) != 0x80;
+}
+
+struct grid_line
+grid_take_line(const char **rest, size_t width)
+{
+    struct grid_line line = {*rest, 0, 0}, words = line;
+
+    for (; line.text[line.length] != '\0'; line.length++) {
+        char byte = line.text[line.length];
+        if (byte == ' ')
+            words = line;
+        if (begins_character(byte) && line.width == width) {
+            line = words.length > 0 ? words : line;
+            break;
+        }
+        line.width += begins_character(byte);
+    }
+    for (*rest += line.length; **rest == ' ';)
+        ++*rest;
+    return line;
 }
 
 static size_t
-count_characters(const char *cell, size_t length)
+least_width(const struct grid *grid, size_t number)
 {
-    size_t count = 0;
+    const struct grid_column *column = &grid->columns[number];
+    size_t width = column->longest_word > NARROWEST_TEXT ? column->longest_word : NARROWEST_TEXT;
+    size_t half = grid->line_width / 2 - GAP;
 
-    for (size_t i = 0; i < length; i++)
-        count += (cell[i] & 0xC0) != 0x80;
-    return count;
+    width = column->right || column->widest_cell < width ? column->widest_cell : width;
+    return width < half ? width : half;
 }
 
+/* Points each column at its cell, and returns the next row. */
 static const char *
-write_row(const struct grid *grid, const char *cell, struct buffer *text)
+read_row(const struct grid *grid, const char *cell)
+{
+    for (size_t i = 0; i < grid->column_count; i++, cell += strlen(cell) + 1)
+        grid->columns[i].rest = cell;
+    return cell;
+}
+
+/* A heading that occurs again, such as "+-", belongs to the column before it. */
+static bool
+may_begin_panel(const struct grid *grid, size_t column)
+{
+    if (!grid->has_headings || column == grid->column_count)
+        return true;
+    read_row(grid, grid->cells.data);
+    for (size_t i = 0; i < grid->column_count; i++)
+        if (i != column && strcmp(grid->columns[i].rest, grid->columns[column].rest) == 0)
+            return false;
+    return true;
+}
+
+static struct panel
+fill_panel(const struct grid *grid, size_t first)
+{
+    size_t end = first, used = GAP + least_width(grid, 0);
+
+    while (end < grid->column_count && (used += GAP + least_width(grid, end)) <= grid->line_width)
+        end++;
+    for (size_t sooner = end; sooner > first; sooner--)
+        if (may_begin_panel(grid, sooner))
+            return (struct panel){first, sooner};
+    return (struct panel){first, end};
+}
+
+/* The room that is left over goes to the columns that wrap, in equal parts. */
+static void
+set_widths(const struct grid *grid, struct panel panel)
+{
+    size_t spare = grid->line_width;
+
+    for (size_t i = 0; i < panel.end; i = next_in_panel(panel, i)) {
+        grid->columns[i].width = least_width(grid, i);
+        spare -= GAP + grid->columns[i].width;
+    }
+    for (size_t before = 0; spare != before;) {
+        before = spare;
+        for (size_t i = 0; i < panel.end && spare > 0; i = next_in_panel(panel, i)) {
+            bool wraps = grid->columns[i].width < grid->columns[i].widest_cell;
+            grid->columns[i].width += wraps;
+            spare -= wraps;
+        }
+    }
+}
+
+/* Returns whether the row needs another line. */
+static bool
+write_line(const struct grid *grid, struct panel panel, struct buffer *text)
 {
     size_t owed = GAP; /* spaces, held back so that none ends a line */
+    bool more = false;
 
-    for (size_t i = 0; i < grid->column_count; i++) {
-        const struct grid_column *column = &grid->columns[i];
-        size_t length = strlen(cell), width = count_characters(cell, length);
-        size_t padding = column->width > width ? column->width - width : 0;
+    for (size_t i = 0; i < panel.end; i = next_in_panel(panel, i)) {
+        struct grid_column *column = &grid->columns[i];
+        struct grid_line line = grid_take_line(&column->rest, column->width);
+        size_t padding = column->width - line.width;
         owed += column->right ? padding : 0;
-        if (length > 0) {
+        if (line.length > 0) {
             memset(buffer_room(text, owed), ' ', owed);
             text->length += owed;
-            buffer_add(text, cell, length);
+            buffer_add(text, line.text, line.length);
             owed = 0;
         }
         owed += GAP + (column->right ? 0 : padding);
-        cell += length + 1;
+        more |= *column->rest != '\0';
     }
     buffer_puts(text, "\n");
-    return cell;
+    return more;
+}
+
+static void
+write_panel(const struct grid *grid, struct panel panel, struct buffer *text)
+{
+    bool is_whole = panel.first == 1 && panel.end >= grid->column_count;
+    const char *row = grid->cells.data + (is_whole && grid->continues ? grid->headings_length : 0);
+
+    if (!is_whole && (panel.first > 1 || grid->continues))
+        buffer_puts(text, "\n");
+    set_widths(grid, panel);
+    while (row < grid->cells.data + grid->cells.length) {
+        row = read_row(grid, row);
+        while (write_line(grid, panel, text))
+            ;
+    }
 }
 
 static void
 write_rows(struct grid *grid, struct buffer *text)
 {
-    for (size_t at = 0; at < grid->cells.length;)
-        at = (size_t)(write_row(grid, grid->cells.data + at, text) - grid->cells.data);
-    grid->cells.length = 0;
+    struct panel panel = {0, 1};
+
+    if (grid->cells.length == grid->headings_length)
+        return;
+    do {
+        panel = fill_panel(grid, panel.end);
+        write_panel(grid, panel, text);
+    } while (panel.end < grid->column_count);
+    grid->cells.length = grid->headings_length;
+    grid->continues = true;
 }
 
 void
 grid_add(struct grid *grid, const char *cell, size_t length, bool right, struct buffer *text)
 {
     struct grid_column *column = &grid->columns[grid->next_column];
-    size_t width = count_characters(cell, length);
     char *copy = buffer_room(&grid->cells, length + 1);
+    size_t width = 0, word = 0;
 
-    for (size_t i = 0; i < length; i++)
+    for (size_t i = 0; i < length; i++) {
         copy[i] = (char)(out_is_control(cell[i]) ? '?' : cell[i]);
+        width += begins_character(cell[i]);
+        word = cell[i] == ' ' ? 0 : word + begins_character(cell[i]);
+        column->longest_word = word > column->longest_word ? word : column->longest_word;
+    }
     copy[length] = '\0';
     grid->cells.length += length + 1;
-    if (width > column->width && width <= WIDEST)
-        column->width = width;
+    column->widest_cell = width > column->widest_cell ? width : column->widest_cell;
     column->right |= right;
     if (++grid->next_column < grid->column_count)
         return;
     grid->next_column = 0;
-    if (grid->cells.length >= WAITING_BYTES)
+    if (grid->has_headings && grid->headings_length == 0)
+        grid->headings_length = grid->cells.length;
+    if (grid->cells.length >= grid->headings_length + WAITING_BYTES)
         write_rows(grid, text);
 }
 

@@ -6,13 +6,20 @@
 #include <cJSON.h>
 #include <csv.h>
 #include <err.h>
+#include <float.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 enum {
     PENDING_BYTES = 1 << 16,
-    MAX_LIST_DEPTH = 2
+    MAX_LIST_DEPTH = 4,
+    LINE_WIDTH = 100,
+    NARROWEST_LINE = 20,
+    WIDEST_LINE = 100000,
+    READABLE_DIGITS = 12
 };
 
 enum value_kind {
@@ -44,6 +51,7 @@ struct out {
     struct list lists[MAX_LIST_DEPTH];
     size_t depth;
 
+    size_t line_width;
     struct grid grid; /* for people: the open table, or a run of fields */
 
     const char *csv_table;
@@ -51,12 +59,26 @@ struct out {
     struct buffer summary, table_names;
 };
 
+/* A shell keeps COLUMNS to itself unless it is exported, so a terminal is asked too. */
+static size_t
+line_width(void)
+{
+    const char *setting = getenv("COLUMNS");
+    long width = setting != NULL ? strtol(setting, NULL, 10) : 0;
+    struct winsize window;
+
+    if (width <= 0)
+        width = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 ? window.ws_col : 0;
+    return width <= 0 ? LINE_WIDTH : (size_t)fmin(fmax((double)width, NARROWEST_LINE), WIDEST_LINE);
+}
+
 struct out *
 out_new(enum out_format format, const char *table)
 {
     struct out *out = cli_need(calloc(1, sizeof *out));
 
     out->format = format;
+    out->line_width = line_width();
     out->csv_table = table;
     return out;
 }
@@ -223,7 +245,7 @@ place_field(struct out *out, enum value_kind kind)
     } else if (out->format == OUT_PLAIN && kind != VALUE_NULL) {
         if (out->grid.columns == NULL) {
             begin_paragraph(out);
-            grid_begin(&out->grid, 2);
+            grid_begin(&out->grid, 2, out->line_width, false);
         }
         grid_add(&out->grid, out->field.heading, strlen(out->field.heading), false, &out->text);
         grid_add(&out->grid, out->value.data, out->value.length, false, &out->text);
@@ -299,6 +321,12 @@ out_text(struct out *out, const char *text)
 }
 
 void
+out_mark(struct out *out, const char *mark)
+{
+    write_literal(out, mark, VALUE_NUMBER);
+}
+
+void
 out_flag(struct out *out, bool flag)
 {
     if (out->format == OUT_PLAIN)
@@ -307,11 +335,27 @@ out_flag(struct out *out, bool flag)
         write_literal(out, flag ? "true" : "false", VALUE_NUMBER);
 }
 
+/* To six digits, as other numbers are, though it may be too large for a double. */
+static void
+write_magnitude(struct out *out, const char *digits)
+{
+    char text[2 * NUMBER_SIZE];
+    size_t exponent = strlen(digits) - 1;
+
+    snprintf(text, sizeof text, "%c.%.*s", digits[0], DBL_DIG, digits + 1);
+    double leading = round(strtod(text, NULL) * 1e5) / 1e5;
+    bool carries = leading >= 10;
+    snprintf(text, sizeof text, "%ge+%zu", carries ? 1 : leading, exponent + carries);
+    write_literal(out, text, VALUE_NUMBER);
+}
+
 void
 out_digits(struct out *out, const char *digits)
 {
     if (digits[0] == '\0')
         out_null(out);
+    else if (out->format == OUT_PLAIN && out->columns != NULL && strlen(digits) > READABLE_DIGITS)
+        write_magnitude(out, digits);
     else
         write_literal(out, digits, VALUE_NUMBER);
 }
@@ -353,6 +397,13 @@ out_begin_list(struct out *out, const char *separator)
 }
 
 void
+out_prefix(struct out *out, const char *text)
+{
+    if (out->value_shown && out->format == OUT_PLAIN)
+        buffer_puts(&out->value, text);
+}
+
+void
 out_end_list(struct out *out)
 {
     out->depth--;
@@ -379,12 +430,15 @@ is_csv_table(struct out *out, const char *key)
 }
 
 static void
-write_line(struct out *out, const char *line)
+write_sentence(struct out *out, const char *sentence)
 {
     begin_paragraph(out);
-    for (; *line != '\0'; line++)
-        buffer_add(&out->text, out_is_control(*line) ? "?" : line, 1);
-    buffer_puts(&out->text, "\n");
+    while (*sentence != '\0') {
+        struct grid_line line = grid_take_line(&sentence, out->line_width);
+        for (const char *byte = line.text; byte < line.text + line.length; byte++)
+            buffer_add(&out->text, out_is_control(*byte) ? "?" : byte, 1);
+        buffer_puts(&out->text, "\n");
+    }
 }
 
 void
@@ -407,8 +461,8 @@ out_begin_table(struct out *out, const char *key, const char *title,
     if (out->format == OUT_PLAIN) {
         for (size_t i = 0; i < count; i++)
             shown += shown_name(out, &columns[i]) != NULL;
-        write_line(out, title);
-        grid_begin(&out->grid, shown);
+        write_sentence(out, title);
+        grid_begin(&out->grid, shown, out->line_width, true);
     }
     for (size_t i = 0; i < count; i++)
         out_text(out, shown_name(out, &columns[i]));
@@ -421,8 +475,6 @@ out_end_table(struct out *out)
     if (out->table_shown && out->format == OUT_JSON)
         buffer_puts(&out->text, out->rows > 0 ? "\n  ]" : "]");
     if (out->table_shown && out->format == OUT_PLAIN) {
-        if (out->rows == 0)
-            out->grid.cells.length = 0; /* the headings */
         grid_end(&out->grid, &out->text);
         buffer_puts(&out->text, out->rows == 0 ? "  none\n" : "");
     }
@@ -439,7 +491,7 @@ out_remark(struct out *out, const char *format, ...)
     vsnprintf(remark, sizeof remark, format, args);
     va_end(args);
     if (out->format == OUT_PLAIN) {
-        write_line(out, remark);
+        write_sentence(out, remark);
     } else if (out->format == OUT_CSV) {
         flush(out);
         warnx("%s", remark);

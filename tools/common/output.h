@@ -64,15 +64,21 @@ void out_count(struct out *out, uint64_t count);
 void out_flag(struct out *out, bool flag);
 void out_null(struct out *out);
 
-/* A count of any size. "" is null. */
+/* For people alone: a sign or a range that is aligned as numbers are. */
+void out_mark(struct out *out, const char *mark);
+
+/* A count of any size. "" is null. In a table, people see six digits of a long one. */
 void out_digits(struct out *out, const char *digits);
 
 /* People see six digits, programs all. NaN and infinities are null. */
 void out_number(struct out *out, double number);
 
-/* One value made of several, two levels deep at most. Outside JSON, `separator` joins them. */
+/* One value made of several, four levels deep at most. Outside JSON, `separator` joins them. */
 void out_begin_list(struct out *out, const char *separator);
 void out_end_list(struct out *out);
+
+/* Words for people before the first value of the list that has just begun. */
+void out_prefix(struct out *out, const char *text);
 
 /* A sentence for people, outside any table. CSV sends it to standard error; JSON drops it. */
 void out_remark(struct out *out, const char *format, ...) CLI_PRINTF(2, 3);

@@ -8,25 +8,14 @@ ab_status
 ab_grouping_choose(ab_context *ctx, struct ab_request *request)
 {
     const ab_network *network = request->network;
-    struct ab_regulators regulators;
+    uint32_t count = network->variable_count;
 
     BASE_TRY(ab_request_begin_grouping(ctx, request));
-    BASE_TRY(ab_regulators_find(ctx, network, &regulators));
     char *grouping = request->grouping;
-    for (int attempt = 0; attempt < 2 && strchr(grouping, '*') == NULL; attempt++) {
-        for (uint32_t v = 0; v < network->variable_count; v++)
-            if (network->variables[v].fixed < 0 && !ab_network_is_input(network, v))
-                grouping[v] = '*';
-        for (uint32_t v = 0; attempt == 0 && v < network->variable_count; v++) {
-            for (size_t i = regulators.first[v]; i < regulators.first[v + 1]; i++) {
-                uint32_t source = network->species_of[regulators.variables[i]];
-                if (source != network->species_of[v])
-                    memset(grouping + network->species[source].first, '-',
-                           network->species[source].max_level);
-            }
-        }
-    }
-    ab_regulators_clear(&regulators);
+    BASE_TRY(ab_network_outputs(ctx, network, (uint8_t *)grouping));
+    bool any = memchr(grouping, true, count) != NULL;
+    for (uint32_t v = 0; v < count; v++)
+        grouping[v] = (any ? grouping[v] : ab_network_can_change(network, v)) ? '*' : '-';
     return AB_OK;
 }
 

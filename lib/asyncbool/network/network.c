@@ -409,3 +409,24 @@ ab_network_time_tick(const ab_network *network)
 {
     return network != NULL ? network->tick : 0;
 }
+
+ab_status
+ab_network_outputs(ab_context *ctx, const ab_network *network, uint8_t *flags)
+{
+    struct ab_regulators regulators;
+
+    BASE_REQUIRE(ctx, network != NULL && flags != NULL);
+    BASE_TRY(ab_regulators_find(ctx, network, &regulators));
+    for (uint32_t v = 0; v < network->variable_count; v++)
+        flags[v] = ab_network_can_change(network, v);
+    for (uint32_t v = 0; v < network->variable_count; v++) {
+        for (size_t i = regulators.first[v]; i < regulators.first[v + 1]; i++) {
+            uint32_t source = network->species_of[regulators.variables[i]];
+            if (source != network->species_of[v])
+                memset(flags + network->species[source].first, 0,
+                       network->species[source].max_level);
+        }
+    }
+    ab_regulators_clear(&regulators);
+    return AB_OK;
+}

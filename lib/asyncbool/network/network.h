@@ -200,4 +200,10 @@ struct ab_regulators {
 ab_status ab_regulators_find(ab_context *ctx, const ab_network *network, struct ab_regulators *out);
 void ab_regulators_clear(struct ab_regulators *regulators);
 
+static inline bool
+ab_network_can_change(const ab_network *network, uint32_t variable)
+{
+    return network->variables[variable].fixed < 0 && !ab_network_is_input(network, variable);
+}
+
 #endif

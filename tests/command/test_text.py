@@ -1,0 +1,83 @@
+"""What people read: it fits the line, goes by names, and says what the JSON says."""
+
+import random
+import re
+
+import pytest
+from reading import patterns_in_text
+from support import APOPTOSIS, asyncbool, write_model
+
+QUESTIONS = [
+    ["analyze", "--phenotype=gene_3", "--group-by=gene_3,gene_4", "--tolerance=0.05"],
+    ["attractors", "--basins", "--effort=0.01"],
+    ["trap-spaces", "--kind=maximal"],
+    ["info"],
+    ["course", "--tolerance=0.05"],
+    ["activity", "--tolerance=0.05"],
+    ["times", "--tolerance=0.05"],
+    ["distribution", "--steps=1", "--tolerance=0.05"],
+    ["response", "--switch=gene_0=1", "--at=1,2", "--tolerance=0.05"],
+    ["sensitivity", "--phenotype=gene_3", "--tolerance=0.05"],
+    ["operational", "--from=gene_0=1"],
+    ["screen", *(f"--phenotype=gene_{i}" for i in (3, 4, 5)), "--perturb=gene_0=1"],
+]
+
+
+def cascade(folder, size, seed=0):
+    """Three inputs, a toggle switch and a clock, and other genes that each read two before them."""
+    draw = random.Random(seed)
+    rules = ["gene_0", "gene_1", "gene_2", "!gene_4", "!gene_3 | gene_1", "gene_0 & !gene_5"]
+    while len(rules) < size:
+        first, second = draw.sample(range(6), 2)
+        rules.append(f"{draw.choice(['', '!'])}gene_{first} {draw.choice('&|')} gene_{second}")
+    return write_model(folder, {f"gene_{i}": rule for i, rule in enumerate(rules)})
+
+
+@pytest.mark.parametrize(("size", "width"), [(12, 40), (110, None)])
+@pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question[0])
+def test_text_fits_the_line(tmp_path, monkeypatch, question, size, width):
+    monkeypatch.setenv("COLUMNS", str(width or ""))
+    text = asyncbool.text(question[0], cascade(tmp_path, size), *question[1:])
+    assert 20 < max(map(len, text.splitlines())) <= (width or 100)
+    assert not re.search(r"[01*]{25}", text)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_names_give_back_the_patterns(tmp_path, monkeypatch, seed):
+    monkeypatch.delenv("COLUMNS", raising=False)
+    command = ["attractors", cascade(tmp_path, 40 + 30 * seed, seed), *["--fix=gene_2=1"][:seed]]
+    result = asyncbool.json(*command)
+    shown = patterns_in_text(asyncbool.text(*command), result)
+    assert shown["Attractors"] == [row["pattern"] for row in result["attractors"]]
+
+
+def test_a_narrow_line_loses_no_value(monkeypatch):
+    def numbers(width):
+        monkeypatch.setenv("COLUMNS", str(width))
+        lines = asyncbool.text("course", APOPTOSIS, "--at=1,2").splitlines()
+        rows = [line.split() for line in lines if re.match(r" +[12]  ", line)]
+        return [[value for row in rows if row[0] == time for value in row[1:]] for time in "12"]
+
+    assert numbers(30) == numbers(500)
+    assert len(numbers(30)[0]) == 12
+
+
+def test_the_answer_comes_first_and_zeros_do_not():
+    command = ["analyze", APOPTOSIS, "--start=TNF=1", "--phenotype=dying=C3a", "--group-by=TNF,T2"]
+    text = asyncbool.text(*command)
+    assert text.startswith("Phenotypes, in the long run")
+    assert re.search(r" 1  TNF; oscillating: T2\n", text)
+    assert "000001010001" not in text
+    assert "2 attractors that have probability 0" in text
+    assert "000001010001" in asyncbool.text(*command, "--limit=0")
+
+
+def test_a_large_count_is_rounded_in_a_table(tmp_path):
+    model = write_model(tmp_path, {f"x{i}": f"!x{i}" for i in range(1100)})
+    assert re.search(r" 1 +1\.3583e\+331\n", asyncbool.text("attractors", model))
+
+
+def test_a_long_course_shows_the_outputs(tmp_path):
+    rules = {f"x{i}": f"x{i + 1}" for i in range(30)} | {"x30": "1"}
+    text = asyncbool.text("course", write_model(tmp_path, rules), "--at=1", "--tolerance=0.1")
+    assert re.search(r"Time +x0\n", text)
