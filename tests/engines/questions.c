@@ -2,6 +2,7 @@
  * The questions that go on from a sample, against their exact answers: on networks that are built
  * to mislead, and on random ones with levels, rates, discrete time and flips that happen at once.
  */
+#include "base/context.h"
 #include "engines/coverage.h"
 #include "engines/misleading.h"
 #include "support/main.h"
@@ -397,6 +398,121 @@ START_TEST(few_states_in_play_are_exact_whatever_follows)
 }
 END_TEST
 
+/* The race is so slow beside the blinker that no trajectory sees it. Its sensitivities are 1/4. */
+START_TEST(unfinished_trajectories_may_have_their_race_ahead)
+{
+    static const char rules[] = "x, !x\na, a | !b\nb, b | !a\n";
+    ab_context *ctx = ab_context_new();
+    ab_options *options = sampling_options(ctx, 0, 0.05);
+    ab_network *network;
+    ab_weights *weights;
+    ab_start *start;
+    ab_result *result;
+
+    CHECK_OK(ctx, ab_network_parse(ctx, rules, strlen(rules), AB_FORMAT_BNET, &network));
+    CHECK_OK(ctx, ab_weights_new(ctx, network, &weights));
+    CHECK_OK(ctx, ab_weights_parse(ctx, weights, "a,b=1e-12"));
+    CHECK_OK(ctx, ab_start_parse(ctx, network, "a=0,b=0", &start));
+    CHECK_OK(ctx, ab_options_set_phenotypes(ctx, options, (const char *[]){"a"}, 1));
+    ab_options_set_weights(options, weights);
+    ab_options_set_start(options, start);
+    ab_options_set_effort(options, 0.01);
+    CHECK_OK(ctx, ab_ask_sensitivity(ctx, network, options, _i ? "*10" : NULL, &result));
+    ck_assert_int_eq(ab_result_status(result), AB_ERR_TOO_LARGE);
+    for (size_t row = 0; row < 3; row++)
+        ck_assert_double_ge(*cell(result, "sensitivities", "error_bound", row), 0.25);
+    ab_result_free(result);
+    ab_start_free(start);
+    ab_weights_free(weights);
+    ab_options_free(options);
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+END_TEST
+
+/* From some poll of a stage on, any time limit that is in force has passed. */
+struct expiry {
+    ab_context *ctx;
+    const char *stage;
+    int polls;
+};
+
+static int
+expire(void *argument, const char *stage, double fraction)
+{
+    struct expiry *expiry = argument;
+
+    (void)fraction;
+    if (strcmp(stage, expiry->stage) == 0 && --expiry->polls <= 0 && expiry->ctx->deadline > 0)
+        ab_context_set_time_limit(expiry->ctx, 1e-300);
+    return 0;
+}
+
+static ab_context *
+expiring_context(struct expiry *expiry)
+{
+    ab_context *ctx = expiry->ctx = ab_context_new();
+
+    ctx->progress_interval = 0;
+    ab_context_set_threads(ctx, 1);
+    ab_context_set_time_limit(ctx, 1e6);
+    ab_context_set_progress(ctx, expire, expiry);
+    return ctx;
+}
+
+/* Nearly every trajectory has an attractor of its own, so the tally grows after the limit. */
+START_TEST(a_time_limit_keeps_a_sample_of_very_many_attractors)
+{
+    struct expiry expiry = {.stage = "sampling trajectories", .polls = 4 << _i};
+    ab_context *ctx = expiring_context(&expiry);
+    ab_options *options = sampling_options(ctx, 0, 0.005);
+    char rules[1024] = "";
+    ab_network *network;
+    ab_result *result;
+
+    for (int i = 0; i < 20; i++)
+        snprintf(rules + strlen(rules), sizeof rules - strlen(rules), "a%d, !b%d\nb%d, !a%d\n", i,
+                 i, i, i);
+    CHECK_OK(ctx, ab_network_parse(ctx, rules, strlen(rules), AB_FORMAT_BNET, &network));
+    ab_options_set_at_limit(options, AB_AT_LIMIT_KEEP);
+    CHECK_OK(ctx, ab_ask_times(ctx, network, options, &result));
+    ck_assert_int_eq(ab_result_status(result), AB_ERR_TIME_LIMIT);
+    ck_assert_double_le(ab_result_number(result, "expected_steps_lower"), 10);
+    ck_assert_double_le(ab_result_number(result, "error_bound"), 1);
+    ab_result_free(result);
+    ab_options_free(options);
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+END_TEST
+
+/* The phenotype holds for half of the time, and reads too many blinkers to be solved. */
+START_TEST(a_time_limit_stops_the_runs_in_attractors)
+{
+    struct expiry expiry = {.stage = _i == 0 ? "averaging over attractors"
+                                             : "finding sensitivities within attractors"};
+    ab_context *ctx = expiring_context(&expiry);
+    ab_options *options = sampling_options(ctx, 0, 0.05);
+    ab_network *network = blinkers(ctx);
+    char phenotype[256] = "x";
+    ab_result *result;
+
+    for (int i = 0; i < 20; i++)
+        snprintf(phenotype + strlen(phenotype), sizeof phenotype - strlen(phenotype), "^y%d", i);
+    CHECK_OK(ctx, ab_options_set_phenotypes(ctx, options, (const char *[]){phenotype}, 1));
+    ab_options_set_at_limit(options, AB_AT_LIMIT_KEEP);
+    CHECK_OK(ctx, ab_ask_sensitivity(ctx, network, options, NULL, &result));
+    ck_assert_int_eq(ab_result_status(result), AB_ERR_TIME_LIMIT);
+    ck_assert_double_le(ab_result_number(result, "lower"), 0.5);
+    ck_assert_double_ge(ab_result_number(result, "upper"), 0.5);
+    ck_assert_double_nan(*cell(result, "sensitivities", "error_bound", 0));
+    ab_result_free(result);
+    ab_options_free(options);
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+END_TEST
+
 /*
  * So many copies of a follower that steps are incremental. Each leader decays at a rate of 1, or of
  * 2 while its follower is on if _i says so.
@@ -449,5 +565,8 @@ add_tests(TCase *tests)
     tcase_add_loop_test(tests, intervals_hold_on_random_networks, 0, 3);
     tcase_add_loop_test(tests, intervals_hold_on_other_clocks, 0, 4);
     tcase_add_loop_test(tests, a_large_sparse_network_follows_its_parts, 0, 2);
+    tcase_add_loop_test(tests, unfinished_trajectories_may_have_their_race_ahead, 0, 2);
+    tcase_add_loop_test(tests, a_time_limit_keeps_a_sample_of_very_many_attractors, 0, 4);
+    tcase_add_loop_test(tests, a_time_limit_stops_the_runs_in_attractors, 0, 2);
     tcase_add_test(tests, few_states_in_play_are_exact_whatever_follows);
 }

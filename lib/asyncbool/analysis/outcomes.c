@@ -4,6 +4,8 @@
 #include "markov/chain.h"
 #include "sampling/average_apart.h"
 
+#include <string.h>
+
 /* Over the root of the trajectories: the error of runs that still fits within the tolerance. */
 #define TOLERATED_NOISE 0.2
 
@@ -115,11 +117,16 @@ average_by_runs(ab_context *ctx, const struct ab_request *request, const struct 
         struct ab_process process = {shares->network, request->options.weights,
                                      &phenotypes.circuit.logic, phenotypes.literals,
                                      (uint32_t)count};
+        struct ab_deadline outer = ab_resume_deadline(ctx, request);
         status =
             average(ctx,
                     &(struct ab_time_average_job){&process, shares->upstream, tally, shares->values,
                                                   request->options.seed, budget, shares->runs},
                     averages);
+        ab_deadline_restore(ctx, outer);
+        /* The shares that runs have not shown by then stay open. */
+        if (status == AB_ERR_TIME_LIMIT)
+            status = ab_keep_at_limit(ctx, request, status);
     }
     ab_phenotypes_clear(&phenotypes);
     shares->unmixed = shares->noisy = false;
@@ -148,11 +155,13 @@ find_other_shares(ab_context *ctx, const struct ab_request *request, const struc
     ab_status status = ab_shares_solve(
         ctx, request, tally, ab_budget_states(AB_BUDGET_SLOW_ATTRACTORS, request->options.effort),
         shares);
-    if (shares->unknown < unknown)
+    if (shares->unknown < unknown) {
+        memset(averages, 0, request->phenotypes.count * sizeof *averages);
         BASE_TRY(
             average_by_runs(ctx, request, tally, shares, budget, ab_average_over_time, averages));
-    else if (!ab_too_costly(status))
+    } else if (!ab_too_costly(status)) {
         BASE_TRY(status);
+    }
     return shares->unmixed
                ? average_by_runs(ctx, request, tally, shares, budget, ab_average_apart, averages)
                : AB_OK;

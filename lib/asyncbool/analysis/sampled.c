@@ -456,12 +456,6 @@ list_rows(ab_context *ctx, struct ab_sampled_analysis *s)
     return status == AB_OK && !s->rows_only ? add_basins(ctx, s) : status;
 }
 
-static const char *
-advise(const struct ab_findings *result)
-{
-    return result->status == AB_ERR_TIME_LIMIT ? "allow more time" : "raise the effort";
-}
-
 static ab_status
 warn_of_unknown_steps(ab_context *ctx, const struct ab_sampled_analysis *s)
 {
@@ -473,7 +467,7 @@ warn_of_unknown_steps(ab_context *ctx, const struct ab_sampled_analysis *s)
                      "%sthe expected flips are unknown: %" PRIu64 " of %" PRIu64
                      " trajectories had not reached an attractor; %s",
                      result->exact ? "the probabilities are exact, but " : "", s->tally.unfinished,
-                     s->tally.trajectories, advise(result));
+                     s->tally.trajectories, ab_shortfall_advice(result->status));
 }
 
 static ab_status
@@ -481,7 +475,7 @@ warn_of_shortfall(ab_context *ctx, const struct ab_sampled_analysis *s)
 {
     struct ab_findings *result = s->request->findings;
     double bound = result->figures[AB_FIGURE_ERROR_BOUND];
-    const char *advice = advise(result);
+    const char *advice = ab_shortfall_advice(result->status);
 
     if (s->determined)
         return warn_of_unknown_steps(ctx, s);

@@ -146,7 +146,7 @@ pool_met(struct ab_strata *strata, const struct ab_tally *tally, double toleranc
         overrated += hits == 1 ? stratum->probability / stratum->trajectories : 0;
     }
     pool_below(strata, 0);
-    strata->error += overrated;
+    strata->error = BASE_MIN(strata->error + overrated, 1);
 
     double kept = BASE_MIN(1 - once / size, 0.5), open = (double)tally->unfinished;
     double error = AB_Z95 * sqrt(kept * (1 - kept) * size + 2 * (twice + 1)) / size + open / size;

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define GRACE_SECONDS 0.25
+
 ab_status
 ab_request_begin_grouping(ab_context *ctx, struct ab_request *request)
 {
@@ -54,4 +56,14 @@ ab_keep_partial(ab_context *ctx, const ab_options *options, ab_status status, ab
     if (status == AB_ERR_TIME_LIMIT)
         ab_deadline_lift(ctx);
     return base_warn(ctx, "%s", ctx->error);
+}
+
+struct ab_deadline
+ab_resume_deadline(ab_context *ctx, const struct ab_request *request)
+{
+    struct ab_deadline outer = {ctx->deadline};
+
+    if (outer.time == 0 && request->deadline.time > 0)
+        ctx->deadline = BASE_MAX(request->deadline.time, base_now() + GRACE_SECONDS);
+    return outer;
 }

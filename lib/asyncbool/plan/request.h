@@ -32,4 +32,17 @@ ab_status ab_request_begin_grouping(ab_context *ctx, struct ab_request *request)
 ab_status ab_keep_partial(ab_context *ctx, const ab_options *options, ab_status status,
                           ab_status *partial);
 
+/* What would make a partial result whole. */
+static inline const char *
+ab_shortfall_advice(ab_status partial)
+{
+    return partial == AB_ERR_TIME_LIMIT ? "allow more time" : "raise the effort";
+}
+
+/*
+ * After the time limit was lifted to keep a result: brings it back for work that only narrows the
+ * bounds, which gets a moment at least. Returns the deadline to restore.
+ */
+struct ab_deadline ab_resume_deadline(ab_context *ctx, const struct ab_request *request);
+
 #endif

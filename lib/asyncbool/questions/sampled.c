@@ -146,7 +146,7 @@ ab_status
 ab_check_sample_error(ab_context *ctx, const struct ab_sample_terms *terms, uint64_t trajectories,
                       uint64_t unfinished, double error, ab_status *partial)
 {
-    const char *advice = *partial == AB_ERR_TIME_LIMIT ? "allow more time" : "raise the effort";
+    const char *advice = ab_shortfall_advice(*partial);
 
     if (error <= terms->tolerance)
         return AB_OK;

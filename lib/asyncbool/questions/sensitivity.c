@@ -281,7 +281,8 @@ estimate_slopes(ab_context *ctx, struct ab_sampled_analysis *s, const struct ab_
                                     &process,
                                     s->shares.run_length,
                                     ab_budget(AB_BUDGET_TIME_AVERAGES, s->terms.sample_effort),
-                                    base_mix(~options->seed)};
+                                    base_mix(~options->seed),
+                                    s->request};
 
     if (status == AB_OK)
         status = ab_estimate_slopes(ctx, &job, slopes);
@@ -289,31 +290,48 @@ estimate_slopes(ab_context *ctx, struct ab_sampled_analysis *s, const struct ab_
     return status;
 }
 
-static ab_status
-write_sampled_slopes(ab_context *ctx, struct ab_answer *answer, struct ab_sampled_analysis *s,
-                     struct ab_outcome *outcomes)
+/*
+ * A score covers only the flips so far, and an unfinished trajectory may have its deciding race
+ * still ahead. It counts as an event that the sample missed does (sampling/likelihood.c).
+ */
+static double
+unseen_race_slope(const struct ab_tally *tally, const struct ab_outcome *outcomes)
 {
-    struct ab_slope *slopes;
+    double size = (double)tally->trajectories, doubt = 0;
+
+    for (uint32_t e = 0; e < tally->cubes.count; e++)
+        doubt += outcomes[e].decided ? 0 : outcomes[e].doubt * (double)tally->endpoints[e].hits;
+    return log(size) * doubt / size;
+}
+
+static ab_status
+find_sampled_slopes(ab_context *ctx, struct ab_answer *answer, struct ab_sampled_analysis *s,
+                    struct ab_outcome *outcomes, struct ab_slope *slopes)
+{
+    ab_status *partial = &s->request->findings->status;
     double unseen = answer->arguments == NULL ? unseen_share_slope(s, outcomes) : 0;
 
-    BASE_TRY(AB_SCRATCH(ctx, answer, slopes, slope_count(answer)));
     for (uint32_t e = 0; e < s->tally.cubes.count; e++) {
         if (s->tally.endpoints[e].hits == 0)
             continue;
         outcomes[e].stratum = s->strata.of[e];
         outcomes[e].decided = ab_strata_decide(&s->strata, e);
     }
-    BASE_TRY(estimate_slopes(ctx, s, outcomes, slopes));
+    ab_status status = estimate_slopes(ctx, s, outcomes, slopes);
+    BASE_TRY(status == AB_ERR_TIME_LIMIT ? ab_keep_at_limit(ctx, s->request, status) : status);
+    unseen += status == AB_OK ? unseen_race_slope(&s->tally, outcomes) : INFINITY;
     for (size_t k = 0; k < slope_count(answer); k++)
         if (slopes[k].error > 0)
             slopes[k].error =
                 isinf(unseen) ? NAN : slopes[k].error + unseen + s->shares.slope_error;
-    if (isinf(unseen))
-        BASE_TRY(base_warn(
-            ctx,
-            "how the weights change the phenotype's share of time in some attractors is unknown, "
-            "so the sensitivities leave that out and have no bounds; raise the effort"));
-    return write_slopes(ctx, answer, slopes);
+    if (isfinite(unseen))
+        return AB_OK;
+    if (*partial == AB_OK)
+        *partial = AB_ERR_TOO_LARGE;
+    return base_warn(ctx,
+                     "how the weights change the phenotype's share of time in some attractors is "
+                     "unknown, so the sensitivities leave that out and have no bounds; %s",
+                     ab_shortfall_advice(*partial));
 }
 
 /* Where the inputs decide the attractor, the weights change nothing but shares of time. */
@@ -337,6 +355,7 @@ from_sample(ab_context *ctx, struct ab_answer *answer, struct ab_sampled_analysi
     const struct ab_findings *found = answer->request->findings;
     struct ab_estimate probability;
     struct ab_outcome *outcomes;
+    struct ab_slope *slopes = NULL;
 
     if (answer->arguments != NULL) {
         BASE_TRY(attractor_outcomes(ctx, answer, s, &outcomes, &probability));
@@ -346,6 +365,8 @@ from_sample(ab_context *ctx, struct ab_answer *answer, struct ab_sampled_analysi
     }
     write_subject(answer, probability.value);
     if (!s->determined) {
+        BASE_TRY(AB_SCRATCH(ctx, answer, slopes, slope_count(answer)));
+        BASE_TRY(find_sampled_slopes(ctx, answer, s, outcomes, slopes));
         ab_field_number(&answer->writer, "lower", probability.lower);
         ab_field_number(&answer->writer, "upper", probability.upper);
         ab_field_whole(&answer->writer, "unfinished", s->tally.unfinished);
@@ -354,7 +375,7 @@ from_sample(ab_context *ctx, struct ab_answer *answer, struct ab_sampled_analysi
                            fmax(ab_estimate_error(probability),
                                 s->determined ? found->figures[AB_FIGURE_ERROR_BOUND] : 0));
     return s->determined ? write_decided_slopes(ctx, answer, s, outcomes)
-                         : write_sampled_slopes(ctx, answer, s, outcomes);
+                         : write_slopes(ctx, answer, slopes);
 }
 
 static ab_status

@@ -6,6 +6,7 @@
 #include "sampling/absorption.h"
 
 #include "base/memory.h"
+#include "plan/budget.h"
 
 #include <string.h>
 
@@ -171,7 +172,6 @@ open_checks(ab_context *ctx, const ab_attractors *attractors, struct attractor_c
     return AB_OK;
 }
 
-/* It does not poll, since it also runs after the time limit. */
 static ab_status
 enter_attractors(ab_context *ctx, const struct absorption *job, uint32_t count,
                  struct ab_tally *tally)
@@ -203,7 +203,11 @@ ab_run_to_attractors(ab_context *ctx, struct ab_simulator *simulator, struct ab_
     if (status == AB_OK)
         status = ab_simulate(ctx, simulator, &simulation);
     if (tally != NULL && (status == AB_OK || status == AB_ERR_TIME_LIMIT)) {
+        /* A settled trajectory must have its endpoint, even past the time limit. */
+        struct ab_deadline outer = ab_deadline_share(ctx, 1);
+        ab_deadline_lift(ctx);
         ab_status entered = enter_attractors(ctx, &job, count, tally);
+        ab_deadline_restore(ctx, outer);
         status = entered != AB_OK ? entered : status;
     }
     for (unsigned i = 0; i < workers; i++) {

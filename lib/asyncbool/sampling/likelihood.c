@@ -268,10 +268,11 @@ estimate(ab_context *ctx, struct estimator *e, struct ab_slope *slopes)
         by_runs += outcome->by_runs;
     }
     BASE_TRY(score_sample(ctx, e, slopes));
-    if (by_runs > 0)
-        BASE_TRY(correct_by_runs(ctx, e, by_runs, slopes));
+    struct ab_deadline outer = ab_resume_deadline(ctx, e->job->request);
+    ab_status status = by_runs > 0 ? correct_by_runs(ctx, e, by_runs, slopes) : AB_OK;
+    ab_deadline_restore(ctx, outer);
     clear_idle(e, slopes);
-    return AB_OK;
+    return status;
 }
 
 ab_status

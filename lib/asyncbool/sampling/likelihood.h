@@ -5,6 +5,7 @@
 #ifndef SAMPLING_LIKELIHOOD_H
 #define SAMPLING_LIKELIHOOD_H
 
+#include "plan/request.h"
 #include "sampling/retrace.h"
 
 /* What a trajectory counts for, by its endpoint. */
@@ -27,6 +28,7 @@ struct ab_likelihood_job {
     const struct ab_process *run_process;
     double run_length, run_budget;
     uint64_t seed;
+    const struct ab_request *request; /* for its time limit */
 };
 
 struct ab_slope {
@@ -39,6 +41,7 @@ size_t ab_slope_count(const ab_network *network, const ab_weights *weights);
 /* Fills in the others from those of the flips. */
 void ab_sum_flips(const ab_network *network, const ab_weights *weights, double *values);
 
+/* If the time limit stops the runs, it fails, but the slopes have all the rest. */
 ab_status ab_estimate_slopes(ab_context *ctx, const struct ab_likelihood_job *job,
                              struct ab_slope *slopes);
 
