@@ -57,6 +57,8 @@ def test_a_start_keeps_to_what_it_reaches(command):
     [
         (["components"], "`attractors`"),
         (["map"], "`operational`"),
+        (["times", "--engine=reached"], "the default engine"),
+        (["analyze", "--chain=components"], "the default chain"),
         (["decision", "x0=0", "x0=1"], "`operational`"),
         (["fundamental"], "`times`"),
         (["times", "--each"], "`times`"),
@@ -68,4 +70,4 @@ def test_a_refusal_names_the_nearest_question(tmp_path, arguments, nearest):
     assert nearest in asyncbool.error(command, model, *rest)
     error = asyncbool.error(command, model, *rest, "--start", "0" * 40)
     assert nearest in error
-    assert "start value" not in error
+    assert "fewer states" not in error

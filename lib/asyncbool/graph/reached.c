@@ -27,7 +27,7 @@ struct explorer {
 const char *
 ab_reach_advice(bool one_state)
 {
-    return one_state ? "fix some variables" : "give more variables a start value, or fix some";
+    return one_state ? "fix some variables" : "start from fewer states, or fix some variables";
 }
 
 ab_status
@@ -65,7 +65,7 @@ add_seeds(ab_context *ctx, struct explorer *explorer, const ab_start *start)
             ? ab_too_many_in_reach(ctx, starts.size, false)
             : base_check_memory(ctx, ab_list_memory(explorer->graph->network, starts.size, 0),
                                 "listing the states of the start",
-                                "give more variables a start value");
+                                ab_reach_advice(false));
     if (status == AB_OK)
         status = ab_start_states_each(ctx, &starts, add_seed, &explorer->table);
     explorer->one_state = starts.size <= 1;

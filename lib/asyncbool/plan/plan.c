@@ -315,6 +315,18 @@ try_graphs_or_sample(ab_context *ctx, struct ab_request *request, const struct a
     return ab_too_costly(status) ? solver->without_graph(ctx, request, job) : status;
 }
 
+/* A question that can do without a graph is refused only for options that insist on one. */
+static const char *
+find_nearest(const ab_options *options, const struct ab_solver *solver)
+{
+    if (solver->without_graph == NULL)
+        return solver->nearest;
+    if (options->engine == AB_ENGINE_AUTO)
+        return "the default chain, of states, gives an answer";
+    return options->chain == AB_CHAIN_STATES ? "the default engine gives an answer"
+                                             : "the default engine and chain give an answer";
+}
+
 ab_status
 ab_plan_run(ab_context *ctx, struct ab_request *request, const struct ab_solver *solver, void *job)
 {
@@ -331,8 +343,9 @@ ab_plan_run(ab_context *ctx, struct ab_request *request, const struct ab_solver 
             ctx, "the states are too many, so only those that the file's start reaches count"));
 
     ab_status status = try_graphs(ctx, request, &plan, solver, job);
-    if (ab_too_costly(status) && solver->nearest != NULL)
-        base_set_error(ctx, "%s. At any size, %s", ctx->error, solver->nearest);
+    const char *nearest = find_nearest(&request->options, solver);
+    if (ab_too_costly(status) && nearest != NULL)
+        base_set_error(ctx, "%s. At any size, %s", ctx->error, nearest);
     return status;
 }
 

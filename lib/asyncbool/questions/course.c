@@ -94,7 +94,7 @@ ab_status
 ab_check_course(ab_context *ctx, const ab_options *options, const double *times, size_t count)
 {
     if (count == 0)
-        return base_fail(ctx, AB_ERR_ARGUMENT, "a time course needs at least one time");
+        return base_fail(ctx, AB_ERR_ARGUMENT, "this question needs at least one time");
     for (size_t i = 0; i < count; i++)
         if (!(times[i] >= 0) || isinf(times[i]))
             return base_fail(ctx, AB_ERR_ARGUMENT, "a time must be finite and at least 0, not %g",
