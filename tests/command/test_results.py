@@ -71,3 +71,26 @@ def test_a_refusal_names_the_nearest_question(tmp_path, arguments, nearest):
     error = asyncbool.error(command, model, *rest, "--start", "0" * 40)
     assert nearest in error
     assert "fewer states" not in error
+
+
+def with_followers(path, rules, leader):
+    """Too many variables for a graph, all downstream of the leader."""
+    path.write_text(rules + "".join(f"x{i}, {leader}\n" for i in range(40)))
+    return path
+
+
+def test_a_phenotype_has_exact_sensitivities_if_few_variables_are_upstream(tmp_path):
+    model = with_followers(tmp_path / "toggle.bnet", "a, !b\nb, !a\n", "a")
+    options = ["--phenotype=a", "--start=a=0,b=0,x0=1", "--weight=a=3"]
+    result = asyncbool.json("sensitivity", model, *options)
+    assert (result["exact"], result["probability"]) == (True, pytest.approx(3 / 4))
+    found = {row["variable"]: row["sensitivity"] for row in result["sensitivities"]}
+    assert found == pytest.approx({f"x{i}": 0 for i in range(40)} | {"a": 3 / 16, "b": -3 / 16})
+
+
+def test_a_tolerance_too_fine_for_a_sample_is_met_where_the_inputs_decide(tmp_path):
+    model = with_followers(tmp_path / "relay.bnet", "a, a\n", "a")
+    result = asyncbool.json("activity", model, "--start=a=0.3", "--tolerance=1e-8")
+    assert result["overall"][0]["variables"] == pytest.approx([0.3] * 41, abs=1e-8)
+    model = with_followers(tmp_path / "toggle.bnet", "a, !b\nb, !a\n", "a")
+    assert "needs a sample" in asyncbool.error("activity", model, "--tolerance=1e-8")

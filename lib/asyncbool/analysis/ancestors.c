@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-static ab_status
-keep_ancestors(ab_context *ctx, const struct ab_request *request, ab_network **out)
+ab_status
+ab_keep_ancestors(ab_context *ctx, const struct ab_request *request, ab_network **out)
 {
     const ab_network *network = request->network;
     const struct ab_phenotypes *phenotypes = &request->phenotypes;
@@ -54,7 +54,7 @@ ab_phenotypes_from_ancestors(ab_context *ctx, const struct ab_request *request, 
     options.goal = AB_GOAL_PHENOTYPES;
     options.start = request->start;
     options.grouping = NULL;
-    BASE_TRY(keep_ancestors(ctx, request, &network));
+    BASE_TRY(ab_keep_ancestors(ctx, request, &network));
     ab_status status = ab_request_open(ctx, network, &options, &upstream);
     upstream.exact_only = exact_only;
     upstream.leaf_cache = request->leaf_cache;

@@ -12,6 +12,9 @@ ab_status ab_analyze_reduced(ab_context *ctx, struct ab_request *request,
 ab_status ab_reduction_is_exact(ab_context *ctx, struct ab_request *request,
                                 struct ab_reduction_terms terms, bool *exact);
 
+/* Fixes the variables that are upstream of no phenotype. AB_ERR_TOO_LARGE if there are none. */
+ab_status ab_keep_ancestors(ab_context *ctx, const struct ab_request *request, ab_network **out);
+
 /*
  * Finds the phenotypes from the variables upstream of them alone, and adds what that leaves open to
  * the findings' bound and status. Fails with AB_ERR_TOO_LARGE if there are no other variables, or

@@ -64,8 +64,7 @@ add_seeds(ab_context *ctx, struct explorer *explorer, const ab_start *start)
         starts.size > BASE_MIN(explorer->most, AB_NODE_MASK)
             ? ab_too_many_in_reach(ctx, starts.size, false)
             : base_check_memory(ctx, ab_list_memory(explorer->graph->network, starts.size, 0),
-                                "listing the states of the start",
-                                ab_reach_advice(false));
+                                "listing the states of the start", ab_reach_advice(false));
     if (status == AB_OK)
         status = ab_start_states_each(ctx, &starts, add_seed, &explorer->table);
     explorer->one_state = starts.size <= 1;

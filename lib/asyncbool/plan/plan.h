@@ -6,16 +6,17 @@
 #include "plan/budget.h"
 #include "plan/request.h"
 
-/* What a question needs. The first five can do without a graph. */
+/* What a question needs. Those before AB_NEED_COVER can do without a graph. */
 enum ab_need {
-    AB_NEED_ATTRACTORS, /* with their basins, for which all states beat those in reach */
-    AB_NEED_PHENOTYPES, /* the same, but quickly */
-    AB_NEED_CHAIN,      /* on at least the states in reach */
-    AB_NEED_COURSE,     /* the same, to a tolerance */
-    AB_NEED_REGION,     /* the states in reach, or else a diagram of them */
-    AB_NEED_COVER,      /* a graph with at least the states in reach, whatever it costs */
-    AB_NEED_REACH,      /* a graph of just those; of all states, if nothing gives a start */
-    AB_NEED_ALL         /* the same, but the model's own start counts only as a last resort */
+    AB_NEED_ATTRACTORS,  /* with their basins, for which all states beat those in reach */
+    AB_NEED_PHENOTYPES,  /* the same, but quickly */
+    AB_NEED_CHAIN,       /* on at least the states in reach */
+    AB_NEED_QUICK_CHAIN, /* the same, only if that costs no more than a sample */
+    AB_NEED_COURSE,      /* a chain, to a tolerance */
+    AB_NEED_REGION,      /* the states in reach, or else a diagram of them */
+    AB_NEED_COVER,       /* a graph with at least the states in reach, whatever it costs */
+    AB_NEED_REACH,       /* a graph of just those; of all states, if nothing gives a start */
+    AB_NEED_ALL          /* the same, but the model's own start counts only as a last resort */
 };
 
 /* AB_ENGINE_SAMPLING stands for whatever the question does without a graph. */

@@ -1,5 +1,6 @@
 #include "questions/ask.h"
 
+#include "analysis/reduced.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -57,9 +58,31 @@ from_graph(ab_context *ctx, struct ab_request *request, const ab_graph *graph, v
 }
 
 static ab_status
+ask_of_ancestors(ab_context *ctx, const struct ab_request *request, const struct asking *asking,
+                 ab_network *ancestors)
+{
+    struct ab_question_kind kind = *asking->kind;
+    ab_options options = request->options;
+
+    kind.need = AB_NEED_QUICK_CHAIN;
+    kind.ancestors_suffice = false;
+    options.start = request->start;
+    ab_status status = ab_ask(ctx, ancestors, &options, &kind, asking->arguments, asking->out);
+    ab_network_free(ancestors);
+    return status;
+}
+
+static ab_status
 without_graph(ab_context *ctx, struct ab_request *request, void *job)
 {
     const struct asking *asking = job;
+    ab_network *ancestors;
+
+    if (asking->kind->ancestors_suffice && ab_plan_keeps_ancestors(request)) {
+        ab_status status = ab_keep_ancestors(ctx, request, &ancestors);
+        if (status != AB_ERR_TOO_LARGE)
+            return status == AB_OK ? ask_of_ancestors(ctx, request, asking, ancestors) : status;
+    }
     return attempt(ctx, (struct ab_answer){.request = request, .arguments = asking->arguments},
                    asking->kind->without_graph, false, asking->out);
 }

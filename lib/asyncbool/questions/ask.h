@@ -33,6 +33,7 @@ struct ab_question_kind {
     enum ab_need need;
     ab_answer_fn *from_dag, *from_chain, *without_graph;
     const char *nearest;
+    bool ancestors_suffice; /* the variables upstream of the phenotypes give the same answer */
 };
 
 /* Checks the request, lets the planner choose, and has the question write its answer. */

@@ -7,6 +7,23 @@
 
 #include <inttypes.h>
 
+/* A tolerance that is too fine for a sample is still met where the inputs decide everything. */
+static ab_status
+run_analysis(ab_context *ctx, struct ab_sampled_analysis *s)
+{
+    const struct ab_request *request = s->request;
+    struct ab_sample_terms terms;
+
+    s->exact_only = s->without_steps &&
+                    ab_options_sample(ctx, &request->options, request->network, &terms) != AB_OK;
+    ab_status status = ab_sampled_analysis_search(ctx, s);
+    if (status == AB_OK)
+        status = ab_sampled_analysis_list(ctx, s);
+    if (s->exact_only && !s->determined && (status == AB_OK || status == AB_ERR_TOO_LARGE))
+        return ab_options_sample(ctx, &request->options, request->network, &terms);
+    return status == AB_OK ? ab_sampled_analysis_sample(ctx, s) : status;
+}
+
 ab_status
 ab_answer_from_sample(ab_context *ctx, struct ab_answer *answer, struct ab_sampled_analysis s,
                       double time_share, ab_sampled_answer_fn *write)
@@ -18,7 +35,7 @@ ab_answer_from_sample(ab_context *ctx, struct ab_answer *answer, struct ab_sampl
     struct ab_deadline outer = ab_deadline_share(ctx, keeps ? time_share : 1);
     ab_status status = ab_findings_begin(ctx, answer->request);
     if (status == AB_OK)
-        status = ab_sampled_analysis_run(ctx, &s);
+        status = run_analysis(ctx, &s);
     if (keeps)
         ab_deadline_lift(ctx);
     if (status == AB_OK)

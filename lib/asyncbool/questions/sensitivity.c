@@ -394,7 +394,8 @@ ab_ask_sensitivity(ab_context *ctx, const ab_network *network, const ab_options 
                    const char *attractor, ab_result **out)
 {
     static const struct ab_question_kind kind = {AB_NEED_CHAIN, .from_chain = from_chain,
-                                                 .without_graph = without_graph};
+                                                 .without_graph = without_graph,
+                                                 .ancestors_suffice = true};
     ab_options own = options != NULL ? *options : (ab_options){0};
 
     BASE_ENTER(ctx, out, network != NULL);
@@ -403,5 +404,6 @@ ab_ask_sensitivity(ab_context *ctx, const ab_network *network, const ab_options 
                          "a sensitivity needs an attractor, or else one phenotype; there are %zu",
                          own.phenotype_count);
     own.phenotype_count = attractor == NULL;
+    own.goal = attractor == NULL ? AB_GOAL_PHENOTYPES : AB_GOAL_PROBABILITIES;
     return ab_ask(ctx, network, &own, &kind, attractor, out);
 }
