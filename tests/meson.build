@@ -10,6 +10,7 @@ test_environment = {
 test_programs = []
 naive_sources = files('support/naive.c')
 subdir('base')
+subdir('control')
 subdir('dynamics')
 subdir('engines')
 subdir('formats')

@@ -107,6 +107,12 @@ AB_API void ab_options_set_row_limit(ab_options *options, uint64_t rows);
 /** Whether ab_ask_attractors() counts the basins of those that it lists, as the effort allows. */
 AB_API void ab_options_set_basins(ab_options *options, int wanted);
 
+/**
+ * Whether interventions are to make the phenotype oscillate: in every attractor that the start can
+ * reach, it holds in some states and not in others.
+ */
+AB_API void ab_options_set_oscillating(ab_options *options, int wanted);
+
 /** Whether the time or memory limit leaves a partial result: see ab_analysis_status(). */
 AB_API void ab_options_set_at_limit(ab_options *options, ab_at_limit at_limit);
 

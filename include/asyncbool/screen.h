@@ -149,7 +149,8 @@ AB_API AB_MUST_CHECK ab_status ab_screen_rank(ab_context *ctx, const ab_screen *
  * that does. Certain means true in every state of every attractor that the start can reach. It is
  * proved, never estimated. If the phenotype is certain already, the one intervention is "".
  *
- * @param options  Must have exactly one phenotype. Their start and effort count too. With
+ * @param options  Must have exactly one phenotype. Their start and effort count too, and so does
+ *                 ab_options_set_oscillating(). With
  *                 AB_AT_LIMIT_KEEP, the time limit leaves what was found until then.
  * @param targets  Names of variables; NULL for all that are neither fixed nor in the phenotype.
  */

@@ -20,6 +20,7 @@ subdir('dynamics')
 subdir('decompose')
 subdir('analysis')
 subdir('screen')
+subdir('control')
 subdir('questions')
 
 libraries += {'asyncbool': {

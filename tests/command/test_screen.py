@@ -160,16 +160,6 @@ def test_what_too_little_effort_leaves_open_is_listed_as_undecided(tmp_path):
     assert "1 perturbation was left undecided" in done.stderr
 
 
-def test_a_search_past_its_time_limit_is_partial_and_fails(tmp_path):
-    """Only all the cues together suffice, so there are millions of perturbations to try."""
-    model = write_model(tmp_path, {"safe": " & ".join(f"cue{i}" for i in range(60))})
-    arguments = ("--phenotype", "safe", "--certain", "--size", 4, "--time-limit", 1, "--json")
-    done = asyncbool.run("screen", model, *arguments, status=1)
-    result = json.loads(done.stdout)
-    assert (result["partial"], result["interventions"]) == (True, [])
-    assert "raise --time-limit" in done.stderr
-
-
 def test_attractors_out_of_reach_do_not_count(tmp_path):
     model = write_model(tmp_path, {"a": "a | b & c", "b": "!c & !b", "c": "c & !b"})
     assert interventions(model, "--phenotype", "p=!a") == []

@@ -89,6 +89,12 @@ def test_a_running_screen_is_not_read():
         screen.run()
 
 
+def test_interventions_can_make_a_variable_oscillate():
+    network = asyncbool.parse("clock, power & !clock\npower, power")
+    result = network.interventions("clock", oscillating=True)
+    assert (result.goal, result.proved) == ("oscillates", ["power=1"])
+
+
 def test_interventions_are_those_that_the_attractors_show(network):
     def certain(*values):
         return all(a.values["C3a"] == 0 for a in network.fix(",".join(values)).attractors())

@@ -1,9 +1,9 @@
 /* Screens and interventions against brute force, and their rows in parts, saved and cut short. */
 #include "base/file.h"
 #include "base/memory.h"
+#include "control/proof.h"
 #include "network/start.h"
 #include "screen/oracle.h"
-#include "screen/proof.h"
 #include "support/files.h"
 #include "support/main.h"
 #include "support/states.h"

@@ -81,6 +81,9 @@ scenario_fn size_up_networks, analyze_explicit, analyze_reached, analyze_sampled
     analyze_automatically, follow_courses, follow_instant_flips, find_attractors, walk_attractors,
     test_reachability, keep_partial_results, run_screen, find_interventions, sample_on_threads;
 
+/* control.c */
+scenario_fn control_oscillations;
+
 /* questions.c */
 scenario_fn ask_of_chains, ask_of_all_states, tabulate_handles, ask_of_any_size;
 scenario_fn ask_trap_spaces, keep_some_trap_spaces;

@@ -38,6 +38,7 @@ const struct scenario scenarios[] = {
     SCENARIO(keep_partial_results, FLEXIBLE),
     SCENARIO(run_screen, FLEXIBLE),
     SCENARIO(find_interventions, FLEXIBLE),
+    SCENARIO(control_oscillations, FLEXIBLE),
     SCENARIO(ask_of_chains, 0),
     SCENARIO(ask_of_all_states, 0),
     SCENARIO(tabulate_handles, 0),

@@ -73,6 +73,12 @@ static const struct cli_option option_certain = {
     .help = "Find the smallest interventions that make the phenotype certain",
 };
 
+static const struct cli_option option_oscillating = {
+    .name = "oscillating",
+    .kind = CLI_FLAG,
+    .help = "With --certain: make the phenotype keep switching on and off",
+};
+
 /* Which perturbations to try. */
 struct targets {
     const char **names; /* NULL for the default */
@@ -121,6 +127,8 @@ check_usage(struct cli_call *call)
 
     if (cli_is_dash(cli_text(call, &option_resume)))
         return cli_misuse(call, "--resume needs a file that it can read again, not '-'");
+    if (cli_has(call, &option_oscillating) && !cli_has(call, &option_certain))
+        return cli_misuse(call, "--oscillating needs --certain");
     CLI_TRY(exclude(call, &option_perturb, choosing));
     CLI_TRY(exclude(call, &option_list, choosing));
     return exclude(call, &option_certain, CLI_OPTIONS(&option_rank, &option_resume));
@@ -227,21 +235,23 @@ run_screen(struct cli_call *call, const struct model *model)
 static ab_status
 run_certain(struct cli_call *call, const struct model *model)
 {
-    const struct heading *headings =
-        HEADINGS(FIELD("variables", NULL), FIELD("size", "Most targets at once"),
-                 TITLE("interventions", "Smallest interventions"),
-                 COLUMN("perturbation", "Intervention", .style = EMPTY_IS_NONE),
-                 COLUMN("size", "Size"), COLUMN("verdict", "Verdict"));
+    const struct heading *headings = HEADINGS(
+        FIELD("variables", NULL), FIELD("goal", "Goal", .unless = "holds"),
+        FIELD("size", "Most targets at once"), TITLE("interventions", "Smallest interventions"),
+        COLUMN("perturbation", "Intervention", .style = EMPTY_IS_NONE), COLUMN("size", "Size"),
+        COLUMN("verdict", "Verdict"));
     struct targets targets = read_targets(call, 2);
     ab_result *result;
 
+    ab_options_set_oscillating(model->options, cli_has(call, &option_oscillating));
     CLI_TRY(ab_ask_interventions(call->ctx, model->network, model->options, targets.names,
                                  targets.count, targets.perturb, targets.most, &result));
     if (report_result(call, AB_OK, &result, headings) != AB_OK)
         return cli_fail(call, "the result is partial; raise --time-limit, or name fewer --targets");
     if (ab_result_status(result) == AB_OK &&
         ab_table_row_count(ab_result_find(result, "interventions")) == 0)
-        out_remark(call->out, "None of this size makes the phenotype certain; try --size %u.",
+        out_remark(call->out, "None of this size makes the phenotype %s; try --size %u.",
+                   cli_has(call, &option_oscillating) ? "oscillate for certain" : "certain",
                    targets.most + 1);
     return AB_OK;
 }
@@ -266,16 +276,19 @@ const struct cli_command command_screen = {
         "unperturbed network.\n\n"
         "With --certain, list instead the smallest interventions after which the phenotype holds "
         "in every state of every attractor that the start can reach. They are proved, not "
-        "estimated.",
+        "estimated. With --oscillating too, each of those attractors must have states in which the "
+        "phenotype holds, and states in which it does not.",
     .options = CLI_OPTIONS(&option_outcome, &option_targets, &option_kind, &option_size,
                            &option_perturb, &option_list, &option_rank, &option_resume,
-                           &option_certain, MODEL_OPTIONS, &option_start, WEIGHT_OPTIONS,
-                           ENGINE_OPTIONS, &option_limit, CLI_OUTPUT_OPTIONS),
+                           &option_certain, &option_oscillating, MODEL_OPTIONS, &option_start,
+                           WEIGHT_OPTIONS, ENGINE_OPTIONS, &option_limit, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES(
         {"Which single perturbations change the cell's fate most?",
          "apoptosis.bnet --phenotype dying=C3a"},
         {"Which pairs of knock-outs protect it?",
          "apoptosis.bnet --phenotype dying=C3a --kind knock-out --size 2 --rank decrease"},
-        {"What makes it die for certain?", "apoptosis.bnet --phenotype dying=C3a --certain"}),
+        {"What makes it die for certain?", "apoptosis.bnet --phenotype dying=C3a --certain"},
+        {"What keeps NFkB oscillating?",
+         "apoptosis.bnet --phenotype NFkBnuc --certain --oscillating"}),
     .run = run,
 };

@@ -423,6 +423,7 @@ class Network(Shown, Questions):
         targets: Targets = None,
         perturb: Perturb = "both",
         size: int = 2,
+        oscillating: bool = False,
         start: Start | None = None,
         effort: float = 1,
         at_limit: Literal["fail", "keep"] = "fail",
@@ -432,9 +433,10 @@ class Network(Shown, Questions):
         Args:
             targets: By default, all variables that are neither fixed nor in the phenotype.
             size: The most variables to perturb at once.
+            oscillating: Make it keep switching on and off instead, in each of those attractors.
         """
         options = {"phenotypes": phenotype, "start": start, "effort": effort, "at_limit": at_limit}
-        return Interventions(self, options, targets, perturb, size)
+        return Interventions(self, options, targets, perturb, size, oscillating)
 
     def sweep(
         self,

@@ -219,9 +219,15 @@ class Interventions(Result):
     """
 
     def __init__(
-        self, network: Network, options: Any, targets: Targets, perturb: Perturb, size: int
+        self,
+        network: Network,
+        options: Any,
+        targets: Targets,
+        perturb: Perturb,
+        size: int,
+        oscillating: bool = False,
     ) -> None:
-        settings = options_of(network, options)
+        settings = options_of(network, options, oscillating=oscillating)
         super().__init__(
             call("ab_ask_interventions", network, settings, *_targets(targets), perturb, size)
         )

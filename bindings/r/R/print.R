@@ -62,7 +62,7 @@ displays <- list(
   decision = list("Decision", c("between", "level"), c("points", "interactions", "loops")),
   map = list("Operational map", c("components", "levels"), c("interactions", "by_component")),
   screen = list("Screen", c("perturbation_count", "pending", "failed"), c("rows", "baseline")),
-  interventions = list("Smallest interventions", c("phenotype", "size"), "interventions"),
+  interventions = list("Smallest interventions", c("phenotype", "goal", "size"), "interventions"),
   inference = list(
     "Inferred states",
     c(

@@ -26,6 +26,7 @@
 #' @param rank Which come first: the greatest `"change"`, `"increase"` or `"decrease"`.
 #' @param resume A file, an earlier screen, or a list of screens.
 #' @param partial Whether to return what is known, with a warning, when `time_limit` is reached.
+#' @param oscillating Whether to make the phenotype keep switching on and off instead.
 #' @return A screen is a list of two data frames: `baseline`, for the unperturbed network, and
 #'   `rows`. They have a row for each `perturbation` and `phenotype`, with its `probability`, the
 #'   bounds `lower` and `upper`, the `change`, and a `state`: `"exact"`; `"sampled"`, where the
@@ -126,11 +127,12 @@ last_screen <- function() {
 #' @rdname screen_perturbations
 #' @export
 interventions <- function(network, phenotype, targets = NULL, perturb = "both", size = 2,
-                          fix = NULL, start = NULL, effort = 1, partial = FALSE, ...) {
+                          fix = NULL, start = NULL, effort = 1, partial = FALSE,
+                          oscillating = FALSE, ...) {
   result <- native("interventions", list(
     network = network_handle(network, fix), phenotypes = phenotype, targets = targets,
     perturb = perturb, size = size, start = as_start(start), effort = effort,
-    partial = partial
+    partial = partial, oscillating = oscillating
   ), ...)
   as_result(c(list(phenotype = result$phenotypes), result), "interventions")
 }

@@ -40,6 +40,7 @@ interventions(
   start = NULL,
   effort = 1,
   partial = FALSE,
+  oscillating = FALSE,
   ...
 )
 }
@@ -88,6 +89,8 @@ an exact time course.}
 \item{partial}{Whether to return what is known, with a warning, when \code{time_limit} is reached.}
 
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
+
+\item{oscillating}{Whether to make the phenotype keep switching on and off instead.}
 }
 \value{
 A screen is a list of two data frames: \code{baseline}, for the unperturbed network, and

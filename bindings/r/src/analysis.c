@@ -69,6 +69,7 @@ arg_options(struct call *call, const ab_network *network)
     ab_options_set_row_limit(options, arg_count(call, "rows"));
     ab_options_set_at_limit(options, arg_at_limit(call));
     ab_options_set_basins(options, has(call, "basins") && arg_flag(call, "basins"));
+    ab_options_set_oscillating(options, has(call, "oscillating") && arg_flag(call, "oscillating"));
     if (has(call, "group_by"))
         RUN(ab_options_set_grouping, options, arg_text(call, "group_by"));
     add_phenotypes(call, options);

@@ -111,6 +111,12 @@ ab_options_set_basins(ab_options *options, int wanted)
 }
 
 void
+ab_options_set_oscillating(ab_options *options, int wanted)
+{
+    options->oscillating = wanted != 0;
+}
+
+void
 ab_options_set_at_limit(ab_options *options, ab_at_limit at_limit)
 {
     options->at_limit = at_limit;

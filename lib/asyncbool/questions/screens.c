@@ -130,6 +130,7 @@ write_interventions(ab_context *ctx, struct ab_answer *answer)
     size_t count = ab_interventions_count(found), listed = ab_rows_listed(&request->options, count);
     ab_deadline_lift(ctx);
     ab_field_phenotypes(answer);
+    ab_field_text(w, "goal", request->options.oscillating ? "oscillates" : "holds");
     ab_field_whole(w, "size", search->most);
     ab_field_method(w, "symbolic", true, ab_interventions_status(found));
     AB_BEGIN_TABLE(w, "interventions", listed, AB_COLUMN("perturbation", TEXT),

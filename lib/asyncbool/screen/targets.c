@@ -59,6 +59,16 @@ ab_perturbation_normalise(const ab_network *network, const char *perturbation, c
 }
 
 ab_status
+ab_holds_write(const ab_network *network, const struct ab_hold *holds, size_t count,
+               struct base_text *out)
+{
+    begin_text(out);
+    for (size_t i = 0; i < count; i++)
+        append_hold(out, network, holds[i]);
+    return out->status;
+}
+
+ab_status
 ab_targets_find(ab_context *ctx, const ab_network *network, const char *const *names, size_t count,
                 bool **out)
 {

@@ -24,6 +24,10 @@ struct ab_hold {
 ab_status ab_perturbation_normalise(const ab_network *network, const char *perturbation,
                                     const bool *matters, struct base_text *out);
 
+/* Replaces `out` with the perturbation of some holds, whose species ascend. */
+ab_status ab_holds_write(const ab_network *network, const struct ab_hold *holds, size_t count,
+                         struct base_text *out);
+
 /* The holds to choose from, by ascending species. */
 struct ab_menu {
     struct ab_hold *holds;

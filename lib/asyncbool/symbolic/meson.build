@@ -24,6 +24,7 @@ sources += files(
   'graph.c',
   'residuals.c',
   'sat.c',
+  'tighten.c',
   'totals.c',
   'trap_branching.c',
   'trap_cache.c',

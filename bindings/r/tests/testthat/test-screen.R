@@ -69,6 +69,13 @@ test_that("interventions are the smallest that make a phenotype certain", {
   expect_equal(interventions(network, "out", start = c(a = 1))$interventions$perturbation, "")
 })
 
+test_that("interventions can make a variable oscillate", {
+  network <- make_network(c(clock = "power & !clock", power = "power"))
+  found <- interventions(network, "clock", oscillating = TRUE)
+  expect_equal(found$interventions$perturbation, "power=1")
+  expect_equal(found$goal, "oscillates")
+})
+
 test_that("a screen prints and plots", {
   grDevices::pdf(NULL)
   on.exit(grDevices::dev.off())

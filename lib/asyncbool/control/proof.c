@@ -1,5 +1,5 @@
 /* Proofs by decision diagrams. A violation is a state in which the phenotype does not hold. */
-#include "screen/proof.h"
+#include "control/proof.h"
 
 #include "base/memory.h"
 #include "symbolic/attractors.h"
@@ -15,25 +15,41 @@ phenotype_set(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_en
     return holds;
 }
 
-/* Whether every state in reach can go on to one from which no violation is in reach. */
+/* Whether all of `reach` can get to a goal, by flips that are reversed. */
 static bool
-always_escapes(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_encoding *encoding,
-               const ab_set *rules, struct ab_dd_flip *flips)
+all_lead_to(struct ab_dd *dd, ab_set reach, ab_set goal, const struct ab_dd_flip *reversed,
+            size_t count)
 {
-    for (uint32_t position = 0; position < encoding->count; position++) {
+    return ab_dd_minus(dd, reach, ab_dd_closure(dd, goal, reversed, count)) == AB_DD_FALSE;
+}
+
+/*
+ * The phenotype holds if every state in reach can go on to one from which no violation is in reach.
+ * It oscillates if each can go on both to a violation and to another state.
+ */
+static bool
+is_true_in_reach(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_encoding *encoding,
+                 const ab_set *rules, struct ab_dd_flip *flips)
+{
+    uint32_t count = encoding->count;
+
+    for (uint32_t position = 0; position < count; position++) {
         uint32_t var = ab_value_var(position);
         flips[position] = (struct ab_dd_flip){
             var, ab_dd_not(ab_dd_equal(dd, rules[position], ab_dd_variable(dd, var)))};
     }
     ab_set reach = ab_dd_closure(dd, ab_encoding_start(dd, claim->network, encoding, claim->start),
-                                 flips, encoding->count);
+                                 flips, count);
     ab_set violations = ab_dd_minus(dd, reach, phenotype_set(dd, claim, encoding));
     if (violations == AB_DD_FALSE)
-        return true;
-    for (uint32_t position = 0; position < encoding->count; position++)
+        return !claim->oscillating;
+    for (uint32_t position = 0; position < count; position++)
         flips[position] = ab_dd_reverse(dd, flips[position]);
-    ab_set safe = ab_dd_minus(dd, reach, ab_dd_closure(dd, violations, flips, encoding->count));
-    return ab_dd_minus(dd, reach, ab_dd_closure(dd, safe, flips, encoding->count)) == AB_DD_FALSE;
+    ab_set safe = ab_dd_minus(dd, reach, ab_dd_closure(dd, violations, flips, count));
+    if (!claim->oscillating)
+        return all_lead_to(dd, reach, safe, flips, count);
+    return safe == AB_DD_FALSE &&
+           all_lead_to(dd, reach, ab_dd_minus(dd, reach, violations), flips, count);
 }
 
 static ab_status
@@ -48,7 +64,7 @@ explore(ab_context *ctx, const struct ab_claim *claim, const struct ab_encoding 
     struct ab_dd_flip *flips = AB_DD_NEW(&dd, struct ab_dd_flip, encoding->count);
     bool holds = rules != NULL && flips != NULL && ab_dd_ok(&dd) &&
                  ab_encoding_rules(&dd, claim->network, encoding, rules) == AB_OK &&
-                 always_escapes(&dd, claim, encoding, rules, flips);
+                 is_true_in_reach(&dd, claim, encoding, rules, flips);
     ab_status status = dd.status;
     if (status == AB_OK)
         *answer = holds ? AB_ANSWER_YES : AB_ANSWER_NO;
@@ -78,15 +94,17 @@ ab_decide_by_reach(ab_context *ctx, const struct ab_claim *claim, enum ab_answer
 
 /* The part's sets must be diagrams of `dd`. */
 static bool
-has_violation(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_part *part)
+has_counter_example(struct ab_dd *dd, const struct ab_claim *claim, const struct ab_part *part)
 {
     struct ab_translator translator;
     ab_set labels = AB_DD_FALSE, totals[AB_TOTAL_COUNT];
 
     ab_translator_open(dd, part, &translator);
-    if (ab_dd_ok(dd))
-        labels = ab_translate(&translator, AB_NO_VERTEX, phenotype_set(dd, claim, &part->encoding))
-                     .falls;
+    if (ab_dd_ok(dd)) {
+        struct ab_guards can =
+            ab_translate(&translator, AB_NO_VERTEX, phenotype_set(dd, claim, &part->encoding));
+        labels = claim->oscillating ? ab_dd_not(ab_dd_and(dd, can.rises, can.falls)) : can.falls;
+    }
     ab_translator_close(&translator);
     if (labels == AB_DD_FALSE)
         return false;
@@ -109,7 +127,7 @@ judge_part(ab_context *ctx, const struct ab_claim *claim, const struct ab_part *
         ab_dd_import(&dd, part.nodes, part.node_count, part.sets, part.set_count);
         dd.budget = dd.steps + (uint64_t)claim->budget;
     }
-    if (ab_dd_ok(&dd) && has_violation(&dd, claim, &part))
+    if (ab_dd_ok(&dd) && has_counter_example(&dd, claim, &part))
         *answer = AB_ANSWER_NO;
     ab_status status = dd.status;
     base_free(part.sets);

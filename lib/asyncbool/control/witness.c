@@ -1,7 +1,7 @@
 /* Most perturbations fail, and a few trajectories usually prove it at a fraction of a search. */
 #include "base/memory.h"
+#include "control/proof.h"
 #include "sampling/walker.h"
-#include "screen/proof.h"
 #include "subspace/cubes.h"
 
 #include <string.h>
@@ -57,7 +57,8 @@ walk(ab_context *ctx, const struct ab_claim *claim, struct walks *walks, uint32_
     BASE_TRY(ab_cubes_close(ctx, claim->network, walks->cubes, count));
     BASE_TRY(ab_cubes_judge(ctx, claim->network, &claim->phenotype.circuit.logic,
                             claim->phenotype.literals, 1, walks->cubes, stride, count, verdicts));
-    if (memchr(verdicts, AB_NEVER, count) != NULL)
+    if (memchr(verdicts, AB_NEVER, count) != NULL ||
+        (claim->oscillating && memchr(verdicts, AB_ALWAYS, count) != NULL))
         *answer = AB_ANSWER_NO;
     return AB_OK;
 }

@@ -1,9 +1,9 @@
 /* Tries the ways of proof.h, the cheapest first. */
-#include "screen/certain.h"
+#include "control/certain.h"
 
 #include "base/memory.h"
+#include "control/proof.h"
 #include "reduce/reduce.h"
-#include "screen/proof.h"
 
 static void
 clear_claim(struct ab_claim *claim)
@@ -17,6 +17,7 @@ clear_claim(struct ab_claim *claim)
 static ab_status
 state_claim(ab_context *ctx, const ab_options *options, struct ab_claim *claim)
 {
+    claim->oscillating = options->oscillating;
     claim->budget = ab_budget_diagram_steps(AB_BUDGET_PROOF, options->effort);
     BASE_TRY(ab_start_resolve(ctx, claim->network, options->start, &claim->start));
     return ab_phenotypes_parse(ctx, claim->network, options->phenotypes, 1, &claim->phenotype);
@@ -24,7 +25,7 @@ state_claim(ab_context *ctx, const ab_options *options, struct ab_claim *claim)
 
 /*
  * Fixes in `inside` the variables that never leave their start value, and decides if the constants
- * that those force settle the phenotype.
+ * that those force settle the phenotype. Where every attractor is in reach, it fixes those too.
  */
 static ab_status
 decide_by_constants(ab_context *ctx, const struct ab_claim *claim, char *pattern,
@@ -34,22 +35,26 @@ decide_by_constants(ab_context *ctx, const struct ab_claim *claim, char *pattern
     enum ab_verdict verdict;
 
     ab_subspace_of_start(network, claim->start, pattern);
+    BASE_TRY(ab_subspace_enclose(ctx, network, pattern));
+    if (ab_start_limits_only_inputs(network, claim->start))
+        BASE_TRY(ab_subspace_percolate(ctx, network, pattern));
     BASE_TRY(ab_reduce_around(ctx, network, pattern, inside));
-    ab_subspace_whole(*inside, pattern);
     BASE_TRY(ab_subspace_percolate(ctx, network, pattern));
     BASE_TRY(ab_subspace_judge(ctx, network, &claim->phenotype.circuit.logic,
                                claim->phenotype.literals[0], pattern, &verdict));
     if (verdict != AB_PERHAPS)
-        *answer = verdict == AB_ALWAYS ? AB_ANSWER_YES : AB_ANSWER_NO;
+        *answer = verdict == AB_ALWAYS && !claim->oscillating ? AB_ANSWER_YES : AB_ANSWER_NO;
     return AB_OK;
 }
 
 static ab_status
-decide_inside(ab_context *ctx, const ab_options *options, struct ab_claim *claim,
+decide_inside(ab_context *ctx, struct ab_screen_setup setup, bool walks, struct ab_claim *claim,
               enum ab_answer *answer)
 {
-    BASE_TRY(state_claim(ctx, options, claim));
-    BASE_TRY(ab_refute_by_walks(ctx, claim, answer));
+    BASE_TRY(ab_screen_setup_network(ctx, &setup, "", &claim->network));
+    BASE_TRY(state_claim(ctx, setup.options, claim));
+    if (walks)
+        BASE_TRY(ab_refute_by_walks(ctx, claim, answer));
     ab_status status =
         *answer == AB_ANSWER_OPEN ? ab_decide_by_attractors(ctx, claim, answer) : AB_OK;
     if (*answer == AB_ANSWER_OPEN && (status == AB_OK || ab_too_costly(status)))
@@ -59,8 +64,9 @@ decide_inside(ab_context *ctx, const ab_options *options, struct ab_claim *claim
 
 ab_status
 ab_is_certain(ab_context *ctx, const struct ab_screen_setup *setup, const char *perturbation,
-              bool *certain)
+              bool walks, bool *certain)
 {
+    struct ab_screen_setup narrowed = {.options = setup->options};
     struct ab_claim whole = {0}, inside = {0};
     enum ab_answer answer = AB_ANSWER_OPEN;
     char *pattern = BASE_NEW(ctx, char, setup->network->variable_count);
@@ -71,12 +77,13 @@ ab_is_certain(ab_context *ctx, const struct ab_screen_setup *setup, const char *
     if (status == AB_OK)
         status = state_claim(ctx, setup->options, &whole);
     if (status == AB_OK)
-        status = decide_by_constants(ctx, &whole, pattern, &inside.network, &answer);
+        status = decide_by_constants(ctx, &whole, pattern, &narrowed.network, &answer);
     if (status == AB_OK && answer == AB_ANSWER_OPEN)
-        status = decide_inside(ctx, setup->options, &inside, &answer);
+        status = decide_inside(ctx, narrowed, walks, &inside, &answer);
     *certain = answer == AB_ANSWER_YES;
     clear_claim(&whole);
     clear_claim(&inside);
+    ab_network_free(narrowed.network);
     base_free(pattern);
     return status;
 }
