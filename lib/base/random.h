@@ -4,19 +4,25 @@
 
 #include <stdint.h>
 
-/* Scrambles a word; also a good hash. */
+#define BASE_RANDOM_STEP 0x9E3779B97F4A7C15U
+
+/* Scrambles a word, or a vector of them, in place. */
+#define BASE_MIX(word)                                                                             \
+    ((word) = ((word) ^ (word) >> 30) * 0xBF58476D1CE4E5B9U,                                       \
+     (word) = ((word) ^ (word) >> 27) * 0x94D049BB133111EBU, (word) ^= (word) >> 31)
+
+/* Also a good hash. */
 static inline uint64_t
 base_mix(uint64_t word)
 {
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9U;
-    word = (word ^ word >> 27) * 0x94D049BB133111EBU;
-    return word ^ word >> 31;
+    BASE_MIX(word);
+    return word;
 }
 
 static inline uint64_t
 base_random(uint64_t *state)
 {
-    return base_mix(*state += 0x9E3779B97F4A7C15U);
+    return base_mix(*state += BASE_RANDOM_STEP);
 }
 
 static inline uint32_t

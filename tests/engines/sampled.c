@@ -10,6 +10,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    COUPLED_RUNS = 4000
+};
+
 /* Attractors that share a pattern are taken together. Returns the probability of those listed. */
 static double
 cover_attractors(struct coverage *coverage, const struct naive_model *model,
@@ -103,7 +107,8 @@ END_TEST
 
 /* Takes the same sample after a search for attractors that had this many steps. */
 static bool
-take_tally(ab_context *ctx, const ab_network *network, double steps, struct ab_tally *tally)
+take_tally(ab_context *ctx, const ab_network *network, double steps, bool coupled,
+           struct ab_tally *tally)
 {
     struct ab_process process = {network, NULL, &network->logic, NULL, 0};
     struct ab_simulator simulator;
@@ -114,12 +119,19 @@ take_tally(ab_context *ctx, const ab_network *network, double steps, struct ab_t
     CHECK_OK(ctx, ab_start_resolve(ctx, network, NULL, &start));
     CHECK_OK(ctx, ab_start_states_init(ctx, network, start, &starts));
     CHECK_OK(ctx, ab_simulator_init(ctx, &process, &simulator));
+    if (coupled)
+        CHECK_OK(ctx, ab_simulator_couple(ctx, &simulator));
     CHECK_OK(ctx, ab_tally_init(ctx, network, tally));
+    tally->keeps_paths = true;
     CHECK_OK(ctx, ab_attractors_search(ctx, network, NULL, AB_AT_LIMIT_FAIL, &steps, &attractors));
-    CHECK_OK(ctx, ab_sample_take(ctx,
-                                 &(struct ab_sample_job){&simulator, &starts, attractors, 7, 1000,
-                                                         1e9, 1e9, NULL},
-                                 tally));
+    struct ab_sample_job job = {.simulator = &simulator,
+                                .start = &starts,
+                                .attractors = attractors,
+                                .seed = 7,
+                                .size = coupled ? COUPLED_RUNS : 1000,
+                                .budget = 1e9,
+                                .search_budget = 1e9};
+    CHECK_OK(ctx, ab_sample_take(ctx, &job, tally));
     bool whole = ab_attractors_status(attractors) == AB_OK;
     ab_attractors_free(attractors);
     ab_simulator_clear(&simulator);
@@ -138,8 +150,8 @@ START_TEST(trap_spaces_stand_in_for_a_search_that_was_given_up)
         struct ab_tally tally[2];
         int64_t hits[NAIVE_STATES] = {0}, difference = 0;
 
-        ck_assert(take_tally(ctx, model->network, INFINITY, &tally[0]));
-        bool whole = take_tally(ctx, model->network, 0, &tally[1]);
+        ck_assert(take_tally(ctx, model->network, INFINITY, false, &tally[0]));
+        bool whole = take_tally(ctx, model->network, 0, false, &tally[1]);
         ck_assert(tally[1].unfinished == 0 && tally[1].steps.sum == tally[0].steps.sum);
         ck_assert_uint_eq(tally[1].cubes.count, tally[0].cubes.count);
         for (int i = 0; i < 2; i++) {
@@ -156,6 +168,48 @@ START_TEST(trap_spaces_stand_in_for_a_search_that_was_given_up)
         naive_free(model);
     }
     ck_assert_uint_ge(cyclic, 10);
+    ab_context_free(ctx);
+}
+END_TEST
+
+/* The share of coupled trajectories that end with variable 0 on, and each one's end. */
+static double
+sample_coupled(ab_context *ctx, const ab_network *network, bool ends[COUPLED_RUNS])
+{
+    struct ab_tally tally;
+    double on = 0;
+
+    take_tally(ctx, network, INFINITY, true, &tally);
+    ck_assert_uint_eq(tally.path_count, COUPLED_RUNS);
+    for (size_t i = 0; i < tally.path_count; i++)
+        on += ends[i] = ab_state_bit(tally.members + tally.paths[i].endpoint * tally.words, 0);
+    ab_tally_clear(&tally);
+    return on / COUPLED_RUNS;
+}
+
+/* A race, at equal rates and at 3 to 1, beside a chain that the second network cuts. */
+START_TEST(coupled_runs_keep_their_law_and_end_alike)
+{
+    static const char *const rules[][2] = {{"east", "!west"}, {"west", "!east"}, {"a", "0"},
+                                           {"b", "!a"},       {"c", "!b"},       {"d", "b | c"}};
+    ab_context *ctx = ab_context_new();
+    ab_network *network, *cut;
+    ab_builder *builder;
+    bool ends[2][COUPLED_RUNS];
+
+    CHECK_OK(ctx, ab_builder_new(ctx, &builder));
+    for (size_t i = 0; i < BASE_LENGTH(rules); i++)
+        CHECK_OK(ctx, ab_builder_set_rule(ctx, builder, rules[i][0], rules[i][1]));
+    if (_i == 1)
+        CHECK_OK(ctx, ab_builder_add_rate(ctx, builder, "east", AB_FLIP_UP, 1, 3));
+    CHECK_OK(ctx, ab_builder_finish(ctx, builder, &network));
+    CHECK_OK(ctx, ab_network_fix_pattern(ctx, network, "***0**", &cut));
+    ck_assert_double_eq_tol(sample_coupled(ctx, network, ends[0]), _i ? 9.0 / 16 : 0.5, 0.025);
+    sample_coupled(ctx, cut, ends[1]);
+    ck_assert_mem_eq(ends[0], ends[1], sizeof ends[0]);
+    ab_network_free(cut);
+    ab_network_free(network);
+    ab_builder_free(builder);
     ab_context_free(ctx);
 }
 END_TEST
@@ -405,6 +459,7 @@ add_tests(TCase *tests)
 {
     tcase_add_test(tests, random_networks_match_brute_force);
     tcase_add_test(tests, trap_spaces_stand_in_for_a_search_that_was_given_up);
+    tcase_add_loop_test(tests, coupled_runs_keep_their_law_and_end_alike, 0, 2);
     tcase_add_test(tests, intervals_cover_at_their_stated_rate);
     tcase_add_test(tests, phenotypes_are_averaged_over_huge_attractors);
     tcase_add_loop_test(tests, the_luckiest_rows_hold_their_bounds, 0, 3);

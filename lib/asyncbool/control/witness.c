@@ -20,12 +20,12 @@ struct walks {
 };
 
 static void
-begin(void *job, struct ab_walker *walker, uint32_t lane)
+begin(void *job, struct ab_walker *walker, uint32_t lane, uint64_t *state)
 {
     const struct walks *walks = job;
 
     walker->random[lane] = ab_stream(0, walker->lanes[lane].item);
-    ab_start_states_draw(&walks->starts, &walker->random[lane], ab_walker_state(walker, lane));
+    ab_start_states_draw(&walks->starts, &walker->random[lane], state);
 }
 
 static void
@@ -35,10 +35,10 @@ after_step(void *job, struct ab_walker *walker)
     size_t words = walks->simulator.words;
 
     for (uint32_t lane = 0; lane < walker->count; lane++) {
-        if (walker->flipped[lane] != AB_NO_FLIP && ++walker->lanes[lane].steps < walks->most_steps)
+        if (walker->flips[lane] != AB_NO_FLIP && ++walker->lanes[lane].steps < walks->most_steps)
             continue;
         uint64_t *cube = walks->cubes + 2 * words * walker->lanes[lane].item;
-        memcpy(cube, ab_walker_state(walker, lane), words * sizeof *cube);
+        ab_walker_read(walker, lane, cube);
         memset(cube + words, 0, words * sizeof *cube);
         ab_walker_finish(walker, lane);
     }

@@ -1,6 +1,7 @@
 #include "dynamics/sparse_steps.h"
 
 #include "base/memory.h"
+#include "graph/batch.h"
 #include "markov/pass.h"
 
 #include <string.h>
@@ -42,18 +43,18 @@ refuse(ab_context *ctx)
     return base_fail(ctx, AB_ERR_TOO_LARGE, "too many states are in play");
 }
 
-/* Shares a state's probability among its successors. `rules` is its row of the batch. */
+/* Shares a state's probability among its successors. `enabled` is its row of the batch. */
 static ab_status
-leave_state(ab_context *ctx, struct stepping *s, const uint64_t *state, const uint64_t *rules,
+leave_state(ab_context *ctx, struct stepping *s, const uint64_t *state, const uint64_t *enabled,
             double probability)
 {
-    size_t words = s->simulator->words;
+    const struct ab_channel *channels = s->simulator->channels.list;
+    size_t words = s->batch.result_words;
     double outflow = 0;
 
     for (size_t w = 0; w < words; w++)
-        for (uint64_t left = state[w] ^ rules[w]; left != 0; left &= left - 1) {
-            uint32_t v = (uint32_t)(64 * w) + (uint32_t)__builtin_ctzll(left);
-            outflow += ab_flip_rate(s->simulator, rules + words, v, ab_state_bit(state, v));
+        for (uint64_t left = enabled[w]; left != 0; left &= left - 1) {
+            outflow += channels[64 * w + (size_t)__builtin_ctzll(left)].rate;
             s->allowed--;
         }
     if (--s->allowed < 0)
@@ -61,15 +62,14 @@ leave_state(ab_context *ctx, struct stepping *s, const uint64_t *state, const ui
     if (outflow == 0)
         return ab_weighted_states_add(ctx, &s->next, state, probability);
     s->moved = true;
-    memcpy(s->state, state, words * sizeof *state);
+    memcpy(s->state, state, s->simulator->words * sizeof *state);
     for (size_t w = 0; w < words; w++)
-        for (uint64_t left = state[w] ^ rules[w]; left != 0; left &= left - 1) {
-            uint32_t v = (uint32_t)(64 * w) + (uint32_t)__builtin_ctzll(left);
-            double rate = ab_flip_rate(s->simulator, rules + words, v, ab_state_bit(state, v));
-            ab_state_flip(s->state, v);
-            BASE_TRY(
-                ab_weighted_states_add(ctx, &s->next, s->state, probability * (rate / outflow)));
-            ab_state_flip(s->state, v);
+        for (uint64_t left = enabled[w]; left != 0; left &= left - 1) {
+            struct ab_channel channel = channels[64 * w + (size_t)__builtin_ctzll(left)];
+            ab_state_flip(s->state, channel.variable);
+            BASE_TRY(ab_weighted_states_add(ctx, &s->next, s->state,
+                                            probability * (channel.rate / outflow)));
+            ab_state_flip(s->state, channel.variable);
         }
     return AB_OK;
 }
@@ -109,7 +109,7 @@ take_steps(ab_context *ctx, struct stepping *s, const struct ab_start_states *st
     /* A sum of rates, and one of the shares that a state gets. */
     double per_step = AB_ROUNDOFF * (2.0 * network->variable_count + 8);
 
-    BASE_TRY(ab_batch_init(ctx, network, simulator->process.logic, simulator->literals,
+    BASE_TRY(ab_batch_init(ctx, network, &simulator->channels.logic, simulator->literals,
                            simulator->literal_count, &s->batch));
     BASE_TRY(ab_start_states_each(ctx, start, add_start, set));
     *error_bound = per_step + AB_ROUNDOFF * (start->size - set->states.count);

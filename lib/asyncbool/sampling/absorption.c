@@ -20,7 +20,7 @@ enum {
 /* One walker's own. */
 struct attractor_check {
     alignas(64) ab_cursor *cursor; /* both are NULL if no known attractor is cyclic */
-    uint32_t *flips;               /* MOST_GAP for each slot, of which a lane has `mark` */
+    uint32_t *flips;               /* by slot, in a row for each of the last MOST_GAP rounds */
 };
 
 struct absorption {
@@ -50,7 +50,20 @@ ab_chunk_start(const struct ab_chunk *chunk, size_t words, uint32_t number, uint
 }
 
 static void
-begin(void *argument, struct ab_walker *walker, uint32_t lane)
+set_alarm(const struct absorption *job, struct ab_walker *walker, uint32_t index, uint32_t gap)
+{
+    uint64_t steps = walker->lanes[index].steps + ab_walker_steps(walker, index);
+    uint64_t left = job->most_steps - steps;
+
+    ab_walker_set_alarm(walker, index, job->checks->flips != NULL ? BASE_MIN(left, gap) : left);
+}
+
+/*
+ * A lane's `steps` are those before it began, and `due` is its gap. Its mark is the round
+ * after which it may have been in an attractor.
+ */
+static void
+begin(void *argument, struct ab_walker *walker, uint32_t lane, uint64_t *state)
 {
     const struct absorption *job = argument;
     const struct ab_chunk *chunk = job->chunk;
@@ -59,33 +72,56 @@ begin(void *argument, struct ab_walker *walker, uint32_t lane)
 
     walker->lanes[lane].steps = trajectory->steps;
     walker->lanes[lane].due = LEAST_GAP;
+    walker->marks[lane] = (uint32_t)walker->round;
+    set_alarm(job, walker, lane, LEAST_GAP);
     if (trajectory->steps > 0) {
         walker->random[lane] = trajectory->random;
-        memcpy(ab_walker_state(walker, lane), cube_of(job, item), job->words * sizeof(uint64_t));
+        memcpy(state, cube_of(job, item), job->words * sizeof *state);
     } else {
-        ab_chunk_start(chunk, job->words, number, &walker->random[lane],
-                       ab_walker_state(walker, lane));
+        ab_chunk_start(chunk, job->words, number, &walker->random[lane], state);
     }
 }
 
 static void
-finish(const struct absorption *job, struct ab_walker *walker, uint32_t lane, bool settled)
+finish(const struct absorption *job, struct ab_walker *walker, uint32_t lane, uint64_t steps,
+       bool settled)
 {
-    job->chunk->trajectories[job->chosen[walker->lanes[lane].item]] = (struct ab_trajectory){
-        walker->random[lane], walker->lanes[lane].steps, AB_NO_STATE, settled};
+    job->chunk->trajectories[job->chosen[walker->lanes[lane].item]] =
+        (struct ab_trajectory){walker->random[lane], steps, AB_NO_STATE, settled};
     ab_walker_finish(walker, lane);
 }
 
 static void
-finish_in_state(const struct absorption *job, struct ab_walker *walker, uint32_t lane, bool settled)
+finish_in_state(const struct absorption *job, struct ab_walker *walker, uint32_t lane,
+                uint64_t steps, bool settled)
 {
     uint64_t *cube = cube_of(job, walker->lanes[lane].item);
 
-    for (size_t w = 0; w < job->words; w++) {
-        cube[w] = ab_walker_state(walker, lane)[w];
+    ab_walker_read(walker, lane, cube);
+    for (size_t w = 0; w < job->words; w++)
         cube[job->words + w] = 0;
-    }
-    finish(job, walker, lane, settled);
+    finish(job, walker, lane, steps, settled);
+}
+
+/* The variable that a lane flipped so many steps before its last. */
+static uint32_t
+flipped_before(const struct absorption *job, const struct ab_walker *walker, uint32_t lane,
+               uint32_t steps)
+{
+    size_t row = (walker->round - steps) % MOST_GAP;
+
+    return job->checks[walker->number].flips[row * AB_WORD_STRIDE + walker->slots[lane]] / 2;
+}
+
+/* How many of a lane's last flips may have been in an attractor. */
+static uint32_t
+count_recent(const struct absorption *job, const struct ab_walker *walker, uint32_t lane)
+{
+    uint32_t most = (uint32_t)walker->round - walker->marks[lane], count = 0;
+
+    while (count < most && job->may_oscillate[flipped_before(job, walker, lane, count)])
+        count++;
+    return count;
 }
 
 /* How many of the flips came before the attractor that holds the state after them all. */
@@ -111,49 +147,64 @@ find_entry(ab_cursor *cursor, const uint64_t *oscillating, const uint32_t *flips
     return low;
 }
 
-static void
-check_lane(const struct absorption *job, struct ab_walker *walker, uint32_t index)
+/* The flips that a lane has made in the cursor's attractor, among its last `count`. */
+static uint32_t
+count_inside(const struct absorption *job, struct ab_walker *walker, uint32_t lane, uint32_t count)
 {
-    const struct attractor_check *check = &job->checks[walker->number];
-    struct ab_lane *lane = &walker->lanes[index];
-    uint64_t *state = ab_walker_state(walker, index), *cube = cube_of(job, lane->item);
+    uint32_t flips[MOST_GAP];
 
-    if (check->flips != NULL && ab_cursor_seek(check->cursor, state)) {
-        ab_cursor_identify(check->cursor);
-        ab_cursor_cube(check->cursor, job->words, cube);
-        lane->steps -= lane->mark - find_entry(check->cursor, cube + job->words,
-                                               check->flips + (size_t)lane->slot * MOST_GAP,
-                                               lane->mark, state);
-        finish(job, walker, index, true);
-    } else if (lane->steps >= job->most_steps) {
-        finish_in_state(job, walker, index, false);
-    } else {
-        lane->mark = 0;
+    for (uint32_t i = 0; i < count; i++)
+        flips[count - 1 - i] = flipped_before(job, walker, lane, i);
+    return count - find_entry(job->checks[walker->number].cursor,
+                              cube_of(job, walker->lanes[lane].item) + job->words, flips, count,
+                              walker->state);
+}
+
+static void
+check_lane(const struct absorption *job, struct ab_walker *walker, uint32_t index, uint64_t steps)
+{
+    ab_cursor *cursor = job->checks[walker->number].cursor;
+    struct ab_lane *lane = &walker->lanes[index];
+    uint32_t recent = cursor != NULL ? count_recent(job, walker, index) : 0;
+
+    if (cursor != NULL && (recent == lane->due || steps >= job->most_steps)) {
+        ab_walker_read(walker, index, walker->state);
+        if (ab_cursor_seek(cursor, walker->state)) {
+            ab_cursor_identify(cursor);
+            ab_cursor_cube(cursor, job->words, cube_of(job, lane->item));
+            finish(job, walker, index, steps - count_inside(job, walker, index, recent), true);
+            return;
+        }
+        recent = 0;
         lane->due = BASE_MIN(2 * lane->due, MOST_GAP);
     }
+    if (steps >= job->most_steps) {
+        finish_in_state(job, walker, index, steps, false);
+        return;
+    }
+    walker->marks[index] = (uint32_t)walker->round - recent;
+    set_alarm(job, walker, index, lane->due - recent);
 }
 
 static void
 after_step(void *argument, struct ab_walker *walker)
 {
     const struct absorption *job = argument;
-    const bool *may_oscillate = job->may_oscillate;
     uint32_t *flips = job->checks[walker->number].flips;
-    uint64_t most_steps = job->most_steps;
 
-    for (uint32_t i = 0, count = walker->count; i < count; i++) {
-        struct ab_lane *lane = &walker->lanes[i];
-        uint32_t v = walker->flipped[i];
-        if (v == AB_NO_FLIP) {
-            finish_in_state(job, walker, i, true);
-            continue;
-        }
-        if (flips != NULL) {
-            flips[(size_t)lane->slot * MOST_GAP + lane->mark] = v;
-            lane->mark = (lane->mark + 1) * may_oscillate[v];
-        }
-        if (++lane->steps >= most_steps || lane->mark == lane->due)
-            check_lane(job, walker, i);
+    if (flips != NULL) {
+        flips += walker->round % MOST_GAP * AB_WORD_STRIDE;
+        for (uint32_t i = 0, count = walker->count; i < count; i++)
+            flips[walker->slots[i]] = walker->flips[i];
+    }
+    ab_walker_list_due(walker);
+    for (uint32_t i = 0; i < walker->due_count; i++) {
+        uint32_t lane = walker->due[i];
+        uint64_t steps = walker->lanes[lane].steps + ab_walker_steps(walker, lane);
+        if (walker->flips[lane] == AB_NO_FLIP)
+            finish_in_state(job, walker, lane, steps - 1, true);
+        else
+            check_lane(job, walker, lane, steps);
     }
 }
 
@@ -165,7 +216,7 @@ open_checks(ab_context *ctx, const ab_attractors *attractors, struct attractor_c
         return AB_OK;
     for (unsigned i = 0; i < count; i++) {
         BASE_TRY(ab_cursor_new(ctx, attractors, &checks[i].cursor));
-        checks[i].flips = BASE_NEW(ctx, uint32_t, (uint64_t)MOST_GAP * AB_BATCH);
+        checks[i].flips = BASE_NEW(ctx, uint32_t, (uint64_t)MOST_GAP * AB_WORD_STRIDE);
         if (checks[i].flips == NULL)
             return AB_ERR_NO_MEMORY;
     }

@@ -9,7 +9,8 @@
 #include "sampling/walker.h"
 
 enum {
-    AB_INCREMENTAL_LANES = 256 /* few enough for the cache */
+    AB_INCREMENTAL_LANES = 128, /* few enough for the cache */
+    AB_TABLE_VARIABLES = 6
 };
 
 /* In place of a lane's last flip: nothing is known of its state yet. */
@@ -20,16 +21,22 @@ struct ab_formula {
     size_t first;
     uint32_t length;
     ab_literal root;
-    struct ab_span owners; /* the variables whose rule or rate it is; levels share their rates */
+};
+
+/* The same as a truth table, unless it reads more variables than that can have. */
+struct ab_truth_table {
+    uint64_t values;
+    uint32_t variables[AB_TABLE_VARIABLES], count;
 };
 
 struct ab_readers {
     struct ab_formula *formulas;
+    struct ab_truth_table *tables;
     struct ab_logic code;
     uint32_t longest;
     size_t *first; /* for each variable, and one more: where its readers begin */
     uint32_t *readers;
-    size_t leaves; /* of a lane's tree: a power of 2, with one for each word of a state */
+    size_t leaves; /* of a lane's tree: a power of 2, with one for each word of channels */
 };
 
 /* Gives the simulator readers, and their costs, if steps are cheaper that way. */

@@ -1,6 +1,8 @@
 sources += files(
   'absorption.c',
   'average_apart.c',
+  'channels.c',
+  'coupled.c',
   'incremental.c',
   'likelihood.c',
   'mixing.c',

@@ -3,40 +3,43 @@
 #include <string.h>
 
 static void
-begin(void *argument, struct ab_walker *walker, uint32_t lane)
+begin(void *argument, struct ab_walker *walker, uint32_t lane, uint64_t *state)
 {
     const struct ab_retracing *job = argument;
     size_t item = walker->lanes[lane].item, words = job->simulator->words;
 
     walker->random[lane] = job->paths[item].random;
     walker->lanes[lane].steps = job->paths[item].steps;
+    ab_walker_set_alarm(walker, lane, BASE_MAX(job->paths[item].steps, 1));
     if (job->starts != NULL)
-        memcpy(ab_walker_state(walker, lane), job->starts + item * words, words * sizeof(uint64_t));
+        memcpy(state, job->starts + item * words, words * sizeof *state);
     else
-        ab_start_states_draw(job->start, &walker->random[lane], ab_walker_state(walker, lane));
+        ab_start_states_draw(job->start, &walker->random[lane], state);
 }
 
-/* A lane's `steps` are those that it has left. */
+/* A lane's `steps` are those of its path. One without any takes a step that does not count. */
 static void
 after_step(void *argument, struct ab_walker *walker)
 {
     const struct ab_retracing *job = argument;
-    const ab_network *network = job->simulator->process.network;
-    size_t flips = 2 * (size_t)network->variable_count;
+    size_t flips = 2 * (size_t)job->simulator->process.network->variable_count;
 
-    for (uint32_t i = 0, count = walker->count; i < count; i++) {
-        struct ab_lane *lane = &walker->lanes[i];
-        if (lane->steps > 0) {
-            if (job->scores != NULL)
-                ab_walker_score(walker, i, job->scores + lane->item * flips);
-            lane->time += 1 / walker->outflow[i];
-            lane->steps--;
-        }
-        if (lane->steps > 0)
+    for (uint32_t i = 0; job->scores != NULL && i < walker->count; i++)
+        if (walker->lanes[i].steps > 0)
+            ab_walker_score(walker, i, job->scores + walker->lanes[i].item * flips);
+    if (job->times != NULL)
+        ab_walker_wait_on_average(walker);
+    ab_walker_list_due(walker);
+    for (uint32_t i = 0; i < walker->due_count; i++) {
+        uint32_t index = walker->due[i];
+        const struct ab_lane *lane = &walker->lanes[index];
+        if (ab_walker_steps(walker, index) < lane->steps) {
+            ab_walker_set_alarm(walker, index, lane->steps - ab_walker_steps(walker, index));
             continue;
+        }
         if (job->times != NULL)
-            job->times[lane->item] = lane->time;
-        ab_walker_finish(walker, i);
+            job->times[lane->item] = lane->steps > 0 ? walker->times[index] : 0;
+        ab_walker_finish(walker, index);
     }
 }
 

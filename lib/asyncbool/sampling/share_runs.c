@@ -25,21 +25,20 @@ struct running {
 };
 
 static void
-begin(void *argument, struct ab_walker *walker, uint32_t index)
+begin(void *argument, struct ab_walker *walker, uint32_t index, uint64_t *state)
 {
     const struct ab_share_runs *job = ((const struct running *)argument)->job;
     struct ab_lane *lane = &walker->lanes[index];
     size_t words = job->simulator->words;
 
     walker->random[index] = ab_stream(job->seed, lane->item);
-    memcpy(ab_walker_state(walker, index), job->starts + lane->item * words,
-           words * sizeof(uint64_t));
+    memcpy(state, job->starts + lane->item * words, words * sizeof *state);
     /* A burn-in of random length keeps the run out of step with any period. */
     lane->steps = job->length +
                   (uint64_t)((double)job->length / 2 * base_random_unit(&walker->random[index]));
 }
 
-/* A lane's `mark` is its stretch, and `steps` the flips that are left of it. */
+/* A lane's mark is its stretch, and `steps` the flips that are left of it. */
 static void
 after_step(void *argument, struct ab_walker *walker)
 {
@@ -48,19 +47,19 @@ after_step(void *argument, struct ab_walker *walker)
 
     for (uint32_t i = 0, count = walker->count; i < count; i++) {
         struct ab_lane *lane = &walker->lanes[i];
-        bool holds = ab_state_bit(ab_walker_observed(walker, i), 0);
+        bool holds = ab_walker_observed(walker, i, 0) & 1;
         double wait = 1 / walker->outflow[i];
 
-        r->runs[lane->item].times[lane->mark][holds] += wait;
-        if (lane->mark > 0)
+        r->runs[lane->item].times[walker->marks[i]][holds] += wait;
+        if (walker->marks[i] > 0)
             ab_walker_score(walker, i, r->job->slopes + lane->item * r->flips);
-        if (lane->mark == LAST && continuous)
+        if (walker->marks[i] == LAST && continuous)
             ab_walker_add_chances(walker, i, -wait,
                                   r->wait_slopes + (2 * (size_t)lane->item + holds) * r->flips);
         if (--lane->steps > 0)
             continue;
         lane->steps = r->job->length;
-        if (lane->mark++ == LAST)
+        if (walker->marks[i]++ == LAST)
             ab_walker_finish(walker, i);
     }
 }

@@ -24,12 +24,12 @@ struct round {
 };
 
 static void
-begin(void *argument, struct ab_walker *walker, uint32_t lane)
+begin(void *argument, struct ab_walker *walker, uint32_t lane, uint64_t *state)
 {
     const struct round *round = argument;
 
     walker->random[lane] = ab_stream(round->job->seed, round->first + walker->lanes[lane].item);
-    ab_start_states_draw(round->job->start, &walker->random[lane], ab_walker_state(walker, lane));
+    ab_start_states_draw(round->job->start, &walker->random[lane], state);
 }
 
 static void
@@ -43,16 +43,17 @@ after_step(void *argument, struct ab_walker *walker)
         ab_walker_wait(walker);
     round->steps += walker->count;
     uint64_t most_steps = round->overrun ? 0 : round->most_steps;
+    uint64_t last_step = BASE_MIN(job->steps, most_steps);
     for (uint32_t i = 0, count = walker->count; i < count; i++) {
-        struct ab_lane *lane = &walker->lanes[i];
-        uint32_t v = walker->flipped[i];
-        bool past = v == AB_NO_FLIP || lane->time > job->time || lane->steps == job->steps;
-        if (!past && ++lane->steps <= most_steps)
+        uint32_t flip = walker->flips[i];
+        uint64_t steps = ab_walker_steps(walker, i);
+        if (flip != AB_NO_FLIP && walker->times[i] <= job->time && steps <= last_step)
             continue;
-        uint64_t *state = round->states + ((size_t)round->first + lane->item) * words;
-        memcpy(state, ab_walker_state(walker, i), words * sizeof *state);
-        if (v != AB_NO_FLIP)
-            ab_state_flip(state, v);
+        bool past = flip == AB_NO_FLIP || walker->times[i] > job->time || steps > job->steps;
+        uint64_t *state = round->states + ((size_t)round->first + walker->lanes[i].item) * words;
+        ab_walker_read(walker, i, state);
+        if (flip != AB_NO_FLIP)
+            ab_state_flip(state, flip / 2);
         if (!past)
             round->overrun = true;
         ab_walker_finish(walker, i);

@@ -66,7 +66,7 @@ struct averager {
     uint32_t *endpoints; /* of each group */
     uint64_t *starts;    /* of each run */
     double *times;  /* for each stretch of each run: that for which each literal held, and all */
-    uint64_t *held; /* for each run: the literals that held in its last state */
+    uint32_t *held; /* for each run: the literals that held in its last state */
 
     /* In a pilot, for each stretch of each run and each variable: the states that had it on. */
     int32_t *counts;
@@ -101,10 +101,9 @@ cover_rates(const struct ab_simulator *simulator, uint32_t flip, double range[2]
     struct ab_rate cases = network->variables[flip / 2].rates[flip % 2];
 
     for (uint32_t i = 0; i < BASE_MAX(cases.count, 1); i++) {
-        double rate = simulator->factors != NULL ? simulator->factors[flip] : 1;
         if (cases.count > 0 && ab_case_is_instant(network, cases.first + i))
             continue; /* it never competes with the others */
-        rate *= cases.count > 1 ? network->rate_cases[cases.first + i].rate : 1;
+        double rate = ab_case_rate(&simulator->process, flip / 2, flip % 2, i);
         range[0] = BASE_MIN(range[0], rate);
         range[1] = BASE_MAX(range[1], rate);
     }
@@ -133,26 +132,25 @@ measure(struct averager *a)
     a->length = ceil(a->length);
 }
 
+/* A lane's mark is its stretch, and `due` the flips that are left of it. */
 static size_t
-stretch_of(const struct ab_lane *lane)
+stretch_of(const struct ab_walker *walker, uint32_t index)
 {
-    return (size_t)lane->item * AB_STRETCHES + lane->mark;
+    return (size_t)walker->lanes[index].item * AB_STRETCHES + walker->marks[index];
 }
 
-/* A lane's `mark` is its stretch, and `due` the flips that are left of it. */
 static void
-begin_stretch(const struct averager *a, struct ab_walker *walker, uint32_t index, uint32_t flips)
+begin_stretch(const struct averager *a, struct ab_walker *walker, uint32_t index,
+              const uint64_t *state, uint32_t flips)
 {
-    struct ab_lane *lane = &walker->lanes[index];
-    const uint64_t *state = ab_walker_state(walker, index);
-
-    lane->due = flips;
+    walker->lanes[index].due = flips;
     for (size_t v = 0; a->counts != NULL && v < a->variables; v++)
-        a->counts[stretch_of(lane) * a->variables + v] = ab_state_bit(state, v) * (int32_t)flips;
+        a->counts[stretch_of(walker, index) * a->variables + v] =
+            ab_state_bit(state, v) * (int32_t)flips;
 }
 
 static void
-begin(void *argument, struct ab_walker *walker, uint32_t index)
+begin(void *argument, struct ab_walker *walker, uint32_t index, uint64_t *state)
 {
     const struct averager *a = argument;
     uint32_t run = walker->lanes[index].item;
@@ -161,8 +159,8 @@ begin(void *argument, struct ab_walker *walker, uint32_t index)
     a->burn_ins[run] =
         (uint32_t)(a->length * (1 + STAGGER * base_random_unit(&walker->random[index])));
     for (size_t w = 0; w < a->simulator.words; w++)
-        ab_walker_state(walker, index)[w] = a->starts[run * a->simulator.words + w] & a->kept[w];
-    begin_stretch(a, walker, index, a->burn_ins[run]);
+        state[w] = a->starts[run * a->simulator.words + w] & a->kept[w];
+    begin_stretch(a, walker, index, state, a->burn_ins[run]);
 }
 
 /* A literal's time is the sum of the moments at which it stopped holding, less those it began. */
@@ -170,21 +168,19 @@ static void
 add_wait(const struct averager *a, struct ab_walker *walker, uint32_t index)
 {
     const struct ab_lane *lane = &walker->lanes[index];
-    size_t columns = a->columns, words = (columns + 63) / 64;
-    double *times = a->times + stretch_of(lane) * (columns + 1), began = times[columns];
-    uint64_t *held = a->held + lane->item * words;
+    size_t columns = a->columns, words = (columns + 31) / 32;
+    double *times = a->times + stretch_of(walker, index) * (columns + 1), began = times[columns];
+    uint32_t *held = a->held + lane->item * words;
 
     times[columns] += 1 / walker->outflow[index];
     for (size_t w = 0; w < words; w++) {
-        uint64_t now = ab_walker_observed(walker, index)[w];
-        if (w == columns / 64)
-            now &= ((uint64_t)1 << columns % 64) - 1;
-        for (uint64_t left = held[w] ^ now; left != 0; left &= left - 1) {
-            int bit = __builtin_ctzll(left);
-            times[64 * w + (size_t)bit] += began * (1 - 2 * (double)(now >> bit & 1));
+        uint32_t now = ab_walker_observed(walker, index, w);
+        for (uint32_t left = held[w] ^ now; left != 0; left &= left - 1) {
+            int bit = __builtin_ctz(left);
+            times[32 * w + (size_t)bit] += began * (1 - 2 * (double)(now >> bit & 1));
         }
-        for (uint64_t left = lane->due == 0 ? now : 0; left != 0; left &= left - 1)
-            times[64 * w + (size_t)__builtin_ctzll(left)] += times[columns];
+        for (uint32_t left = lane->due == 0 ? now : 0; left != 0; left &= left - 1)
+            times[32 * w + (size_t)__builtin_ctz(left)] += times[columns];
         held[w] = now;
     }
 }
@@ -196,20 +192,22 @@ after_step(void *argument, struct ab_walker *walker)
 
     for (uint32_t index = 0, count = walker->count; index < count; index++) {
         struct ab_lane *lane = &walker->lanes[index];
-        uint32_t v = walker->flipped[index];
+        uint32_t flip = walker->flips[index];
 
         lane->due--;
         if (a->counts != NULL)
-            a->counts[stretch_of(lane) * a->variables + v] +=
-                (2 * ab_state_bit(ab_walker_state(walker, index), v) - 1) * (int32_t)lane->due;
-        if (a->counts != NULL || lane->mark > 0)
+            a->counts[stretch_of(walker, index) * a->variables + flip / 2] +=
+                (1 - 2 * (int32_t)(flip % 2)) * (int32_t)lane->due;
+        if (a->counts != NULL || walker->marks[index] > 0)
             add_wait(a, walker, index);
         if (lane->due > 0)
             continue;
-        if (++lane->mark < AB_STRETCHES)
-            begin_stretch(a, walker, index, (uint32_t)a->length);
-        else
+        if (++walker->marks[index] == AB_STRETCHES) {
             ab_walker_finish(walker, index);
+            continue;
+        }
+        ab_walker_read(walker, index, walker->state);
+        begin_stretch(a, walker, index, walker->state, (uint32_t)a->length);
     }
 }
 
@@ -319,7 +317,7 @@ take_runs(ab_context *ctx, struct averager *a, uint32_t fair_count, bool pilot)
     a->endpoints = BASE_NEW(ctx, uint32_t, group_count);
     a->starts = BASE_NEW(ctx, uint64_t, (uint64_t)count * tally->words);
     a->times = BASE_NEW(ctx, double, (a->columns + 1) * stretches);
-    a->held = BASE_NEW(ctx, uint64_t, (a->columns + 63) / 64 * (uint64_t)count);
+    a->held = BASE_NEW(ctx, uint32_t, (a->columns + 31) / 32 * (uint64_t)count);
     a->counts = pilot ? BASE_NEW(ctx, int32_t, a->variables * stretches) : NULL;
     a->burn_ins = BASE_NEW(ctx, uint32_t, count);
     if (a->endpoints == NULL || a->starts == NULL || a->times == NULL || a->burn_ins == NULL ||

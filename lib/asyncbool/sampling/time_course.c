@@ -13,8 +13,8 @@ enum {
     PILOT = 512,
     PILOT_STEPS_PER_INSTANT =
         32, /* of the flips that a pilot allows, one in so many may be in a row of instant ones */
-    BUCKETS_PER_TIME = 8,
-    MOST_BUCKETS = 1 << 24
+    BUCKETS_PER_TIME = 64,
+    MOST_BUCKETS = 1 << 20
 };
 
 /* Stands in for a last time of 0, as a divisor. */
@@ -33,8 +33,9 @@ struct time_point {
 
 /* One walker's own. */
 struct counter {
-    alignas(64) int32_t *changes; /* a row for each point */
-    uint64_t *observed;           /* each slot's literals, as last entered */
+    alignas(64) int32_t *changes;      /* a row for each point */
+    uint32_t *observed;                /* each slot's literals, as last entered */
+    uint32_t (*starts)[UINT8_MAX + 1]; /* for each byte of a state: how often it began as what */
     uint64_t steps;
 };
 
@@ -42,7 +43,8 @@ struct counting {
     const struct ab_sampled_course *course;
     size_t variables, columns, observed_words;
     struct time_point *points; /* ascending, and then one at infinity */
-    uint32_t *buckets; /* for equal stretches of time: the first point that can lie in each */
+    /* For equal stretches of time: twice the first point from there on, plus 1 if it is inside. */
+    uint32_t *buckets, last_bucket;
     double horizon, bucket_rate;
     uint32_t first; /* the number of item 0 */
     uint64_t most_steps;
@@ -52,35 +54,34 @@ struct counting {
 };
 
 static void
-begin(void *argument, struct ab_walker *walker, uint32_t lane)
+begin(void *argument, struct ab_walker *walker, uint32_t lane, uint64_t *state)
 {
     const struct counting *job = argument;
     const struct counter *counter = &job->counters[walker->number];
-    uint64_t *state = ab_walker_state(walker, lane);
 
     walker->random[lane] = ab_stream(job->course->seed, job->first + walker->lanes[lane].item);
+    ab_walker_set_alarm(walker, lane, job->most_steps + 1);
     ab_start_states_draw(job->course->start, &walker->random[lane], state);
-    for (size_t w = 0; w < walker->batch.state_words; w++)
-        for (uint64_t left = state[w]; left != 0; left &= left - 1)
-            counter->changes[64 * w + (size_t)__builtin_ctzll(left)]++;
+    for (size_t byte = 0; 8 * byte < job->variables; byte++)
+        counter->starts[byte][state[byte / 8] >> byte % 8 * 8 & UINT8_MAX]++;
     for (size_t w = 0; w < job->observed_words; w++)
-        counter->observed[walker->lanes[lane].slot * job->observed_words + w] = 0;
+        counter->observed[walker->slots[lane] * job->observed_words + w] = 0;
 }
 
+/* A lane's mark is the first point that sees its last flip. */
 static void
-enter_observed(const struct counting *job, const struct counter *counter,
-               const struct ab_lane *lane, const uint64_t *now)
+enter_observed(const struct counting *job, const struct ab_walker *walker, uint32_t lane)
 {
-    uint64_t *before = counter->observed + lane->slot * job->observed_words;
-    int32_t *changes = counter->changes + lane->mark * job->columns + job->variables;
+    const struct counter *counter = &job->counters[walker->number];
+    uint32_t *before = counter->observed + walker->slots[lane] * job->observed_words;
+    int32_t *changes = counter->changes + walker->marks[lane] * job->columns + job->variables;
 
     for (size_t w = 0; w < job->observed_words; w++) {
-        for (uint64_t left = before[w] ^ now[w]; left != 0; left &= left - 1) {
-            size_t i = 64 * w + (size_t)__builtin_ctzll(left);
-            if (job->variables + i < job->columns)
-                changes[i] += 2 * ab_state_bit(now, i) - 1;
-        }
-        before[w] = now[w];
+        uint32_t now = ab_walker_observed(walker, lane, w);
+        for (uint32_t left = before[w] ^ now; left != 0; left &= left - 1)
+            changes[32 * w + (size_t)__builtin_ctz(left)] +=
+                2 * (int32_t)(now >> __builtin_ctz(left) & 1) - 1;
+        before[w] = now;
     }
 }
 
@@ -97,37 +98,62 @@ count_instant_flips(struct counting *job, struct ab_walker *walker)
 }
 
 static void
+limit_flips(struct counting *job, struct ab_walker *walker)
+{
+    ab_walker_list_due(walker);
+    for (uint32_t i = 0; i < walker->due_count; i++) {
+        uint32_t lane = walker->due[i];
+        uint64_t steps = ab_walker_steps(walker, lane);
+        if (steps <= job->most_steps)
+            ab_walker_set_alarm(walker, lane, job->most_steps + 1 - steps);
+        else if (walker->times[lane] <= job->horizon)
+            job->overrun = TOO_MANY_FLIPS;
+    }
+}
+
+static void
+enter_flips(const struct counting *job, struct ab_walker *walker)
+{
+    const struct time_point *points = job->points;
+    const uint32_t *buckets = job->buckets;
+    int32_t *changes = job->counters[walker->number].changes;
+    double bucket_rate = job->bucket_rate, last = job->last_bucket;
+    size_t columns = job->columns;
+
+    for (size_t i = 0, count = walker->count; i < count; i++) {
+        double time = walker->times[i];
+        uint32_t bucket = buckets[(int32_t)BASE_MIN(time * bucket_rate, last)], point = bucket / 2;
+        if (__builtin_expect(bucket % 2, 0)) {
+            if (time > job->horizon) {
+                ab_walker_finish(walker, (uint32_t)i);
+                continue;
+            }
+            for (point = BASE_MAX(point, walker->marks[i]); points[point].time < time;)
+                point++;
+        }
+        walker->marks[i] = point;
+        changes[point * columns + walker->flips[i] / 2] += 1 - 2 * (int32_t)(walker->flips[i] % 2);
+    }
+}
+
+static void
 after_step(void *argument, struct ab_walker *walker)
 {
     struct counting *job = argument;
-    struct counter *counter = &job->counters[walker->number];
     const ab_network *network = walker->simulator->process.network;
 
     ab_walker_wait(walker);
     if (network->tick == 0 && ab_has_instant_rates(network))
         count_instant_flips(job, walker);
-    double horizon = job->overrun ? -1 : job->horizon;
-    counter->steps += walker->count;
-    for (uint32_t i = 0, count = walker->count; i < count; i++) {
-        struct ab_lane *lane = &walker->lanes[i];
-        if (job->observed_words > 0)
-            enter_observed(job, counter, lane, ab_walker_observed(walker, i));
-        if (lane->time > horizon || ++lane->steps > job->most_steps) {
-            if (lane->time <= horizon)
-                job->overrun = TOO_MANY_FLIPS;
+    limit_flips(job, walker);
+    job->counters[walker->number].steps += walker->count;
+    for (uint32_t i = 0; job->observed_words > 0 && i < walker->count; i++)
+        enter_observed(job, walker, i);
+    if (!job->overrun)
+        enter_flips(job, walker);
+    else
+        for (uint32_t i = 0; i < walker->count; i++)
             ab_walker_finish(walker, i);
-            continue;
-        }
-        uint32_t v = walker->flipped[i];
-        uint32_t point = job->buckets[(uint32_t)(lane->time * job->bucket_rate)];
-        point = BASE_MAX(point, lane->mark);
-        point += job->points[point].time < lane->time;
-        while (job->points[point].time < lane->time)
-            point++;
-        lane->mark = point;
-        counter->changes[point * job->columns + v] +=
-            2 * ab_state_bit(ab_walker_state(walker, i), v) - 1;
-    }
 }
 
 static int
@@ -153,10 +179,12 @@ order_times(ab_context *ctx, struct counting *job)
     qsort(job->points, count, sizeof *job->points, compare_times);
     job->horizon = job->points[count - 1].time;
     job->bucket_rate = bucket_count / BASE_MAX(job->horizon, LEAST_HORIZON);
-    for (uint32_t bucket = 0, point = 0; bucket <= bucket_count; bucket++) {
+    job->last_bucket = (uint32_t)(job->horizon * job->bucket_rate);
+    for (uint32_t bucket = 0, point = 0; bucket <= job->last_bucket; bucket++) {
         while (job->points[point].time * job->bucket_rate < bucket)
             point++;
-        job->buckets[bucket] = point;
+        job->buckets[bucket] =
+            2 * point + (job->points[point].time * job->bucket_rate < bucket + 1);
     }
     return AB_OK;
 }
@@ -171,8 +199,9 @@ run_items(ab_context *ctx, struct counting *job, uint32_t count, double steps)
         if (counter->changes != NULL)
             continue;
         counter->changes = base_alloc(ctx, job->course->time_count, job->columns * sizeof(int32_t));
-        counter->observed = BASE_NEW(ctx, uint64_t, job->observed_words * AB_BATCH);
-        if (counter->changes == NULL || counter->observed == NULL)
+        counter->observed = BASE_NEW(ctx, uint32_t, job->observed_words * AB_BATCH);
+        counter->starts = base_alloc(ctx, (job->variables + 7) / 8, sizeof *counter->starts);
+        if (counter->changes == NULL || counter->observed == NULL || counter->starts == NULL)
             return AB_ERR_NO_MEMORY;
     }
     base_stage(ctx, "sampling trajectories", count);
@@ -212,11 +241,21 @@ run_all(ab_context *ctx, struct counting *job, uint32_t *size)
     return run_items(ctx, job, *size - pilot, mean * (*size - pilot));
 }
 
+static void
+enter_starts(const struct counting *job, const struct counter *counter)
+{
+    for (size_t v = 0; v < job->variables; v++)
+        for (size_t byte = 0; byte <= UINT8_MAX; byte++)
+            counter->changes[v] += (int32_t)(counter->starts[v / 8][byte] * (byte >> v % 8 & 1));
+}
+
 static ab_status
 sum_changes(ab_context *ctx, const struct counting *job, uint32_t size, double *shares)
 {
     int32_t *counts = job->counters[0].changes;
 
+    for (unsigned i = 0; i < ctx->threads && job->counters[i].changes != NULL; i++)
+        enter_starts(job, &job->counters[i]);
     for (size_t at = 0; at < job->course->time_count * job->columns; at++) {
         for (unsigned i = 1; i < ctx->threads && job->counters[i].changes != NULL; i++)
             counts[at] += job->counters[i].changes[at];
@@ -237,7 +276,7 @@ ab_sample_course(ab_context *ctx, const struct ab_sampled_course *course, double
                            .variables = process->network->variable_count,
                            .columns =
                                (size_t)process->network->variable_count + process->observed_count,
-                           .observed_words = ((size_t)process->observed_count + 63) / 64,
+                           .observed_words = ((size_t)process->observed_count + 31) / 32,
                            .counters = BASE_NEW(ctx, struct counter, ctx->threads)};
 
     if (job.counters == NULL)
@@ -250,6 +289,7 @@ ab_sample_course(ab_context *ctx, const struct ab_sampled_course *course, double
     for (unsigned i = 0; i < ctx->threads; i++) {
         base_free(job.counters[i].changes);
         base_free(job.counters[i].observed);
+        base_free(job.counters[i].starts);
     }
     base_free(job.counters);
     base_free(job.points);

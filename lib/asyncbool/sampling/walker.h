@@ -1,74 +1,99 @@
 /*
- * Many trajectories side by side. The rules are evaluated bit-sliced for all of them at once, and
- * each then draws its flip from a random stream of its own. So a trajectory is the same whichever
- * lane, thread or vector width runs it.
+ * Many trajectories side by side, one in each lane. The channels (sampling/channels.h) are
+ * evaluated bit-sliced for all of them at once, and a vector of lanes then draws its flips. Each
+ * lane has a random stream of its own, so a trajectory is the same whichever lane, thread or vector
+ * width runs it.
+ *
+ * Coupled runs. The usual draw picks among the enabled flips, so two networks part ways as soon as
+ * they differ in one. After ab_simulator_couple(), a lane instead reads its stream as a sequence of
+ * variables, drawn among all of them, and flips the next that is enabled. That gives trajectories
+ * of the same law. But two networks with the same variables, such as one and its ab_network_fix(),
+ * then see the same start and the same sequence under one seed, and mostly end alike: sample both
+ * with a tally that keeps its paths, and compare path i with path i. A flip costs as much more as
+ * it passes over variables. Waiting times take from the same stream, and so undo the coupling.
  */
 #ifndef SAMPLING_WALKER_H
 #define SAMPLING_WALKER_H
 
 #include "base/random.h"
-#include "graph/batch.h"
+#include "graph/program.h"
 #include "network/draw.h"
+#include "sampling/channels.h"
 
-#include <asyncbool/weights.h>
 #include <stdalign.h>
 
-/* In place of a flipped variable, at a fixed point. */
+/* A flip is twice its variable, plus the value that it leaves. A fixed point has this instead. */
 #define AB_NO_FLIP UINT32_MAX
 
-/* What drawing a waiting time adds to a flip, in nanoseconds. */
-#define AB_CLOCK_COST 7.0
+/* What drawing a waiting time and looking at it add to a flip, in nanoseconds. */
+#define AB_CLOCK_COST 2.0
 
-/* What is simulated, and the literals to evaluate on the way. */
-struct ab_process {
-    const ab_network *network;
-    const ab_weights *weights;    /* or NULL */
-    const struct ab_logic *logic; /* the network's, or an extension of it */
-    const ab_literal *observed;
-    uint32_t observed_count;
+enum {
+    /* Between two words of one lane. The excess keeps them in different sets of the cache. */
+    AB_WORD_STRIDE = AB_BATCH + 16,
+    AB_GROUP_CHANNELS = 4 /* whose enabled rates are summed by one look-up */
 };
 
-/* For the use of a simulation. Only `slot` and `item` are set beforehand; the rest starts at 0. */
+/* For the use of a simulation. Only `item` and `began` are set beforehand; the rest starts at 0. */
 struct ab_lane {
-    uint32_t slot; /* below AB_BATCH, and unlike that of the walker's other lanes */
-    uint32_t item, mark, due;
+    uint32_t item, due;
+    uint64_t began; /* the walker's `round` at that time */
     uint64_t steps;
-    double time;
 };
 
 struct ab_walker;
-typedef void ab_walker_step_fn(struct ab_walker *walker);
-BASE_SIMD_DECLARE(ab_walker_step_fn, ab_walker_step);
+typedef void ab_walker_fn(struct ab_walker *walker);
+
+struct ab_walker_kernel {
+    ab_walker_fn *evaluate, *step, *list_due, *wait, *wait_on_average;
+};
+BASE_SIMD_DECLARE(const struct ab_walker_kernel, ab_walker_kernel);
 
 /* One worker's lanes, of which the first `count` are in use. */
 struct ab_walker {
-    alignas(64) const struct ab_simulator *simulator;
-    unsigned number;
-    struct ab_batch batch; /* the rules, in whole words; the observed literals; the rates' cases */
-    uint32_t count, done_count;
-    uint64_t *states;
-    double *sums; /* scratch space for each variable, like `enabled` */
-    uint32_t *enabled;
-    double *trees;        /* with readers: one for each slot */
-    uint8_t *gate_values; /* and scratch space for a formula */
-    uint64_t random[AB_BATCH];
-    struct ab_lane lanes[AB_BATCH];
-    uint32_t done[AB_BATCH];
-
     /* Of the last step. */
-    uint32_t flipped[AB_BATCH];
+    alignas(64) uint32_t flips[AB_BATCH];
     double outflow[AB_BATCH]; /* 1 over the mean wait in the state before it; 0 at a fixed point */
     double rates[AB_BATCH];   /* in discrete time, the sum of the enabled rates */
+
+    uint64_t random[AB_BATCH];
+    double times[AB_BATCH];    /* from 0 */
+    uint32_t marks[AB_BATCH];  /* from 0, for the use of a simulation */
+    uint32_t slots[AB_BATCH];  /* below AB_BATCH, all different, and kept for a whole trajectory */
+    uint32_t alarms[AB_BATCH]; /* see ab_walker_set_alarm() */
+    struct ab_lane lanes[AB_BATCH];
+    uint32_t due[AB_WORD_STRIDE], done[AB_BATCH];
+    uint32_t count, due_count, done_count;
+    uint64_t round; /* the steps that the walker has taken */
+
+    const struct ab_simulator *simulator;
+    const struct ab_walker_kernel *kernel;
+    unsigned number;
+
+    /* Words of 32 bits, each for all lanes: the state; the channels and observed literals. */
+    uint32_t *states, *values;
+    uint32_t *registers;
+    uint64_t *state;      /* scratch space for a state */
+    double *sums;         /* and for some lanes' sums of rates, by group */
+    double *trees;        /* with readers: one for each slot */
+    uint8_t *gate_values; /* and scratch space for a formula */
 };
 
 /* A process, made ready to simulate, and a walker for each thread. */
 struct ab_simulator {
     struct ab_process process;
-    size_t words;
-    double *factors; /* of each variable's rate, by the value that it leaves; NULL if all are 1 */
-    bool has_cases;  /* some rate depends on the state */
+    struct ab_channels channels;
+    size_t words;                                   /* of 64 bits, in a state */
+    size_t state_words, channel_words, value_words; /* of 32 bits, in a walker */
     uint32_t literal_count;
-    ab_literal *literals;
+    ab_literal *literals; /* the channels, in whole words, and then the observed literals */
+    struct ab_program program;
+
+    /* Unless the channels are even: for each group, the sum of the rates of each set of them. */
+    double (*group_rates)[1 << AB_GROUP_CHANNELS];
+    uint32_t *first_channel; /* NULL unless coupled: for each variable, and one more */
+    double fastest_rate;
+
     /* About the nanoseconds of a flip, and of a walker's step apart from its flips, anywhere. */
     double step_cost, round_cost;
     struct ab_readers *readers; /* NULL unless steps are incremental (sampling/incremental.h) */
@@ -82,14 +107,17 @@ ab_status ab_simulator_init(ab_context *ctx, const struct ab_process *process,
                             struct ab_simulator *simulator);
 void ab_simulator_clear(struct ab_simulator *simulator);
 
+/* Before the first simulation: makes the runs coupled. */
+ab_status ab_simulator_couple(ab_context *ctx, struct ab_simulator *simulator);
+
 /* A job for a simulator: one trajectory for each item. */
 struct ab_simulation {
     uint32_t item_count;
     double steps; /* a guess of the flips in all */
     void *job;
-    /* Sets a lane's state and random stream. */
-    void (*begin)(void *job, struct ab_walker *walker, uint32_t lane);
-    /* Looks at each lane after a step, and finishes those that are done in ascending order. */
+    /* Sets a lane's random stream, and writes its state. */
+    void (*begin)(void *job, struct ab_walker *walker, uint32_t lane, uint64_t *state);
+    /* Looks at the lanes after a step, and finishes those that are done in ascending order. */
     void (*after_step)(void *job, struct ab_walker *walker);
 };
 
@@ -107,45 +135,59 @@ ab_walker_finish(struct ab_walker *walker, uint32_t lane)
     walker->done[walker->done_count++] = lane;
 }
 
-static inline uint64_t *
-ab_walker_state(const struct ab_walker *walker, uint32_t lane)
+/* The steps that a lane has taken, of which the last may have found a fixed point. */
+static inline uint64_t
+ab_walker_steps(const struct ab_walker *walker, uint32_t lane)
 {
-    return walker->states + lane * walker->batch.state_words;
+    return walker->round - walker->lanes[lane].began;
 }
 
-/* The bits of the observed literals, in the state before the last step. */
-static inline const uint64_t *
-ab_walker_observed(const struct ab_walker *walker, uint32_t lane)
+/* Makes a lane due after so many more steps, at least 1; or after 2^31, if that is sooner. */
+static inline void
+ab_walker_set_alarm(struct ab_walker *walker, uint32_t lane, uint64_t steps)
 {
-    return walker->batch.results + lane * walker->batch.result_words + walker->batch.state_words;
+    walker->alarms[lane] = (uint32_t)(walker->round + BASE_MIN(steps, (uint64_t)1 << 31));
 }
 
-/* What the first case that holds multiplies a flip's rate by. */
-static inline double
-ab_case_rate(const struct ab_simulator *simulator, const uint64_t *observed, uint32_t variable,
-             bool value)
+/* Lists in `due`, ascending, the lanes that are due or at a fixed point, so as to skip the rest. */
+static inline void
+ab_walker_list_due(struct ab_walker *walker)
 {
-    const ab_network *network = simulator->process.network;
-    struct ab_rate rate = network->variables[variable].rates[value];
-
-    if (rate.count <= 1)
-        return 1;
-    while (!ab_state_bit(observed, (size_t)simulator->process.observed_count + rate.first))
-        rate.first++;
-    return network->rate_cases[rate.first].rate;
+    walker->kernel->list_due(walker);
 }
 
-/* The rate of an enabled flip, given a state's observed literals. */
-static inline double
-ab_flip_rate(const struct ab_simulator *simulator, const uint64_t *observed, uint32_t variable,
-             bool value)
+/* One of a lane's bits in `states` or `values`. */
+static inline bool
+ab_lane_bit(const uint32_t *words, uint32_t lane, size_t bit)
 {
-    double rate = simulator->factors != NULL ? simulator->factors[2 * variable + value] : 1;
-
-    return simulator->has_cases ? rate * ab_case_rate(simulator, observed, variable, value) : rate;
+    return words[bit / 32 * AB_WORD_STRIDE + lane] >> bit % 32 & 1;
 }
 
-/* Adds `scale` times its chance at the last step to each flip, in a row like that of `factors`. */
+static inline void
+ab_walker_read(const struct ab_walker *walker, uint32_t lane, uint64_t *state)
+{
+    const uint32_t *word = walker->states + lane;
+
+    for (size_t w = 0; w < walker->simulator->words; w++, word += (size_t)2 * AB_WORD_STRIDE)
+        state[w] = word[0] | (uint64_t)word[AB_WORD_STRIDE] << 32;
+}
+
+/* For a draw outside the kernel. */
+static inline void
+ab_walker_flip(struct ab_walker *walker, uint32_t lane, uint32_t variable)
+{
+    walker->flips[lane] = 2 * variable + ab_lane_bit(walker->states, lane, variable);
+    walker->states[(size_t)variable / 32 * AB_WORD_STRIDE + lane] ^= 1U << variable % 32;
+}
+
+/* 32 of the observed literals, in the state before the last step; 0 past the last. */
+static inline uint32_t
+ab_walker_observed(const struct ab_walker *walker, uint32_t lane, size_t word)
+{
+    return walker->values[(walker->simulator->channel_words + word) * AB_WORD_STRIDE + lane];
+}
+
+/* Adds `scale` times its chance at the last step to each flip, in a row by flip. */
 void ab_walker_add_chances(const struct ab_walker *walker, uint32_t lane, double scale,
                            double *row);
 
@@ -153,14 +195,19 @@ void ab_walker_add_chances(const struct ab_walker *walker, uint32_t lane, double
 static inline void
 ab_walker_score(const struct ab_walker *walker, uint32_t lane, double *row)
 {
-    uint32_t v = walker->flipped[lane];
-
-    row[2 * v + !ab_state_bit(ab_walker_state(walker, lane), v)]++;
+    row[walker->flips[lane]]++;
     ab_walker_add_chances(walker, lane, -1, row);
 }
 
-/* Moves each lane's `time` on to its last flip, given its `steps` before; or to infinity. */
+/* Moves each lane's time on to its last flip, or to infinity. */
 void ab_walker_wait(struct ab_walker *walker);
+
+/* The same by the mean wait, which takes nothing from the stream. */
+static inline void
+ab_walker_wait_on_average(struct ab_walker *walker)
+{
+    walker->kernel->wait_on_average(walker);
+}
 
 /* The random stream of one trajectory of a seed. */
 static inline uint64_t

@@ -1,101 +1,432 @@
+/*
+ * A step is several short loops over a block of lanes, since a processor overlaps their turns far
+ * better than those of one long loop. Lanes past the walker's count, up to a whole block, may take
+ * part with whatever they hold.
+ */
+#include "graph/vectors.h"
 #include "sampling/walker.h"
 
-#ifdef __BMI2__
+#ifdef __AVX512F__
 #include <immintrin.h>
 #endif
 
-/* The position of the set bit that has `rank` others below it. */
-static inline uint32_t
-select_bit(uint64_t word, uint32_t rank)
-{
-#ifdef __BMI2__
-    word = _pdep_u64((uint64_t)1 << rank, word);
-#else
-    for (; rank > 0; rank--)
-        word &= word - 1;
-#endif
-    return (uint32_t)__builtin_ctzll(word);
-}
+enum {
+    LANES = BASE_VECTOR_BYTES / 4,
+    BLOCK = 32 * LANES, /* the lanes that are transposed together */
+    BLOCKS = AB_BATCH / BLOCK,
+    DOUBLES = LANES / 2,
+    SEARCHES = 4, /* vectors whose bits are selected side by side */
+    GROUPS_PER_WORD = 32 / AB_GROUP_CHANNELS,
+    GROUP_MASK = (1 << AB_GROUP_CHANNELS) - 1
+};
 
-BASE_INLINE uint32_t
-draw_evenly(struct ab_walker *walker, uint32_t lane, const uint64_t *state, const uint64_t *rules,
-            size_t words)
-{
-    uint32_t total = 0, before = 0, skipped = 0;
-    size_t chosen = 0;
+#define VECTOR(type, lanes) type __attribute__((vector_size((lanes) * sizeof(type)), may_alias))
+#define AT(vector, address) (*(vector *)(address))
+#define CONVERT __builtin_convertvector
 
-    for (size_t w = 0; w < words; w++)
-        total += (uint32_t)__builtin_popcountll(state[w] ^ rules[w]);
-    walker->outflow[lane] = total;
-    if (total == 0)
-        return AB_NO_FLIP;
-    uint32_t rank = base_random_below(&walker->random[lane], total);
-    for (size_t w = 0; w + 1 < words; w++) {
-        before += (uint32_t)__builtin_popcountll(state[w] ^ rules[w]);
-        chosen += before <= rank;
-        skipped = before <= rank ? before : skipped;
+typedef VECTOR(int32_t, LANES) ints;
+typedef VECTOR(float, LANES) floats;
+typedef VECTOR(double, DOUBLES) doubles;
+
+/* Two of the processor's vectors, to convert to and from. */
+typedef VECTOR(uint64_t, LANES) wide_words __attribute__((aligned(BASE_VECTOR_BYTES)));
+typedef VECTOR(double, LANES) wide_doubles __attribute__((aligned(BASE_VECTOR_BYTES)));
+
+static void
+load_registers(struct ab_walker *walker, size_t block)
+{
+    const struct ab_program *program = &walker->simulator->program;
+    ab_words *inputs = (ab_words *)walker->registers + BLOCKS + block;
+
+    for (size_t first = 0; first < program->input_count; first += 32) {
+        const uint32_t *words = walker->states + first / 32 * AB_WORD_STRIDE + block * BLOCK;
+        size_t count = program->input_count - first;
+        ab_words rows[32];
+#pragma GCC unroll 32
+        for (size_t i = 0; i < 32; i++)
+            rows[i] = AT(const ab_words, words + i * LANES);
+        ab_transpose(rows);
+#pragma GCC unroll 32
+        for (size_t i = 0; i < 32; i++)
+            if (i < count)
+                inputs[(first + i) * BLOCKS] = rows[i];
     }
-    return (uint32_t)(64 * chosen) + select_bit(state[chosen] ^ rules[chosen], rank - skipped);
 }
 
-BASE_INLINE uint32_t
-draw_by_rate(struct ab_walker *walker, uint32_t lane, const uint64_t *state, const uint64_t *rules,
-             size_t words)
+static void
+store_values(struct ab_walker *walker, size_t block)
 {
     const struct ab_simulator *simulator = walker->simulator;
-    double *sums = walker->sums, total = 0;
-    uint32_t *enabled = walker->enabled, count = 0, chosen = 0;
+    const ab_words *registers = (const ab_words *)walker->registers + block;
 
-    for (size_t w = 0; w < words; w++) {
-        for (uint64_t left = state[w] ^ rules[w]; left != 0; left &= left - 1) {
-            uint32_t v = (uint32_t)(64 * w) + (uint32_t)__builtin_ctzll(left);
-            bool value = state[w] >> v % 64 & 1;
-            double rate = simulator->factors[2 * v + value];
-            total += simulator->has_cases ? rate * ab_case_rate(simulator, rules + words, v, value)
-                                          : rate;
-            sums[count] = total;
-            enabled[count++] = v;
+    for (size_t w = 0; w < simulator->value_words; w++) {
+        const ab_literal *outputs = simulator->program.outputs + 32 * w;
+        uint32_t *words = walker->values + w * AB_WORD_STRIDE + block * BLOCK, negated = 0;
+        ab_words rows[32];
+#pragma GCC unroll 32
+        for (size_t i = 0; i < 32; i++) {
+            rows[i] = registers[(size_t)outputs[i] / 2 * BLOCKS];
+            negated |= (outputs[i] & 1) << i;
+        }
+        ab_transpose(rows);
+#pragma GCC unroll 32
+        for (size_t i = 0; i < 32; i++)
+            AT(ab_words, words + i * LANES) = rows[i] ^ negated;
+    }
+}
+
+static void
+run_program(struct ab_walker *walker)
+{
+    for (size_t block = 0; block * BLOCK < walker->count; block++)
+        load_registers(walker, block);
+    BASE_SIMD_NAME(ab_program_run)(&walker->simulator->program, walker->registers);
+}
+
+static void
+evaluate(struct ab_walker *walker)
+{
+    run_program(walker);
+    for (size_t block = 0; block * BLOCK < walker->count; block++)
+        store_values(walker, block);
+}
+
+/* base_random() for some lanes. */
+BASE_INLINE ab_long_words
+draw_bits(uint64_t *streams)
+{
+    ab_long_words word = AT(ab_long_words, streams) += BASE_RANDOM_STEP;
+
+    BASE_MIX(word);
+    return word;
+}
+
+/* The top 32 bits of that, for the lanes from `first` to `end`. */
+BASE_INLINE void
+draw_words(struct ab_walker *walker, size_t first, size_t end, ab_words *drawn)
+{
+    for (size_t lane = first; lane < end; lane += LANES) {
+        wide_words word = AT(wide_words, walker->random + lane) += BASE_RANDOM_STEP;
+        BASE_MIX(word);
+        *drawn++ = CONVERT(word >> 32, ab_words);
+    }
+}
+
+/* All bits are set where a word is negative. */
+BASE_INLINE ab_words
+where_negative(ab_words words)
+{
+    return (ab_words)((ints)words >> 31);
+}
+
+/* The top halves of the products. */
+BASE_INLINE ab_words
+multiply_high(ab_words left, ab_words right)
+{
+    ab_long_words a = (ab_long_words)left, b = (ab_long_words)right;
+
+    return (ab_words)((a & UINT32_MAX) * (b & UINT32_MAX) >> 32 |
+                      ((a >> 32) * (b >> 32) & ~(uint64_t)UINT32_MAX));
+}
+
+/* The number of set bits in each field of 2, 4, 8 and 16 bits. */
+struct bit_counts {
+    ab_words pairs, nibbles, bytes, halves;
+};
+
+BASE_INLINE struct bit_counts
+count_fields(ab_words bits)
+{
+    struct bit_counts counts;
+
+    counts.pairs = bits - (bits >> 1 & 0x55555555);
+    counts.nibbles = (counts.pairs & 0x33333333) + (counts.pairs >> 2 & 0x33333333);
+    counts.bytes = (counts.nibbles + (counts.nibbles >> 4)) & 0x0F0F0F0F;
+    counts.halves = counts.bytes + (counts.bytes >> 8);
+    return counts;
+}
+
+BASE_INLINE ab_words
+count_bits(ab_words bits)
+{
+    ab_words halves = count_fields(bits).halves;
+
+    return (halves + (halves >> 16)) & 63;
+}
+
+/*
+ * The search for the set bit of some rank. `ahead` is negative, and rises to 0 with the bits that
+ * are passed once the one that is wanted is among them.
+ */
+struct search {
+    ab_words bits, ahead, position;
+};
+
+/* Draws the ranks, and finds their words. With few words, the compiler reuses their counts. */
+BASE_INLINE struct search
+find_word(struct ab_walker *walker, size_t lane, size_t words, ab_words random)
+{
+    const ab_words *enabled = (const ab_words *)(walker->values + lane);
+    ab_words total = {0};
+
+    for (size_t w = 0; w < words; w++)
+        total += count_bits(enabled[w * (AB_WORD_STRIDE / LANES)]);
+    AT(wide_doubles, walker->outflow + lane) = CONVERT((ints)total, wide_doubles);
+    struct search search = {*enabled, ~multiply_high(random, total), {0}};
+    ab_words ahead = search.ahead;
+    for (size_t w = 1; w < words; w++) {
+        ahead += count_bits(enabled[(w - 1) * (AB_WORD_STRIDE / LANES)]);
+        ab_words passed = where_negative(ahead);
+        search.bits ^= (search.bits ^ enabled[w * (AB_WORD_STRIDE / LANES)]) & passed;
+        search.ahead ^= (search.ahead ^ ahead) & passed;
+        search.position += 32 & passed;
+    }
+    search.position |= where_negative(total - 1);
+    return search;
+}
+
+/* Moves past a field of `width` bits, if the one that is wanted lies beyond it. */
+BASE_INLINE void
+pass_field(ab_words counts, uint32_t width, ab_words *ahead, ab_words *position)
+{
+    ab_words count = counts >> *position & (2 * width - 1);
+    ab_words passed = where_negative(*ahead + count);
+
+    *ahead += count & passed;
+    *position |= width & passed;
+}
+
+#define EACH_SEARCH _Pragma("GCC unroll 4") for (size_t i = 0; i < SEARCHES; i++)
+
+BASE_INLINE void
+find_bits(const struct search *searches, ab_words *found)
+{
+    struct bit_counts counts[SEARCHES];
+    ab_words ahead[SEARCHES], positions[SEARCHES] = {{0}};
+
+    EACH_SEARCH counts[i] = count_fields(searches[i].bits);
+    EACH_SEARCH ahead[i] = searches[i].ahead;
+    EACH_SEARCH pass_field(counts[i].halves, 16, &ahead[i], &positions[i]);
+    EACH_SEARCH pass_field(counts[i].bytes, 8, &ahead[i], &positions[i]);
+    EACH_SEARCH pass_field(counts[i].nibbles, 4, &ahead[i], &positions[i]);
+    EACH_SEARCH pass_field(counts[i].pairs, 2, &ahead[i], &positions[i]);
+    EACH_SEARCH pass_field(searches[i].bits, 1, &ahead[i], &positions[i]);
+    EACH_SEARCH found[i] = searches[i].position | positions[i];
+}
+
+/* Writes the variables to `flips`. */
+BASE_INLINE void
+draw_evenly(struct ab_walker *walker, size_t first, size_t end, size_t words)
+{
+    ab_words random[BLOCK / LANES];
+    struct search searches[BLOCK / LANES];
+
+    draw_words(walker, first, end, random);
+    for (size_t i = 0; first + i * LANES < end; i++)
+        searches[i] = find_word(walker, first + i * LANES, words, random[i]);
+    for (size_t i = 0; first + i * LANES < end; i += SEARCHES)
+        find_bits(searches + i, (ab_words *)(walker->flips + first) + i);
+}
+
+/* By the low bits of each index. */
+BASE_INLINE doubles
+look_up(const double *table, ab_long_words index)
+{
+#ifdef __AVX512F__
+    return _mm512_permutex2var_pd(AT(const __m512d, table), (__m512i)index,
+                                  AT(const __m512d, table + DOUBLES));
+#else
+    doubles found;
+    for (size_t i = 0; i < DOUBLES; i++)
+        found[i] = table[index[i] & GROUP_MASK];
+    return found;
+#endif
+}
+
+/* Leaves in `sums` a row for each group with the rates before it, and one with all of them. */
+BASE_INLINE void
+sum_rates(struct ab_walker *walker, size_t lane)
+{
+    const struct ab_simulator *simulator = walker->simulator;
+    double(*tables)[GROUP_MASK + 1] = simulator->group_rates;
+    doubles *sums = (doubles *)walker->sums + 2, low = {0}, high = {0};
+
+    for (size_t w = 0, words = simulator->channel_words; w < words; w++) {
+        union {
+            wide_words whole;
+            ab_long_words halves[2];
+        } bits = {CONVERT(AT(ab_words, walker->values + w * AB_WORD_STRIDE + lane), wide_words)};
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUPS_PER_WORD; i++, tables++) {
+            *sums++ = low += look_up(*tables, bits.halves[0] >> AB_GROUP_CHANNELS * i);
+            *sums++ = high += look_up(*tables, bits.halves[1] >> AB_GROUP_CHANNELS * i);
         }
     }
-    walker->outflow[lane] = total;
-    if (count == 0)
-        return AB_NO_FLIP;
-    double point = base_random_unit(&walker->random[lane]) * total;
-    for (uint32_t i = 0; i + 1 < count; i++)
-        chosen += sums[i] <= point;
-    return enabled[chosen];
+    AT(doubles, walker->outflow + lane) = low;
+    AT(doubles, walker->outflow + lane + DOUBLES) = high;
+}
+
+/*
+ * Writes the variables to `flips`, given these lanes' columns of the sums. The point lies below the
+ * total, and the sums within a group round as that did, so the channel that passes it is enabled.
+ */
+BASE_INLINE void
+find_channels(struct ab_walker *walker, size_t lane, const double *sums)
+{
+    const struct ab_simulator *simulator = walker->simulator;
+    const struct ab_channel *channels = simulator->channels.list;
+    size_t last = simulator->channels.count - 1;
+    doubles from_one = (doubles)(draw_bits(walker->random + lane) >> 12 | 0x3FF0000000000000U);
+    doubles points = (from_one - 1) * AT(doubles, walker->outflow + lane);
+    ab_long_words words = {0};
+
+    for (size_t w = 1; w < simulator->channel_words; w++)
+        words -= (ab_long_words)(AT(const doubles, sums + w * GROUPS_PER_WORD * LANES) <= points);
+    for (size_t i = 0; i < DOUBLES; i++, sums++) {
+        size_t group = words[i] * GROUPS_PER_WORD;
+        for (size_t half = GROUPS_PER_WORD / 2; half > 0; half /= 2)
+            group += half * (sums[(group + half) * LANES] <= points[i]);
+        size_t channel = group * AB_GROUP_CHANNELS;
+        uint32_t bits = walker->values[words[i] * AB_WORD_STRIDE + lane + i] >> channel % 32;
+        const double *table = simulator->group_rates[group];
+        for (uint32_t k = 1; k < AB_GROUP_CHANNELS; k++)
+            channel += sums[group * LANES] + table[bits & ((1U << k) - 1)] <= points[i];
+        walker->flips[lane + i] = channel <= last ? channels[channel].variable : AB_NO_FLIP;
+    }
+}
+
+/* Flips the variables that `flips` holds, and leaves the flips there. */
+BASE_INLINE void
+apply_flips(struct ab_walker *walker, size_t first, size_t end, size_t words)
+{
+    for (size_t lane = first; lane < end; lane += LANES) {
+        ab_words variable = AT(ab_words, walker->flips + lane), left = {0};
+        ab_words bit = ((ab_words){0} + 1) << (variable & 31);
+        ab_words *state = (ab_words *)(walker->states + lane);
+        for (uint32_t w = 0; w < words; w++, state += AB_WORD_STRIDE / LANES) {
+            ab_words change = bit & (ab_words)(variable >> 5 == w);
+            left |= *state & change;
+            *state ^= change;
+        }
+        AT(ab_words, walker->flips + lane) =
+            2 * variable | left >> (variable & 31) | variable >> 31;
+    }
 }
 
 BASE_INLINE void
-step_lanes(struct ab_walker *walker, size_t words, bool even)
+step_evenly(struct ab_walker *walker, size_t first, size_t end, size_t words)
 {
-    const uint64_t *rules = walker->batch.results;
-    uint64_t *state = walker->states;
-    size_t stride = walker->batch.result_words;
+    draw_evenly(walker, first, end, words);
+    apply_flips(walker, first, end, words);
+}
 
-    for (uint32_t lane = 0, count = walker->count; lane < count; lane++) {
-        uint32_t v = even ? draw_evenly(walker, lane, state, rules, words)
-                          : draw_by_rate(walker, lane, state, rules, words);
-        walker->flipped[lane] = v;
-        if (v != AB_NO_FLIP)
-            ab_state_flip(state, v);
-        state += words;
-        rules += stride;
+static void
+step_by_rate(struct ab_walker *walker, size_t first, size_t end)
+{
+    for (size_t lane = first; lane < end; lane += LANES) {
+        sum_rates(walker, lane);
+        find_channels(walker, lane, walker->sums);
+        find_channels(walker, lane + DOUBLES, walker->sums + DOUBLES);
+    }
+    apply_flips(walker, first, end, walker->simulator->state_words);
+}
+
+static void
+step_block(struct ab_walker *walker, size_t first, size_t end)
+{
+    size_t words = walker->simulator->state_words;
+
+    if (!walker->simulator->channels.even)
+        step_by_rate(walker, first, end);
+    else if (words == 1)
+        step_evenly(walker, first, end, 1);
+    else if (words == 2)
+        step_evenly(walker, first, end, 2);
+    else if (words == 3)
+        step_evenly(walker, first, end, 3);
+    else
+        step_evenly(walker, first, end, words);
+}
+
+static void
+step(struct ab_walker *walker)
+{
+    size_t together = (size_t)SEARCHES * LANES;
+    size_t end = (walker->count + together - 1) / together * together;
+
+    run_program(walker);
+    for (size_t first = 0; first < end; first += BLOCK) {
+        store_values(walker, first / BLOCK);
+        step_block(walker, first, BASE_MIN(first + BLOCK, end));
     }
 }
 
-void
-BASE_SIMD_NAME(ab_walker_step)(struct ab_walker *walker)
+static void
+list_due(struct ab_walker *walker)
 {
-    size_t words = walker->batch.state_words;
+    uint32_t count = 0, round = (uint32_t)walker->round, end = walker->count;
+    ab_words lanes;
 
-    ab_batch_evaluate(&walker->batch, walker->states, walker->count);
-    if (walker->simulator->factors != NULL)
-        step_lanes(walker, words, false);
-    else if (words == 1)
-        step_lanes(walker, 1, true);
-    else if (words == 2)
-        step_lanes(walker, 2, true);
-    else
-        step_lanes(walker, words, true);
+    for (uint32_t i = 0; i < LANES; i++)
+        lanes[i] = i;
+    for (uint32_t lane = 0; lane < end; lane += LANES, lanes += LANES) {
+        ab_words due = AT(ab_words, walker->flips + lane) |
+                       (ab_words)(AT(ab_words, walker->alarms + lane) == round);
+        due &= lanes - end;
+#ifdef __AVX512F__
+        __mmask16 mask = _mm512_movepi32_mask((__m512i)due);
+        _mm512_storeu_si512(walker->due + count, _mm512_maskz_compress_epi32(mask, (__m512i)lanes));
+        count += (uint32_t)__builtin_popcount(mask);
+#else
+        for (uint32_t i = 0; i < LANES; i++) {
+            walker->due[count] = lane + i;
+            count += due[i] >> 31;
+        }
+#endif
+    }
+    walker->due_count = count;
 }
+
+/*
+ * Minus the logarithm of a uniform number, from 23 bits and to about 1e-7, which no sample can
+ * tell. It is never 0. The mantissa is brought within a root of 2 of 1, where the series is short.
+ */
+BASE_INLINE floats
+exponential(ab_words bits)
+{
+    const int32_t root_of_half = 0x3F3504F3;
+    floats uniform = (CONVERT((ints)(bits >> 9), floats) + 0.5F) * 0x1p-23F;
+    ints exponent = ((ints)uniform - root_of_half) >> 23;
+    floats mantissa = (floats)((ints)uniform - exponent * (1 << 23));
+    floats x = (1 - mantissa) / (1 + mantissa), square = x * x;
+    floats series = 2 + square * (2.0F / 3 + square * (2.0F / 5 + square * (2.0F / 7)));
+
+    return x * series - CONVERT(exponent, floats) * 0.693147181F;
+}
+
+static void
+wait(struct ab_walker *walker)
+{
+    for (size_t first = 0; first < walker->count; first += BLOCK) {
+        size_t end = BASE_MIN(first + BLOCK, walker->count);
+        ab_words random[BLOCK / LANES];
+        floats waits[BLOCK / LANES];
+
+        draw_words(walker, first, end, random);
+        for (size_t i = 0; first + i * LANES < end; i++)
+            waits[i] = exponential(random[i]);
+        for (size_t i = 0, lane = first; lane < end; i++, lane += LANES)
+            AT(wide_doubles, walker->times + lane) +=
+                CONVERT(waits[i], wide_doubles) / AT(wide_doubles, walker->outflow + lane);
+    }
+}
+
+static void
+wait_on_average(struct ab_walker *walker)
+{
+    for (size_t lane = 0, end = walker->count; lane < end; lane += DOUBLES)
+        AT(doubles, walker->times + lane) += 1 / AT(doubles, walker->outflow + lane);
+}
+
+const struct ab_walker_kernel BASE_SIMD_NAME(ab_walker_kernel) = {evaluate, step, list_due, wait,
+                                                                  wait_on_average};
