@@ -386,13 +386,16 @@ START_TEST(unfinished_trajectories_widen_the_bounds)
 }
 END_TEST
 
-/* Without rates, over one, two and three words of state. Each constant flips half of the time. */
-START_TEST(wide_states_flip_evenly)
+/*
+ * States and channels that fill their words or just pass them, first without rates and then with.
+ * Each constant flips half of the time.
+ */
+START_TEST(wide_states_flip_at_their_rates)
 {
-    static const int constants[] = {62, 63, 126, 190};
+    static const int constants[] = {30, 62, 63, 94, 190, 28, 29, 124};
     const double times[] = {1, 0, 0.25};
     ab_context *ctx = ab_context_new();
-    ab_network *network = race(ctx, 0, constants[_i], 0);
+    ab_network *network = race(ctx, 0, constants[_i], _i < 5 ? 0 : 0.1);
     ab_options *options = sampling_options(ctx, 1, 0);
     struct coverage coverage = {0};
     ab_analysis *analysis;
@@ -464,6 +467,6 @@ add_tests(TCase *tests)
     tcase_add_test(tests, phenotypes_are_averaged_over_huge_attractors);
     tcase_add_loop_test(tests, the_luckiest_rows_hold_their_bounds, 0, 3);
     tcase_add_test(tests, unfinished_trajectories_widen_the_bounds);
-    tcase_add_loop_test(tests, wide_states_flip_evenly, 0, 4);
+    tcase_add_loop_test(tests, wide_states_flip_at_their_rates, 0, 8);
     tcase_add_loop_test(tests, time_courses_match_the_exact_ones, 0, 8);
 }

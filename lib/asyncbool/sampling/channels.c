@@ -13,12 +13,6 @@ ab_case_rate(const struct ab_process *process, uint32_t variable, bool value, ui
 }
 
 static bool
-may_flip(const ab_network *network, uint32_t variable)
-{
-    return network->variables[variable].fixed < 0 && !ab_network_is_input(network, variable);
-}
-
-static bool
 has_one_rate(const struct ab_process *process, uint32_t variable)
 {
     const struct ab_rate *rates = process->network->variables[variable].rates;
@@ -31,7 +25,7 @@ static bool
 is_even(const struct ab_process *process)
 {
     for (uint32_t v = 0; v < process->network->variable_count; v++)
-        if (may_flip(process->network, v) &&
+        if (ab_network_can_change(process->network, v) &&
             !(has_one_rate(process, v) && ab_case_rate(process, v, 0, 0) == 1))
             return false;
     return true;
@@ -72,7 +66,7 @@ static ab_status
 add_variable(struct ab_circuit *circuit, const struct ab_process *process, uint32_t v,
              struct ab_channels *channels)
 {
-    if (!may_flip(process->network, v))
+    if (!ab_network_can_change(process->network, v))
         return add_channel(circuit->ctx, channels, (struct ab_channel){1, v, AB_FALSE});
     if (has_one_rate(process, v)) {
         ab_literal enabled =

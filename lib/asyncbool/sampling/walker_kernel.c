@@ -275,7 +275,6 @@ find_channels(struct ab_walker *walker, size_t lane, const double *sums)
 {
     const struct ab_simulator *simulator = walker->simulator;
     const struct ab_channel *channels = simulator->channels.list;
-    size_t last = simulator->channels.count - 1;
     doubles from_one = (doubles)(draw_bits(walker->random + lane) >> 12 | 0x3FF0000000000000U);
     doubles points = (from_one - 1) * AT(doubles, walker->outflow + lane);
     ab_long_words words = {0};
@@ -291,7 +290,8 @@ find_channels(struct ab_walker *walker, size_t lane, const double *sums)
         const double *table = simulator->group_rates[group];
         for (uint32_t k = 1; k < AB_GROUP_CHANNELS; k++)
             channel += sums[group * LANES] + table[bits & ((1U << k) - 1)] <= points[i];
-        walker->flips[lane + i] = channel <= last ? channels[channel].variable : AB_NO_FLIP;
+        walker->flips[lane + i] =
+            walker->outflow[lane + i] > 0 ? channels[channel].variable : AB_NO_FLIP;
     }
 }
 
