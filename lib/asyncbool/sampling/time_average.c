@@ -33,6 +33,9 @@ enum {
     CHANGING_LITERALS = 8 /* a guess of the most that one flip changes */
 };
 
+/* What counting adds to a flip, in nanoseconds, beside one for each literal that changes. */
+#define COUNTING_COST 4.0
+
 /* The burn-in is longer than a stretch by up to this share. */
 #define STAGGER 0.5
 
@@ -296,8 +299,8 @@ run_flips(const struct averager *a)
 static double
 run_cost(const struct averager *a)
 {
-    return run_flips(a) *
-           (a->simulator.step_cost + 1 + (double)BASE_MIN(a->columns, CHANGING_LITERALS));
+    return run_flips(a) * (a->simulator.step_cost + COUNTING_COST +
+                           (double)BASE_MIN(a->columns, CHANGING_LITERALS));
 }
 
 static ab_status
