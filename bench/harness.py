@@ -64,6 +64,7 @@ class Model:
     name: str
     path: Path
     variables: int
+    inputs: int = 0  # of a published model
 
 
 @dataclass(frozen=True)
@@ -189,11 +190,11 @@ class Bench:
         if not index.exists():
             raise BenchError("the published models in ../shared are absent")
         rows = csv.DictReader(index.read_text().splitlines(), delimiter="\t")
-        sizes = {row["id"]: int(row["variables"]) + int(row["inputs"]) for row in rows}
+        sizes = {row["id"]: (int(row["variables"]), int(row["inputs"])) for row in rows}
         return [
-            Model(name, index.parent / "bbm" / f"{name}.bnet", size)
-            for name, size in sizes.items()
-            if fewest <= size <= most and self.wants(name)
+            Model(name, index.parent / "bbm" / f"{name}.bnet", others + inputs, inputs)
+            for name, (others, inputs) in sizes.items()
+            if fewest <= others + inputs <= most and self.wants(name)
         ]
 
     def python(self, *packages: str) -> Path:

@@ -1,4 +1,4 @@
-"""Counting trap spaces and fixed points, against AEON.py, biobalm and mpbn."""
+"""Counting trap spaces, fixed points and succession diagrams, against AEON.py, biobalm and mpbn."""
 
 import math
 from typing import Any
@@ -7,17 +7,22 @@ from harness import PROGRAMS, ROOT, Bench, Model, Ratio, agree, run_once
 
 SECONDS = 2.0
 SAMPLE = 12  # models, evenly spaced by size
+MOST_INPUTS = 10
 PEER_NAMES = {"aeon": "AEON.py", "biobalm": "biobalm", "mpbn": "mpbn"}
-KINDS = {  # in the order of ab_trap_kind
+KINDS = {  # in the order of their numbers in programs/trap_spaces.c
     "minimal": ("Minimal trap spaces", ["aeon", "biobalm", "mpbn"]),
     "maximal": ("Maximal trap spaces", ["biobalm"]),
     "fixed": ("Fixed points", ["aeon"]),
+    "succession": ("Succession diagram", ["biobalm"]),
 }
 UNFINISHED = {"seconds": math.inf}
 
 
-def sample(bench: Bench) -> list[Model]:
-    models = sorted(bench.published(1, 10**6), key=lambda model: model.variables)
+def sample(bench: Bench, kind: str) -> list[Model]:
+    """A succession diagram has a node for each combination of the inputs, so those must be few."""
+    most_inputs = MOST_INPUTS if kind == "succession" else math.inf
+    models = [model for model in bench.published(1, 10**6) if model.inputs <= most_inputs]
+    models.sort(key=lambda model: model.variables)
     step = math.ceil(len(models) / SAMPLE) or 1
     return models[step // 2 :: step]
 
@@ -41,7 +46,7 @@ def run(bench: Bench) -> None:
         table = bench.table(title, "model", "variables", *names, "ours", "ratio")
         if table is None:
             continue
-        for model in sample(bench):
+        for model in sample(bench, kind):
             our = ours(bench, kind, model)
             theirs = [peer(bench, name, kind, model) for name in peers]
             for result in theirs:

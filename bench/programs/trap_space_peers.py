@@ -1,4 +1,4 @@
-"""Usage: trap_space_peers.py aeon|biobalm|mpbn minimal|maximal|fixed MODEL SECONDS
+"""Usage: trap_space_peers.py aeon|biobalm|mpbn minimal|maximal|fixed|succession MODEL SECONDS
 
 Times one peer's count after the model is read. It prints nothing if the seconds do not suffice.
 """
@@ -24,8 +24,16 @@ def with_aeon(network: Any, kind: str) -> Callable[[], int]:
 
 
 def with_biobalm(network: Any, kind: str) -> Callable[[], int]:
+    from biobalm import SuccessionDiagram  # type: ignore[import-not-found]
     from biobalm.trappist_core import trappist  # type: ignore[import-not-found]
 
+    def nodes() -> int:
+        diagram = SuccessionDiagram(network)
+        diagram.expand_bfs()
+        return len(diagram)
+
+    if kind == "succession":
+        return nodes
     return lambda: len(trappist(network, problem=kind[:3], optimize_source_variables=[]))
 
 

@@ -1,4 +1,5 @@
-/* Usage: time-trap-spaces MODEL KIND SECONDS. Times the count; KIND is a number from ab_trap_kind.
+/* Usage: time-trap-spaces MODEL KIND SECONDS. Times the count; KIND is a number from ab_trap_kind,
+ * or the next for the nodes of the succession diagram.
  */
 #include "stopwatch.h"
 
@@ -20,20 +21,24 @@ main(int argc, char **argv)
     ab_options_set_row_limit(options, 1);
     ab_options_set_at_limit(options, AB_AT_LIMIT_KEEP);
     ab_context_set_time_limit(ctx, strtod(argv[3], NULL));
-    ab_trap_kind kind = (ab_trap_kind)strtol(argv[2], NULL, 10);
+    long kind = strtol(argv[2], NULL, 10);
+    const char *count = kind > AB_TRAP_FIXED ? "node_count" : "trap_space_count";
 
     double start = stopwatch();
-    MUST(ctx, ab_ask_trap_spaces(ctx, network, options, kind, &result));
+    if (kind > AB_TRAP_FIXED)
+        MUST(ctx, ab_ask_succession(ctx, network, options, 0, 0, &result));
+    else
+        MUST(ctx, ab_ask_trap_spaces(ctx, network, options, (ab_trap_kind)kind, &result));
     double seconds = stopwatch() - start;
 
     const ab_table *summary = ab_result_find(result, "summary");
-    const char *digits = ab_table_digits(summary, ab_table_find(summary, "trap_space_count"), 0);
+    const char *digits = ab_table_digits(summary, ab_table_find(summary, count), 0);
     if (ab_result_status(result) != AB_OK)
         printf("{\"result\": null");
     else if (digits != NULL)
         printf("{\"result\": %s", digits);
     else
-        printf("{\"result\": %.0f", ab_result_number(result, "trap_space_count"));
+        printf("{\"result\": %.0f", ab_result_number(result, count));
     printf(", \"seconds\": %g}\n", seconds);
     ab_result_free(result);
     ab_options_free(options);

@@ -7,6 +7,7 @@
 #define ASYNCBOOL_DIAGRAM_H
 
 #include <asyncbool/operational.h>
+#include <asyncbool/result.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -44,6 +45,14 @@ AB_API AB_MUST_CHECK ab_status ab_diagram_of_components(ab_context *ctx, const a
 AB_API AB_MUST_CHECK ab_status ab_diagram_of_transitions(ab_context *ctx, const ab_dag *dag,
                                                          size_t max_nodes, ab_diagram_format format,
                                                          ab_diagram **out);
+
+/**
+ * Draw the nodes and edges that a result of ab_ask_succession() lists, with their probabilities if
+ * it has them. If it leaves nodes out, the diagram counts as a summary.
+ */
+AB_API AB_MUST_CHECK ab_status ab_diagram_of_succession(ab_context *ctx,
+                                                        const ab_result *succession,
+                                                        ab_diagram_format format, ab_diagram **out);
 
 /** Release a diagram. */
 AB_API void ab_diagram_free(ab_diagram *diagram);

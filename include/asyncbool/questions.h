@@ -51,6 +51,17 @@ AB_API AB_MUST_CHECK ab_status ab_ask_trap_spaces(ab_context *ctx, const ab_netw
                                                   const ab_options *options, ab_trap_kind kind,
                                                   ab_result **out);
 
+/**
+ * The succession diagram: the trap spaces that stable motifs lead to, one inside another. A start
+ * in the options makes a trap space around it the root. The row limit counts nodes.
+ *
+ * @param probabilities  Nonzero to add how likely each node and edge is, from the start.
+ * @param interactions   Nonzero to add those at work in each node.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_succession(ab_context *ctx, const ab_network *network,
+                                                 const ab_options *options, int probabilities,
+                                                 int interactions, ab_result **out);
+
 /** How likely each variable is to be on, and each phenotype to hold, at some times from 0 on. */
 AB_API AB_MUST_CHECK ab_status ab_ask_course(ab_context *ctx, const ab_network *network,
                                              const ab_options *options, const double *times,
@@ -127,13 +138,17 @@ AB_API AB_MUST_CHECK ab_status ab_ask_operational(ab_context *ctx, const ab_netw
                                                   const char *attractor, uint32_t component,
                                                   ab_result **out);
 
-/** Where the choice between two attractors is made (decision.h). */
+/**
+ * Where the choice between two attractors is made (decision.h). If the DAG is too large, the point
+ * is a node of the succession diagram, and the method is "succession".
+ */
 AB_API AB_MUST_CHECK ab_status ab_ask_decision(ab_context *ctx, const ab_network *network,
                                                const ab_options *options, const char *first,
                                                const char *second, ab_result **out);
 
 /**
- * Where each interaction is at work (map.h).
+ * Where each interaction is at work (map.h). If the DAG is too large, the succession diagram takes
+ * its place, and the method is "succession".
  *
  * @param by_component  Nonzero to list the components too.
  */

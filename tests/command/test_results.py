@@ -56,10 +56,10 @@ def test_a_start_keeps_to_what_it_reaches(command):
     ("arguments", "nearest"),
     [
         (["components"], "`attractors`"),
-        (["map"], "`operational`"),
+        (["map", "--engine=explicit"], "`operational`"),
         (["times", "--engine=reached"], "the default engine"),
         (["analyze", "--chain=components"], "the default chain"),
-        (["decision", "x0=0", "x0=1"], "`operational`"),
+        (["decision", "x0=0", "x0=1", "--engine=explicit"], "`operational`"),
         (["fundamental"], "`times`"),
         (["times", "--each"], "`times`"),
     ],

@@ -282,3 +282,18 @@ def test_trap_spaces(network):
     assert "0" + "*" * 11 in set(network.trap_spaces("maximal").trap_spaces["pattern"])
     with pytest.raises(asyncbool.ArgumentError, match="minimal"):
         network.trap_spaces("least")
+
+
+def test_the_succession_diagram(network):
+    found = network.succession(probabilities=True, interactions=True)
+    leaves = found.nodes[found.nodes["leaf"]].set_index("pattern")
+    assert leaves["probability"][DEATH] == pytest.approx(0.076821928768)
+    assert leaves["at_work"][SURVIVAL] == ()
+    assert found.to_networkx().edges[0, 1]["motifs"] == ("TNF=0",)
+    assert "TNF=1" in str(found.diagram())
+    assert "TNF=1\n0.5" in [text.get_text() for text in found.plot().texts]
+    assert asyncbool.Network({"a": "!a"}).succession().plot().get_xlabel() == "level"
+    copy = pickle.loads(pickle.dumps(found))
+    assert copy.edges.equals(found.edges)
+    with pytest.raises(asyncbool.ArgumentError, match="only the tables"):
+        copy.diagram()

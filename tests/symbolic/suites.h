@@ -7,6 +7,7 @@
 void add_diagram_tests(TCase *tests);
 void add_limit_tests(TCase *tests);
 void add_oracle_tests(TCase *tests);
+void add_succession_tests(TCase *tests);
 void add_trap_tests(TCase *tests);
 
 #endif

@@ -4,84 +4,13 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "support/naive.h"
+#include "symbolic/spans.h"
 #include "symbolic/suites.h"
 #include "symbolic/trap_clauses.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    MOST_VARIABLES = 8,
-    MOST_SUBSPACES = 6561
-};
-
-/* The variables that are 0 in some state of a subspace, and those that are 1 in some. */
-struct span {
-    unsigned off, on;
-};
-
-static bool
-holds(struct span outer, struct span inner)
-{
-    return (inner.off & ~outer.off) == 0 && (inner.on & ~outer.on) == 0;
-}
-
-static struct span
-span_of(const char *pattern)
-{
-    struct span span = {0, 0};
-
-    for (unsigned v = 0; pattern[v] != '\0'; v++) {
-        span.off |= (unsigned)(pattern[v] != '1') << v;
-        span.on |= (unsigned)(pattern[v] != '0') << v;
-    }
-    return span;
-}
-
-/* Whether no flip leaves its admissible states, and no smaller subspace has the same ones. */
-static bool
-is_trap_space(const struct naive_model *model, struct span span, unsigned fixed)
-{
-    struct span seen = {0, 0};
-
-    for (unsigned x = 0; x < model->states; x++) {
-        struct span state = {~x & (model->states - 1), x};
-        if (!model->admissible[x] || !holds(span, state))
-            continue;
-        if ((model->flips[x] & ~fixed & ~(span.off & span.on)) != 0)
-            return false;
-        seen = (struct span){seen.off | state.off, seen.on | state.on};
-    }
-    return holds(seen, span);
-}
-
-static bool
-is_of_kind(const struct span *all, size_t count, size_t i, struct span whole, ab_trap_kind kind)
-{
-    if (kind == AB_TRAP_FIXED)
-        return (all[i].off & all[i].on) == 0;
-    for (size_t j = 0; j < count; j++)
-        if (j != i && (kind == AB_TRAP_MINIMAL ? holds(all[i], all[j])
-                                               : holds(all[j], all[i]) && !holds(all[j], whole)))
-            return false;
-    return kind == AB_TRAP_MINIMAL || !holds(all[i], whole);
-}
-
-static size_t
-list_trap_spaces(const struct naive_model *model, struct span whole, struct span *all)
-{
-    unsigned fixed = whole.off ^ whole.on;
-    size_t count = 0;
-
-    for (unsigned off = 0; off < model->states; off++)
-        for (unsigned on = 0; on < model->states; on++)
-            if ((off | on) == model->states - 1 && holds(whole, (struct span){off, on}) &&
-                is_trap_space(model, (struct span){off, on}, fixed))
-                all[count++] = (struct span){off, on};
-    return count;
-}
 
 static void
 check_kinds(ab_context *ctx, const struct naive_model *model, const ab_network *network,

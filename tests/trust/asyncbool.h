@@ -56,6 +56,7 @@ OWNER(ab_map)
 OWNER(ab_network)
 OWNER(ab_operational)
 OWNER(ab_options)
+OWNER(ab_result)
 OWNER(ab_screen)
 OWNER(ab_start)
 OWNER(ab_switch)
@@ -86,7 +87,8 @@ scenario_fn control_oscillations;
 
 /* questions.c */
 scenario_fn ask_of_chains, ask_of_all_states, tabulate_handles, ask_of_any_size;
-scenario_fn ask_trap_spaces, keep_some_trap_spaces;
+scenario_fn ask_trap_spaces, keep_some_trap_spaces, ask_succession, weigh_succession,
+    stand_in_for_dag;
 scenario_fn ask_of_switch_times, ask_of_samples;
 
 /* Notes and frees the result of a call, and passes its status on. */

@@ -95,8 +95,13 @@ ask_of_all_states(ab_context *ctx, struct trial *trial)
     NOTE(ab_ask_response(ctx, network, NULL, "p=2", 1, 2, &result));
     NOTE(ab_ask_fundamental(ctx, network, NULL, 0, 1, 1, &result));
     NOTE(ab_ask_matrix(ctx, network, NULL, trial_path(trial, "chain.mtx").text, &result));
-    NOTE(ab_ask_decision(ctx, network, NULL, "west=1,east=0", "west=0,east=1", &result));
-    NOTE(ab_ask_map(ctx, network, NULL, 1, &result));
+
+    /* Left to choose, these would do without the graph if memory failed. */
+    OWNED(ab_options, options);
+    BASE_TRY(ab_options_new(ctx, &options));
+    ab_options_set_engine(options, AB_ENGINE_EXPLICIT);
+    NOTE(ab_ask_decision(ctx, network, options, "west=1,east=0", "west=0,east=1", &result));
+    NOTE(ab_ask_map(ctx, network, options, 1, &result));
     NOTE(ab_ask_operational(ctx, network, NULL, NULL, NULL, 0, &result));
     BASE_TRY(
         ab_operational_find(ctx, network, NULL, NULL, "west=1,east=0", AB_NO_COMPONENT, &region));
@@ -165,4 +170,43 @@ ab_status
 keep_some_trap_spaces(ab_context *ctx, struct trial *trial)
 {
     return ask_each_kind(ctx, trial, AB_AT_LIMIT_KEEP);
+}
+
+ab_status
+ask_succession(ab_context *ctx, struct trial *trial)
+{
+    OWNED(ab_result, succession);
+    OWNED(ab_diagram, diagram);
+
+    BASE_TRY(ab_ask_succession(ctx, trial->given->levels.network, NULL, 0, 1, &succession));
+    BASE_TRY(ab_diagram_of_succession(ctx, succession, AB_DIAGRAM_GRAPHML, &diagram));
+    note_text(trial, ab_diagram_text(diagram));
+    return AB_OK;
+}
+
+ab_status
+weigh_succession(ab_context *ctx, struct trial *trial)
+{
+    const ab_network *network = trial->given->levels.network;
+    OWNED(ab_options, options);
+    ab_result *result;
+
+    BASE_TRY(ab_options_new(ctx, &options));
+    ab_options_set_at_limit(options, AB_AT_LIMIT_KEEP);
+    ab_options_set_tolerance(options, 0.3);
+    NOTE(ab_ask_succession(ctx, network, options, 1, 1, &result));
+    ab_options_set_engine(options, AB_ENGINE_SAMPLING);
+    NOTE(ab_ask_succession(ctx, network, options, 1, 0, &result));
+    return AB_OK;
+}
+
+ab_status
+stand_in_for_dag(ab_context *ctx, struct trial *trial)
+{
+    const ab_network *network = trial->given->wide;
+    ab_result *result;
+
+    NOTE(ab_ask_map(ctx, network, NULL, 1, &result));
+    NOTE(ab_ask_decision(ctx, network, NULL, "i=0,j=0,west=1", "i=0,j=0,west=0", &result));
+    return AB_OK;
 }

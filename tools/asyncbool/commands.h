@@ -7,6 +7,7 @@
 extern const struct cli_command command_analyze;
 extern const struct cli_command command_attractors;
 extern const struct cli_command command_trap_spaces;
+extern const struct cli_command command_succession;
 extern const struct cli_command command_components;
 extern const struct cli_command command_screen;
 extern const struct cli_command command_convert;

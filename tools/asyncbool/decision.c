@@ -31,7 +31,8 @@ const struct cli_command command_decision = {
         "Find the last components that can still reach both attractors: those at the highest "
         "level. For each, show the interactions at work from there on and the positive loops that "
         "decide.\n\nName an attractor by its pattern, by values that it keeps (A=1,B=0), or by one "
-        "of its states.",
+        "of its states. If the states are too many, the point is the last node of the succession "
+        "diagram that holds both.",
     .options = CLI_OPTIONS(MODEL_OPTIONS, SCOPE_OPTIONS, &option_within, &option_list_limit,
                            CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES(

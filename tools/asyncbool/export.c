@@ -8,7 +8,8 @@ CLI_OWNER(ab_diagram)
 enum graph {
     INTERACTIONS,
     COMPONENTS,
-    TRANSITIONS
+    TRANSITIONS,
+    SUCCESSION
 };
 
 enum {
@@ -18,7 +19,7 @@ enum {
 static const struct cli_option option_graph = {
     .name = "graph",
     .kind = CLI_CHOICE,
-    .value = "interactions|components|transitions",
+    .value = "interactions|components|transitions|succession",
     .help = "What to draw (default: interactions)",
 };
 static const struct cli_option option_to = {
@@ -31,7 +32,8 @@ static const struct cli_option option_max_nodes = {
     .name = "max-nodes",
     .kind = CLI_COUNT,
     .value = "N",
-    .help = "Summarise a graph of more than N components or states; 0 never does (default: 64 for "
+    .help = "Summarise a graph of more than N components, states or nodes; 0 never does (default: "
+            "64 for "
             "dot, 0 for graphml)",
 };
 static const struct cli_option option_output = {
@@ -62,6 +64,20 @@ choose_format(struct cli_call *call, ab_diagram_format *format)
 }
 
 static ab_status
+draw_succession(struct cli_call *call, const struct model *model, uint64_t most,
+                ab_diagram_format format, ab_diagram **diagram)
+{
+    ab_result *result;
+
+    ab_options_set_row_limit(model->options, most);
+    ab_options_set_at_limit(model->options, AB_AT_LIMIT_FAIL);
+    CLI_TRY(ab_ask_succession(call->ctx, model->network, model->options,
+                              cli_has(call, &option_branch_probabilities), 0, &result));
+    own_ab_result(call, result);
+    return ab_diagram_of_succession(call->ctx, result, format, diagram);
+}
+
+static ab_status
 draw(struct cli_call *call, const struct model *model, ab_diagram_format format,
      ab_diagram **diagram)
 {
@@ -72,6 +88,8 @@ draw(struct cli_call *call, const struct model *model, ab_diagram_format format,
     ab_graph *transitions;
     ab_dag *dag;
 
+    if (graph != SUCCESSION && cli_has(call, &option_branch_probabilities))
+        return cli_misuse(call, "only --graph succession takes --probabilities");
     if (graph == INTERACTIONS && explain_region_count(call) == 0 && model->start != NULL)
         return cli_misuse(call, "to mark the interactions at work from some states on, use --from");
     if (graph == INTERACTIONS) {
@@ -81,6 +99,8 @@ draw(struct cli_call *call, const struct model *model, ab_diagram_format format,
     if (explain_region_count(call) > 0)
         return cli_misuse(
             call, "a region marks only --graph interactions; to draw just its states, use --start");
+    if (graph == SUCCESSION)
+        return draw_succession(call, model, most, format, diagram);
     CLI_TRY(ab_graph_find(call->ctx, model->network, model->options, &transitions));
     own_ab_graph(call, transitions);
     CLI_TRY(ab_dag_build(call->ctx, transitions, &dag));
@@ -114,17 +134,20 @@ const struct cli_command command_export = {
     .operands = "MODEL",
     .summary = "Write a graph for Graphviz, Cytoscape and the like",
     .description =
-        "Write the interaction graph, the components by level, or the transition graph, as "
+        "Write the interaction graph, the components by level, the transition graph or the "
+        "succession diagram, as "
         "Graphviz DOT or as GraphML. A region marks the interactions that are at work in it. A "
         "picture too large to read is summarised by the attractors that each part can reach.",
     .options = CLI_OPTIONS(&option_graph, &option_to, &option_output, &option_max_nodes,
-                           REGION_OPTIONS, MODEL_OPTIONS),
+                           &option_branch_probabilities, REGION_OPTIONS, MODEL_OPTIONS),
     .examples = CLI_EXAMPLES(
         {"Draw what is at work in the oscillation",
          "apoptosis.bnet --attractor TNF=1 | dot -Tsvg -o oscillation.svg"},
         {"Draw the ways to the attractors", "apoptosis.bnet --graph components -o fates.dot"},
         {"Draw the last steps before the choice",
          "apoptosis.bnet --graph transitions --start 000001000100"},
+        {"Draw the choices that are made for good",
+         "apoptosis.bnet --graph succession --probabilities"},
         {"Export every transition", "apoptosis.bnet --graph transitions -o states.graphml"}),
     .run = run,
 };

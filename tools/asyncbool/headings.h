@@ -47,6 +47,7 @@ enum style {
     AS_NUMBERS = 1 << 21,     /* of a vector, its entries' numbers in place of their labels */
     READOUTS_ONLY = 1 << 22,  /* of variables, the outputs if any, and none beside phenotypes */
     FRACTIONS_ONLY = 1 << 23, /* of a vector, the entries that are not 0 or 1 in every row */
+    OWN_NUMBERS = 1 << 24,    /* of a table, the numbers from 0 in its first column */
 };
 
 struct heading {

@@ -118,6 +118,12 @@ choose_rows(struct listing *l)
 }
 
 static bool
+adds_numbers(const struct listing *l)
+{
+    return l->numbered && (l->title->style & OWN_NUMBERS) == 0;
+}
+
+static bool
 shows_row(const struct listing *l, size_t row)
 {
     return out_format(l->call->out) != OUT_PLAIN || l->title->shows_row == NULL ||
@@ -168,7 +174,7 @@ begin_table(const struct listing *l)
     for (size_t c = 0; c < ab_table_column_count(l->table); c++)
         room += 1 + ab_table_width(l->table, c);
     struct out_column *columns = cli_alloc(l->call, room, sizeof *columns);
-    if (l->numbered)
+    if (adds_numbers(l))
         columns[count++] = (struct out_column){NULL, "No.", 0};
     for (size_t c = 0; c < ab_table_column_count(l->table); c++)
         count += describe_column(l, &l->columns[c], columns + count);
@@ -192,7 +198,7 @@ write_rows(const struct listing *l)
     for (size_t row = 0; row < l->rows; row++) {
         if (!shows_row(l, row))
             continue;
-        if (l->numbered)
+        if (adds_numbers(l))
             out_count(out, l->page.rows_before + row + 1);
         for (size_t c = 0; c < columns; c++)
             cells_write(out, &l->columns[c], row);
@@ -269,9 +275,9 @@ write_left_out(const struct listing *l)
 static const char *
 meaning_of_asterisk(const char *table)
 {
-    return strcmp(table, "attractors") == 0    ? "oscillating"
-           : strcmp(table, "trap_spaces") == 0 ? "free"
-                                               : "changing";
+    return strcmp(table, "attractors") == 0                                   ? "oscillating"
+           : strcmp(table, "trap_spaces") == 0 || strcmp(table, "nodes") == 0 ? "free"
+                                                                              : "changing";
 }
 
 /* For people each page is a table of its own, since its patterns are compared after it. */
@@ -303,7 +309,7 @@ listing_page(struct cli_call *call, const ab_result *result, const ab_table *tab
     if (!l.numbered)
         return AB_OK;
     return comparison_write(call, (struct comparison){ab_result_network(result), l.patterns, l.rows,
-                                                      page.rows_before + 1,
+                                                      page.rows_before + adds_numbers(&l),
                                                       meaning_of_asterisk(ab_table_name(table))});
 }
 

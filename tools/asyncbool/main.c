@@ -7,6 +7,7 @@ static const struct cli_command *const commands[] = {
     &command_screen,
     &command_attractors,
     &command_trap_spaces,
+    &command_succession,
     /* Explaining a behaviour. */
     &command_operational,
     &command_map,

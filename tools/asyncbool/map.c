@@ -11,12 +11,8 @@ run(struct cli_call *call)
 {
     const struct heading *headings = HEADINGS(
         TITLE("by_component", "Components, from the last backwards", .rows_are = "components"),
-        COLUMN("drop_outs", "Drops out", .separators = {" ", ">"}),
-        COLUMN("at_work", "At work", .separators = {" ", ">"}),
         TITLE("interactions", "Where each interaction is at work"),
-        COLUMN("components", "Components"), COLUMN("attractors", "Attractors"),
-        COLUMN("first_idle_level", "First idle at level"),
-        COLUMN("last_level", "Last at work at level"));
+        COLUMN("components", "Components"), COLUMN("attractors", "Attractors"));
     struct model model;
     ab_result *result;
 
@@ -34,7 +30,8 @@ const struct cli_command command_map = {
     .description =
         "For every component at once, find the interactions that are necessary in the region that "
         "it reaches. Along a trajectory they only ever drop out. Interactions from inputs are left "
-        "out, since no trajectory changes an input.",
+        "out, since no trajectory changes an input.\n\nIf the states are too many, the nodes of "
+        "the succession diagram take the place of the components.",
     .options = CLI_OPTIONS(MODEL_OPTIONS, SCOPE_OPTIONS, &option_within, &option_components,
                            &option_limit, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES({"How long does each interaction stay at work?", "apoptosis.bnet"},

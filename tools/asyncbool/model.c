@@ -91,6 +91,11 @@ const struct cli_option option_limit = {
     .help = "List at most N rows; 0 for all (default: a screenful, or all with --json or --csv)",
 };
 
+const struct cli_option option_branch_probabilities = {
+    .name = "probabilities",
+    .help = "Give the probability of each node and branch of the succession diagram",
+};
+
 const struct cli_option option_weight = {
     .name = "weight",
     .kind = CLI_TEXT,

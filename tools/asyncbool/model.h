@@ -34,6 +34,8 @@ extern const struct cli_option option_engine, option_tolerance, option_seed, opt
 extern const struct cli_option option_only_from, option_graph_engine;
 #define SCOPE_OPTIONS &option_only_from, &option_graph_engine
 
+extern const struct cli_option option_branch_probabilities;
+
 /* Reads the file that the first operand names, and fixes variables. */
 ab_status model_load(struct cli_call *call, ab_network **network);
 

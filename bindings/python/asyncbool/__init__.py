@@ -32,6 +32,7 @@ from ._network import Network, load, parse
 from ._operational import Decision, DecisionPoint, Operational, OperationalMap, reveal
 from ._result import Result, Table
 from ._screen import Interventions, Screen
+from ._succession import Succession
 
 __version__: str = _native.get("ab_version")
 
@@ -67,6 +68,7 @@ __all__ = [
     "Response",
     "Result",
     "Screen",
+    "Succession",
     "Switch",
     "Table",
     "TimeLimitError",

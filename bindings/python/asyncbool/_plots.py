@@ -21,10 +21,12 @@ if TYPE_CHECKING:
     from ._attractors import Attractor, AttractorTable
     from ._chain import Response
     from ._graph import Dag
+    from ._succession import Succession
 
 OFF = "#EEEEEE"
 MOST_NODES = 5000
 MOST_FATES = 7
+MOST_LABELLED = 30
 
 
 def _legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> None:
@@ -165,6 +167,51 @@ def dag(result: Dag, ax: Axes | None) -> Axes:
     ax.set_xlabel("level")
     ax.xaxis.set_major_locator(mpl.ticker.MaxNLocator(integer=True))
     _swatches(ax, colours, "can reach")
+    return ax
+
+
+def _stack_levels(levels: Array, sources: Array, targets: Array) -> Array:
+    """Heights from 0 to 1, in each level by the mean of each node's sources."""
+    heights, counts = np.zeros(len(levels)), np.bincount(targets, minlength=len(levels))
+    for level in np.unique(levels):
+        members = np.flatnonzero(levels == level)
+        pull = np.bincount(targets, heights[sources], len(levels)) / np.maximum(counts, 1)
+        order = members[np.argsort(pull[members], kind="stable")]
+        heights[order] = (np.arange(len(members)) + 0.5) / len(members)
+    return heights
+
+
+def _with_probabilities(labels: list[str], table: pd.DataFrame) -> list[str]:
+    shares = table["probability"] if "probability" in table else [math.nan] * len(table)
+    pairs = zip(labels, shares, strict=True)
+    return [label if math.isnan(share) else f"{label}\n{share:.3g}" for label, share in pairs]
+
+
+def succession(result: Succession, ax: Axes | None) -> Axes:
+    nodes, edges = result.nodes, result.edges
+    levels, ends = nodes["level"].to_numpy(int), edges[["source", "target"]].to_numpy(int)
+    places = np.column_stack([levels, _stack_levels(levels, ends[:, 0], ends[:, 1])])
+    colours = np.where(nodes["leaf"].eq(True), ORANGE, BLUE)
+    ax = axes(ax, 10, 5)
+    weight = min(1, 12 / math.sqrt(len(ends) + 1))
+    style: Any = {"color": GREY, "linewidth": max(0.4, weight), "alpha": weight, "zorder": 1}
+    ax.add_collection(mpl.collections.LineCollection(list(places[ends]), **style))
+    ax.scatter(*places.T, s=min(60, max(7, 3000 / len(nodes))), c=colours, linewidths=0, zorder=2)
+    if len(ends) <= MOST_LABELLED:
+        names = _with_probabilities([f"node {node}" for node in nodes["node"]], nodes)
+        for name, place in zip(names, places, strict=True):
+            ax.annotate(name, tuple(place), (0, 7), textcoords="offset points", ha="center")
+        motifs = _with_probabilities(plain(list(map(" or ".join, edges["motifs"])), 40), edges)
+        box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
+        for motif, (source, target) in zip(motifs, places[ends], strict=True):
+            x, y = 0.4 * source + 0.6 * target
+            ax.text(x, y, motif, ha="center", va="center", size=8, bbox=box)
+    if result.nodes_left_out:
+        ax.set_title(f"{result.nodes_left_out:,} more are not shown", loc="left", size="medium")
+    ax.set(xlabel="level", yticks=[], ylim=(1.03, -0.03))
+    ax.spines["left"].set_visible(False)
+    ax.xaxis.set_major_locator(mpl.ticker.MaxNLocator(integer=True))
+    _swatches(ax, {"minimal": ORANGE, "other": BLUE}, "trap space")
     return ax
 
 

@@ -14,6 +14,7 @@ from ._arguments import ChainOptions, Phenotypes, Values, assignments, options_o
 from ._attractors import Attractor
 from ._operational import LISTED
 from ._result import Result
+from ._succession import Succession
 
 NO_COMPONENT = 2**32 - 1
 
@@ -55,6 +56,25 @@ class Questions(Handle):
             limit: The most to list; 0 for all.
         """
         return self._ask("trap_spaces", {"at_limit": at_limit}, kind, row_limit=limit)
+
+    def succession(
+        self,
+        *,
+        probabilities: bool = False,
+        interactions: bool = False,
+        limit: int = 10_000,
+        **options: Unpack[ChainOptions],
+    ) -> Succession:
+        """The succession diagram: trap spaces as `nodes`, and stable motifs on the `edges`.
+
+        Args:
+            probabilities: Add that of entering each node, and of each edge given its source.
+            interactions: Add those `at_work` in each node.
+            limit: The most nodes to list, with the edges between them; 0 for all.
+            start: Also makes a trap space around it the root. `analyze` has the other options.
+        """
+        settings = options_of(self, options, ChainOptions, row_limit=limit)
+        return Succession(call("ab_ask_succession", self, settings, probabilities, interactions))
 
     def times(self, *, limit: int = 0, **options: Unpack[ChainOptions]) -> Result:
         """The `expected_steps` and `expected_time` to any attractor, and those to each.

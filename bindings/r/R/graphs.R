@@ -4,9 +4,10 @@
 #' or GraphML for Cytoscape and Gephi; its components are numbered from 0.
 #'
 #' @inheritParams load_network
-#' @param x A network, a state space or, in `as_igraph()`, the result of [operational()].
+#' @param x A network, a state space or, in `as_igraph()`, the result of [operational()] or
+#'   [succession()].
 #' @param what `"interactions"`, the default for a network; `"components"`, the default for a state
-#'   space; or `"transitions"`.
+#'   space; `"transitions"`; or, in `export_graph()`, `"succession"`.
 #' @param path A file to write; by default the text is returned.
 #' @param format `"dot"` or `"graphml"`; by default GraphML only for a path with that extension.
 #' @param operational A result of [operational()], whose interactions are marked.
@@ -23,6 +24,9 @@
 #' cat(export_graph(make_network(c(A = "!B", B = "A"))))
 #' @export
 as_igraph <- function(x, what = NULL, ...) {
+  if (is_a(x, "succession")) {
+    return(igraph::graph_from_data_frame(x$edges, vertices = x$nodes))
+  }
   what <- graph_kind(x, what)
   if (what == "interactions") {
     graph <- signed_graph(x, ...)
@@ -71,10 +75,11 @@ edge_ends <- function(space, what, ...) {
 #' @export
 export_graph <- function(x, path = NULL, what = NULL, format = NULL, operational = NULL,
                          max_nodes = 2000, ...) {
-  what <- graph_kind(x, what)
+  what <- if (identical(what, "succession")) what else graph_kind(x, what)
+  of_network <- what %in% c("interactions", "succession")
   graphml <- is.character(path) && any(grepl("[.]graphml$", path, ignore.case = TRUE))
   result <- native("diagram", list(
-    x = if (what == "interactions") network_handle(x) else as_space(x, ...)$handle,
+    x = if (of_network) network_handle(x) else as_space(x, ...)$handle,
     what = what, format = format %||% if (graphml) "graphml" else "dot", path = path,
     operational = if (!is.null(operational)) handle_of(operational, "operational", "operational"),
     limit = max_nodes

@@ -93,8 +93,8 @@ plot.asyncbool_decision <- function(x, point = 1, main = "Decision, with its loo
     fail("there is no such decision point")
   }
   component <- x$points$component[point]
-  edges <- x$interactions[x$interactions$component == component, -1]
-  loops <- x$loops$variables[x$loops$component == component & x$loops$decides]
+  edges <- x$interactions[x$interactions$component %in% component, -1]
+  loops <- x$loops$variables[x$loops$component %in% component & x$loops$decides]
   deciding <- unlist(lapply(loops, function(loop) paste(loop, c(loop[-1], loop[1]), sep = "\n")))
   bold <- paste(edges$source, edges$target, sep = "\n") %in% deciding
   draw_signed(union(edges$source, edges$target), edges, main, ..., bold = bold)
@@ -149,5 +149,38 @@ plot.asyncbool_space <- function(x, max_nodes = 2000, main = "Components by leve
   if (whole) draw_dag(x) else draw_level_sizes(x)
   axis(1, ticks_to(x$levels))
   title(main, xlab = "Level", ...)
+  invisible(x)
+}
+
+with_probabilities <- function(labels, table) {
+  shares <- table[["probability"]] %||% rep(NA, nrow(table))
+  paste0(labels, ifelse(is.na(shares), "", paste0("\n", signif(as.numeric(shares), 3))))
+}
+
+#' @rdname asyncbool-plots
+#' @export
+plot.asyncbool_succession <- function(x, main = "Succession diagram", ...) {
+  local_margins(4.5, 1.5, 4.5, 1.5)
+  from <- x$edges$source
+  to <- x$edges$target
+  across <- x$nodes$level
+  up <- -stack_levels(across, list(from = from, to = to))
+  empty_plot(range(across) + c(-0.1, 0.1), range(up) + c(-0.2, 0.2))
+  shade <- adjustcolor("grey30", max(0.06, min(0.7, 6 / sqrt(length(to) + 1))))
+  segments(across[from], up[from], across[to], up[to], col = shade)
+  colours <- inks[c("on", "against")]
+  size <- max(0.35, min(1.5, 12 / sqrt(length(up))))
+  points(across, up, pch = 16, cex = size, col = colours[1 + x$nodes$leaf %in% TRUE])
+  if (length(to) %in% 1:30) {
+    labels <- with_probabilities(paste("node", x$nodes$node), x$nodes)
+    text(across, up, labels, pos = 3, cex = 0.8, xpd = NA)
+    motifs <- vapply(x$edges$motifs, function(m) toString(paste(m, collapse = " or "), 40), "")
+    along <- function(places) 0.4 * places[from] + 0.6 * places[to]
+    text(along(across), along(up), with_probabilities(motifs, x$edges), cex = 0.7, xpd = NA)
+  }
+  legend_above(legend = c("trap space", "minimal trap space"), pch = 16, col = colours)
+  axis(1, ticks_to(max(across)))
+  left_out <- if (x$nodes_left_out > 0) paste(format_count(x$nodes_left_out), "more are not shown")
+  title(main, left_out, xlab = "Level", ...)
   invisible(x)
 }

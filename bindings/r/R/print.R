@@ -34,6 +34,10 @@ displays <- list(
     c("attractors", "groups", "trap_spaces")
   ),
   trap_spaces = list("Trap spaces", c("kind", "trap_space_count"), "trap_spaces"),
+  succession = list(
+    "Succession diagram", c("node_count", "edge_count", "leaf_count", "levels", method_fields),
+    c("nodes", "edges", "interactions")
+  ),
   times = list(
     "Times to an attractor", c("expected_steps", "expected_time", method_fields), "attractors"
   ),
@@ -60,7 +64,10 @@ displays <- list(
     c("interactions", "loops")
   ),
   decision = list("Decision", c("between", "level"), c("points", "interactions", "loops")),
-  map = list("Operational map", c("components", "levels"), c("interactions", "by_component")),
+  map = list(
+    "Operational map", c("components", "node_count", "levels"),
+    c("interactions", "by_component", "nodes", "edges")
+  ),
   screen = list("Screen", c("perturbation_count", "pending", "failed"), c("rows", "baseline")),
   interventions = list("Smallest interventions", c("phenotype", "goal", "size"), "interventions"),
   inference = list(

@@ -165,6 +165,31 @@ trap_spaces <- function(network, kind = "minimal", fix = NULL, limit = 10000, pa
   ask("trap_spaces", as.list(environment()), ...)
 }
 
+#' The succession diagram
+#'
+#' A stable motif is a set of values that sustain each other. Once the network has one, it stays in
+#' a smaller trap space, where further motifs may form. The leaves are the minimal trap spaces.
+#'
+#' @inheritParams analyze
+#' @param probabilities Whether to add the `probability` of entering each node, and that of each
+#'   edge's target once its source is entered.
+#' @param interactions Whether to add those `at_work` in each node, and each edge's `drop_outs`.
+#' @param start Where runs start, as in [analyze()]. A trap space around it is then the root.
+#' @param limit The most nodes to list, with the edges between them; `Inf` for all.
+#' @return A list with `node_count`, `edge_count`, `leaf_count`, `levels`, and the data frames
+#'   \item{nodes}{Each `node` with its `level` and `pattern`, and whether it is a `leaf`.}
+#'   \item{edges}{The `source`, the `target`, and the `motifs` that lead from one to the other.}
+#' @examples
+#' diagram <- succession(example_file("apoptosis.bnet"), probabilities = TRUE)
+#' diagram
+#' plot(diagram)
+#' @export
+succession <- function(network, probabilities = FALSE, interactions = FALSE, fix = NULL,
+                       start = NULL, weights = NULL, engine = "auto", tolerance = NULL, seed = 0,
+                       effort = 1, limit = 10000, partial = FALSE, ...) {
+  ask("succession", as.list(environment()), ...)
+}
+
 # Puts a question to the library, with the arguments of the function that the user called.
 ask <- function(.question, .arguments, ...) {
   .arguments[c("network", "start", "weights", "rows", "limit")] <- list(

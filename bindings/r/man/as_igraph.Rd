@@ -18,10 +18,11 @@ export_graph(
 )
 }
 \arguments{
-\item{x}{A network, a state space or, in \code{as_igraph()}, the result of \code{\link[=operational]{operational()}}.}
+\item{x}{A network, a state space or, in \code{as_igraph()}, the result of \code{\link[=operational]{operational()}} or
+\code{\link[=succession]{succession()}}.}
 
 \item{what}{\code{"interactions"}, the default for a network; \code{"components"}, the default for a state
-space; or \code{"transitions"}.}
+space; \code{"transitions"}; or, in \code{export_graph()}, \code{"succession"}.}
 
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
 

@@ -5,6 +5,7 @@
 \alias{plot.asyncbool_operational}
 \alias{plot.asyncbool_decision}
 \alias{plot.asyncbool_space}
+\alias{plot.asyncbool_succession}
 \alias{asyncbool-plots}
 \alias{plot.asyncbool_analysis}
 \alias{plot.asyncbool_course}
@@ -21,6 +22,8 @@
 \method{plot}{asyncbool_decision}(x, point = 1, main = "Decision, with its loops in bold", ...)
 
 \method{plot}{asyncbool_space}(x, max_nodes = 2000, main = "Components by level", ...)
+
+\method{plot}{asyncbool_succession}(x, main = "Succession diagram", ...)
 
 \method{plot}{asyncbool_analysis}(x, what = c("attractors", "probabilities"), n = 20, main = NULL, ...)
 

@@ -131,16 +131,30 @@ drop_outs(struct call *call)
     put_csr(call, csr);
 }
 
+static ab_result *
+find_succession(struct call *call)
+{
+    ab_options *options;
+    ab_result *result;
+
+    MAKE(ab_options, options, ab_options_new);
+    ab_options_set_row_limit(options, arg_limit(call));
+    MAKE(ab_result, result, ab_ask_succession, HANDLE(ab_network, "x"), options, 0, 0);
+    return result;
+}
+
 static void
 diagram(struct call *call)
 {
     ab_diagram_format format = (ab_diagram_format)CHOICE("format", "dot", "graphml");
-    int what = CHOICE("what", "interactions", "components", "transitions");
+    int what = CHOICE("what", "interactions", "components", "transitions", "succession");
     ab_diagram *drawn;
 
     if (what == 0)
         MAKE(ab_diagram, drawn, ab_diagram_of_interactions, HANDLE(ab_network, "x"),
              has(call, "operational") ? HANDLE(ab_operational, "operational") : NULL, format);
+    else if (what == 3)
+        MAKE(ab_diagram, drawn, ab_diagram_of_succession, find_succession(call), format);
     else
         MAKE(ab_diagram, drawn, (what == 1 ? ab_diagram_of_components : ab_diagram_of_transitions),
              HANDLE(ab_dag, "x"), arg_limit(call), format);

@@ -1,6 +1,7 @@
 sources += files(
   'analysis.c',
   'ancestors.c',
+  'branches.c',
   'explicit.c',
   'findings.c',
   'groups.c',

@@ -15,7 +15,8 @@ struct ab_diagram {
     bool summary;
 };
 
-static const char *const role_names[] = {NULL, "attractor", "idle", "operational", "necessary"};
+static const char *const role_names[] = {NULL,          "attractor", "idle",
+                                         "operational", "necessary", "leaf"};
 
 /* Graphviz reads XML's entities in a label too, but also backslashes. */
 static void
@@ -56,12 +57,14 @@ static void
 begin_graphml(struct ab_exporter *exporter)
 {
     static const char *const keys[][3] = {
-        {"graph", "title", "string"},   {"graph", "variables", "string"},
-        {"node", "name", "string"},     {"node", "pattern", "string"},
-        {"node", "reaches", "string"},  {"node", "states", "long"},
-        {"node", "components", "long"}, {"node", "level", "long"},
-        {"node", "role", "string"},     {"edge", "role", "string"},
-        {"edge", "sign", "string"},     {"edge", "variable", "string"},
+        {"graph", "title", "string"},      {"graph", "variables", "string"},
+        {"node", "name", "string"},        {"node", "pattern", "string"},
+        {"node", "reaches", "string"},     {"node", "states", "long"},
+        {"node", "components", "long"},    {"node", "level", "long"},
+        {"node", "role", "string"},        {"edge", "role", "string"},
+        {"edge", "sign", "string"},        {"edge", "variable", "string"},
+        {"edge", "motifs", "string"},      {"node", "probability", "double"},
+        {"edge", "probability", "double"},
     };
 
     base_puts(&exporter->text, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -103,6 +106,16 @@ put_data(struct ab_exporter *exporter, const char *key, const char *value)
     base_puts(&exporter->text, "</data>");
 }
 
+/* On a new line of a label, or as the property of that key. */
+static void
+put_probability(struct ab_exporter *exporter, const char *key, const double *probability)
+{
+    if (probability != NULL && exporter->format == AB_DIAGRAM_DOT)
+        base_printf(&exporter->text, "\\n%.3g", *probability);
+    else if (probability != NULL)
+        base_printf(&exporter->text, "<data key=\"%s\">%.17g</data>", key, *probability);
+}
+
 void
 ab_exporter_caption(struct ab_exporter *exporter, const char *title, const ab_network *network)
 {
@@ -136,6 +149,7 @@ put_graphml_node(struct ab_exporter *exporter, const struct ab_exporter_node *no
         put_number(exporter, "<data key=\"n_components\">", node->components, "</data>");
     if (node->level > 0)
         put_number(exporter, "<data key=\"n_level\">", node->level, "</data>");
+    put_probability(exporter, "n_probability", node->probability);
     base_puts(&exporter->text, "</node>\n");
 }
 
@@ -148,6 +162,7 @@ put_dot_node(struct ab_exporter *exporter, const struct ab_exporter_node *node)
         [AB_ROLE_IDLE] = ", fillcolor=white, color=\"#aaaaaa\", fontcolor=\"#777777\"",
         [AB_ROLE_OPERATIONAL] = "",
         [AB_ROLE_NECESSARY] = "",
+        [AB_ROLE_LEAF] = ", fillcolor=\"#ffd98e\"",
     };
     const char *lines[] = {node->name, node->pattern, node->reaches}, *between = "";
 
@@ -163,6 +178,7 @@ put_dot_node(struct ab_exporter *exporter, const struct ab_exporter_node *node)
         put_number(exporter, between, node->states, node->states > 1 ? " states" : " state");
     if (node->components > 1)
         put_number(exporter, " in ", node->components, " components");
+    put_probability(exporter, "n_probability", node->probability);
     base_puts(&exporter->text, "\"");
     base_puts(&exporter->text, styles[node->role]);
     base_puts(&exporter->text, "];\n");
@@ -187,6 +203,7 @@ put_dot_edge(struct ab_exporter *exporter, const struct ab_exporter_edge *edge)
         [AB_ROLE_IDLE] = "color=\"#cccccc\" ",
         [AB_ROLE_OPERATIONAL] = "penwidth=2.5 style=dashed ",
         [AB_ROLE_NECESSARY] = "penwidth=2.5 ",
+        [AB_ROLE_LEAF] = "",
     };
 
     put_number(exporter, "  n", edge->source, " -> ");
@@ -194,9 +211,10 @@ put_dot_edge(struct ab_exporter *exporter, const struct ab_exporter_edge *edge)
     base_puts(&exporter->text, heads[edge->sign]);
     base_puts(&exporter->text, edge->role != AB_ROLE_IDLE ? colours[edge->sign] : "");
     base_puts(&exporter->text, styles[edge->role]);
-    if (edge->variable != NULL) {
+    if (edge->variable != NULL || edge->motifs != NULL) {
         base_puts(&exporter->text, "label=\" ");
-        put_escaped(exporter, edge->variable);
+        put_escaped(exporter, edge->variable != NULL ? edge->variable : edge->motifs);
+        put_probability(exporter, "e_probability", edge->probability);
         base_puts(&exporter->text, "\"");
     }
     base_puts(&exporter->text, "];\n");
@@ -214,6 +232,8 @@ ab_exporter_edge(struct ab_exporter *exporter, const struct ab_exporter_edge *ed
     put_data(exporter, "e_sign", edge->sign != AB_SIGN_NONE ? ab_sign_name(edge->sign) : NULL);
     put_data(exporter, "e_role", role_names[edge->role]);
     put_data(exporter, "e_variable", edge->variable);
+    put_data(exporter, "e_motifs", edge->motifs);
+    put_probability(exporter, "e_probability", edge->probability);
     base_puts(&exporter->text, "</edge>\n");
 }
 

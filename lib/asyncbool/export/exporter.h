@@ -13,7 +13,8 @@ enum ab_role {
     AB_ROLE_ATTRACTOR,
     AB_ROLE_IDLE,        /* not at work in the region */
     AB_ROLE_OPERATIONAL, /* at work, though another regulator could stand in */
-    AB_ROLE_NECESSARY
+    AB_ROLE_NECESSARY,
+    AB_ROLE_LEAF /* of a succession diagram */
 };
 
 /* A property that is NULL or 0 is left out. */
@@ -23,13 +24,15 @@ struct ab_exporter_node {
     const char *name, *pattern, *reaches;
     uint64_t states, components;
     uint32_t level;
+    const double *probability;
 };
 
 struct ab_exporter_edge {
     uint32_t source, target;
     enum ab_role role;
     ab_sign sign;
-    const char *variable;
+    const char *variable, *motifs;
+    const double *probability;
 };
 
 struct ab_exporter {

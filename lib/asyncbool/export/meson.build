@@ -2,5 +2,6 @@ sources += files(
   'dynamics.c',
   'interactions.c',
   'exporter.c',
+  'succession.c',
   'summary.c',
 )

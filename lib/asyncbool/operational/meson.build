@@ -1,5 +1,6 @@
 sources += files(
   'decision.c',
+  'decision_traps.c',
   'engine.c',
   'explain.c',
   'fit.c',

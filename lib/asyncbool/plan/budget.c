@@ -35,6 +35,7 @@ static const double budgets[] = {
     [AB_BUDGET_UNCOUNTED_LIST] = STATES(0x1p22),
     [AB_BUDGET_COUNTING] = SECONDS(0.32),
     [AB_BUDGET_ATTRACTOR_SEARCH] = SECONDS(1.92),
+    [AB_BUDGET_SUCCESSION] = SECONDS(10),
     [AB_BUDGET_PROOF] = SECONDS(1.92), /* that one intervention makes a phenotype certain */
     [AB_BUDGET_SAMPLE] = SECONDS(4),
     [AB_BUDGET_LONGEST_RUNS] = SECONDS(0.5),

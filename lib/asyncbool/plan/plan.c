@@ -320,7 +320,7 @@ try_graphs_or_sample(ab_context *ctx, struct ab_request *request, const struct a
 static const char *
 find_nearest(const ab_options *options, const struct ab_solver *solver)
 {
-    if (solver->without_graph == NULL)
+    if (solver->without_graph == NULL || solver->need == AB_NEED_ALL)
         return solver->nearest;
     if (options->engine == AB_ENGINE_AUTO)
         return "the default chain, of states, gives an answer";
@@ -344,6 +344,9 @@ ab_plan_run(ab_context *ctx, struct ab_request *request, const struct ab_solver 
             ctx, "the states are too many, so only those that the file's start reaches count"));
 
     ab_status status = try_graphs(ctx, request, &plan, solver, job);
+    if (ab_too_costly(status) && solver->need == AB_NEED_ALL && solver->without_graph != NULL &&
+        request->options.engine == AB_ENGINE_AUTO)
+        status = solver->without_graph(ctx, request, job);
     const char *nearest = find_nearest(&request->options, solver);
     if (ab_too_costly(status) && nearest != NULL)
         base_set_error(ctx, "%s. At any size, %s", ctx->error, nearest);

@@ -6,7 +6,7 @@
 #include "plan/budget.h"
 #include "plan/request.h"
 
-/* What a question needs. Those before AB_NEED_COVER can do without a graph. */
+/* What a question needs. Those before AB_NEED_COVER can do without a graph, and so can the last. */
 enum ab_need {
     AB_NEED_ATTRACTORS,  /* with their basins, for which all states beat those in reach */
     AB_NEED_PHENOTYPES,  /* the same, but quickly */

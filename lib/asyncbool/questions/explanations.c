@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "operational/decision.h"
 #include "operational/result.h"
-#include "questions/ask.h"
+#include "questions/succession.h"
 
 #include <asyncbool/formats.h>
 #include <math.h>
@@ -131,13 +131,20 @@ ab_ask_operational(ab_context *ctx, const ab_network *network, const ab_options 
     return status;
 }
 
+/* A point of the succession diagram is no component. */
+static void
+put_component(struct ab_writer *w, const struct ab_decision_point *point)
+{
+    ab_put_number(w, point->component != AB_NO_COMPONENT ? (double)point->component : NAN);
+}
+
 static void
 write_points(struct ab_writer *w, const ab_decision *decision)
 {
     AB_BEGIN_TABLE(w, "points", decision->listed, AB_COLUMN("component", INDEX),
                    AB_COLUMN("pattern", PATTERN), AB_COLUMN("reached_states", COUNT));
     for (size_t i = 0; i < decision->listed; i++) {
-        ab_put_number(w, decision->points[i].component);
+        put_component(w, &decision->points[i]);
         ab_put_text(w, decision->points[i].operational->origin);
         ab_put_digits(w, decision->points[i].operational->states);
     }
@@ -155,7 +162,7 @@ write_deciding_loops(struct ab_writer *w, const ab_decision *decision)
     for (size_t point = 0; point < decision->listed; point++) {
         const ab_operational *graph = decision->points[point].operational;
         for (size_t loop = 0; loop < graph->loops.listed; loop++) {
-            ab_put_number(w, decision->points[point].component);
+            put_component(w, &decision->points[point]);
             put_loop(w, graph, loop);
             ab_put_number(w, ab_decision_loop_decides(decision, point, loop) != 0);
         }
@@ -174,7 +181,7 @@ write_decision(struct ab_writer *w, const ab_decision *decision)
     ab_put_text(w, decision->patterns[0]);
     ab_put_text(w, decision->patterns[1]);
     ab_end_list(w);
-    ab_field_count(w, "level", decision->count > 0 ? (double)decision->level : NAN, NULL);
+    ab_field_count(w, "level", decision->level > 0 ? (double)decision->level : NAN, NULL);
     ab_field_method(w, decision->method, true, AB_OK);
     write_points(w, decision);
     write_deciding_loops(w, decision);
@@ -183,7 +190,7 @@ write_decision(struct ab_writer *w, const ab_decision *decision)
     for (size_t point = 0; point < decision->listed; point++) {
         const ab_operational *graph = decision->points[point].operational;
         for (size_t i = 0; i < graph->edge_count; i++) {
-            ab_put_number(w, decision->points[point].component);
+            put_component(w, &decision->points[point]);
             put_interaction(w, &graph->edges[i]);
         }
     }
@@ -215,12 +222,27 @@ decide(ab_context *ctx, struct ab_answer *answer)
     return AB_OK;
 }
 
+static ab_status
+decide_among_traps(ab_context *ctx, struct ab_answer *answer)
+{
+    const struct ab_request *request = answer->request;
+    ab_decision *decision;
+
+    BASE_TRY(ab_decision_among_traps(
+        ctx, request->network, ab_stand_in_start(request), answer->arguments,
+        (size_t)BASE_MIN(request->options.row_limit, SIZE_MAX), &decision));
+    write_decision(&answer->writer, decision);
+    ab_decision_free(decision);
+    return base_warn(ctx, "the states are too many to list, so trap spaces of the succession "
+                          "diagram stand for the attractors and the decision point");
+}
+
 ab_status
 ab_ask_decision(ab_context *ctx, const ab_network *network, const ab_options *options,
                 const char *first, const char *second, ab_result **out)
 {
     static const struct ab_question_kind kind = {
-        AB_NEED_ALL, .from_dag = decide,
+        AB_NEED_ALL, .from_dag = decide, .without_graph = decide_among_traps,
         .nearest = "`operational` finds the loops at work from some states on"};
 
     BASE_ENTER(ctx, out, network != NULL && first != NULL && second != NULL);

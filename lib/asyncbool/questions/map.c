@@ -1,9 +1,7 @@
 /* The operational map, as tables. */
 #include "operational/map.h"
 
-#include "questions/ask.h"
-
-#include <math.h>
+#include "questions/succession.h"
 
 static void
 put_ends(struct ab_writer *w, const ab_map *map, size_t interaction)
@@ -18,12 +16,6 @@ put_pair(struct ab_writer *w, const ab_map *map, size_t interaction)
     ab_begin_list(w);
     put_ends(w, map, interaction);
     ab_end_list(w);
-}
-
-static void
-put_level(struct ab_writer *w, uint64_t level)
-{
-    ab_put_number(w, level > 0 ? (double)level : NAN);
 }
 
 static void
@@ -43,8 +35,8 @@ write_interactions(struct ab_answer *answer, const ab_map *map)
         put_ends(w, map, i);
         ab_put_whole(w, ab_map_interaction_figure(map, i, AB_INTERACTION_COMPONENTS));
         ab_put_whole(w, ab_map_interaction_figure(map, i, AB_INTERACTION_ATTRACTORS));
-        put_level(w, ab_map_interaction_figure(map, i, AB_INTERACTION_FIRST_IDLE_LEVEL));
-        put_level(w, ab_map_interaction_figure(map, i, AB_INTERACTION_LAST_LEVEL));
+        ab_put_level(w, ab_map_interaction_figure(map, i, AB_INTERACTION_FIRST_IDLE_LEVEL));
+        ab_put_level(w, ab_map_interaction_figure(map, i, AB_INTERACTION_LAST_LEVEL));
     }
 }
 
@@ -116,12 +108,18 @@ from_dag(ab_context *ctx, struct ab_answer *answer)
     return status;
 }
 
+static ab_status
+without_graph(ab_context *ctx, struct ab_answer *answer)
+{
+    return ab_write_succession_map(ctx, answer, *(const int *)answer->arguments != 0);
+}
+
 ab_status
 ab_ask_map(ab_context *ctx, const ab_network *network, const ab_options *options, int by_component,
            ab_result **out)
 {
     static const struct ab_question_kind kind = {
-        AB_NEED_ALL, .from_dag = from_dag,
+        AB_NEED_ALL, .from_dag = from_dag, .without_graph = without_graph,
         .nearest = "`operational` finds what is at work in an attractor, or from some states on"};
 
     BASE_ENTER(ctx, out, network != NULL);

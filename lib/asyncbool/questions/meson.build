@@ -13,6 +13,7 @@ sources += files(
   'sampled.c',
   'screens.c',
   'sensitivity.c',
+  'succession.c',
   'timed_response.c',
   'times.c',
   'trap_spaces.c',

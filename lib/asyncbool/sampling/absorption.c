@@ -212,7 +212,8 @@ static ab_status
 open_checks(ab_context *ctx, const ab_attractors *attractors, struct attractor_check *checks,
             unsigned count)
 {
-    if (memchr(attractors->may_oscillate, true, attractors->network->variable_count) == NULL)
+    if (attractors == NULL ||
+        memchr(attractors->may_oscillate, true, attractors->network->variable_count) == NULL)
         return AB_OK;
     for (unsigned i = 0; i < count; i++) {
         BASE_TRY(ab_cursor_new(ctx, attractors, &checks[i].cursor));
@@ -241,7 +242,11 @@ ab_run_to_attractors(ab_context *ctx, struct ab_simulator *simulator, struct ab_
                      const uint32_t *chosen, uint32_t count, uint64_t most_steps,
                      const ab_attractors *attractors, struct ab_tally *tally)
 {
-    struct absorption job = {chunk, chosen, most_steps, simulator->words, attractors->may_oscillate,
+    struct absorption job = {chunk,
+                             chosen,
+                             most_steps,
+                             simulator->words,
+                             attractors != NULL ? attractors->may_oscillate : NULL,
                              NULL};
     struct ab_simulation simulation = {count, (double)count * (double)most_steps / LIMIT_PER_MEAN,
                                        &job, begin, after_step};

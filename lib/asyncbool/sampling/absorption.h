@@ -29,7 +29,7 @@ void ab_chunk_start(const struct ab_chunk *chunk, size_t words, uint32_t number,
 /*
  * Runs the chosen trajectories until each has settled or taken `most_steps`, and enters the
  * attractors in the tally, unless that is NULL. One with no steps yet is drawn from the start. At
- * the time limit, those under way stay as they were.
+ * the time limit, those under way stay as they were. Without attractors, only fixed points settle.
  */
 ab_status ab_run_to_attractors(ab_context *ctx, struct ab_simulator *simulator,
                                struct ab_chunk *chunk, const uint32_t *chosen, uint32_t count,

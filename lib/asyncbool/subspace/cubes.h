@@ -13,6 +13,15 @@ void ab_cube_write(const uint64_t *cube, size_t words, size_t variables, char *p
 /* Reads a pattern, or a state without the flags. The words must be 0 beforehand. */
 void ab_cube_read(uint64_t *cube, size_t words, const char *pattern);
 
+static inline bool
+ab_cube_holds(const uint64_t *outer, const uint64_t *inner, size_t words)
+{
+    for (size_t w = 0; w < words; w++)
+        if (((outer[w] ^ inner[w]) | inner[words + w]) & ~outer[words + w])
+            return false;
+    return true;
+}
+
 /* Variable v of up to AB_TERNARY_LANES cubes, each in a lane. */
 static inline struct ab_ternary
 ab_cubes_variable(const uint64_t *const *cubes, size_t count, size_t words, uint32_t v)

@@ -385,8 +385,7 @@ fill(struct search *s, ab_at_limit at_limit)
     ab_residuals_clear(&s->residuals);
     if (status == AB_OK)
         drop_traps(s->result);
-    else if (status == AB_ERR_TIME_LIMIT || status == AB_ERR_NO_MEMORY ||
-             status == AB_ERR_TOO_LARGE)
+    else if (ab_is_limit(status))
         status = finish_partial(s, status, at_limit);
     return status == AB_OK ? add_up(s->ctx, s->result) : status;
 }

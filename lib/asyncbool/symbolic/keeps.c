@@ -223,6 +223,33 @@ descend(const struct ab_keeps *keeps, ab_set set)
     return set;
 }
 
+unsigned
+ab_keeps_evaluate(struct ab_keeps *keeps, ab_set set)
+{
+    unsigned leaves = 0; /* bit b: some state gives b */
+    uint32_t depth = 0;
+
+    set = descend(keeps, set);
+    if (set <= AB_DD_TRUE)
+        return set;
+    if (!ab_keeps_begin_traversal(keeps))
+        return AB_VALUE_FREE;
+    for (keeps->stack[depth++] = set; depth > 0 && leaves != 3; keeps->dd.steps++) {
+        set = keeps->stack[--depth];
+        for (unsigned value = 0; value < 2; value++) {
+            ab_set child = descend(keeps, ab_dd_child(keeps->dd.nodes, set, value));
+
+            if (child <= AB_DD_TRUE) {
+                leaves |= 1U << child;
+            } else if (keeps->notes[child].stamp != keeps->stamp) {
+                keeps->notes[child].stamp = keeps->stamp;
+                keeps->stack[depth++] = child;
+            }
+        }
+    }
+    return leaves - 1;
+}
+
 /* What a set becomes, or DD_NONE if that is not yet known. No var after `last` has a value. */
 static inline ab_set
 image_of(const struct ab_keeps *keeps, ab_set set, uint32_t last)

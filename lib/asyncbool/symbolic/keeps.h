@@ -114,6 +114,9 @@ ab_keeps_support(struct ab_keeps *keeps, ab_set set)
     return (struct ab_support){first, first + keeps->notes[set].reading_count};
 }
 
+/* 0 or 1 if a set has that value wherever the `values` 0 and 1 hold, and else AB_VALUE_FREE. */
+unsigned ab_keeps_evaluate(struct ab_keeps *keeps, ab_set set);
+
 /* Puts in the `values` that are known. The result holds for both values of a free variable. */
 ab_set ab_keeps_restrict(struct ab_keeps *keeps, ab_set set);
 void ab_keeps_restrict_both(struct ab_keeps *keeps, struct ab_keep *keep);

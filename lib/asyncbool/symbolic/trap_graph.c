@@ -67,6 +67,17 @@ ab_trap_graph_add_sum(ab_context *ctx, struct ab_trap_graph *graph, size_t first
     return AB_OK;
 }
 
+ab_status
+ab_trap_graph_reopen(ab_context *ctx, struct ab_trap_graph *graph, uint32_t sum)
+{
+    size_t count = sum != AB_EMPTY_SUM ? graph->sums[sum].term_count : 0;
+
+    BASE_TRY(BASE_RESERVE(ctx, graph->open_terms, graph->open_capacity, graph->open_count + count));
+    for (size_t t = 0; t < count; t++)
+        graph->open_terms[graph->open_count++] = ab_sum_terms(graph, sum)[t];
+    return AB_OK;
+}
+
 /* `sizes` has those of the earlier sums that reach AB_MANY_TRAPS. */
 static ab_status
 count_sum(ab_context *ctx, const struct ab_trap_graph *graph, uint32_t sum, struct ab_number *sizes,

@@ -89,6 +89,9 @@ ab_status ab_trap_graph_add_term(ab_context *ctx, struct ab_trap_graph *graph,
 ab_status ab_trap_graph_add_sum(ab_context *ctx, struct ab_trap_graph *graph, size_t first,
                                 uint32_t *sum);
 
+/* Adds the terms of a sum, which may be empty, to the open ones again. */
+ab_status ab_trap_graph_reopen(ab_context *ctx, struct ab_trap_graph *graph, uint32_t sum);
+
 static inline const struct ab_trap_term *
 ab_sum_terms(const struct ab_trap_graph *graph, uint32_t sum)
 {

@@ -1,39 +1,21 @@
 #include "symbolic/traps.h"
 
 #include "base/memory.h"
+#include "symbolic/motifs.h"
 #include "symbolic/schedule.h"
-#include "symbolic/trap_search.h"
 
-/* A value that is always kept is a maximal trap space by itself, and so is in no other. */
-static void
-take_single_values(struct ab_keeps *keeps, struct ab_trap_graph *graph)
-{
-    for (uint32_t position = 0; position < keeps->position_count; position++) {
-        for (unsigned value = 0; value < 2 && ab_dd_ok(&keeps->dd); value++) {
-            if (keeps->all[position].at[value] != AB_DD_TRUE)
-                continue;
-            keeps->all[position].at[value] = AB_DD_FALSE;
-            ab_keeps_check(keeps,
-                           ab_trap_graph_add_term(keeps->dd.ctx, graph,
-                                                  &(uint32_t){ab_setting(position, value)}, 1, 0));
-        }
-    }
-}
+#include <math.h>
 
 static uint32_t
 find_maximal(struct ab_keeps *keeps, struct ab_trap_graph *graph)
 {
-    ab_context *ctx = keeps->dd.ctx;
-    struct ab_trap_clauses clauses = {.keeps = keeps};
+    struct ab_motif_search motifs = {.keeps = keeps, .graph = graph};
     uint32_t sum;
 
-    take_single_values(keeps, graph);
-    ab_trap_clauses_begin(&clauses, AB_TRAP_MAXIMAL, keeps->all, keeps->position_count);
-    while (ab_trap_clauses_next(&clauses))
-        ab_keeps_check(keeps, ab_trap_graph_add_term(ctx, graph, clauses.settings.at,
-                                                     clauses.settings.count, 0));
-    ab_trap_clauses_clear(&clauses);
-    ab_keeps_check(keeps, ab_trap_graph_add_sum(ctx, graph, 0, &sum));
+    ab_motif_search_open(&motifs);
+    ab_motifs_find(&motifs, keeps->all, keeps->position_count);
+    ab_motif_search_close(&motifs);
+    ab_keeps_check(keeps, ab_trap_graph_add_sum(keeps->dd.ctx, graph, 0, &sum));
     return sum;
 }
 
@@ -50,11 +32,10 @@ export_keeps(struct ab_keeps *keeps, struct ab_traps *traps)
 }
 
 static void
-solve(struct ab_keeps *keeps, struct ab_trap_query query, double steps, struct ab_traps *traps)
+solve(struct ab_keeps *keeps, struct ab_trap_query query, struct ab_traps *traps)
 {
     struct ab_residuals *residuals = query.leave_residuals ? &traps->residuals : NULL;
 
-    keeps->dd.budget = steps < 0x1p62 ? (uint64_t)BASE_MAX(steps, 0) : UINT64_MAX;
     if (query.kind == AB_TRAP_MAXIMAL) {
         traps->sum = find_maximal(keeps, &traps->graph);
         return;
@@ -68,28 +49,104 @@ solve(struct ab_keeps *keeps, struct ab_trap_query query, double steps, struct a
 }
 
 /* Even one rule's diagram can be vast in a poor order of the variables, so orders take turns. */
+ab_status
+ab_keeps_open(ab_context *ctx, const ab_network *network, struct ab_trap_query query,
+              struct ab_encoding *encoding, struct ab_keeps *keeps)
+{
+    uint64_t spent = 0;
+
+    for (struct ab_schedule schedule = ab_schedule_start(network, query.steps);;
+         ab_schedule_advance(&schedule)) {
+        ab_encoding_clear(encoding);
+        BASE_TRY(ab_encoding_make(ctx, network, NULL, query.within, schedule.ordering, encoding));
+        ab_schedule_open(ctx, &schedule, encoding, &keeps->dd);
+        ab_status status = ab_keeps_make(keeps, network, query.start, encoding);
+
+        spent += keeps->dd.steps;
+        if (status != AB_ERR_TOO_LARGE || (double)keeps->dd.steps >= schedule.left) {
+            keeps->dd.steps = spent;
+            keeps->dd.budget =
+                query.steps < 0x1p62 ? (uint64_t)BASE_MAX(query.steps, 0) : UINT64_MAX;
+            return status;
+        }
+        ab_keeps_clear(keeps);
+        ab_schedule_close(&schedule, &keeps->dd);
+    }
+}
+
+void
+ab_keeps_close(struct ab_keeps *keeps)
+{
+    ab_keeps_clear(keeps);
+    ab_dd_close(&keeps->dd);
+}
+
+/* Frees the variables that do not keep their values. False if there was none. */
+static bool
+free_unkept(struct ab_keeps *keeps)
+{
+    bool freed = false;
+
+    for (uint32_t position = 0; position < keeps->position_count; position++) {
+        uint8_t value = keeps->values[position];
+
+        if (value <= 1 && ab_keeps_evaluate(keeps, keeps->all[position].at[value]) != 1) {
+            keeps->values[position] = AB_VALUE_FREE;
+            freed = true;
+        }
+    }
+    return freed;
+}
+
+static ab_status
+widen(struct ab_keeps *keeps, const struct ab_encoding *encoding, char *pattern)
+{
+    for (uint32_t position = 0; position < encoding->count; position++) {
+        char digit = pattern[encoding->variables[position]];
+        keeps->values[position] = digit == '*' ? AB_VALUE_FREE : digit == '1';
+    }
+    for (bool freed = true; freed && ab_keeps_spend(keeps, encoding->count);)
+        freed = free_unkept(keeps);
+    for (uint32_t position = 0; position < encoding->count; position++)
+        pattern[encoding->variables[position]] = "01*"[keeps->values[position]];
+    return keeps->dd.status;
+}
+
+ab_status
+ab_trap_space_around(ab_context *ctx, const ab_network *network, char *pattern)
+{
+    char *within = base_copy(ctx, pattern, network->variable_count, 1);
+    struct ab_encoding encoding = {0};
+    struct ab_keeps keeps = {0};
+    ab_status status =
+        within != NULL ? ab_subspace_enclose(ctx, network, within) : AB_ERR_NO_MEMORY;
+
+    if (status == AB_OK)
+        status =
+            ab_keeps_open(ctx, network, (struct ab_trap_query){.within = within, .steps = INFINITY},
+                          &encoding, &keeps);
+    if (status == AB_OK)
+        status = widen(&keeps, &encoding, pattern);
+    ab_keeps_close(&keeps);
+    ab_encoding_clear(&encoding);
+    base_free(within);
+    return status;
+}
+
 static ab_status
 search(ab_context *ctx, const ab_network *network, struct ab_trap_query query,
        struct ab_traps *traps)
 {
-    for (struct ab_schedule schedule = ab_schedule_start(network, query.steps);;
-         ab_schedule_advance(&schedule)) {
-        struct ab_keeps keeps = {0};
+    struct ab_keeps keeps = {0};
+    ab_status status = ab_keeps_open(ctx, network, query, &traps->encoding, &keeps);
 
-        ab_encoding_clear(&traps->encoding);
-        BASE_TRY(ab_encoding_make(ctx, network, NULL, query.within, schedule.ordering,
-                                  &traps->encoding));
-        ab_schedule_open(ctx, &schedule, &traps->encoding, &keeps.dd);
-        ab_status made = ab_keeps_make(&keeps, network, query.start, &traps->encoding);
-        if (made == AB_OK)
-            solve(&keeps, query, schedule.left, traps);
-        ab_status status = keeps.dd.status;
-        traps->steps += (double)keeps.dd.steps;
-        ab_keeps_clear(&keeps);
-        ab_schedule_close(&schedule, &keeps.dd);
-        if (made != AB_ERR_TOO_LARGE || schedule.left <= 0)
-            return status;
+    if (status == AB_OK) {
+        solve(&keeps, query, traps);
+        status = keeps.dd.status;
     }
+    traps->steps = (double)keeps.dd.steps;
+    ab_keeps_close(&keeps);
+    return status;
 }
 
 static ab_status
@@ -97,8 +154,7 @@ fill(ab_context *ctx, const ab_network *network, struct ab_trap_query query, str
 {
     traps->sum = AB_EMPTY_SUM;
     traps->status = search(ctx, network, query, traps);
-    if (traps->status != AB_OK && traps->status != AB_ERR_TIME_LIMIT &&
-        traps->status != AB_ERR_NO_MEMORY && traps->status != AB_ERR_TOO_LARGE)
+    if (traps->status != AB_OK && !ab_is_limit(traps->status))
         return traps->status;
 
     struct ab_number size = {0};

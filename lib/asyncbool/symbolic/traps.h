@@ -16,6 +16,24 @@ struct ab_trap_query {
     bool leave_residuals;
 };
 
+/* Whether time, memory or steps ran out. */
+static inline bool
+ab_is_limit(ab_status status)
+{
+    return status == AB_ERR_TIME_LIMIT || status == AB_ERR_NO_MEMORY || status == AB_ERR_TOO_LARGE;
+}
+
+/*
+ * Makes the keeps of a query that has `within`, with its steps as their budget. The encoding and
+ * the keeps start from {0}; clear the one and close the other even after a failure.
+ */
+ab_status ab_keeps_open(ab_context *ctx, const ab_network *network, struct ab_trap_query query,
+                        struct ab_encoding *encoding, struct ab_keeps *keeps);
+void ab_keeps_close(struct ab_keeps *keeps);
+
+/* Widens a subspace to the smallest trap space around it. */
+ab_status ab_trap_space_around(ab_context *ctx, const ab_network *network, char *pattern);
+
 /* Share it with base_retain(). */
 struct ab_traps {
     ab_status status; /* AB_OK, or the limit that leaves the list and the count incomplete */

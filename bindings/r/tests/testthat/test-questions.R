@@ -59,3 +59,24 @@ test_that("tables of all states agree with the arrays", {
   expect_output(print(map), "by_component")
   expect_identical(operational(toggle, from = "10")$rules$rule, c("1", "0"))
 })
+
+test_that("the succession diagram has tables and pictures", {
+  path <- example_file("apoptosis.bnet")
+  diagram <- succession(path, probabilities = TRUE, interactions = TRUE)
+  leaves <- diagram$nodes[diagram$nodes$leaf, ]
+  expect_equal(sort(leaves$probability), c(0.076821928768, 0.423178071232, 0.5))
+  expect_equal(diagram$nodes$level[diagram$edges$target], c(2, 2, 3, 3, 3))
+  expect_equal(diagram$edges$motifs[[1]], "TNF=0")
+  expect_output(print(diagram), "Succession diagram")
+  expect_equal(igraph::ecount(as_igraph(diagram)), 5)
+  expect_match(export_graph(path, what = "succession"), "TNF=1")
+  grDevices::pdf(NULL)
+  on.exit(grDevices::dev.off())
+  expect_identical(plot(diagram), diagram)
+  expect_silent(plot(succession(make_network(c(A = "!A")))))
+
+  wide <- make_network(stats::setNames(paste0("x", c(2:40, 1)), paste0("x", 1:40)))
+  expect_warning(choice <- decision(wide, c(x1 = 0), c(x1 = 1)), "succession")
+  expect_equal(choice$loops$decides, TRUE)
+  expect_identical(plot(choice), choice)
+})
