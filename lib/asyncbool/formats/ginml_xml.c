@@ -54,7 +54,7 @@ read_node(struct ab_xml *xml, uint32_t at)
         return base_fail(xml->source->ctx, AB_ERR_SYNTAX,
                          "the node '%s' is declared again; it first is on line %zu",
                          ginml->node_ids.names[ginml->current],
-                         ab_source_place(xml->source, node->at).line);
+                         ab_source_locate(xml->source, node->at).line);
     node->declared = true;
     node->at = at;
     node->input = ab_xml_flag(xml, "input");

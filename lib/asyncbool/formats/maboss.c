@@ -290,7 +290,7 @@ define_node(struct maboss *file, struct attribute *attributes, size_t count)
                 file->reader.source, attributes[i].at, AB_ERR_SYNTAX,
                 "'%s' has a second %s; its first is on line %zu", builder->names.names[node],
                 file->attribute_names.names[attributes[i].name],
-                ab_source_place(file->reader.source, file->named[attributes[i].name]->at).line);
+                ab_source_locate(file->reader.source, file->named[attributes[i].name]->at).line);
         file->named[attributes[i].name] = &attributes[i];
     }
     builder->reader = node;

@@ -50,7 +50,7 @@ ab_reader_define(struct ab_reader *reader, struct ab_term name, uint32_t *specie
         return ab_fail_at(reader->source, name.at, AB_ERR_SYNTAX,
                           "'%s' has a second rule; its first is on line %zu",
                           reader->builder->names.names[*species],
-                          ab_source_place(reader->source, defined->rule_at).line);
+                          ab_source_locate(reader->source, defined->rule_at).line);
     defined->rule_at = name.at;
     ab_draft_declare(reader->builder, *species);
     return AB_OK;

@@ -132,7 +132,7 @@ read_output(struct reader *reader, struct ab_sbml_transition t, const struct ab_
     if (species->has_rule)
         return ab_fail_at(source, t.end->at, AB_ERR_SYNTAX,
                           "'%s' has a second rule; its first is on line %zu", name,
-                          ab_source_place(source, species->rule_at).line);
+                          ab_source_locate(source, species->rule_at).line);
     species->rule_at = t.end->at;
     if (symbol->constant)
         BASE_TRY(base_warn(reader->base.ctx,

@@ -119,7 +119,7 @@ read_species(struct ab_xml *xml, uint32_t at)
     if (symbol->is_species)
         return base_fail(xml->source->ctx, AB_ERR_SYNTAX,
                          "the species '%s' is declared again; it first is on line %zu",
-                         sbml->ids.names[id], ab_source_place(xml->source, symbol->at).line);
+                         sbml->ids.names[id], ab_source_locate(xml->source, symbol->at).line);
     symbol->is_species = true;
     symbol->at = at;
     symbol->constant = ab_xml_flag(xml, "constant");

@@ -261,7 +261,7 @@ read_model(struct sif *sif, ab_network **out)
     set_rules(sif);
     if (sif->skipped_at > 0)
         BASE_TRY(base_warn(sif->reader.ctx, "lines without an edge, such as line %zu, are skipped",
-                           ab_source_place(sif->reader.source, sif->skipped_at - 1).line));
+                           ab_source_locate(sif->reader.source, sif->skipped_at - 1).line));
     return ab_reader_finish(&sif->reader, out);
 }
 

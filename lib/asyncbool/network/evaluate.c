@@ -203,13 +203,13 @@ warn_of_repeats(struct ab_evaluator *evaluator, const struct ab_term *term,
         for (size_t j = 0; j < i; j++) {
             if (operands[i].literal != operands[j].literal)
                 continue;
-            struct ab_place place = ab_source_place(evaluator->source, term->at);
+            struct ab_location location = ab_source_locate(evaluator->source, term->at);
             evaluator->warns_of_repeats = false;
             return base_warn(evaluator->circuit->ctx,
                              "line %zu, column %zu: operands %zu and %zu are the same, which is "
                              "ambiguous: a repeated operand of maj, sumgt, sumlt or sumis counts "
                              "each time here, but only once in BoolNet",
-                             place.line, place.column, j + 1, i + 1);
+                             location.line, location.column, j + 1, i + 1);
         }
     }
     return AB_OK;

@@ -12,19 +12,19 @@ ab_source_init(ab_context *ctx, const char *text, struct ab_source *source)
     return AB_OK;
 }
 
-struct ab_place
-ab_source_place(const struct ab_source *source, size_t at)
+struct ab_location
+ab_source_locate(const struct ab_source *source, size_t at)
 {
-    struct ab_place place = {1, 1};
+    struct ab_location location = {1, 1};
     const char *text = source->text;
 
     for (size_t i = 0; i < at && i < source->length; i++) {
         if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
-            place = (struct ab_place){place.line + 1, 1};
+            location = (struct ab_location){location.line + 1, 1};
         else
-            place.column += (text[i] & 0xC0) != 0x80;
+            location.column += (text[i] & 0xC0) != 0x80;
     }
-    return place;
+    return location;
 }
 
 ab_status
@@ -34,14 +34,14 @@ ab_source_blame(const struct ab_source *source, size_t at, ab_status status)
         status != AB_ERR_TOO_LARGE)
         return status;
 
-    struct ab_place place = ab_source_place(source, at);
+    struct ab_location location = ab_source_locate(source, at);
     if (source->name != NULL)
-        base_prefix_error(source->ctx, "%s: line %zu, column %zu: ", source->name, place.line,
-                          place.column);
+        base_prefix_error(source->ctx, "%s: line %zu, column %zu: ", source->name, location.line,
+                          location.column);
     else if (strpbrk(source->text, "\r\n") != NULL)
-        base_prefix_error(source->ctx, "line %zu, column %zu: ", place.line, place.column);
+        base_prefix_error(source->ctx, "line %zu, column %zu: ", location.line, location.column);
     else
-        base_prefix_error(source->ctx, "column %zu: ", place.column);
+        base_prefix_error(source->ctx, "column %zu: ", location.column);
     return status;
 }
 

@@ -21,11 +21,11 @@ struct ab_source {
 ab_status ab_source_init(ab_context *ctx, const char *text, struct ab_source *source);
 
 /* Both count from 1; columns count characters. */
-struct ab_place {
+struct ab_location {
     size_t line, column;
 };
 
-struct ab_place ab_source_place(const struct ab_source *source, size_t at);
+struct ab_location ab_source_locate(const struct ab_source *source, size_t at);
 
 /* Puts the file, line and column before the recorded error, if `status` blames the text. */
 ab_status ab_source_blame(const struct ab_source *source, size_t at, ab_status status);
