@@ -164,7 +164,7 @@ ab_layout_choose(ab_context *ctx, const ab_network *network, struct ab_layout *l
     if (count > AB_NODE_BITS)
         return base_fail(ctx, AB_ERR_TOO_LARGE,
                          "the network has %u unfixed variables, so 2^%u states, but at most 2^%d "
-                         "can be enumerated; fix some variables, such as inputs",
+                         "can be enumerated; fix more variables, inputs first",
                          count, count, AB_NODE_BITS);
     for (uint32_t v = 0; v < network->variable_count; v++)
         if (network->variables[v].fixed < 0)

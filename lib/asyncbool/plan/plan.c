@@ -268,7 +268,7 @@ build_all_states(ab_context *ctx, const struct ab_request *request, ab_graph **o
                 ab_free_variable_count(request->network));
     if (isfinite(bytes))
         BASE_TRY(base_check_memory(ctx, bytes, job,
-                                   "fix some variables, such as inputs, or raise the limit"));
+                                   "fix more variables, inputs first, or raise the limit"));
     return ab_graph_build(ctx, request->network, out);
 }
 
