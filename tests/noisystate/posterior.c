@@ -17,13 +17,12 @@ enum {
 static void
 count_tables(const struct ns_posterior *posterior, double *shares)
 {
-    uint64_t seed = 1, table;
+    static uint64_t tables[DRAWS];
 
     memset(shares, 0, TABLES * sizeof *shares);
-    for (size_t i = 0; i < DRAWS; i++) {
-        ns_posterior_draw(posterior, ((double)i + 0.5) / DRAWS, &seed, &table);
-        shares[table % TABLES] += 1.0 / DRAWS;
-    }
+    ns_posterior_draw(posterior, DRAWS, tables);
+    for (size_t i = 0; i < DRAWS; i++)
+        shares[tables[i] % TABLES] += 1.0 / DRAWS;
 }
 
 START_TEST(evidence_reweighs_the_prior)
@@ -75,7 +74,7 @@ START_TEST(a_large_random_table_is_drawn_as_it_is)
         evidence[c] = truth[c / 64] >> c % 64 & 1 ? 30 : -30;
     MUST(ctx, ns_posterior_init(ctx, WIDE, &posterior));
     ns_posterior_find(&posterior, &prior, evidence);
-    ns_posterior_draw(&posterior, 0.5, &seed, drawn);
+    ns_posterior_draw(&posterior, 1, drawn);
     ck_assert_mem_eq(drawn, truth, sizeof truth);
     ns_posterior_clear(&posterior);
     ns_context_free(ctx);

@@ -12,12 +12,11 @@ table_of(const struct ns_draws *draws, size_t number)
     return draws->tables + number * NS_TABLE_WORDS(draws->regulators);
 }
 
-/* Counts the table after the distinct ones, and keeps it if it is new. */
-static void
-count_last(struct ns_draws *draws)
+/* The number of a drawn table among the distinct ones, which it joins if it is new. */
+static size_t
+number_table(struct ns_draws *draws, const uint64_t *table)
 {
     size_t words = NS_TABLE_WORDS(draws->regulators);
-    const uint64_t *table = table_of(draws, draws->distinct);
     uint64_t hash = 0;
 
     for (size_t word = 0; word < words; word++)
@@ -25,29 +24,29 @@ count_last(struct ns_draws *draws)
     for (;; hash++) {
         uint16_t *slot = &draws->slots[hash % BASE_LENGTH(draws->slots)];
         if (*slot == 0) {
+            memmove(draws->tables + draws->distinct * words, table, words * sizeof *table);
             draws->repeats[draws->distinct] = 0;
             *slot = (uint16_t)++draws->distinct;
         }
-        if (memcmp(table_of(draws, *slot - 1U), table, words * sizeof *table) == 0) {
-            draws->repeats[*slot - 1]++;
-            return;
-        }
+        if (memcmp(table_of(draws, *slot - 1U), table, words * sizeof *table) == 0)
+            return *slot - 1U;
     }
 }
 
 void
 ns_draws_take(struct ns_draws *draws, const struct ns_posterior *posterior, size_t count)
 {
-    uint64_t seed = 0;
-
     draws->regulators = posterior->prior.regulators;
     draws->count = count;
     draws->distinct = 0;
     memset(draws->slots, 0, sizeof draws->slots);
-    for (size_t i = 0; i < count; i++) {
-        ns_posterior_draw(posterior, ((double)i + 0.5) / (double)count, &seed,
-                          draws->tables + draws->distinct * NS_TABLE_WORDS(draws->regulators));
-        count_last(draws);
+    ns_posterior_draw(posterior, count, draws->tables);
+    for (size_t i = 0, number = 0; i < count; i++) {
+        /* Equal tables mostly follow one another. */
+        if (i == 0 || NS_TABLE_WORDS(draws->regulators) > 1 ||
+            draws->tables[i] != draws->tables[number])
+            number = number_table(draws, table_of(draws, i));
+        draws->repeats[number]++;
     }
 }
 

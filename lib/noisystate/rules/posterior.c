@@ -13,6 +13,8 @@
 #define NECESSARY_ACTIVATOR 0.5
 #define DOMINANT_INHIBITOR 0.75
 
+#define MARGIN 1e-6 /* of a draw, so that rounding errors leave none over */
+
 enum {
     FREE = 2
 };
@@ -178,9 +180,7 @@ sum_defaults(struct ns_posterior *posterior, size_t left, struct default_rule ru
         double evidence = posterior->subcubes[rule.uninhibited].evidence;
         if (rule.unregulated != rule.uninhibited)
             evidence -= posterior->subcubes[rule.unregulated].evidence;
-        posterior->defaults[rule.number] =
-            (rule.number > 0 ? posterior->defaults[rule.number - 1] : 0) +
-            rule.prior * exp(evidence - best);
+        posterior->defaults[rule.number] = rule.prior * exp(evidence - best);
         return;
     }
     size_t power = posterior->powers[left - 1];
@@ -228,11 +228,13 @@ ns_posterior_find(struct ns_posterior *posterior, const struct ns_rule_prior *pr
     for (size_t j = 0; j < k; j++)
         has_none *= 1 - used_by_default(prior, j);
     sum_defaults(posterior, k, (struct default_rule){.prior = 1 / (1 - has_none)}, best);
-    posterior->defaults[posterior->powers[k] - 1] = posterior->defaults[posterior->powers[k] - 2];
+    posterior->default_total = 0;
+    for (size_t number = 0; number + 1 < posterior->powers[k]; number++)
+        posterior->default_total += posterior->defaults[number];
     weigh_roots(posterior, roots);
 
     /* Where the other forms underflow, the rule is too intricate for them. */
-    const double logs[NS_FORMS] = {log(posterior->defaults[posterior->powers[k] - 1]),
+    const double logs[NS_FORMS] = {log(posterior->default_total),
                                    log(roots[OFF] + roots[ON] + roots[TEST]), any_table};
     double largest = fmax(logs[0], fmax(logs[1], logs[2]));
     for (enum ns_form form = 0; form < NS_FORMS; form++)
@@ -242,28 +244,46 @@ ns_posterior_find(struct ns_posterior *posterior, const struct ns_rule_prior *pr
     posterior->likelihood = largest + log(total);
 }
 
-/* The index at which the running sum of some weights passes this share of their total. */
-static size_t
-pick(const double *weights, size_t count, double quantile)
-{
-    double total = 0;
-    size_t last = 0;
+/* A run of the tables that are being drawn. */
+struct batch {
+    uint64_t *tables;
+    size_t count;
+};
 
-    for (size_t i = 0; i < count; i++)
-        total += weights[i];
-    total *= quantile;
-    for (size_t i = 0; i < count && total >= 0; i++) {
-        last = weights[i] > 0 ? i : last;
-        total -= weights[i];
-    }
-    return last;
+/* Shares a batch out among options by their weights: each gets its due, rounded at random. */
+struct dealer {
+    struct batch left;
+    size_t words;
+    double total;
+    double size, due; /* in tables */
+};
+
+static struct dealer
+start_dealing(const struct ns_posterior *posterior, struct batch batch, double total,
+              uint64_t *seed)
+{
+    return (struct dealer){batch, NS_TABLE_WORDS(posterior->prior.regulators), total,
+                           (double)batch.count, MARGIN + (1 - 2 * MARGIN) * base_random_unit(seed)};
+}
+
+static struct batch
+deal(struct dealer *dealer, double weight)
+{
+    dealer->due += weight / dealer->total * dealer->size;
+    struct batch part = {dealer->left.tables, dealer->due < (double)dealer->left.count
+                                                  ? (size_t)dealer->due
+                                                  : dealer->left.count};
+    dealer->due -= (double)part.count;
+    dealer->left.tables += part.count * dealer->words;
+    dealer->left.count -= part.count;
+    return part;
 }
 
 /* Sets or clears the rows of a subcube. */
 static void
-fill(const struct ns_posterior *posterior, struct digits digits, bool is_on, uint64_t *table)
+fill(const struct ns_posterior *posterior, struct digits digits, bool is_on, struct batch batch)
 {
-    size_t k = posterior->prior.regulators;
+    size_t k = posterior->prior.regulators, words = NS_TABLE_WORDS(k);
     unsigned fixed = ~digits.open & ((1U << k) - 1);
     uint64_t rows = k < 6 ? ((uint64_t)1 << (1U << k)) - 1 : UINT64_MAX;
 
@@ -271,88 +291,138 @@ fill(const struct ns_posterior *posterior, struct digits digits, bool is_on, uin
         size_t j = (size_t)__builtin_ctz(left);
         rows &= digits.ones >> j & 1 ? ns_rows_with(j, 0) : ~ns_rows_with(j, 0);
     }
-    for (size_t word = 0; word < NS_TABLE_WORDS(k); word++)
+    for (size_t word = 0; word < words; word++)
         if ((word & fixed >> 6) == digits.ones >> 6)
-            table[word] = is_on ? table[word] | rows : table[word] & ~rows;
+            for (size_t i = word; i < batch.count * words; i += words)
+                batch.tables[i] = is_on ? batch.tables[i] | rows : batch.tables[i] & ~rows;
 }
 
 static void
-draw_tree(const struct ns_posterior *posterior, const struct ns_subcube *cube, struct digits digits,
-          enum part part, uint64_t *seed, uint64_t *table)
+shuffle(const struct ns_posterior *posterior, struct batch batch, uint64_t *seed)
 {
-    if (part != TEST) {
-        if (part == ON)
-            fill(posterior, digits, true, table);
-        return;
-    }
-    const struct ns_test *tests = tests_for(posterior, digits);
-    const struct ns_subcube *without = cube, *with = cube;
-    double left = base_random_unit(seed) * cube->weights[TEST], sides[PARTS * PARTS];
-    size_t j = 0;
+    size_t words = NS_TABLE_WORDS(posterior->prior.regulators);
 
-    for (unsigned open = digits.open; open != 0 && left >= 0; open &= open - 1) {
-        size_t next = (size_t)__builtin_ctz(open), step = posterior->powers[next];
-        double weight =
-            weigh_test(&tests[next], (cube - 2 * step)->weights, (cube - step)->weights);
-        if (weight > 0 || without == cube) {
-            j = next;
-            without = cube - 2 * step;
-            with = cube - step;
+    for (size_t i = batch.count; i > 1; i--) {
+        uint64_t *last = batch.tables + (i - 1) * words;
+        uint64_t *other = batch.tables + base_random_below(seed, (uint32_t)i) * words;
+        for (size_t word = 0; word < words; word++) {
+            uint64_t kept = last[word];
+            last[word] = other[word];
+            other[word] = kept;
         }
-        left -= weight;
     }
-    for (size_t a = 0; a < PARTS; a++)
-        for (size_t b = 0; b < PARTS; b++)
-            sides[a * PARTS + b] = without->weights[a] * (tests[j].priors[a][b] * with->weights[b]);
-    size_t side = pick(sides, BASE_LENGTH(sides), base_random_unit(seed));
-    digits.open &= ~(1U << j);
-    draw_tree(posterior, without, digits, side / PARTS, seed, table);
-    digits.ones |= 1U << j;
-    draw_tree(posterior, with, digits, side % PARTS, seed, table);
+}
+
+static void draw_trees(const struct ns_posterior *posterior, const struct ns_subcube *cube,
+                       struct digits digits, enum part part, uint64_t *seed, struct batch batch);
+
+/* Draws the two sides of a test of regulator j, whose weight in the subcube is `weight`. */
+static void
+draw_sides(const struct ns_posterior *posterior, const struct ns_subcube *cube,
+           struct digits digits, size_t j, double weight, uint64_t *seed, struct batch batch)
+{
+    const struct ns_test *test = &tests_for(posterior, digits)[j];
+    const struct ns_subcube *without = cube - 2 * posterior->powers[j],
+                            *with = cube - posterior->powers[j];
+    struct digits off = {digits.ones, digits.open & ~(1U << j)},
+                  on = {off.ones | 1U << j, off.open};
+    struct dealer dealer = start_dealing(posterior, batch, weight, seed);
+
+    for (enum part a = OFF; a < PARTS; a++) {
+        for (enum part b = OFF; b < PARTS && dealer.left.count > 0; b++) {
+            struct batch part =
+                deal(&dealer, without->weights[a] * (test->priors[a][b] * with->weights[b]));
+            if (part.count == 0)
+                continue;
+            draw_trees(posterior, without, off, a, seed, part);
+            if (a == TEST && b == TEST) /* or the two sides would be dealt in step */
+                shuffle(posterior, part, seed);
+            draw_trees(posterior, with, on, b, seed, part);
+        }
+    }
+}
+
+static void
+draw_trees(const struct ns_posterior *posterior, const struct ns_subcube *cube,
+           struct digits digits, enum part part, uint64_t *seed, struct batch batch)
+{
+    if (part == ON)
+        fill(posterior, digits, true, batch);
+    if (part != TEST)
+        return;
+    const struct ns_test *tests = tests_for(posterior, digits);
+    struct dealer dealer = start_dealing(posterior, batch, cube->weights[TEST], seed);
+
+    for (unsigned open = digits.open; open != 0 && dealer.left.count > 0; open &= open - 1) {
+        size_t j = (size_t)__builtin_ctz(open), step = posterior->powers[j];
+        double weight = weigh_test(&tests[j], (cube - 2 * step)->weights, (cube - step)->weights);
+        struct batch share = deal(&dealer, weight);
+        if (share.count > 0)
+            draw_sides(posterior, cube, digits, j, weight, seed, share);
+    }
 }
 
 /* NOLINTEND(misc-no-recursion) */
 
 static void
-draw_default(const struct ns_posterior *posterior, uint64_t *seed, uint64_t *table)
+draw_roots(const struct ns_posterior *posterior, uint64_t *seed, struct batch batch)
 {
-    size_t k = posterior->prior.regulators, low = 0, high = posterior->powers[k] - 1;
-    double wanted = base_random_unit(seed) * posterior->defaults[high];
-    unsigned masks[FREE + 1] = {0};
+    size_t k = posterior->prior.regulators;
+    double roots[PARTS];
 
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (posterior->defaults[middle] > wanted)
-            high = middle;
-        else
-            low = middle + 1;
+    weigh_roots(posterior, roots);
+    struct dealer dealer =
+        start_dealing(posterior, batch, roots[OFF] + roots[ON] + roots[TEST], seed);
+    for (enum part part = OFF; part < PARTS && dealer.left.count > 0; part++)
+        draw_trees(posterior, &posterior->subcubes[posterior->powers[k] - 1],
+                   (struct digits){.open = (1U << k) - 1}, part, seed, deal(&dealer, roots[part]));
+}
+
+static void
+draw_defaults(const struct ns_posterior *posterior, uint64_t *seed, struct batch batch)
+{
+    size_t k = posterior->prior.regulators, count = posterior->powers[k];
+    struct dealer dealer = start_dealing(posterior, batch, posterior->default_total, seed);
+
+    for (size_t number = 0; number + 1 < count && dealer.left.count > 0; number++) {
+        struct batch part = deal(&dealer, posterior->defaults[number]);
+        unsigned masks[FREE + 1] = {0};
+        if (part.count == 0)
+            continue;
+        for (size_t j = 0, digits = number; j < k; j++, digits /= 3)
+            masks[digits % 3] |= 1U << j;
+        fill(posterior, (struct digits){.open = masks[1] | masks[FREE]}, true, part);
+        if (masks[1] != 0)
+            fill(posterior, (struct digits){.open = masks[FREE]}, false, part);
     }
-    for (size_t j = 0; j < k; j++, low /= 3)
-        masks[low % 3] |= 1U << j;
-    fill(posterior, (struct digits){.open = masks[1] | masks[FREE]}, true, table);
-    if (masks[1] != 0)
-        fill(posterior, (struct digits){.open = masks[FREE]}, false, table);
+}
+
+static void
+draw_tables(const struct ns_posterior *posterior, uint64_t *seed, struct batch batch)
+{
+    size_t k = posterior->prior.regulators, words = NS_TABLE_WORDS(k);
+
+    for (size_t c = 0; c < (size_t)1 << k; c++) {
+        double odds = posterior->evidence[c] != 0 ? exp(-posterior->evidence[c]) : 1;
+        for (size_t i = c / 64; i < batch.count * words; i += words)
+            batch.tables[i] |= (uint64_t)(base_random_unit(seed) * (1 + odds) < 1) << c % 64;
+    }
 }
 
 void
-ns_posterior_draw(const struct ns_posterior *posterior, double quantile, uint64_t *seed,
-                  uint64_t *table)
+ns_posterior_draw(const struct ns_posterior *posterior, size_t count, uint64_t *tables)
 {
-    size_t k = posterior->prior.regulators, form = pick(posterior->forms, NS_FORMS, quantile);
-    double roots[PARTS];
+    uint64_t seed = 0;
+    struct dealer dealer = start_dealing(posterior, (struct batch){tables, count}, 1, &seed);
 
-    memset(table, 0, NS_TABLE_WORDS(k) * sizeof *table);
-    if (form == NS_FORM_DEFAULT) {
-        draw_default(posterior, seed, table);
-    } else if (form == NS_FORM_TREE) {
-        weigh_roots(posterior, roots);
-        draw_tree(posterior, &posterior->subcubes[posterior->powers[k] - 1],
-                  (struct digits){.open = (1U << k) - 1},
-                  pick(roots, PARTS, base_random_unit(seed)), seed, table);
-    } else {
-        for (size_t c = 0; c < (size_t)1 << k; c++) {
-            double odds = posterior->evidence[c] != 0 ? exp(-posterior->evidence[c]) : 1;
-            table[c / 64] |= (uint64_t)(base_random_unit(seed) * (1 + odds) < 1) << c % 64;
-        }
+    memset(tables, 0, count * dealer.words * sizeof *tables);
+    for (enum ns_form form = 0; form < NS_FORMS; form++) {
+        struct batch part = deal(&dealer, posterior->forms[form]);
+        if (part.count > 0 && form == NS_FORM_DEFAULT)
+            draw_defaults(posterior, &seed, part);
+        else if (part.count > 0 && form == NS_FORM_TREE)
+            draw_roots(posterior, &seed, part);
+        else if (part.count > 0)
+            draw_tables(posterior, &seed, part);
     }
 }

@@ -36,7 +36,8 @@ struct ns_posterior {
     size_t powers[NS_MAX_REGULATORS + 1];
     struct ns_subcube *subcubes;
     struct ns_test *tests; /* by the number of free regulators, and then by regulator */
-    double *defaults;      /* running sums of the weights of the default rules, numbered likewise */
+    double *defaults;      /* the weights of the default rules, numbered likewise */
+    double default_total;
     double stops[NS_MAX_REGULATORS + 1]; /* the probability that a chain ends after so many */
 };
 
@@ -48,9 +49,11 @@ void ns_posterior_clear(struct ns_posterior *posterior);
 void ns_posterior_find(struct ns_posterior *posterior, const struct ns_rule_prior *prior,
                        const double *evidence);
 
-/* Draws a rule, as a bit for each row. `quantile`, from 0 to 1, chooses its form. */
-void ns_posterior_draw(const struct ns_posterior *posterior, double quantile, uint64_t *seed,
-                       uint64_t *table);
+/*
+ * Draws rules, each as a bit for each row. They are drawn together, so that each comes up about as
+ * often as it is due. The same posterior always gives the same draws.
+ */
+void ns_posterior_draw(const struct ns_posterior *posterior, size_t count, uint64_t *tables);
 
 /* The rows of one word of a table in which a regulator is on. */
 static inline uint64_t
