@@ -108,6 +108,20 @@ DATA_FORMS = {
     "time amid the name": join(named(lambda s, t: f"wt.rep{s}.{t}min.bam")),
     "donors that look like days": join(named(lambda s, t: f"t{t}_D{s}")),
     "numbered replicates": join(named(lambda s, t: f"WT_{t}h_{s}", BY_TIME)),
+    "hours and minutes": join(named(lambda s, t: f"r{s}_{t // 2}h{30 * (t % 2):02}", BY_TIME)),
+    "both units": join(named(lambda s, t: f"{t // 2}d{12 * (t % 2)}h rep{s}", BY_TIME)),
+    "a clock": join(
+        [HEADER] + [[r[0], "{}:{:02}".format(*divmod(7 * int(r[1]), 60)), *r[2:]] for r in ROWS]
+    ),
+    "p for the point": join(named(lambda s, t: f"{t / 2:g}h_r{s}".replace(".", "p"), BY_TIME)),
+    "replicates after a point": join(named(lambda s, t: f"T{t}.{s + 1}", BY_TIME)),
+    "replicates after a number": join(named(lambda s, t: f"{t}.{s + 1}", BY_TIME)),
+    "replicates after the hour": join(named(lambda s, t: f"{t}h0{s + 1}", BY_TIME)),
+    "accessions": join(named(lambda s, t: f"GSM{900 - 3 * t - s}_{t}h_rep{s}", BY_TIME)),
+    "a sequencer's numbers": join(named(lambda s, t: f"t{t}-rep{s}_S{3 * t + s}_L001", BY_TIME)),
+    "days from 0": join(named(lambda s, t: f"D{t}_rep{s}", BY_TIME)),
+    "circadian times": join(named(lambda s, t: f"CT{4 * t + 2}_rep{s}", BY_TIME)),
+    "controls beside times": join(named(lambda s, t: f"t{t}_CT{s + 1}", BY_TIME)),
     "names last": join([row[1:] + row[:1] for row in named(lambda s, t: f"r{s}_t{t}")]),
     "repeated headers": join(named(lambda s, t: f"{t}h")),
     "headers renamed by pandas": join(named(lambda s, t: f"{t}h" + f".{s}" * (s > 0))),
@@ -121,6 +135,11 @@ DATA_FORMS = {
     "branches": DATA.replace("series,time", "branch,dpt_pseudotime"),
     "a pseudotime for each branch": with_pseudotimes(ROWS[::-1]),
     "a row for each value": join([["series", "time", "gene", "expression"], *LONG]),
+    "a numbered row for each value": join(
+        [["Unnamed: 0", "series", "time", "gene", "value"]]
+        + [[str(i), *row] for i, row in enumerate(LONG)]
+    ),
+    "a mean and a spread": join([*NAMED, ["Mean", *"12345"], ["SD", *"11111"]]),
     "geo": as_geo(named(lambda s, t: f"wt {t} min, replicate {s}", ROWS[::-1])),
     "feature counts": as_feature_counts(named(lambda s, t: f"{s}_day{t}")),
 }
@@ -159,7 +178,9 @@ def test_without_a_wiring_the_names_must_show_the_genes(files):
         (join(named(lambda s, t: f"GSM{s}{t:02}")), "order was taken for time"),
         (DATA_FORMS["time starts again"], "used to tell 3 series apart"),
         (DATA_FORMS["headers renamed by pandas"], "taken for replicates"),
-        (join(named(lambda s, t: f"T{t}.{s + 1}")), '"T0.1" was taken for a decimal'),
+        (join(named(lambda s, t: f"T{t}.{s + 1}")), '"T0.1", T0 was taken for the time'),
+        (DATA_FORMS["accessions"], "was taken for an identifier"),
+        (DATA_FORMS["circadian times"], "CT2 was taken for a time"),
         (DATA + "2,11,1,1,1,1,1\n", "same time, such as 36 and 37"),
         (join(named(lambda s, t: f"day{s}_{t}h")), 'two times in "day0_0h", 0h was taken'),
         (join(named(lambda s, t: f"{s}{'x' * (t == 5)}_{t}h")), 'of "0x_5h" has only 1'),
@@ -170,6 +191,22 @@ def test_without_a_wiring_the_names_must_show_the_genes(files):
 def test_what_is_assumed_of_time_is_said(files, data, warning):
     assert warning in noisystate.run(*files(data)).stderr
     assert warning not in noisystate.run(*files(data), "--steady").stderr
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [
+        (lambda s, t: f"D{12 * s + t + 1}", "D1 may be a time, or number a donor"),
+        (lambda s, t: f"H{t + 101}_rep{s}", "H101 may be a time"),
+        (lambda s, t: f"CT{t + 1}_{s}", "CT1 may be a time"),
+        (lambda s, t: f"{'DHH'[s]}{5 * t + s + 1}", "D1 may be a time"),
+        (lambda s, t: f"{chr(97 + s)}{chr(97 + t)}_{t}h", '"aa_0h" and "ab_1h" differ in more'),
+    ],
+)
+def test_names_that_may_give_no_series_are_refused(files, pattern, message):
+    arguments = files(join(named(pattern)))
+    assert message in noisystate.error(*arguments)
+    assert noisystate.json(*arguments, "--steady")["samples"] == 36
 
 
 def test_tenths_are_no_replicates(files):
@@ -276,6 +313,8 @@ def test_forms_of_wiring(files, name):
         ("source,target,sign\nT,MBF,1\nT,SBF,0\n", [1, 0]),
         ("Gene1,Gene2,Type\nT,MBF,+\nT,SBF,-\n", [1, -1]),
         ("T\tMBF\tActivation\t123\nT\tSBF\tUnknown\t456\n", [1, 0]),
+        ("Source Target Type\nT MBF 1\nT SBF 2\n", [1, -1]),
+        ("tf,target,effect\nT,MBF,stimulatory\nT,SBF,inhibitory\n", [1, -1]),
         ("T,MBF,0.5\nT,SBF,0.2\n", [0, 0]),
         ("T,MBF,0.5\nT,SBF,-0.2\n", [1, -1]),
         ("T -> MBF\nT -> SBF\n", [0, 0]),
@@ -328,6 +367,7 @@ def test_sif_lists_several_targets_and_genes_may_look_like_headers(files):
         ("A;B\n1,234;950\n2,100;3\n", "A\tB\n", "may be a decimal mark or set off thousands"),
         ("A;B\n1.234;950\n2.100;3\n", "A\tB\n", "the point in 1.234 may be a decimal mark"),
         (DATA + "2,late,1,1,1,1,1\n", WIRING, '"late", is not a number'),
+        ("time,A,B\n22:00,1,2\n23:00,2,1\n0:00,1,2\n", "A\tB\n", "or on the next day"),
         (DATA + ",12,1,1,1,1,1\n", WIRING, "series of sample 37 is empty"),
         (join([HEADER]), WIRING, "no values"),
         (join([["series", "time", "gene", "value"], *LONG, LONG[0]]), WIRING, "a second value"),

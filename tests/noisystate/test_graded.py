@@ -171,3 +171,16 @@ def test_short_series_with_baselines_of_their_own_are_calibrated(tmp_path):
         sure, wrong = sure + result.sure, wrong + result.sure_and_wrong
     assert sure > 1000
     assert wrong <= 0.015 * sure
+
+
+@pytest.mark.parametrize(("count", "length"), [(1, 8), (1, 12), (2, 8), (2, 12)])
+def test_very_short_noisy_series_are_calibrated(tmp_path, count, length):
+    sure = wrong = 0
+    for seed in range(30):
+        case = simulate(seed, genes=10, count=count, length=length)
+        baselines = [case.rng.gauss(8, 1.5) for _ in range(10)]
+        transform(case, lambda x, g, baselines=baselines: x + baselines[g])
+        result = infer(case, tmp_path)
+        sure, wrong = sure + result.sure, wrong + result.sure_and_wrong
+    assert sure > 100 or count * length < 24
+    assert wrong <= 0.015 * sure

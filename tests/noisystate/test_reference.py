@@ -21,6 +21,7 @@ ORACLE = {
     **{"flip": 5.57, "async": 6.05, "small": 1.74, "steady_dag": 2.75, "steady": 3.44},
 }
 PAPER = {"xor": 6.7, "nor": 2.2, "xor_wrong": 6.7, "nor_wrong": 3, "yeast_noself": 7.4, "life": 8.8}
+PROFILES = {"noisy_series": 6.5, "uneven_series": 17.0}  # as the collection records them
 QUICK = ("xor", "nor_wrong", "small")
 
 
@@ -78,6 +79,24 @@ def test_scenarios_meet_their_targets(tmp_path, reference, name):
         assert error <= PAPER[name] / 2
         excess = mean("--method=entropy", "--steps=8")[0] - PAPER[name]
         assert excess <= 0 if name == "life" else abs(excess) <= 1.5
+
+
+@pytest.mark.parametrize("kind", PROFILES)
+def test_noisy_gradual_series_have_half_the_errors_of_profiles(tmp_path, reference, kind):
+    cells, errors = reference("cells"), []
+    for name in ("007", "023", "057", "058", "063", "067", "074"):
+        model = cells.load(SHARED / "models" / "bbm" / f"{name}.bnet")
+        sample = cells.generate(model, kind, 1)
+        times = sorted(set(sample.labels["time"].tolist()))
+        case = SimpleNamespace(
+            regulators=model.regulators,
+            values=sample.values.tolist(),
+            truth=sample.truth.tolist(),
+            length=len(times),
+            times=times,
+        )
+        errors.append(infer(case, tmp_path).error)
+    assert statistics.mean(errors) <= PROFILES[kind] / 2
 
 
 @pytest.mark.parametrize(

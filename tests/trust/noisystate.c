@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <noisystate/noisystate.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 OWNER(ns_data)
@@ -199,6 +200,35 @@ infer_counts(ns_context *ctx, struct trial *trial)
     return infer(ctx, trial, NULL, data, NULL);
 }
 
+/* Two series that rise or fall by degrees, in samples with sizes and accession numbers. */
+static ns_status
+infer_gradual_series(ns_context *ctx, struct trial *trial)
+{
+    enum {
+        TIMES = 16,
+        SAMPLES = 2 * TIMES,
+        GENES = 8
+    };
+    double values[SAMPLES][GENES];
+    char texts[SAMPLES][32];
+    const char *names[SAMPLES];
+    OWNED(ns_data, data);
+
+    for (size_t s = 0; s < SAMPLES; s++) {
+        double course = 2 * tanh((double)(s % TIMES) / 2 - 3) * (s < TIMES ? 1 : -1);
+        snprintf(texts[s], sizeof texts[s], "GSM%zu_D%zu_r%zu", s, 2 * (s % TIMES), s / TIMES);
+        names[s] = texts[s];
+        for (size_t g = 0; g < GENES; g++)
+            values[s][g] = 9 + (g < 2 ? course : 0) +
+                           (sin(2.0 * (double)s) + sin((double)(s * s))) / 2 +
+                           sin((double)(s * s * (g + 2))) / 5;
+    }
+    BASE_TRY(ns_data_from_matrix(ctx, SAMPLES, GENES, &values[0][0], NULL, NULL, names,
+                                 (const char *[]){"a", "b", "c", "d", "e", "f", "g", "h"}, 0, NULL,
+                                 NULL, NULL, &data));
+    return infer(ctx, trial, NULL, data, NULL);
+}
+
 static ns_status
 use_each_model(ns_context *ctx, struct trial *trial)
 {
@@ -233,10 +263,17 @@ write_results(ns_context *ctx, struct trial *trial)
 
 /* A new feature gets a row here, or a call in one of these. */
 const struct scenario scenarios[] = {
-    SCENARIO(load_files, 0),         SCENARIO(take_frames, 0),   SCENARIO(take_a_sparse_matrix, 0),
-    SCENARIO(take_other_layouts, 0), SCENARIO(infer_series, 0),  SCENARIO(infer_steady_states, 0),
-    SCENARIO(use_each_model, 0),     SCENARIO(write_results, 0), SCENARIO(infer_the_example, LARGE),
+    SCENARIO(load_files, 0),
+    SCENARIO(take_frames, 0),
+    SCENARIO(take_a_sparse_matrix, 0),
+    SCENARIO(take_other_layouts, 0),
+    SCENARIO(infer_series, 0),
+    SCENARIO(infer_steady_states, 0),
+    SCENARIO(use_each_model, 0),
+    SCENARIO(write_results, 0),
+    SCENARIO(infer_the_example, LARGE),
     SCENARIO(infer_counts, LARGE),
+    SCENARIO(infer_gradual_series, LARGE),
 };
 const size_t scenario_count = BASE_LENGTH(scenarios);
 

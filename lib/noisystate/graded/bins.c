@@ -38,7 +38,7 @@ scaled(const struct ns_bins *bins, size_t sample, double value)
         return fmin(round(ns_unlog(&survey->normalisation, value) * survey->depths[sample] /
                           survey->normalisation.typical_unit),
                     NS_MAX_VALUE);
-    return bins->log_scale ? log2(value + bins->log_shift) : value;
+    return bins->log_scale ? log2(value + bins->log_shift) - bins->log_origin : value;
 }
 
 double
@@ -47,7 +47,7 @@ ns_bins_unscale(const struct ns_bins *bins, double level)
     const struct ns_normalisation *how = &bins->survey->normalisation;
 
     if (bins->survey->measurement != NS_MEASUREMENT_NORMALISED_COUNTS)
-        return bins->log_scale ? exp2(level) - bins->log_shift : level;
+        return bins->log_scale ? exp2(level + bins->log_origin) - bins->log_shift : level;
     level *= how->typical_unit;
     return how->log_base > 0 ? log1p(level) / how->log_base : level;
 }
@@ -213,8 +213,10 @@ ns_bins_init(ns_context *ctx, const struct ns_problem *problem, const struct ns_
         bins->log_shift = problem->log_shift;
     } else if (survey->measurement == NS_MEASUREMENT_DROPOUT) {
         bins->log_scale = survey->needs_logs;
-        bins->log_shift = 1;
+        bins->log_shift = survey->log_shift > 0 ? survey->log_shift : 1;
     }
+    if (bins->log_scale && bins->log_shift > 0 && ns_starts_at_zero(survey))
+        bins->log_origin = log2(bins->log_shift);
     bins->codes = BASE_NEW(ctx, uint8_t, (uint64_t)genes * samples);
     bins->all = BASE_NEW(ctx, struct ns_bin, (uint64_t)genes * bins->room);
     bins->starts = BASE_NEW(ctx, size_t, genes + 1);

@@ -22,8 +22,8 @@ struct ns_bins {
     const struct ns_problem *problem;
     const struct ns_survey *survey;
     size_t genes, samples;
-    bool log_scale; /* the bins are of log2(value + log_shift) */
-    double log_shift;
+    bool log_scale; /* the bins are of log2(value + log_shift) - log_origin */
+    double log_shift, log_origin;
 
     uint8_t *codes;     /* gene by gene, in the order of the samples */
     struct ns_bin *all; /* `room` for each gene */

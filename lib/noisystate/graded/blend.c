@@ -2,13 +2,14 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "graded/forecast.h"
 
 #include <math.h>
 #include <string.h>
 
 #define PERSISTENCE 0.9       /* of a grade, over a typical interval */
 #define MOST_PERSISTENCE 0.99 /* however close two times are */
-#define RIDGE 2.0             /* the precision of the weights about the profiles alone */
+#define RIDGE 1.0             /* the precision of the weights about the profiles alone */
 #define ENSEMBLE_WORK 3e5     /* values times pairs of runs, beyond which there is one pair */
 #define SELDOM 0.05           /* the share of zeros among a gene's samples that are on */
 #define SETTLED_GAIN 0.05
@@ -18,7 +19,8 @@ enum {
     FITTED_GENES = 64,
     NEWTON_STEPS = 12,
     REFINEMENTS = 5,
-    COLUMNS = NS_LANES /* genes that are written together: a cache line of each sample */
+    FORECAST_ROUND = 2, /* by which the states are good enough to forecast from */
+    COLUMNS = NS_LANES  /* genes that are written together: a cache line of each sample */
 };
 
 _Static_assert(NS_TERMS <= NS_LANES, "the slopes of all terms are one vector");
@@ -179,6 +181,27 @@ refine_levels(ns_context *ctx, struct ns_blend *blend)
     return fit_weights(ctx, blend);
 }
 
+/* Adds the forecasts, from the states that the blend gives so far. */
+static ns_status
+add_forecasts(ns_context *ctx, struct ns_blend *blend)
+{
+    const struct ns_bins *bins = blend->grades->bins;
+    uint64_t values = (uint64_t)bins->genes * bins->samples;
+    double *likelihoods = BASE_NEW(ctx, double, bins->genes), *on = BASE_NEW(ctx, double, values);
+    ns_status status = NS_ERR_NO_MEMORY;
+
+    blend->forecasts = BASE_NEW(ctx, float, values);
+    if (likelihoods != NULL && on != NULL && blend->forecasts != NULL)
+        status = ns_blend_predict(ctx, blend, likelihoods, on);
+    if (status == NS_OK)
+        status = ns_forecast(ctx, blend->grades, blend->design, on, blend->forecasts);
+    base_free(likelihoods);
+    base_free(on);
+    BASE_TRY(status);
+    blend->term_count = NS_TERMS;
+    return fit_weights(ctx, blend);
+}
+
 ns_status
 ns_blend_fit(ns_context *ctx, struct ns_grades *grades, const struct ns_design *design,
              const struct ns_fit *rules, struct ns_blend *blend)
@@ -187,7 +210,7 @@ ns_blend_fit(ns_context *ctx, struct ns_grades *grades, const struct ns_design *
     size_t size = 2 * (size_t)fmax(1, fmin(ENSEMBLE_WORK / values, NS_MOST_ENSEMBLE / 2.0));
 
     *blend = (struct ns_blend){.grades = grades, .design = design, .rules = rules};
-    blend->term_count = design->relation == NS_RELATION_CONSECUTIVE ? NS_TERMS
+    blend->term_count = design->relation == NS_RELATION_CONSECUTIVE ? NS_TERM_SERIES + 1
                         : rules != NULL                             ? NS_TERM_RULES + 1
                         : design->group_count > 1                   ? NS_TERM_GROUP + 1
                                                                     : NS_TERM_GROUP;
@@ -199,8 +222,11 @@ ns_blend_fit(ns_context *ctx, struct ns_grades *grades, const struct ns_design *
         BASE_TRY(ns_profiles_extend(ctx, grades, design, profiles));
     }
     BASE_TRY(fit_weights(ctx, blend));
-    for (unsigned round = 0; round < REFINEMENTS && values <= FITTED_VALUES; round++)
+    for (unsigned round = 0; round < REFINEMENTS && values <= FITTED_VALUES; round++) {
+        if (blend->term_count > NS_TERM_SERIES && round == FORECAST_ROUND)
+            BASE_TRY(add_forecasts(ctx, blend));
         BASE_TRY(refine_levels(ctx, blend));
+    }
     return NS_OK;
 }
 
@@ -210,6 +236,7 @@ ns_blend_clear(struct ns_blend *blend)
     for (size_t e = 0; e < blend->ensemble_size; e++)
         ns_profiles_clear(&blend->ensemble[e]);
     base_free(blend->persistence);
+    base_free(blend->forecasts);
 }
 
 struct prediction {

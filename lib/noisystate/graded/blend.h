@@ -15,6 +15,7 @@ enum ns_term {
     NS_TERM_GROUP,  /* the other samples of the group */
     NS_TERM_RULES,  /* belief propagation over the wiring */
     NS_TERM_SERIES, /* the gene's own earlier and later values */
+    NS_TERM_FORECAST, /* from the course of other genes; see forecast.h */
     NS_TERMS
 };
 
@@ -31,6 +32,7 @@ struct ns_blend {
     size_t term_count; /* the first so many are in use */
     double weights[NS_TERMS];
     double *persistence; /* for each sample: the probability that a grade lasts to the next */
+    float *forecasts;    /* with NS_TERM_FORECAST */
 };
 
 /* One gene's terms: `term_count` for each sample. */

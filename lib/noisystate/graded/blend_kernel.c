@@ -6,6 +6,7 @@
 #define GROUP_PRIOR 2.0 /* how many samples the gene's overall shares count for in a group */
 #define DRIFT 0.2       /* of a grade that lasts a step, in units of the gap between the levels */
 #define MOST_RULE_ODDS 8.0
+#define FORECAST_SLOPE 10.0 /* which puts the forecasts on the scale of the other terms */
 
 /* For each bin, the logarithms of the grades' shares among the gene's other values. */
 static void
@@ -112,6 +113,9 @@ BASE_SIMD_NAME(ns_find_terms)(const struct ns_blend *blend, size_t gene, const s
             terms[NS_TERM_GROUP] = ns_log(out->expected[i]);
         if (count > NS_TERM_SERIES)
             terms[NS_TERM_SERIES] = ns_splat(0);
+        if (count > NS_TERM_FORECAST)
+            terms[NS_TERM_FORECAST] =
+                FORECAST_SLOPE * blend->forecasts[gene * samples + i] * heights;
     }
     if (count > NS_TERM_RULES)
         recall_rules(blend, gene, out);

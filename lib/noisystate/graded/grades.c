@@ -15,7 +15,7 @@
 
 #define TWO_LEVEL_SEPARATION 0.5
 #define GRADED_SEPARATION 2.6
-#define FLEETING_SEPARATION 3.5
+#define FLEETING_SEPARATION 3.3
 #define FLEETING 0.3 /* the high level's share of the samples that are above the low one */
 
 /* Where off is no expression, the most that the low level is of the high one. */

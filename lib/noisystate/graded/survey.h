@@ -10,10 +10,16 @@ struct ns_normalisation {
     double log_base, typical_unit;
 };
 
+enum {
+    NS_DEPTH_GENES = 50 /* with fewer, a sample's total tells its states rather than its depth */
+};
+
 struct ns_survey {
     ns_measurement measurement;
     bool has_floor;    /* off is no expression, near 0, rather than a lower level */
     bool needs_logs;   /* the expressed values' noise grows with their level */
+    bool may_be_logs;  /* they are small enough */
+    double log_shift;  /* or 0: with `needs_logs`, what to add first if the floor is to stay one */
     bool lacks_depths; /* too few genes for a sample's total to tell its depth */
     double *depths;    /* of each sample, for counts; 1 is typical */
     struct ns_normalisation normalisation;

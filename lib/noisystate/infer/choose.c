@@ -20,6 +20,13 @@
 #define LEAST_SWITCHING 3.5
 #define LEAST_WITNESSED 25.0
 
+/*
+ * The probability that a gene which only just passes has no switch. It falls as the gain rises, but
+ * half as fast among so few values, whose noise the rules and the levels can fit.
+ */
+#define MOST_DOUBT 0.15
+#define FEW_VALUES 16.0
+
 #define NEARLY_ALWAYS 0.95
 
 /* The mean log-density of scores that are Gaussian about one level. */
@@ -380,7 +387,7 @@ ns_fit_best(ns_context *ctx, const struct ns_problem *problem, const ns_options 
 /* `two` and `one` have two levels and one; the fit itself may show a switch that `two` misses. */
 static void
 mark_idle(const struct ns_fit *fit, const struct ns_fit *two, const struct ns_fit *one,
-          uint8_t *calls)
+          uint8_t *calls, double *doubts)
 {
     const struct ns_problem *problem = fit->problem;
     bool is_shared = fit->model.levels == NS_LEVELS_SHARED;
@@ -388,9 +395,11 @@ mark_idle(const struct ns_fit *fit, const struct ns_fit *two, const struct ns_fi
     for (size_t g = 0; g < problem->genes; g++) {
         double gain =
             fmax(fit->sums[g].likelihood, two->sums[g].likelihood) - one->sums[g].likelihood;
-        if (calls[g] == NS_CALL_MADE &&
-            (is_shared || gain < SWITCHING * problem->moments[g].count + LEAST_SWITCHING))
+        double count = problem->moments[g].count;
+        double excess = gain - SWITCHING * count - LEAST_SWITCHING;
+        if (calls[g] == NS_CALL_MADE && (is_shared || excess < 0))
             calls[g] = NS_CALL_NO_SWITCH;
+        doubts[g] = MOST_DOUBT * exp(-fmax(excess, 0) * count / (count + FEW_VALUES));
     }
 }
 
@@ -409,7 +418,7 @@ has_two_levels(const struct ns_fit *fit, const struct ns_fit *one)
 
 ns_status
 ns_fit_find_idle(ns_context *ctx, const struct ns_fit *fit, const ns_options *options,
-                 uint8_t *calls)
+                 uint8_t *calls, double *doubts)
 {
     struct ns_model model = {NS_LEVELS_PER_GENE, fit->model.heavy, true};
     bool is_shared = fit->model.levels == NS_LEVELS_SHARED;
@@ -425,7 +434,7 @@ ns_fit_find_idle(ns_context *ctx, const struct ns_fit *fit, const ns_options *op
         if (status == NS_OK)
             status = ns_fit_mixture(ctx, options, &two);
         if (status == NS_OK)
-            mark_idle(fit, &two, &one, calls);
+            mark_idle(fit, &two, &one, calls, doubts);
     }
     ns_fit_clear(&one);
     ns_fit_clear(&two);

@@ -30,14 +30,6 @@ series_end(const ns_data *data, size_t place)
     return place + 1;
 }
 
-static int
-compare_times(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-
-    return (a > b) - (a < b);
-}
-
 /* Makes a group of each time, if the times have replicates. */
 static ns_status
 group_by_time(ns_context *ctx, const ns_data *data, struct ns_design *design)
@@ -47,14 +39,15 @@ group_by_time(ns_context *ctx, const ns_data *data, struct ns_design *design)
 
     if (times == NULL)
         return NS_ERR_NO_MEMORY;
-    qsort(times, data->samples, sizeof *times, compare_times);
+    qsort(times, data->samples, sizeof *times, ns_compare_numbers);
     for (size_t i = 1; i < data->samples; i++)
         if (times[i] != times[count - 1])
             times[count++] = times[i];
     if (count > 1 && count * LEAST_REPLICATES <= data->samples) {
         design->group_count = count;
         for (size_t i = 0; i < data->samples; i++) {
-            const double *at = bsearch(&data->times[i], times, count, sizeof *times, compare_times);
+            const double *at =
+                bsearch(&data->times[i], times, count, sizeof *times, ns_compare_numbers);
             design->groups[i] = at != NULL ? (uint32_t)(at - times) : 0;
         }
     }
@@ -259,7 +252,8 @@ ns_design_clear(struct ns_design *design)
 struct trend {
     double excess, groups;    /* the groups' squared t statistics less 1, and their number */
     double products, squares; /* of residuals: with the next one, and with themselves */
-    double steps;
+    double steps, changes;    /* the latter of the probabilities of being on */
+    double genes, noise;
 };
 
 /* `sums` has room for the sum and the sum of squares of each group. */
@@ -271,19 +265,24 @@ add_residuals(const struct ns_design *design, const struct ns_fit *fit, size_t g
     const ns_data *data = problem->data;
     const double *scores = (const double *)(problem->scores + gene * problem->grid.stride);
     struct ns_level level = ns_fit_level(fit, gene);
-    double gap = level.high - level.low, last = 0;
+    double gap = level.high - level.low, last = 0, last_on = 0;
 
+    trend->genes++;
+    trend->noise += sqrt(level.variance) / gap;
     memset(sums, 0, design->group_count * sizeof *sums);
     for (size_t i = 0; i < data->samples; i++) {
         size_t cell = problem->grid.cells[data->order[i]];
         double above = scores[cell] - level.low;
         double odds = ns_fit_prior(fit, gene, cell) + gap * (above - gap / 2) / level.variance;
-        double residual = isnan(above) ? 0 : above - gap / (1 + exp(-odds));
+        double on = isnan(above) ? last_on : 1 / (1 + exp(-odds));
+        double residual = isnan(above) ? 0 : above - gap * on;
         sums[design->groups[i]][0] += residual;
         sums[design->groups[i]][1] += residual * residual;
         trend->products += residual * last / level.variance;
         trend->squares += residual * residual / level.variance;
         trend->steps += last != 0;
+        trend->changes += last != 0 ? fabs(on - last_on) : 0;
+        last_on = on;
         last = data->continues[i] && design->relation == NS_RELATION_CONSECUTIVE ? residual : 0;
     }
     for (size_t group = 0; group < design->group_count && design->group_count > 1; group++) {
@@ -295,8 +294,8 @@ add_residuals(const struct ns_design *design, const struct ns_fit *fit, size_t g
 }
 
 ns_status
-ns_design_find_trend(ns_context *ctx, const struct ns_design *design, const struct ns_fit *fit,
-                     bool *has_trend)
+ns_design_find_course(ns_context *ctx, const struct ns_design *design, const struct ns_fit *fit,
+                      struct ns_course *course)
 {
     const struct ns_problem *problem = fit->problem;
     double(*sums)[2] = base_alloc(ctx, design->group_count, sizeof *sums);
@@ -310,7 +309,9 @@ ns_design_find_trend(ns_context *ctx, const struct ns_design *design, const stru
         status = base_poll_loop(ctx, g);
     }
     base_free(sums);
-    *has_trend =
+    course->switching = trend.changes / (trend.steps + 1);
+    course->noise = trend.noise / fmax(trend.genes, 1);
+    course->has_trend =
         trend.excess > fmax(LEAST_EXCESS * trend.groups, SIGNIFICANT * sqrt(2 * trend.groups)) ||
         trend.products >
             trend.squares * fmax(LEAST_PERSISTENCE, SIGNIFICANT / sqrt(trend.steps + 1));

@@ -19,8 +19,14 @@ ns_status ns_design_init(ns_context *ctx, const struct ns_problem *problem,
                          struct ns_design *design);
 void ns_design_clear(struct ns_design *design);
 
-/* Whether what a fit leaves unexplained is shared within groups, or lasts from step to step. */
-ns_status ns_design_find_trend(ns_context *ctx, const struct ns_design *design,
-                               const struct ns_fit *fit, bool *has_trend);
+/* How a fit's states run through the samples. */
+struct ns_course {
+    bool has_trend;   /* what it leaves unexplained is shared within groups, or lasts */
+    double switching; /* the mean change in the probability of a state, from step to step */
+    double noise;     /* the genes' mean, over the gap between their levels */
+};
+
+ns_status ns_design_find_course(ns_context *ctx, const struct ns_design *design,
+                                const struct ns_fit *fit, struct ns_course *course);
 
 #endif

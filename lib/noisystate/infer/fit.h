@@ -95,8 +95,11 @@ double ns_fit_merit(const struct ns_fit *fit);
 /* Whether any gene is neither nearly always on nor nearly always off. */
 bool ns_fit_has_switches(const struct ns_fit *fit);
 
-/* Marks the genes whose fit shows no switch as NS_CALL_NO_SWITCH. */
+/*
+ * Marks the genes whose fit shows no switch as NS_CALL_NO_SWITCH. For the others, `doubts` gets the
+ * probability that they have none either, where that is not 0.
+ */
 ns_status ns_fit_find_idle(ns_context *ctx, const struct ns_fit *fit, const ns_options *options,
-                           uint8_t *calls);
+                           uint8_t *calls, double *doubts);
 
 #endif

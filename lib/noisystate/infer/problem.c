@@ -253,6 +253,7 @@ void
 ns_problem_clear(struct ns_problem *problem)
 {
     ns_wiring_clear(&problem->wiring);
+    base_free(problem->normalised.values);
     base_free(problem->regulators);
     base_free(problem->grid.live);
     base_free(problem->grid.cells);

@@ -34,6 +34,7 @@ struct ns_moments {
 
 struct ns_problem {
     const ns_data *data;
+    ns_data normalised; /* if `data` points here: the data, but for values of its own */
     size_t genes, transitions;
     struct ns_wiring wiring;
     struct ns_regulators *regulators; /* by the data's gene numbers */

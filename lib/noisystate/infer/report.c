@@ -6,8 +6,15 @@
 
 #include <math.h>
 
-/* A gene's own levels are only estimates: from so many values, its log-odds count for half. */
+/*
+ * A gene's own levels are only estimates, so its log-odds are shrunk as if by so many values more.
+ * Among very few values, the genes that pass for switches are those whose noise happens to be low.
+ */
 #define LEVEL_DOUBT 10.0
+#define NOISE_DOUBT 150.0 /* over their number */
+
+/* The least doubt that a gene switches, times its values squared: 16 cannot make a call of 0.99. */
+#define LEAST_DOUBT 5.5
 
 struct job {
     const struct ns_problem *problem;
@@ -16,6 +23,7 @@ struct job {
     ns_reweigh_fn *reweigh;
     ns_sigmoids_fn *sigmoids;
     ns_lanes *cells; /* log-odds, which become probabilities */
+    double *doubts;  /* from ns_fit_find_idle() */
 };
 
 /* A gene's own levels are reported without the prior that steadies them during the fit. */
@@ -78,6 +86,20 @@ has_doubtful_levels(const struct job *job)
            job->fit->model.levels == NS_LEVELS_PER_GENE;
 }
 
+/* The probability that a called gene has no switch after all, so that its states are unknown. */
+static double
+find_doubt(const struct job *job, size_t gene)
+{
+    double count = job->problem->moments[gene].count;
+    ns_levels levels = job->fit->model.levels;
+
+    if (job->result->method != NS_METHOD_RULES || job->fit->is_textbook ||
+        job->result->calls[gene] != NS_CALL_MADE ||
+        (levels != NS_LEVELS_SHARED && levels != NS_LEVELS_PER_GENE))
+        return 0;
+    return fmax(job->doubts[gene], LEAST_DOUBT / (count * count));
+}
+
 static void
 finish_gene(const void *argument, size_t gene)
 {
@@ -98,9 +120,12 @@ finish_gene(const void *argument, size_t gene)
                 cells[i] = ns_splat(job->fit->biases[gene]);
         job->reweigh(cells, job->problem->scores + gene * stride, stride, NULL, &level);
         for (size_t i = 0; i < stride && has_doubtful_levels(job); i++)
-            cells[i] *= count / (count + LEVEL_DOUBT);
+            cells[i] *= count / (count + LEVEL_DOUBT + NOISE_DOUBT / count);
     }
     job->sigmoids(cells, cells, stride);
+    double doubt = find_doubt(job, gene);
+    for (size_t i = 0; i < stride && doubt > 0; i++)
+        cells[i] += doubt * (0.5 - cells[i]);
 }
 
 /* Takes the log-odds to start from, which are the descent's or the rules' priors if there are any.
@@ -121,7 +146,7 @@ find_odds(ns_context *ctx, struct ns_fit *fit, const ns_options *options, struct
         return status;
     }
     if (options->method == NS_METHOD_RULES && !options->sequential)
-        BASE_TRY(ns_fit_find_idle(ctx, fit, options, result->calls));
+        BASE_TRY(ns_fit_find_idle(ctx, fit, options, result->calls, job->doubts));
     result->steps = fit->steps;
     result->converged = fit->converged;
     result->uses_structure = fit->priors != NULL;
@@ -134,18 +159,23 @@ ns_status
 ns_report_fit(ns_context *ctx, struct ns_fit *fit, const ns_options *options, ns_result *result)
 {
     const struct ns_problem *problem = fit->problem;
-    struct job job = {
-        problem, fit, result, BASE_SIMD_PICK(ctx, ns_reweigh), BASE_SIMD_PICK(ctx, ns_sigmoids),
-        NULL};
+    struct job job = {problem,
+                      fit,
+                      result,
+                      BASE_SIMD_PICK(ctx, ns_reweigh),
+                      BASE_SIMD_PICK(ctx, ns_sigmoids),
+                      NULL,
+                      BASE_NEW(ctx, double, problem->genes)};
 
     result->levels = fit->model.levels;
     result->log_scale = problem->log_scale;
     result->heavy_tails = fit->model.heavy;
-    ns_status status = find_odds(ctx, fit, options, &job);
+    ns_status status = job.doubts != NULL ? find_odds(ctx, fit, options, &job) : NS_ERR_NO_MEMORY;
     if (status == NS_OK)
         status = ns_each_gene(ctx, problem, 2, finish_gene, &job);
     if (status == NS_OK)
         status = ns_problem_gather(ctx, problem, job.cells, result->probabilities);
     base_free(job.cells);
+    base_free(job.doubts);
     return status;
 }

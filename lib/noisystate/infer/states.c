@@ -6,6 +6,7 @@
 #include "infer/states.h"
 
 #include "graded/graded.h"
+#include "infer/factor.h"
 #include "infer/sweep.h"
 
 #include "base/memory.h"
@@ -19,10 +20,16 @@
 /* Leads in log-likelihood for each value. */
 #define SLIGHT_LEAD 0.008
 #define CLEAR_LEAD 0.02
-#define SAFE_LEAD 0.08 /* beyond it, rules have nothing to gain from the other sources */
+#define SAFE_LEAD 0.08       /* beyond it, rules have nothing to gain from the other sources */
+#define SAFE_SERIES_LEAD 0.2 /* the same where the sources include a forecast */
 
 #define OWN_LEVELS_COST 4.0 /* in log-likelihood for each gene */
 #define SHARPNESS 1.5
+#define LEAST_OWN_LEVELS 0.5 /* their least probability, times the number of samples */
+
+/* See struct ns_course. */
+#define FREQUENT_SWITCHING 0.2
+#define BLURRING_NOISE 0.25
 
 #define LEAST_SEPARATION 1.4 /* in standard deviations: closer levels only split the noise */
 #define SKEWED 0.5
@@ -64,18 +71,19 @@ may_be_graded(const struct choice *choice)
                (is_continuous(choice) ? NS_FEW_SAMPLES : LEAST_COUNTED_SAMPLES);
 }
 
-static bool
-is_short(const struct choice *choice)
-{
-    return choice->design.relation == NS_RELATION_CONSECUTIVE &&
-           choice->problem->data->samples <= MOST_SHORT_SAMPLES;
-}
-
 /* Whether the user has said that the samples follow one another. */
 static bool
 has_times(const struct ns_problem *problem)
 {
     return problem->data->times != NULL && !problem->data->is_pseudotime;
+}
+
+static bool
+is_short(const struct choice *choice)
+{
+    return (choice->design.relation == NS_RELATION_CONSECUTIVE ||
+            (choice->design.relation == NS_RELATION_UNRELATED && has_times(choice->problem))) &&
+           choice->problem->data->samples <= MOST_SHORT_SAMPLES;
 }
 
 static bool
@@ -125,6 +133,9 @@ review_sharing(ns_context *ctx, struct choice *choice)
     }
     /* The genes' gains are not independent evidence, so the odds go by their mean. */
     choice->runner_up_weight = 1 / (1 + exp(SHARPNESS * fabs(gain) / genes));
+    if (gain <= 0)
+        choice->runner_up_weight =
+            fmax(choice->runner_up_weight, LEAST_OWN_LEVELS / (double)problem->data->samples);
     return NS_OK;
 }
 
@@ -238,6 +249,7 @@ static ns_status
 find_doubt(ns_context *ctx, struct choice *choice, bool *has_doubt)
 {
     const struct ns_fit *fit = choice->fit;
+    struct ns_course course;
 
     BASE_TRY(
         ns_graded_try(ctx, &choice->graded,
@@ -245,27 +257,38 @@ find_doubt(ns_context *ctx, struct choice *choice, bool *has_doubt)
     BASE_TRY(review_relation(ctx, choice));
     if (fit->priors == NULL)
         return NS_OK;
-    double needed = is_favoured(fit) ? -CLEAR_LEAD : SAFE_LEAD;
+    bool is_series = choice->design.relation == NS_RELATION_CONSECUTIVE;
+    double needed = is_favoured(fit) ? -CLEAR_LEAD : is_series ? SAFE_SERIES_LEAD : SAFE_LEAD;
     *has_doubt = lead_of_fit(choice) < needed || choice->design.intervals != NULL ||
                  has_detached_gene(choice);
-    return *has_doubt ? NS_OK : ns_design_find_trend(ctx, &choice->design, fit, has_doubt);
+    if (*has_doubt)
+        return NS_OK;
+    BASE_TRY(ns_design_find_course(ctx, &choice->design, fit, &course));
+    *has_doubt = course.has_trend;
+    return NS_OK;
 }
 
-/* Whether rules suit centred values so plainly that no graded model need be fitted to tell. */
+/*
+ * Whether rules suit the values so plainly that no graded model need be fitted to tell: they are
+ * centred, or switch so often and through such noise that no grades could show.
+ */
 static ns_status
 is_plain(ns_context *ctx, struct choice *choice, bool *out)
 {
-    bool has_trend = true;
+    const struct ns_fit *fit = choice->fit;
+    ns_relation relation = choice->design.relation;
+    struct ns_course course;
 
     *out = false;
-    if (!is_rival(choice) || !is_favoured(choice->fit) || choice->design.intervals != NULL ||
-        choice->design.relation == NS_RELATION_STEADY)
+    if (!is_rival(choice) || fit->priors == NULL || choice->design.intervals != NULL ||
+        (relation != NS_RELATION_CONSECUTIVE &&
+         (relation == NS_RELATION_STEADY || !is_favoured(fit))))
         return NS_OK;
-    if (choice->design.relation == NS_RELATION_UNRELATED && ns_fit_has_switches(choice->fit) &&
-        !(has_times(choice->problem) && choice->problem->data->samples <= MOST_SHORT_SAMPLES))
+    if (relation == NS_RELATION_UNRELATED && ns_fit_has_switches(fit) && !is_short(choice))
         return NS_OK;
-    BASE_TRY(ns_design_find_trend(ctx, &choice->design, choice->fit, &has_trend));
-    *out = !has_trend;
+    BASE_TRY(ns_design_find_course(ctx, &choice->design, fit, &course));
+    *out = !course.has_trend && (is_favoured(fit) || (course.switching > FREQUENT_SWITCHING &&
+                                                      course.noise > BLURRING_NOISE));
     if (*out)
         choice->design.relation = NS_RELATION_CONSECUTIVE;
     return NS_OK;
@@ -304,13 +327,51 @@ predict_graded(ns_context *ctx, struct choice *choice, ns_result *result, bool *
 }
 
 /* Two Gaussians fit a skewed hump better than one does, but it is no switch. */
-static void
-mark_humps(const struct choice *choice, uint8_t *calls)
+static ns_status
+mark_humps(ns_context *ctx, struct choice *choice, uint8_t *calls)
 {
-    for (size_t g = 0; g < choice->problem->genes; g++)
-        if (calls[g] == NS_CALL_MADE && choice->problem->moments[g].skewness > SKEWED &&
-            ns_is_one_hump(&choice->graded.bins, g, ns_fit_likelihood(choice->fit, g)))
+    struct ns_bins *bins = &choice->graded.bins;
+
+    for (size_t g = 0; g < choice->problem->genes; g++) {
+        if (calls[g] != NS_CALL_MADE || choice->problem->moments[g].skewness <= SKEWED)
+            continue;
+        if (bins->problem == NULL)
+            BASE_TRY(ns_bins_init(ctx, choice->problem, &choice->survey, bins));
+        if (ns_is_one_hump(bins, g, ns_fit_likelihood(choice->fit, g)))
             calls[g] = NS_CALL_NO_SWITCH;
+    }
+    return NS_OK;
+}
+
+static ns_status
+survey_values(ns_context *ctx, struct choice *choice)
+{
+    bool is_changed = false;
+
+    BASE_TRY(ns_survey_values(ctx, choice->problem, &choice->survey));
+    if (choice->options->levels == NS_LEVELS_AUTO)
+        BASE_TRY(ns_remove_factor(ctx, choice->problem, &choice->survey, &is_changed));
+    if (!is_changed)
+        return NS_OK;
+    base_free(choice->survey.depths);
+    return ns_survey_values(ctx, choice->problem, &choice->survey);
+}
+
+static ns_status
+choose_scale(ns_context *ctx, const struct choice *choice)
+{
+    struct ns_problem *problem = choice->problem;
+
+    if (!is_continuous(choice) && !wants_two_levels(choice))
+        return NS_OK;
+    if (choice->survey.log_shift > 0) {
+        problem->log_scale = true;
+        problem->log_shift = choice->survey.log_shift;
+        return ns_problem_standardise(ctx, problem);
+    }
+    return is_continuous(choice) && choice->survey.has_floor
+               ? NS_OK
+               : ns_choose_scale(ctx, problem, choice->options);
 }
 
 static ns_status
@@ -320,11 +381,10 @@ choose(ns_context *ctx, struct choice *choice, ns_result *result)
     struct ns_fit *fit = choice->fit;
     bool is_graded = false, is_settled;
 
-    BASE_TRY(ns_survey_values(ctx, problem, &choice->survey));
+    BASE_TRY(survey_values(ctx, choice));
     BASE_TRY(ns_design_init(ctx, problem, &choice->design));
-    if (choice->options->levels == NS_LEVELS_AUTO &&
-        (is_continuous(choice) ? !choice->survey.has_floor : wants_two_levels(choice)))
-        BASE_TRY(ns_choose_scale(ctx, problem, choice->options));
+    if (choice->options->levels == NS_LEVELS_AUTO)
+        BASE_TRY(choose_scale(ctx, choice));
     if (wants_two_levels(choice)) {
         BASE_TRY(ns_fit_best(ctx, problem, choice->options, fit));
         if (is_continuous(choice))
@@ -340,7 +400,7 @@ choose(ns_context *ctx, struct choice *choice, ns_result *result)
     result->relation = choice->design.relation;
     if (!is_graded) {
         if (may_be_graded(choice) && fit->model.levels == NS_LEVELS_PER_GENE && !problem->log_scale)
-            mark_humps(choice, result->calls);
+            BASE_TRY(mark_humps(ctx, choice, result->calls));
         return ns_report_fit(ctx, fit, choice->options, result);
     }
     ns_graded_report(&choice->graded, result);

@@ -4,6 +4,10 @@
 
 #include "base/context.h"
 
+enum {
+    NS_BARCODE_LENGTH = 10 /* the fewest bases in a row that are no word */
+};
+
 /* The kinds from NS_CELL_WHOLE on are numbers. */
 enum ns_cell_kind {
     NS_CELL_TEXT,

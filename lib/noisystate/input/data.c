@@ -59,6 +59,14 @@ ns_data_note(ns_context *ctx, ns_data *data, const char *format, ...)
     return base_names_add(ctx, &data->order_notes, note, strlen(note), &number);
 }
 
+int
+ns_compare_numbers(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+
+    return (a > b) - (a < b);
+}
+
 void
 ns_append_number(struct base_text *text, double number)
 {
@@ -119,6 +127,8 @@ drop_last_label(ns_data *data)
 ns_status
 ns_data_finish(ns_context *ctx, ns_status status, ns_data *data, bool order_is_given, ns_data **out)
 {
+    if (status == NS_OK)
+        status = ns_data_review_negatives(ctx, data);
     if (status == NS_OK)
         status = ns_data_sort(ctx, data, order_is_given);
     if (status == NS_OK)

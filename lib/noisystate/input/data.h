@@ -59,6 +59,12 @@ struct ns_data {
 /* The largest magnitude of a value: its fourth power must be finite. */
 #define NS_MAX_VALUE 1e60
 
+/* Beyond it, values are not logarithms or scores already. */
+#define NS_LARGEST_LOG 30.0
+
+/* For qsort(), on doubles. */
+int ns_compare_numbers(const void *left, const void *right);
+
 /* The role that a field's name gives it; NS_ROLE_GENE for any name that we do not know. */
 enum ns_role ns_role_of(const ns_structure *structure, const char *name);
 
@@ -80,6 +86,9 @@ ns_status ns_data_allocate(ns_context *ctx, ns_data *data);
 /* Fills in the genes, labels and values. */
 ns_status ns_data_read(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
                        ns_data *data);
+
+/* Replaces negative values that can be no expression, with a warning. */
+ns_status ns_data_review_negatives(ns_context *ctx, ns_data *data);
 
 /* Fills in the order of the samples, from the labels. `order_is_given`: in time, by the caller. */
 ns_status ns_data_sort(ns_context *ctx, ns_data *data, bool order_is_given);

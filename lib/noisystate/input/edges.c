@@ -20,6 +20,7 @@ struct edge_layout {
     bool has_flags;           /* those two hold 1 for yes */
     bool names_signs;         /* so that 1 is an activation, and 0 an edge of unknown sign */
     bool has_negatives;       /* so that a positive weight or a plain arrow is an activation */
+    bool has_codes;           /* 1 is an activation and 2 an inhibition, as in RACIPE's files */
 };
 
 static size_t
@@ -130,16 +131,19 @@ ns_sign_of_word(const char *text)
     if (ns_cell_is_token(text, " + ") ||
         ns_cell_is_word(text,
                         " activates activate activation activator activating positive pos up"
+                        " activatory stimulatory enhances increases upregulation"
                         " promotes induces stimulates stimulation upregulates"
                         " upregulatesactivity upregulatesquantity upregulatesquantitybyexpression"
                         " upregulatesquantitybystabilization "))
         return 1;
     return -(ns_cell_is_token(text, " - -| --| \xE2\x88\x92 ") ||
-             ns_cell_is_word(text, " inhibits inhibit inhibition inhibitor inhibiting represses"
-                                   " repress repression repressor negative neg down"
-                                   " downregulates downregulatesactivity downregulatesquantity"
-                                   " downregulatesquantitybyrepression"
-                                   " downregulatesquantitybydestabilization "));
+             ns_cell_is_word(
+                 text, " inhibits inhibit inhibition inhibitor inhibiting represses"
+                       " repress repression repressor negative neg down"
+                       " inhibitory repressive repressing suppresses suppression decreases"
+                       " downregulation downregulates downregulatesactivity downregulatesquantity"
+                       " downregulatesquantitybyrepression"
+                       " downregulatesquantitybydestabilization "));
 }
 
 static bool
@@ -275,11 +279,29 @@ read_sign(const ns_context *ctx, const struct base_sheet *sheet, size_t row,
 
     if (layout->has_flags)
         return is_flagged(sheet, row, layout->sign) - is_flagged(sheet, row, layout->inhibition);
+    if (layout->has_codes)
+        return weight == 1 ? 1 : -1;
     if (weight > 0)
         return layout->names_signs || layout->has_negatives;
     if (is_arrow(text))
         return layout->has_negatives;
     return weight < 0 ? -1 : ns_sign_of_word(text);
+}
+
+static bool
+has_codes(const ns_context *ctx, const struct base_sheet *sheet, const struct edge_layout *layout)
+{
+    bool has_two = false;
+
+    for (size_t r = layout->first_row; r < sheet->row_count && layout->names_signs; r++) {
+        if (base_sheet_filled(sheet, r) < 2 || ns_sheet_is_comment(sheet, r))
+            continue;
+        double weight = read_weight(ctx, sheet, r, layout);
+        if (weight != 1 && weight != 2)
+            return false;
+        has_two |= weight == 2;
+    }
+    return has_two;
 }
 
 /* A gold standard lists every pair of genes, with 0 for those that have no edge. */
@@ -312,6 +334,10 @@ read_rows(ns_context *ctx, const struct base_sheet *sheet, struct edge_layout *l
 {
     size_t denied = 0;
 
+    layout->has_codes = has_codes(ctx, sheet, layout);
+    if (layout->has_codes)
+        BASE_TRY(base_warn(ctx, "the structure's signs are 1 and 2, and 2 was taken for an "
+                                "inhibition, as RACIPE has it; write + and - if that is wrong"));
     for (size_t r = layout->first_row; r < sheet->row_count && !layout->has_negatives; r++)
         layout->has_negatives =
             !ns_sheet_is_comment(sheet, r) && read_sign(ctx, sheet, r, layout) < 0;

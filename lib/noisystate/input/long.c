@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <math.h>
 #include <string.h>
 
 #define NONE SIZE_MAX
@@ -77,6 +78,23 @@ number_genes(ns_context *ctx, struct widening *widening)
     return NS_OK;
 }
 
+/* Such as the index that pandas or R saves with a table. */
+static bool
+numbers_rows(const ns_context *ctx, const struct widening *widening, size_t column)
+{
+    double last = -INFINITY, number;
+
+    for (size_t r = 0; r < widening->sheet->row_count; r++) {
+        if (is_skipped(widening, r))
+            continue;
+        ns_sheet_read(ctx, widening->sheet, r, column, &number);
+        if (!(number > last))
+            return false;
+        last = number;
+    }
+    return true;
+}
+
 /* Text of unknown meaning describes the samples, unless it stays the same for each gene. */
 static bool
 describes_samples(const ns_context *ctx, const struct widening *widening, size_t column)
@@ -87,8 +105,10 @@ describes_samples(const ns_context *ctx, const struct widening *widening, size_t
     if (column == widening->gene || column == widening->value || name[0] == '\0' ||
         ns_heads_genes(name))
         return false;
-    if (ns_role_of(ns_structure_or_none(NULL), name) != NS_ROLE_GENE)
-        return true;
+    enum ns_role role = ns_role_of(ns_structure_or_none(NULL), name);
+    if (role != NS_ROLE_GENE)
+        return role != NS_ROLE_NAME || widening->genes.count == 1 ||
+               !numbers_rows(ctx, widening, column);
     for (size_t r = 0; r < sheet->row_count; r++)
         if (!is_skipped(widening, r) && ns_sheet_kind(ctx, sheet, r, column) == NS_CELL_TEXT &&
             strcmp(base_sheet_text(sheet, r, column),

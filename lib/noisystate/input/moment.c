@@ -3,7 +3,10 @@
 #include <string.h>
 
 enum {
-    PART_SIZE = 64
+    PART_SIZE = 64,
+    CLOCK_DIGITS = 2,
+    MINUTE = 60,
+    HOUR = 3600
 };
 
 /* What shows that a number is a time, from the weakest sign to the strongest. */
@@ -56,8 +59,8 @@ unit_after(const char *text, size_t at, size_t length, size_t *end)
         char words[40];
         double seconds;
     } units[] = {{" s sec secs second seconds ", 1},
-                 {" m min mins minute minutes ", 60},
-                 {" h hr hrs hour hours hpi hpf ", 3600},
+                 {" m min mins minute minutes ", MINUTE},
+                 {" h hr hrs hour hours hpi hpf ", HOUR},
                  {" d day days dpi dpf ", 86400},
                  {" w wk week weeks ", 604800}};
     size_t start = at + (at < length && (text[at] == ' ' || text[at] == '_'));
@@ -75,42 +78,121 @@ unit_after(const char *text, size_t at, size_t length, size_t *end)
     return 0;
 }
 
+static double
+read_digits(const ns_context *ctx, const char *text, size_t start, size_t end)
+{
+    struct part part = part_of(text, start, end);
+    char *point = strchr(part.text, 'p');
+    double number;
+
+    if (point != NULL)
+        *point = '.';
+    return ns_cell_read(ctx, part.text, &number) >= NS_CELL_WHOLE ? number : 0;
+}
+
+/* Notes the digits from `start` to `end` as the part after a whole time. */
+static void
+note_part(const ns_context *ctx, const char *text, size_t start, size_t end,
+          struct ns_moment *moment)
+{
+    moment->whole_time = moment->time;
+    moment->whole_end = moment->end;
+    moment->part = end - start <= CLOCK_DIGITS ? (unsigned)read_digits(ctx, text, start, end) : 0;
+}
+
+/* Whether the digits from `start` to `end` are the minutes or seconds of a clock. */
+static bool
+is_clock(const char *text, size_t start, size_t end, size_t length)
+{
+    /* Letters after them are those of a dose, as in 24h10uM, unless they start "rep". */
+    return end - start == CLOCK_DIGITS && text[start] < '6' &&
+           (end == length || !ns_is_letter(text[end]) || ns_lower(text[end]) == 'r');
+}
+
+/* Adds what follows a time in smaller units, as in 1d12h, 1 h 30 min, 1h30 or 1:30:00. */
+static void
+add_smaller_units(const ns_context *ctx, const char *text, size_t length, double unit,
+                  struct ns_moment *moment)
+{
+    while (moment->end < length) {
+        char mark = text[moment->end];
+        size_t start = moment->end + (mark == ' ' || mark == ':'), unit_end;
+        size_t end = skip_digits(text, start, length);
+        double smaller = end > start ? unit_after(text, end, length, &unit_end) : unit;
+        if (smaller == 0 && mark != ' ' && (unit == HOUR || unit == MINUTE)) {
+            if (mark != ':')
+                note_part(ctx, text, start, end, moment);
+            smaller = is_clock(text, start, end, length) ? unit / 60 : 0;
+            unit_end = end;
+        }
+        if (smaller == 0 || smaller >= unit)
+            return;
+        moment->time += smaller * read_digits(ctx, text, start, end);
+        moment->end = unit_end;
+        unit = smaller;
+    }
+}
+
+/* What the word before the number at `at` shows. */
+static enum mark
+mark_of_word(const char *text, size_t at, struct part word, size_t word_start)
+{
+    /* The h of 2h_1 belongs to the number before it. */
+    if (word_start > 0 && ns_is_digit(text[word_start - 1]) && !ns_is_letter(text[at - 1]))
+        return MARK_NONE;
+    if (ns_cell_is_token(word.text, " t tp time timepoint step day hour min week zt "))
+        return MARK_WORD;
+    return ns_cell_is_token(word.text, " d h ct ") ? MARK_LETTER : MARK_NONE;
+}
+
+/* Where a number ends, given where its whole digits do. File names write 0.5h as 0p5h. */
+static size_t
+skip_decimals(const char *text, size_t point, size_t length, enum mark mark)
+{
+    size_t end = skip_digits(text, point + 1, length), unit_end;
+
+    if (end == point + 1)
+        return point;
+    if (text[point] == 'p')
+        return mark == MARK_WORD || unit_after(text, end, length, &unit_end) > 0 ? end : point;
+    return text[point] == '.' || text[point] == ',' ? end : point;
+}
+
 /* Reads the number whose first digit is at `at`. */
 static enum mark
 read_number(const ns_context *ctx, const char *text, size_t at, size_t length,
             struct ns_moment *moment)
 {
-    size_t end = skip_digits(text, at, length), word_start, unit_end;
+    size_t point = skip_digits(text, at, length), word_start, unit_end;
     struct part word = word_before(text, at, &word_start);
-    bool is_replicate = ns_cell_is_token(word.text, " r rep replicate ");
+    bool is_replicate =
+        ns_cell_is_token(word.text, " r rep replicate ") && ns_is_letter(text[at - 1]);
 
-    if (end + 1 < length && strchr(".,", text[end]) != NULL && ns_is_digit(text[end + 1]) &&
-        !(is_replicate && ns_is_letter(text[at - 1])))
-        end = skip_digits(text, end + 1, length);
     if (at > 0 && text[at - 1] == '-' && (at == 1 || strchr(" _", text[at - 2]) != NULL))
         at--;
-    *moment = (struct ns_moment){.start = at, .end = end};
-    if (ns_cell_read(ctx, part_of(text, at, end).text, &moment->time) < NS_CELL_WHOLE)
-        moment->time = 0;
-
-    enum mark mark = MARK_NONE;
-    if (ns_cell_is_token(word.text, " t tp time timepoint step day hour min week zt ct "))
-        mark = MARK_WORD;
-    else if (ns_cell_is_token(word.text, " d h "))
-        mark = MARK_LETTER;
-    /* The h of 2h_1 belongs to the number before it. */
-    if (mark != MARK_NONE && word_start > 0 && ns_is_digit(text[word_start - 1]) &&
-        !ns_is_letter(text[at - 1]))
-        mark = MARK_NONE;
-    if (mark != MARK_NONE)
-        moment->start = word_start;
+    enum mark mark = mark_of_word(text, at, word, word_start);
+    size_t end = is_replicate ? point : skip_decimals(text, point, length, mark);
     double unit = unit_after(text, end, length, &unit_end);
-    if (unit == 0)
+    *moment = (struct ns_moment){.time = read_digits(ctx, text, at, point),
+                                 .start = mark != MARK_NONE ? word_start : at,
+                                 .end = point};
+    if (unit == 0 && end > point && text[point + 1] != '0')
+        note_part(ctx, text, point + 1, end, moment);
+    moment->time = read_digits(ctx, text, at, end);
+    moment->end = unit > 0 ? unit_end : end;
+
+    bool has_colon = unit == 0 && end < length && text[end] == ':' &&
+                     is_clock(text, end + 1, skip_digits(text, end + 1, length), length);
+    if (unit == 0 && !has_colon) {
+        moment->initial = (char)(mark == MARK_LETTER ? ns_lower(word.text[0]) : '\0');
         return mark;
+    }
+    unit = has_colon ? HOUR : unit;
     moment->time *= unit;
-    moment->end = unit_end;
     moment->has_unit = true;
-    return MARK_UNIT;
+    moment->is_clock = has_colon;
+    add_smaller_units(ctx, text, length, unit, moment);
+    return has_colon ? MARK_WORD : MARK_UNIT;
 }
 
 bool
@@ -120,7 +202,11 @@ ns_moment_find(const ns_context *ctx, const char *text, size_t length, struct ns
     size_t strong = 0, found = 0;
 
     *moment = (struct ns_moment){.end = length};
-    if (ns_cell_read(ctx, part_of(text, 0, length).text, &moment->time) >= NS_CELL_WHOLE)
+    /* Plain decimals are read below, for their parts. */
+    bool is_plain = length > 0 && strspn(text, "0123456789.") >= length && text[0] != '.' &&
+                    text[length - 1] != '.';
+    if (!is_plain &&
+        ns_cell_read(ctx, part_of(text, 0, length).text, &moment->time) >= NS_CELL_WHOLE)
         return true;
     for (size_t at = 0; at < length;) {
         struct ns_moment next = {.end = at + 1};

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define ALL_ALONE 0.9 /* series for each sample; a few barcodes may repeat by chance */
+
 enum {
     REPLICATED = 4 /* a series holds replicates if over one in this many samples repeats a time */
 };
@@ -110,6 +112,28 @@ try_other_labels(ns_context *ctx, struct ns_timing *timing, size_t *ties)
         data->labels[i].role = role;
     }
     return sort_samples(ctx, timing, ties);
+}
+
+/* Names such as GSM1000_0h_rep1 make a series of each sample, until the identifier is left out. */
+static ns_status
+drop_identifiers(ns_context *ctx, struct ns_timing *timing, size_t *ties)
+{
+    ns_data *data = timing->data;
+    const char *first = ns_data_label(data, timing->name_label, 0);
+
+    BASE_TRY(ns_naming_find_identifiers(ctx, timing));
+    BASE_TRY(sort_samples(ctx, timing, ties));
+    if (2 * data->series_count <= data->samples)
+        return ns_data_note(ctx, data,
+                            "of names such as \"%s\", the part that no other sample has was taken "
+                            "for an identifier, and the rest for the time and the series",
+                            first);
+    base_format(
+        ctx, timing->problem, sizeof timing->problem,
+        "names such as \"%.60s\" and \"%.60s\" differ in more than their times, so they give "
+        "no series; give each sample a time and a series",
+        first, ns_data_label(data, timing->name_label, 1));
+    return NS_OK;
 }
 
 /*
@@ -221,6 +245,11 @@ find_order(ns_context *ctx, struct ns_timing *timing, bool order_is_given)
 
     BASE_TRY(ns_timing_choose(ctx, timing));
     BASE_TRY(sort_samples(ctx, timing, &ties));
+    if (timing->uses_names && timing->problem[0] == '\0')
+        BASE_TRY(ns_naming_check(ctx, timing));
+    if (timing->uses_names && timing->problem[0] == '\0' && data->samples > 1 &&
+        (double)data->series_count > ALL_ALONE * (double)data->samples)
+        BASE_TRY(drop_identifiers(ctx, timing, &ties));
     if (ties > 0 && timing->problem[0] == '\0' && !data->is_pseudotime)
         BASE_TRY(try_other_labels(ctx, timing, &ties));
     for (size_t i = 0; i < data->label_count; i++)
@@ -259,5 +288,7 @@ ns_data_sort(ns_context *ctx, ns_data *data, bool order_is_given)
     base_free(timing.keys);
     base_free(timing.own_lengths);
     base_free(timing.series.data);
+    base_free(timing.is_repeated);
+    base_names_clear(&timing.words);
     return status;
 }

@@ -6,8 +6,7 @@
 #include <string.h>
 
 enum {
-    SAMPLED_NAMES = 200,
-    BARCODE_LENGTH = 10 /* the fewest bases in a row that are no word */
+    SAMPLED_NAMES = 200
 };
 
 /* The last row that is no comment. */
@@ -49,7 +48,7 @@ static bool
 has_barcode(const char *name)
 {
     for (size_t bases; *name != '\0'; name += BASE_MAX(bases, 1))
-        if ((bases = strspn(name, "ACGT")) >= BARCODE_LENGTH)
+        if ((bases = strspn(name, "ACGT")) >= NS_BARCODE_LENGTH)
             return true;
     return false;
 }

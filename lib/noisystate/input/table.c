@@ -259,14 +259,15 @@ warn_of_stranger(ns_context *ctx, const ns_structure *structure, const ns_data *
                      first);
 }
 
-/* A spreadsheet's sums and means come after the last sample. */
+/* A spreadsheet's sums, means and spreads come after the last sample. */
 static ns_status
 drop_totals(ns_context *ctx, struct ns_layout *layout)
 {
     while (layout->sample_count > 0 && layout->field_count > 0) {
         size_t last = layout->samples[layout->sample_count - 1];
         const char *name = text_at(layout, place_of(layout, layout->fields[0], last));
-        if (!names_a_total(name))
+        if (!names_a_total(name) &&
+            !ns_cell_is_token(name, " avg median min max sd std stdev stddev sem variance "))
             break;
         BASE_TRY(base_warn(ctx, "\"%s\" is no sample, and was not used", name));
         layout->sample_count--;

@@ -28,14 +28,6 @@ choose_places(const ns_data *data, struct ns_history *history)
     }
 }
 
-static int
-compare_doubles(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-
-    return (a > b) - (a < b);
-}
-
 static double
 interval_before(const ns_data *data, const struct ns_history *history, size_t moment)
 {
@@ -58,7 +50,7 @@ find_intervals(ns_context *ctx, const ns_data *data, struct ns_history *history)
         sorted[count] = interval_before(data, history, i);
         count += sorted[count] > 0;
     }
-    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    qsort(sorted, count, sizeof *sorted, ns_compare_numbers);
     double median = count > 0 ? sorted[count / 2] : 1;
     for (size_t i = 0; i < history->moments; i++) {
         double interval = interval_before(data, history, i);
@@ -148,17 +140,23 @@ ns_history_clear(struct ns_history *history)
     base_free(history->is_forced);
 }
 
-/* The exact response of first-order decay to a state that changes linearly between two samples. */
+struct ns_response
+ns_response_after(double lifetimes)
+{
+    double kept = lifetimes > 0 ? exp(-lifetimes) : 0;
+    double now = lifetimes > 0 ? 1 + expm1(-lifetimes) / lifetimes : 0;
+
+    return (struct ns_response){(float)kept, (float)(1 - kept - now), (float)now};
+}
+
 void
 ns_history_set_delay(struct ns_history *history, double delay)
 {
-    for (size_t i = 0; i < history->moments; i++) {
-        double lifetimes = delay > 0 ? history->intervals[i] / delay : 0;
-        double kept = lifetimes > 0 ? exp(-lifetimes) : 0;
-        double now = lifetimes > 0 ? 1 + expm1(-lifetimes) / lifetimes : 0;
+    for (size_t i = 0; i < history->moments; i++)
         history->responses[i] =
-            (struct ns_response){(float)kept, (float)(1 - kept - now), (float)now};
-    }
+            i > 0 && history->intervals[i] == history->intervals[i - 1]
+                ? history->responses[i - 1]
+                : ns_response_after(delay > 0 ? history->intervals[i] / delay : 0);
 }
 
 void

@@ -14,6 +14,9 @@ struct ns_response {
     float activity, before, now;
 };
 
+/* That of first-order decay to a state that changes linearly. For 0 it is the last state. */
+struct ns_response ns_response_after(double lifetimes);
+
 /* Arrays are by moment: the samples in the data's order, or stretches of them if they are many. */
 struct ns_history {
     size_t moments;
