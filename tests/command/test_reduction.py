@@ -36,7 +36,7 @@ def entropy_given_inputs(attractors, inputs):
 
 
 def options_for(summary):
-    return ["--effort=400"] if float(summary["cpu_seconds"]) > 1 else []
+    return ["--effort=100"] if float(summary["cpu_seconds"]) > 1 else []
 
 
 @needs_shared
@@ -110,13 +110,15 @@ def test_component_counts_are_left_to_the_explicit_engine(tmp_path):
         assert ours["strong_basin"] == theirs["strong_basin"]
 
 
-def test_a_phenotype_needs_only_its_ancestors(tmp_path):
+def test_phenotypes_and_groups_need_only_their_ancestors(tmp_path):
     ring = {f"r{i}": f"r{(i + 1) % 40}" for i in range(40)}
     path = write_model(tmp_path, ring | {"on": "on", "a": "on & !b", "b": "!a"})
-    result = asyncbool.json("analyze", path, "--phenotype=a", "--tolerance=0.05")
+    result = asyncbool.json("analyze", path, "--phenotype=a", "--group-by=b", "--tolerance=0.05")
     assert not result["exact"]
     phenotype = result["phenotypes"][0]
     assert (phenotype["lower"], phenotype["upper"]) == pytest.approx((0.25, 0.25), abs=1e-9)
+    bounds = [group[key] for group in result["groups"] for key in ("lower", "upper")]
+    assert bounds == pytest.approx([0.75, 0.75, 0.25, 0.25], abs=1e-9)
 
 
 def maboss_switch(folder, delay, settings):

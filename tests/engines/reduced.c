@@ -83,7 +83,7 @@ static ab_status
 check_sum(ab_context *ctx, void *job, const char *verdicts, struct ab_attractor_sum sum)
 {
     struct sum_check *check = job;
-    char pattern[NAIVE_VARIABLES];
+    char pattern[NAIVE_MOST_VARIABLES];
 
     (void)ctx;
     memset(pattern, '-', sizeof pattern);
@@ -187,6 +187,32 @@ START_TEST(random_networks_match_the_explicit_engine)
     }
     ck_assert_uint_ge(answered, count * 95 / 100);
     ck_assert_uint_ge(reduced, count / 4);
+    ab_context_free(ctx);
+}
+
+/* Wide enough to be pushed, unless a rate depends on the state or a cycle is too slow. */
+START_TEST(wide_parts_match_the_explicit_engine)
+{
+    ab_context *ctx = ab_context_new();
+    unsigned reduced = 0;
+
+    ab_context_set_threads(ctx, 1);
+    for (unsigned seed = 0; seed < 24; seed++) {
+        ab_network *network = naive_network(ctx, seed, 16, seed % 4 * 2);
+        const char *last = ab_network_variable_name(network, 15);
+        ab_weights *weights = random_weights(ctx, network, seed);
+        ab_options *options;
+
+        CHECK_OK(ctx, ab_options_new(ctx, &options));
+        ab_options_set_weights(options, weights);
+        CHECK_OK(ctx, ab_options_set_phenotypes(ctx, options, &last, 1));
+        CHECK_OK(ctx, ab_options_set_grouping(ctx, options, last));
+        compare_engines(ctx, network, options, &reduced);
+        ab_options_free(options);
+        ab_weights_free(weights);
+        ab_network_free(network);
+    }
+    ck_assert_uint_ge(reduced, 8);
     ab_context_free(ctx);
 }
 
@@ -418,6 +444,7 @@ void
 add_tests(TCase *tests)
 {
     tcase_add_test(tests, random_networks_match_the_explicit_engine);
+    tcase_add_test(tests, wide_parts_match_the_explicit_engine);
     tcase_add_test(tests, sums_over_countless_attractors_are_exact);
     tcase_add_test(tests, intervals_hold_where_exact_and_sampled_parts_mix);
     tcase_add_test(tests, intervals_hold_where_a_whole_sample_stops_early);

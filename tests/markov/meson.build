@@ -8,3 +8,8 @@ test_programs += {
   'sources': files('fallbacks.c'),
   'dependencies': [asyncbool_private_dep],
 }
+test_programs += {
+  'name': 'push',
+  'sources': files('push.c') + naive_sources,
+  'dependencies': [asyncbool_private_dep],
+}

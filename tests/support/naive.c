@@ -23,8 +23,8 @@ struct species {
 struct draft {
     uint64_t seed;
     unsigned features, variables, count;
-    struct species species[NAIVE_VARIABLES];
-    ab_expression variable[NAIVE_VARIABLES];
+    struct species species[NAIVE_MOST_VARIABLES];
+    ab_expression variable[NAIVE_MOST_VARIABLES];
 };
 
 static unsigned
@@ -174,24 +174,40 @@ find_components(struct naive_model *model)
     }
 }
 
+static ab_network *
+build(ab_context *ctx, struct draft *draft)
+{
+    ab_builder *builder;
+    ab_network *network;
+
+    ck_assert_uint_le(draft->variables, NAIVE_MOST_VARIABLES);
+    CHECK_OK(ctx, ab_builder_new(ctx, &builder));
+    add_species(ctx, builder, draft);
+    for (unsigned i = 0; i < draft->count; i++) {
+        draw_rule(draft, &draft->species[i]);
+        draw_rates(draft, &draft->species[i]);
+        add_dynamics(ctx, builder, draft, &draft->species[i]);
+    }
+    CHECK_OK(ctx, ab_builder_finish(ctx, builder, &network));
+    ab_builder_free(builder);
+    return network;
+}
+
+ab_network *
+naive_network(ab_context *ctx, uint64_t seed, unsigned variables, unsigned features)
+{
+    return build(
+        ctx, &(struct draft){.seed = base_mix(seed), .features = features, .variables = variables});
+}
+
 struct naive_model *
 naive_new(ab_context *ctx, uint64_t seed, unsigned variables, unsigned features)
 {
     struct naive_model *model = calloc(1, sizeof *model);
     struct draft draft = {.seed = base_mix(seed), .features = features, .variables = variables};
-    ab_builder *builder;
 
     ck_assert(model != NULL && variables <= NAIVE_VARIABLES);
-    CHECK_OK(ctx, ab_builder_new(ctx, &builder));
-    add_species(ctx, builder, &draft);
-    for (unsigned i = 0; i < draft.count; i++) {
-        draw_rule(&draft, &draft.species[i]);
-        draw_rates(&draft, &draft.species[i]);
-        add_dynamics(ctx, builder, &draft, &draft.species[i]);
-    }
-    CHECK_OK(ctx, ab_builder_finish(ctx, builder, &model->network));
-    ab_builder_free(builder);
-
+    model->network = build(ctx, &draft);
     model->variables = variables;
     model->states = 1U << variables;
     for (unsigned state = 0; state < model->states; state++)

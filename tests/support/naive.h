@@ -10,6 +10,7 @@
 #include <stdbool.h>
 
 enum {
+    NAIVE_MOST_VARIABLES = 20, /* of a network alone */
     NAIVE_VARIABLES = 10,
     NAIVE_STATES = 1 << NAIVE_VARIABLES
 };
@@ -42,6 +43,8 @@ struct naive_model {
     unsigned component[NAIVE_STATES], level[NAIVE_STATES];
     bool terminal[NAIVE_STATES];
 };
+
+ab_network *naive_network(ab_context *ctx, uint64_t seed, unsigned variables, unsigned features);
 
 struct naive_model *naive_new(ab_context *ctx, uint64_t seed, unsigned variables,
                               unsigned features);

@@ -58,6 +58,15 @@ reduce_or_sample(ab_context *ctx, struct ab_request *request, struct ab_reductio
     return status;
 }
 
+/* An attempt to improve a finished result may fail without harm. */
+static ab_status
+unless_in_vain(const struct ab_request *request, ab_status status)
+{
+    bool keeps = request->options.at_limit == AB_AT_LIMIT_KEEP;
+
+    return ab_too_costly(status) || (keeps && status == AB_ERR_TIME_LIMIT) ? AB_OK : status;
+}
+
 static ab_status
 without_graph(ab_context *ctx, struct ab_request *request, void *job)
 {
@@ -69,11 +78,14 @@ without_graph(ab_context *ctx, struct ab_request *request, void *job)
         return ab_analyze_by_sample(ctx, request);
     BASE_TRY(reduce_or_sample(ctx, request, terms));
     if (request->findings->exact || request->findings->status == AB_ERR_TIME_LIMIT ||
-        request->phenotypes.count == 0 || request->options.goal == AB_GOAL_PHENOTYPES)
+        request->options.goal == AB_GOAL_PHENOTYPES)
         return AB_OK;
-    /* The phenotypes may be exact even so. */
-    ab_status status = ab_phenotypes_from_ancestors(ctx, request, true);
-    return ab_too_costly(status) ? AB_OK : status;
+    /* The phenotypes and the groups may be exact even so. */
+    if (request->phenotypes.count > 0)
+        BASE_TRY(unless_in_vain(request, ab_phenotypes_from_ancestors(ctx, request, true)));
+    if (request->options.grouping != NULL)
+        BASE_TRY(unless_in_vain(request, ab_groups_from_ancestors(ctx, request)));
+    return AB_OK;
 }
 
 /* What may be much cheaper than the plan. A failure that is too costly leaves it to the plan. */

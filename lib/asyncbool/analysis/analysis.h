@@ -86,6 +86,10 @@ ab_estimate_within(double value, double bound)
 /* Gives the request a grouping by the outputs. */
 ab_status ab_grouping_choose(ab_context *ctx, struct ab_request *request);
 
+/* Lists the grouping's variables as literals, which are for base_free() even after a failure. */
+ab_status ab_grouping_read(const struct ab_request *request, struct ab_circuit *circuit,
+                           ab_literal **variables, uint32_t *count);
+
 /* Finds or adds the group that has a pattern, which need not be terminated. */
 ab_status ab_group_find(ab_context *ctx, const struct ab_request *request, const char *pattern,
                         uint32_t *group);

@@ -20,6 +20,20 @@ ab_grouping_choose(ab_context *ctx, struct ab_request *request)
 }
 
 ab_status
+ab_grouping_read(const struct ab_request *request, struct ab_circuit *circuit,
+                 ab_literal **variables, uint32_t *count)
+{
+    *count = 0;
+    *variables = BASE_NEW(circuit->ctx, ab_literal, request->network->variable_count);
+    if (*variables == NULL)
+        return AB_ERR_NO_MEMORY;
+    for (uint32_t v = 0; v < request->network->variable_count; v++)
+        if (request->grouping[v] != '-')
+            (*variables)[(*count)++] = ab_read_variable(circuit, v);
+    return circuit->status;
+}
+
+ab_status
 ab_group_find(ab_context *ctx, const struct ab_request *request, const char *pattern,
               uint32_t *group)
 {

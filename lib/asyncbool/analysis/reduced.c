@@ -230,19 +230,13 @@ keep_group_sum(ab_context *ctx, void *job, const char *verdicts, struct ab_attra
 static ab_status
 group_unlisted(ab_context *ctx, struct grouping *g, double budget)
 {
-    const struct ab_request *request = g->analysis->request;
-    uint32_t n = request->network->variable_count, count = 0;
-    ab_literal *variables = BASE_NEW(ctx, ab_literal, n);
     struct ab_circuit circuit;
-
-    if (variables == NULL)
-        return AB_ERR_NO_MEMORY;
+    ab_literal *variables = NULL;
+    uint32_t count;
     ab_status status = ab_circuit_init(ctx, &circuit, NULL);
-    for (uint32_t v = 0; v < n && status == AB_OK; v++) {
-        if (request->grouping[v] != '-')
-            variables[count++] = ab_read_variable(&circuit, v);
-        status = circuit.status;
-    }
+
+    if (status == AB_OK)
+        status = ab_grouping_read(g->analysis->request, &circuit, &variables, &count);
     if (status == AB_OK)
         status = ab_decomposition_sum(ctx, &g->analysis->decomposition, &circuit.logic, variables,
                                       count, budget, keep_group_sum, g);
@@ -418,6 +412,27 @@ ab_analyze_reduced(ab_context *ctx, struct ab_request *request, struct ab_reduct
     struct reduced_analysis r = prepare(request, terms);
     ab_status status = run(ctx, &r);
 
+    clear(&r);
+    return status;
+}
+
+static ab_status
+solve_for_groups(ab_context *ctx, struct reduced_analysis *r)
+{
+    BASE_TRY(ab_sampled_analysis_search(ctx, &r->sampled));
+    BASE_TRY(decompose(ctx, r));
+    BASE_TRY(ab_decomposition_solve(ctx, &r->decomposition, NULL));
+    return sum_groups(ctx, r, AB_BUDGET_GROUPS);
+}
+
+ab_status
+ab_sum_groups_exactly(ab_context *ctx, struct ab_request *request)
+{
+    struct ab_reduction_terms terms = ab_plan_reduction_last(request, AB_NEED_ATTRACTORS);
+
+    terms.exact_only = true;
+    struct reduced_analysis r = prepare(request, terms);
+    ab_status status = solve_for_groups(ctx, &r);
     clear(&r);
     return status;
 }

@@ -23,4 +23,10 @@ ab_status ab_keep_ancestors(ab_context *ctx, const struct ab_request *request, a
 ab_status ab_phenotypes_from_ancestors(ab_context *ctx, const struct ab_request *request,
                                        bool exact_only);
 
+/* The same for the groups that were asked for, which it replaces only by exact ones. */
+ab_status ab_groups_from_ancestors(ab_context *ctx, const struct ab_request *request);
+
+/* Fills the findings' groups alone. Fails with AB_ERR_TOO_LARGE unless they are exact. */
+ab_status ab_sum_groups_exactly(ab_context *ctx, struct ab_request *request);
+
 #endif

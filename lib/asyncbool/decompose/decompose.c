@@ -3,6 +3,7 @@
 #include "decompose/choices.h"
 #include "decompose/decomposition.h"
 #include "decompose/rules.h"
+#include "markov/push.h"
 
 #include <string.h>
 
@@ -14,6 +15,10 @@
 
 /* Preparing a leaf takes as long as this many of its states. */
 #define LEAF_STATES 512.0
+
+/* From this width on a leaf is pushed, and a state then costs this share of one in a chain. */
+#define PUSHED_FROM 15
+#define PUSHED_STATE 0.375
 
 /* A branch whose levels are still to be planned. */
 struct pending_branch {
@@ -28,6 +33,7 @@ struct planner {
     struct ab_decomposition_terms terms;
     struct ab_rules rules;
     uint32_t count; /* of the species */
+    bool may_push;
 
     /* For each species: the start's group in which it depends on others, or NONE. */
     uint32_t *tie;
@@ -242,7 +248,10 @@ add_node(struct planner *p, struct ab_subnetwork *subnetwork, const bool *choice
     if (node->branch == NONE) {
         node->pattern = subnetwork->pattern;
         subnetwork->pattern = NULL;
-        node->states = ldexp(1, (int)node->width);
+        node->pushed = p->may_push && node->width >= PUSHED_FROM;
+        node->states = node->width > AB_NODE_BITS
+                           ? INFINITY
+                           : ldexp(node->pushed ? PUSHED_STATE : 1, (int)node->width);
         d->states += node->states + LEAF_STATES;
         d->leaf_count++;
         return AB_OK;
@@ -507,6 +516,7 @@ ab_decompose(ab_context *ctx, const struct ab_request *request, const ab_attract
 
     *d = (struct ab_decomposition){
         .request = request, .attractors = attractors, .words = ab_state_words(network)};
+    p.may_push = ab_push_suits(network, request->start);
     base_stage(ctx, "reducing the network", 0);
     BASE_TRY(ab_start_states_init(ctx, network, request->start, &d->start));
     ab_status status = ab_rules_open(ctx, network, steps_left(&p), &p.rules, &whole);

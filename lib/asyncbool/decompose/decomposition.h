@@ -38,8 +38,9 @@ void ab_leaf_clear(struct ab_leaf *leaf);
 struct ab_subnetwork_node {
     char *pattern;  /* '*' for each of its variables: see struct ab_subnetwork */
     uint32_t width; /* their number, which is lower in every node below it */
-    double states;
-    double weight; /* the probability of the inputs that lead to it */
+    double states;  /* that a chain would solve in the time that a leaf takes */
+    bool pushed;    /* if it is solved, then by markov/push.h */
+    double weight;  /* the probability of the inputs that lead to it */
 
     uint32_t branch;      /* the species that it sets, or BASE_NO_NAME for a leaf */
     uint32_t first_level; /* in `factorisations`, where the other levels follow */

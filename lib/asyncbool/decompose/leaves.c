@@ -8,6 +8,7 @@
 #include "decompose/cache.h"
 #include "decompose/rules.h"
 #include "markov/chain.h"
+#include "markov/push.h"
 #include "sampling/sample.h"
 #include "subspace/cubes.h"
 
@@ -15,8 +16,8 @@
 #include <string.h>
 
 /* The nanoseconds to prepare a leaf's sample, and of a trajectory for each of its variables. */
-#define SAMPLE_COST 500e3
-#define TRAJECTORY_COST_PER_VARIABLE 40.0
+#define SAMPLE_COST 400e3
+#define TRAJECTORY_COST_PER_VARIABLE 10.0
 
 /* The first sample is this share of the one that is enough for any probabilities. */
 #define FIRST_SHARE 0.125
@@ -25,10 +26,17 @@
 
 #define TOLERANCE_STEP 4
 
-#define MOST_SAMPLED_ATTRACTORS 0x1p17
+/* Pushed leaves get this much more error in all, by their states, and none more than the second. */
+#define SPARE_TOLERANCE (0.4 * AB_TOLERANCE)
+#define MOST_SPARE_TOLERANCE 1e-7
 
-/* A leaf that is being sampled. Endpoint i of the tally is its outcome i. */
-struct sampled_leaf {
+/* Pushing gives way to a chain once it has taken this many times as long as usual. */
+#define PUSH_PATIENCE 12
+
+#define MOST_SEARCHED_ATTRACTORS 0x1p17
+
+/* A leaf that is pushed or sampled. Endpoint i of the tally is its outcome i. */
+struct searched_leaf {
     struct ab_subnetwork_node *node;
     ab_network *network;
     ab_start *start;
@@ -119,6 +127,79 @@ absorb(ab_context *ctx, const struct ab_decomposition *d, const ab_network *netw
     return status == AB_ERR_NUMERIC ? AB_ERR_TOO_LARGE : status;
 }
 
+static ab_status
+search_leaf(ab_context *ctx, struct ab_decomposition *d, double effort, struct searched_leaf *s)
+{
+    struct ab_leaf *leaf = &s->node->leaf;
+    double allowed = ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, effort), left = allowed;
+
+    BASE_TRY(ab_start_resolve(ctx, s->network, d->request->start, &s->start));
+    BASE_TRY(ab_start_states_init(ctx, s->network, s->start, &s->states));
+    BASE_TRY(
+        ab_attractors_search(ctx, s->network, s->start, AB_AT_LIMIT_FAIL, &left, &s->attractors));
+    BASE_TRY(s->attractors->status);
+    d->cost += SAMPLE_COST + (allowed - left) * AB_COST_OF_DIAGRAM_STEP;
+    if (ab_attractors_total(s->attractors, AB_TOTAL_ATTRACTORS) > MOST_SEARCHED_ATTRACTORS)
+        return AB_ERR_TOO_LARGE;
+    BASE_TRY(ab_tally_init(ctx, s->network, &s->tally));
+    BASE_TRY(ab_tally_list(ctx, &s->tally, s->attractors));
+    for (uint32_t e = 0; e < s->tally.cubes.count; e++) {
+        uint64_t *cube = s->tally.spare_cube;
+        memcpy(cube, ab_state_set_state(&s->tally.cubes, e), 2 * d->words * sizeof *cube);
+        BASE_TRY(add_outcome(ctx, leaf, d->words, cube));
+    }
+    leaf->probabilities = BASE_NEW(ctx, double, leaf->cubes.count);
+    return leaf->probabilities != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+}
+
+static void
+close_search(struct searched_leaf *s)
+{
+    ab_tally_clear(&s->tally);
+    ab_attractors_free(s->attractors);
+    ab_start_states_clear(&s->states);
+    ab_start_free(s->start);
+    ab_network_free(s->network);
+}
+
+/* Leaves no outcomes after a failure. */
+static ab_status
+push(ab_context *ctx, struct ab_decomposition *d, struct ab_subnetwork_node *node,
+     const ab_network *network, double tolerance)
+{
+    struct searched_leaf s = {.node = node, .network = base_retain(network)};
+    struct ab_leaf *leaf = &node->leaf;
+    ab_status status = search_leaf(ctx, d, d->request->options.effort, &s);
+    struct ab_push_job job = {.network = network,
+                              .weights = d->request->options.weights,
+                              .start = s.start,
+                              .members = s.tally.members,
+                              .count = s.tally.cubes.count,
+                              .tolerance = tolerance,
+                              .budget = PUSH_PATIENCE * AB_COST_OF_STATE * node->states,
+                              .probabilities = leaf->probabilities};
+
+    if (status == AB_OK)
+        status = ab_push_to_attractors(ctx, &job);
+    leaf->error = job.error;
+    close_search(&s);
+    if (status != AB_OK) {
+        base_free(leaf->probabilities);
+        ab_state_set_clear(&leaf->cubes);
+        *leaf = (struct ab_leaf){.members = leaf->members, .cubes = {.words = 2 * d->words}};
+    }
+    return status;
+}
+
+static ab_status
+push_or_absorb(ab_context *ctx, struct ab_decomposition *d, struct ab_subnetwork_node *node,
+               const ab_network *network, double tolerance)
+{
+    ab_status status = node->pushed ? push(ctx, d, node, network, tolerance) : AB_ERR_TOO_LARGE;
+
+    return status == AB_ERR_TOO_LARGE ? absorb(ctx, d, network, tolerance, &node->leaf) : status;
+}
+
 /* `number` is the tolerance of a solved leaf, or minus the weight of a sampled one. */
 static void
 describe_leaf(struct base_text *key, const ab_network *network, double number)
@@ -143,7 +224,7 @@ solve_leaf(ab_context *ctx, struct ab_decomposition *d, struct ab_subnetwork_nod
         status = ab_leaf_cache_find(ctx, cache, &key, &leaf, 1, &found);
     }
     if (status == AB_OK && !found)
-        status = absorb(ctx, d, network, tolerance, leaf);
+        status = push_or_absorb(ctx, d, node, network, tolerance);
     if (status == AB_OK && !found && cache != NULL)
         status = ab_leaf_cache_add(ctx, cache, &key, &leaf, 1);
     d->cost += AB_COST_OF_STATE * node->states;
@@ -163,8 +244,7 @@ is_worth_sampling(const struct ab_subnetwork_node *node, double density)
 {
     double sample = node->weight * density * node->width * TRAJECTORY_COST_PER_VARIABLE;
 
-    return is_leaf(node) &&
-           (node->width > AB_NODE_BITS || AB_COST_OF_STATE * node->states > SAMPLE_COST + sample);
+    return is_leaf(node) && AB_COST_OF_STATE * node->states > SAMPLE_COST + sample;
 }
 
 /* At least the probability of the inputs that lead to such a leaf. */
@@ -194,51 +274,17 @@ solve_leaves(ab_context *ctx, struct ab_decomposition *d, bool all, double densi
         struct ab_subnetwork_node *node = &d->nodes[d->order[i]];
         if (!is_leaf(node) || (!all && is_worth_sampling(node, density)))
             continue;
-        BASE_TRY(solve_leaf(ctx, d, node, tolerance));
+        double spare = node->pushed ? SPARE_TOLERANCE * node->states / d->states / node->weight : 0;
+        BASE_TRY(solve_leaf(ctx, d, node, tolerance + fmin(spare, MOST_SPARE_TOLERANCE)));
         d->solved_error += node->weight * node->leaf.error;
     }
     d->error = d->solved_error;
     return d->error <= AB_TOLERANCE ? AB_OK : AB_ERR_TOO_LARGE;
 }
 
-static ab_status
-open_sample(ab_context *ctx, struct ab_decomposition *d, double effort, struct sampled_leaf *s)
-{
-    struct ab_leaf *leaf = &s->node->leaf;
-    double allowed = ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, effort), left = allowed;
-
-    BASE_TRY(ab_start_resolve(ctx, s->network, d->request->start, &s->start));
-    BASE_TRY(ab_start_states_init(ctx, s->network, s->start, &s->states));
-    BASE_TRY(
-        ab_attractors_search(ctx, s->network, s->start, AB_AT_LIMIT_FAIL, &left, &s->attractors));
-    BASE_TRY(s->attractors->status);
-    d->cost += SAMPLE_COST + (allowed - left) * AB_COST_OF_DIAGRAM_STEP;
-    if (ab_attractors_total(s->attractors, AB_TOTAL_ATTRACTORS) > MOST_SAMPLED_ATTRACTORS)
-        return AB_ERR_TOO_LARGE;
-    BASE_TRY(ab_tally_init(ctx, s->network, &s->tally));
-    BASE_TRY(ab_tally_list(ctx, &s->tally, s->attractors));
-    for (uint32_t e = 0; e < s->tally.cubes.count; e++) {
-        uint64_t *cube = s->tally.spare_cube;
-        memcpy(cube, ab_state_set_state(&s->tally.cubes, e), 2 * d->words * sizeof *cube);
-        BASE_TRY(add_outcome(ctx, leaf, d->words, cube));
-    }
-    leaf->probabilities = BASE_NEW(ctx, double, leaf->cubes.count);
-    return leaf->probabilities != NULL ? AB_OK : AB_ERR_NO_MEMORY;
-}
-
-static void
-close_sample(struct sampled_leaf *s)
-{
-    ab_tally_clear(&s->tally);
-    ab_attractors_free(s->attractors);
-    ab_start_states_clear(&s->states);
-    ab_start_free(s->start);
-    ab_network_free(s->network);
-}
-
 /* Brings a leaf's sample up to the job's size, if the job's budget allows. */
 static ab_status
-extend_sample(ab_context *ctx, struct ab_decomposition *d, struct sampled_leaf *s,
+extend_sample(ab_context *ctx, struct ab_decomposition *d, struct searched_leaf *s,
               struct ab_sample_job job)
 {
     struct ab_process process = {s->network, d->request->options.weights, &s->network->logic, NULL,
@@ -279,7 +325,7 @@ largest_variance(const struct ab_leaf *leaf)
 
 /* Returns the part of the error that is due to the samples. */
 static double
-measure_error(struct ab_decomposition *d, const struct sampled_leaf *leaves, size_t count)
+measure_error(struct ab_decomposition *d, const struct searched_leaf *leaves, size_t count)
 {
     double variance = 0;
 
@@ -303,14 +349,14 @@ measure_error(struct ab_decomposition *d, const struct sampled_leaf *leaves, siz
 /* Grows the samples until the error is within the tolerance, which `enough` always ensures. */
 static ab_status
 sample_leaves(ab_context *ctx, struct ab_decomposition *d, const struct ab_sample_terms *terms,
-              struct sampled_leaf *leaves, size_t count)
+              struct searched_leaf *leaves, size_t count)
 {
     double enough = d->sampled * terms->size, density = FIRST_SHARE * enough, weight = 0;
     double budget = ab_budget(AB_BUDGET_SAMPLE, terms->sample_effort);
     struct ab_sample_job job = {.seed = d->request->options.seed};
 
     for (size_t i = 0; i < count; i++) {
-        BASE_TRY(open_sample(ctx, d, terms->effort, &leaves[i]));
+        BASE_TRY(search_leaf(ctx, d, terms->effort, &leaves[i]));
         weight += leaves[i].node->weight;
     }
     for (double before = 0;;) {
@@ -333,7 +379,7 @@ sample_leaves(ab_context *ctx, struct ab_decomposition *d, const struct ab_sampl
 /* Their sizes depend on each other, so a cache has the samples together or not at all. */
 static ab_status
 find_samples(ab_context *ctx, struct ab_decomposition *d, const struct ab_sample_terms *terms,
-             struct sampled_leaf *samples, size_t count)
+             struct searched_leaf *samples, size_t count)
 {
     struct ab_leaf_cache *cache = d->request->leaf_cache;
     struct ab_leaf **leaves = BASE_NEW(ctx, struct ab_leaf *, count);
@@ -370,7 +416,7 @@ ab_decomposition_solve(ab_context *ctx, struct ab_decomposition *d,
     size_t count = 0;
 
     BASE_TRY(solve_leaves(ctx, d, false, density));
-    struct sampled_leaf *leaves = BASE_NEW(ctx, struct sampled_leaf, d->leaf_count);
+    struct searched_leaf *leaves = BASE_NEW(ctx, struct searched_leaf, d->leaf_count);
     if (leaves == NULL)
         return AB_ERR_NO_MEMORY;
     for (size_t i = 0; i < d->node_count; i++)
@@ -379,7 +425,7 @@ ab_decomposition_solve(ab_context *ctx, struct ab_decomposition *d,
     d->sampled = weigh_sampled(d, density);
     ab_status status = count > 0 ? find_samples(ctx, d, sample, leaves, count) : AB_OK;
     for (size_t i = 0; i < count; i++)
-        close_sample(&leaves[i]);
+        close_search(&leaves[i]);
     base_free(leaves);
     return status;
 }

@@ -1,15 +1,15 @@
 #include "graph/closure.h"
 
 #include "base/memory.h"
+#include "graph/planes.h"
 #include "graph/vectors.h"
 
 #include <string.h>
 
 enum {
     VISITS_PER_POLL = 256,
-    LANES = BASE_VECTOR_BYTES / 4,
-    VECTORS = AB_REGISTER_WORDS / LANES,
-    WORD_BITS = AB_BATCH_BITS - 5,
+    LANES = AB_WORD_LANES,
+    VECTORS = AB_REGISTER_VECTORS,
     MOST_SWEEPS = 200
 };
 
@@ -38,23 +38,6 @@ load_planes(struct growth *growth, uint32_t batch)
     }
 }
 
-/* The nodes across a bit, below AB_BATCH_BITS and constant, from those of a vector. */
-BASE_INLINE ab_words
-across(const ab_words *set, uint32_t v, uint32_t bit)
-{
-    static const uint32_t low[] = {0x55555555, 0x33333333, 0x0F0F0F0F, 0x00FF00FF, 0x0000FFFF};
-    ab_words swapped;
-
-    if (bit >= WORD_BITS) {
-        uint32_t width = 1U << (bit - WORD_BITS), mask = low[bit - WORD_BITS];
-        return (set[v] & mask) << width | (set[v] >> width & mask);
-    }
-    if (1U << bit >= LANES)
-        return set[v ^ (1U << bit) / LANES];
-    AB_SWAP_LANES(swapped, set[v], 1U << bit);
-    return swapped;
-}
-
 /* One round over the flips within a batch. Returns whether the set grew. */
 BASE_INLINE bool
 grow_within(const struct growth *growth, ab_words *set, const ab_words *within, bool forward)
@@ -66,7 +49,7 @@ grow_within(const struct growth *growth, ab_words *set, const ab_words *within, 
         for (uint32_t v = 0; v < VECTORS; v++)
             moving[v] = set[v] & (growth->planes[v][bit] | (forward ? 0 : ~0U));
         for (uint32_t v = 0; v < VECTORS; v++) {
-            ab_words joining = across(moving, v, bit);
+            ab_words joining = ab_across(moving, v, (bit + AB_WORD_BITS) % AB_BATCH_BITS);
             if (!forward)
                 joining &= growth->planes[v][bit] & within[v];
             grown |= joining & ~set[v];
@@ -125,7 +108,6 @@ grow_backward(struct growth *growth, uint32_t batch, bool first)
         growth->pending[batch ^ step] = growth->touched[batch ^ step];
 }
 
-/* Sweeps go up and down in turn, so that neither direction of flip lags. */
 static ab_status
 grow(ab_context *ctx, struct growth *growth, uint32_t node, bool *settled)
 {
@@ -138,7 +120,7 @@ grow(ab_context *ctx, struct growth *growth, uint32_t node, bool *settled)
     for (uint32_t sweep = 0; sweep < MOST_SWEEPS && !*settled; sweep++) {
         *settled = true;
         for (uint32_t i = 0; i < growth->batches; i++) {
-            uint32_t batch = sweep % 2 == 0 ? i : growth->batches - 1 - i;
+            uint32_t batch = ab_swept(growth->batches, sweep, i);
             if (!growth->pending[batch])
                 continue;
             growth->pending[batch] = *settled = false;

@@ -2,10 +2,16 @@
 #ifndef GRAPH_VECTORS_H
 #define GRAPH_VECTORS_H
 
-#include "base/simd.h"
+#include "graph/program.h"
 
 typedef uint32_t ab_words __attribute__((vector_size(BASE_VECTOR_BYTES), may_alias));
 typedef uint64_t ab_long_words __attribute__((vector_size(BASE_VECTOR_BYTES), may_alias));
+
+enum {
+    AB_WORD_BITS = 5,
+    AB_WORD_LANES = BASE_VECTOR_BYTES / 4,
+    AB_REGISTER_VECTORS = AB_REGISTER_WORDS / AB_WORD_LANES
+};
 
 #define AB_LANES(vector) (sizeof(vector) / sizeof(vector)[0])
 
@@ -22,6 +28,32 @@ ab_any_bit(ab_long_words bits)
     for (size_t lane = 0; lane < AB_LANES(bits); lane++)
         any |= bits[lane];
     return any != 0;
+}
+
+/* The positions in a word that have a bit, below AB_WORD_BITS. */
+BASE_INLINE uint32_t
+ab_positions_with(uint32_t bit)
+{
+    static const uint32_t stripes[] = {0xAAAAAAAA, 0xCCCCCCCC, 0xF0F0F0F0, 0xFF00FF00, 0xFFFF0000};
+
+    return stripes[bit];
+}
+
+/* Vector v of a register whose positions have changed in one bit, which must fold to a constant. */
+BASE_INLINE ab_words
+ab_across(const ab_words *set, uint32_t v, uint32_t bit)
+{
+    ab_words swapped;
+
+    if (bit < AB_WORD_BITS) {
+        uint32_t width = 1U << bit, mask = ~ab_positions_with(bit);
+        return (set[v] & mask) << width | (set[v] >> width & mask);
+    }
+    uint32_t words = 1U << (bit - AB_WORD_BITS);
+    if (words >= AB_WORD_LANES)
+        return set[v ^ words / AB_WORD_LANES];
+    AB_SWAP_LANES(swapped, set[v], words);
+    return swapped;
 }
 
 BASE_INLINE void

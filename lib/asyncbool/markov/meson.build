@@ -9,6 +9,7 @@ sources += files(
   'lumping.c',
   'market.c',
   'pass.c',
+  'push.c',
   'refine.c',
   'rows.c',
   'spread.c',
@@ -18,6 +19,7 @@ sources += files(
 kernels += files(
   'elimination_kernel.c',
   'krylov_kernel.c',
+  'push_kernel.c',
   'relax_kernel.c',
   'slices_kernel.c',
   'substitute_kernel.c',

@@ -9,14 +9,14 @@ struct cube {
 };
 
 static struct cube
-row_cube(const ab_graph *graph, const struct ab_start_group *group, uint32_t row)
+row_cube(const struct ab_run *run, const struct ab_start_group *group, uint32_t row)
 {
     const char *digits = group->rows + (size_t)row * group->width;
     struct cube cube = {0, 0};
 
     for (uint32_t i = 0; i < group->width; i++) {
-        cube.care |= digits[i] != '*' ? graph->node_bit[group->variables[i]] : 0;
-        cube.ones |= digits[i] == '1' ? graph->node_bit[group->variables[i]] : 0;
+        cube.care |= digits[i] != '*' ? run->node_bit[group->variables[i]] : 0;
+        cube.ones |= digits[i] == '1' ? run->node_bit[group->variables[i]] : 0;
     }
     return cube;
 }
@@ -40,27 +40,25 @@ count_fitting(const struct ab_layout *layout, uint32_t over, struct cube cube)
 }
 
 static uint32_t
-group_bits(const ab_graph *graph, const struct ab_start_group *group)
+group_bits(const struct ab_run *run, const struct ab_start_group *group)
 {
     uint32_t bits = 0;
 
     for (uint32_t i = 0; i < group->width; i++)
-        bits |= graph->node_bit[group->variables[i]];
+        bits |= run->node_bit[group->variables[i]];
     return bits;
 }
 
 /* Groups of one variable make a product, which doubles in length with each bit. */
 static ab_status
-spread_independent(ab_context *ctx, const struct ab_block *block, const ab_start *start,
-                   double *values)
+spread_independent(ab_context *ctx, const struct ab_run *run, const ab_start *start, double *values)
 {
-    const ab_graph *graph = block->graph;
     double factor[AB_NODE_BITS][2] = {{0}};
     uint32_t grouped = 0, single = 0;
 
     for (size_t g = 0; g < start->group_count; g++) {
         const struct ab_start_group *group = &start->groups[g];
-        uint32_t bits = group_bits(graph, group);
+        uint32_t bits = group_bits(run, group);
         grouped |= bits;
         single |= group->width == 1 ? bits : 0;
         for (uint32_t row = 0; row < group->row_count && group->width == 1; row++) {
@@ -70,16 +68,16 @@ spread_independent(ab_context *ctx, const struct ab_block *block, const ab_start
         }
     }
 
-    values[0] = 1 / count_fitting(&graph->layout, ~grouped, (struct cube){0, 0});
-    for (unsigned bit = 0; bit < graph->layout.bits; bit++) {
+    values[0] = 1 / count_fitting(run->layout, ~grouped, (struct cube){0, 0});
+    for (unsigned bit = 0; bit < run->layout->bits; bit++) {
         double off = single >> bit & 1 ? factor[bit][0] : 1,
                on = single >> bit & 1 ? factor[bit][1] : 1;
-        if (bit >= graph->layout.block_bits)
-            values[0] *= block->base >> bit & 1 ? on : off;
+        if (1U << bit >= run->count)
+            values[0] *= run->base >> bit & 1 ? on : off;
         factor[bit][0] = off;
         factor[bit][1] = on;
     }
-    for (size_t bit = 0, half = 1; half < block->node_count; bit++, half *= 2) {
+    for (size_t bit = 0, half = 1; half < run->count; bit++, half *= 2) {
         for (size_t first = 0; first < half; first += BASE_POLL_STRIDE) {
             for (size_t node = first; node < BASE_MIN(half, first + BASE_POLL_STRIDE); node++) {
                 values[half + node] = values[node] * factor[bit][1];
@@ -94,25 +92,46 @@ spread_independent(ab_context *ctx, const struct ab_block *block, const ab_start
 
 /* Visiting each row's own nodes keeps a long list of states cheap. */
 static ab_status
-multiply_by_group(ab_context *ctx, const struct ab_block *block, const struct ab_start_group *group,
+multiply_by_group(ab_context *ctx, const struct ab_run *run, const struct ab_start_group *group,
                   double *shares, double *values)
 {
-    const ab_graph *graph = block->graph;
-    uint32_t bits = group_bits(graph, group), turn = 0;
+    uint32_t bits = group_bits(run, group), turn = 0;
 
     for (uint32_t row = 0; row < group->row_count; row++) {
-        struct cube cube = row_cube(graph, group, row);
-        if ((block->base ^ cube.ones) & cube.care & ~block->node_mask)
+        struct cube cube = row_cube(run, group, row);
+        if ((run->base ^ cube.ones) & cube.care & ~(run->count - 1))
             continue;
-        double share = group->probabilities[row] / count_fitting(&graph->layout, bits, cube);
-        uint32_t open = bits & ~cube.care & block->node_mask, rest = 0;
+        double share = group->probabilities[row] / count_fitting(run->layout, bits, cube);
+        uint32_t open = bits & ~cube.care & (run->count - 1), rest = 0;
         do {
-            shares[(cube.ones & block->node_mask) | rest] += share;
+            shares[(cube.ones & (run->count - 1)) | rest] += share;
             BASE_TRY(base_poll_loop(ctx, turn++));
         } while ((rest = (rest - open) & open) != 0);
     }
-    for (uint32_t node = 0; node < block->node_count; node++) {
+    for (uint32_t node = 0; node < run->count; node++) {
         values[node] *= shares[node & bits];
+        BASE_TRY(base_poll_loop(ctx, node));
+    }
+    return AB_OK;
+}
+
+ab_status
+ab_spread_over_run(ab_context *ctx, const struct ab_run *run, const ab_start *start, double *values)
+{
+    BASE_TRY(spread_independent(ctx, run, start, values));
+    for (size_t g = 0; g < start->group_count; g++) {
+        if (start->groups[g].width == 1)
+            continue;
+        double *shares =
+            BASE_NEW(ctx, double, (group_bits(run, &start->groups[g]) & (run->count - 1)) + 1);
+        ab_status status = AB_ERR_NO_MEMORY;
+        if (shares != NULL)
+            status = multiply_by_group(ctx, run, &start->groups[g], shares, values);
+        base_free(shares);
+        BASE_TRY(status);
+    }
+    for (uint32_t node = 0; run->layout->stacked != 0 && node < run->count; node++) {
+        values[node] = ab_layout_admits(run->layout, run->base + node) ? values[node] : 0;
         BASE_TRY(base_poll_loop(ctx, node));
     }
     return AB_OK;
@@ -122,24 +141,9 @@ ab_status
 ab_spread_start(ab_context *ctx, const struct ab_block *block, const ab_start *start,
                 double *values)
 {
-    if (ab_graph_is_list(block->graph))
-        return ab_list_spread(ctx, block->graph, start, values);
-    BASE_TRY(spread_independent(ctx, block, start, values));
-    for (size_t g = 0; g < start->group_count; g++) {
-        if (start->groups[g].width == 1)
-            continue;
-        double *shares = BASE_NEW(
-            ctx, double, (group_bits(block->graph, &start->groups[g]) & block->node_mask) + 1);
-        ab_status status = AB_ERR_NO_MEMORY;
-        if (shares != NULL)
-            status = multiply_by_group(ctx, block, &start->groups[g], shares, values);
-        base_free(shares);
-        BASE_TRY(status);
-    }
-    for (uint32_t node = 0; block->state_count < block->node_count && node < block->node_count;
-         node++) {
-        values[node] = ab_graph_has_node(block->graph, node) ? values[node] : 0;
-        BASE_TRY(base_poll_loop(ctx, node));
-    }
-    return AB_OK;
+    const ab_graph *graph = block->graph;
+    struct ab_run run = {&graph->layout, graph->node_bit, block->base, block->node_count};
+
+    return ab_graph_is_list(graph) ? ab_list_spread(ctx, graph, start, values)
+                                   : ab_spread_over_run(ctx, &run, start, values);
 }
