@@ -156,6 +156,17 @@ AB_API AB_MUST_CHECK ab_status ab_ask_map(ab_context *ctx, const ab_network *net
                                           const ab_options *options, int by_component,
                                           ab_result **out);
 
+/**
+ * A short name for each of some attractors or groups, such as "Apoptosis (TNF=1)": the outputs that
+ * are on and, in brackets, values that tell it from the others. It is "" if there is nothing to
+ * say.
+ *
+ * @param patterns  Those of groups have '-' in the same places.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_labels(ab_context *ctx, const ab_network *network,
+                                             const char *const *patterns, size_t count,
+                                             ab_result **out);
+
 /** A state's synchronous successor, as ab_synchronous_successor() has it. */
 AB_API AB_MUST_CHECK ab_status ab_ask_successor(ab_context *ctx, const ab_network *network,
                                                 const char *state, ab_result **out);

@@ -1,6 +1,8 @@
 """Every plot renders, and shows the numbers of its result."""
 
 import io
+import pickle
+import re
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -25,13 +27,13 @@ def test_attractors_and_their_probabilities(network):
     result = network.analyze(engine="sampling")
     bars = rendered(result.plot())
     assert [bar.get_width() for bar in bars.patches] == result.attractors["probability"].tolist()
-    assert texts(bars.get_yticklabels())[1] == SURVIVAL
+    assert texts(bars.get_yticklabels()) == ["TNF=1", "TNF=0, IAP=1", "TNF=0, IAP=0"]
     cells = rendered(result.attractors.plot()).collections[0].get_array().reshape(3, 12)
-    assert "".join("0*1"[int(2 * cell)] for cell in cells[0]) == OSCILLATION
+    assert "".join("0*1"[int(2 * cell)] for cell in cells[0].filled(0.5)) == OSCILLATION
 
 
 def test_long_patterns_are_told_apart_and_the_rest_is_named():
-    bars = rendered(wide_network(3, 30).analyze().plot(most=4))
+    bars = rendered(wide_network(3, 30).analyze().plot(most=4, what="attractors"))
     assert len(set(texts(bars.get_yticklabels()))) == 4
     assert "0.5" in bars.get_title("left")
 
@@ -45,7 +47,7 @@ def test_a_dag_by_level(dag):
 
 def test_operational_graphs(dag):
     drawn = rendered(dag.operational(OSCILLATION).plot())
-    assert sum(text.arrow_patch is not None for text in drawn.texts) == 7
+    assert len(drawn.lines) == 7
     assert texts(rendered(dag.operational(SURVIVAL).plot()).texts) == ["no interactions"]
 
 
@@ -86,3 +88,85 @@ def test_names_stay_text():
         rendered(result.plot())
         assert "&lt;b&gt;" in result._repr_html_()
         assert name not in result._repr_html_()
+
+
+@pytest.fixture
+def fates():
+    """A signal sets off a race, which a dose of two levels decides."""
+    builder = asyncbool.Builder()
+    builder.add_variable("signal")
+    builder.add_variable("p", max_level=2, display_name="p53")
+    rules = {"a": "signal & !b", "b": "signal & !a", "Death": "a", "Life": "b"}
+    for name in rules:
+        builder.add_variable(name)
+    for name, rule in rules.items():
+        builder.set_rule(name, rule)
+    builder.set_rule("p", "a", level=2)
+    builder.set_rule("p", "!a & b", level=1)
+    return builder.finish()
+
+
+def test_attractors_and_groups_go_by_their_outputs(fates):
+    result = fates.analyze()
+    assert result.attractors.labels() == ["no output on", "p53=1 + Life", "p53=2 + Death"]
+    assert result.attractors.levels()["p53"].tolist() == [0, 1, 2]
+    assert (
+        pickle.loads(pickle.dumps(result)).attractors[1:].labels() == result.attractors.labels()[1:]
+    )
+    grouped = fates.analyze(group_by=["Death"])
+    assert texts(rendered(grouped.plot()).get_yticklabels()) == ["none on", "Death"]
+    bars = rendered(fates.analyze(phenotypes={"dying": "Death"}, group_by="a").plot())
+    assert [bar.get_width() for bar in bars.patches] == pytest.approx([0.25])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_labels_tell_attractors_apart_and_are_true(seed):
+    table = random_network(8, seed).dag().attractors()
+    twice = wide_network(4, 3).attractors().table()
+    for attractors in table, twice:
+        labels = attractors.labels()
+        assert len(set(labels)) == len(set(attractors["pattern"]))
+        for attractor, label in zip(attractors, labels, strict=True):
+            for name, value in re.findall(r"(\w+)=(\d)", label):
+                assert attractor.values[name] == int(value)
+
+
+def test_fates_are_stacked_only_if_they_exclude_each_other(fates):
+    screen = fates.screen(["Death", "Life"], ["a=0"])
+    assert "(unperturbed)" in repr(screen)
+    bars = rendered(screen.plot_fates())
+    assert texts(bars.get_yticklabels()) == ["(unperturbed)", "a=0"]
+    spans = [(bar.get_x(), bar.get_width()) for bar in bars.patches]
+    assert np.allclose(spans, [(0, 0.25), (0, 0), (0.25, 0.25), (0, 0.5)])
+    overlapping = fates.screen(["signal", "!Death"], ["a=0"]).plot_fates()
+    assert {bar.get_x() for bar in rendered(overlapping).patches} == {0}
+    with pytest.raises(asyncbool.ArgumentError, match="perturbations="):
+        fates.screen("Death", perturb="a=0")
+
+
+def places(drawn):
+    return {text.get_text(): text.get_position() for text in drawn.texts}
+
+
+def test_a_network_keeps_its_authors_layout():
+    text = "#position:a:0,0\n#position:b:90,0\n#position:c:0,40\na -> b\nb -| c\n$b: a\n$c: !b\n"
+    found = places(rendered(asyncbool.parse(text, "aeon").plot()))
+    assert found["b"][1] == found["a"][1]
+    assert found["c"][0] == found["a"][0]
+    assert found["c"][1] / found["b"][0] == pytest.approx(-4 / 9)
+
+
+@pytest.mark.parametrize("graphviz", [True, False])
+def test_a_network_is_coloured_by_levels_and_activity(fates, monkeypatch, graphviz):
+    if not graphviz:
+        monkeypatch.setenv("PATH", "")
+    palette = plt.matplotlib.colors.LinearSegmentedColormap.from_list("", ["#EEEEEE", "#0072B2"])
+    for colour, share in (fates.analyze().attractors[1], 0.5), (fates.activity(), 0.375):
+        drawn = rendered(fates.plot(colour=colour))
+        boxes = [
+            box for box in drawn.patches if isinstance(box, plt.matplotlib.patches.FancyBboxPatch)
+        ]
+        assert boxes[texts(drawn.texts).index("p53")].get_facecolor() == pytest.approx(
+            palette(share), abs=0.01
+        )
+        assert len(set(places(drawn).values())) == 6

@@ -47,6 +47,7 @@ READINGS: dict[str, Callable[[Any], list[Any]]] = {
     "analysis": lambda x: [
         *(by_pattern(x, "states", "weak_basin", "probability"), x.groups, x.phenotypes),
         *(x.expected_steps, x.attractor_count, x.exact, x.partial, x.attractors[-1].active),
+        x.attractors.levels().sum().tolist(),
     ],
     "attractors": lambda x: [by_pattern(x, "states"), x.count, x.locate("0010").states],
     "course": lambda x: [x.to_frame(), x.method],

@@ -118,6 +118,8 @@ tabulate_handles(ab_context *ctx, struct trial *trial)
     ab_result *result;
 
     NOTE(ab_ask_successor(ctx, given->levels.network, "10001", &result));
+    NOTE(ab_ask_labels(ctx, given->levels.network, (const char *[]){"10001", "1*001", "00010"}, 3,
+                       &result));
     NOTE(ab_map_result(ctx, given->map, &result));
     NOTE(ab_switch_result(ctx, given->change, NULL, 1, &result));
     BASE_TRY(ab_dag_lookup_attractor(ctx, given->levels.dag, "west=1,east=0", &west));

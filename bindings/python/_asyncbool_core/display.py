@@ -51,7 +51,7 @@ class Shown:
 
     def __repr__(self) -> str:
         line, frame, rest = self._parts()
-        table = "" if frame is None else frame.to_string(max_cols=ROWS, max_colwidth=60)
+        table = "" if frame is None else frame.to_string(max_cols=ROWS, max_colwidth=100)
         return "\n".join(filter(None, [f"{type(self).__name__} ({line})", table, rest]))
 
     def _repr_html_(self) -> str:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from _asyncbool_core.display import whole
+from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import pd
 from _asyncbool_core.native import Array, call
 
@@ -63,8 +64,12 @@ class Analysis(Result):
 
     @property
     def groups(self) -> pd.DataFrame:
-        """The summed probability of each group of attractors. `-` marks an ignored variable."""
-        return pd.DataFrame(self._groups, index=pd.Index(self._group_patterns, name="pattern"))
+        """The summed probability of each group of attractors. `-` marks an ignored variable.
+
+        The `label` names the variables that are on in it.
+        """
+        frame = pd.DataFrame(self._groups, index=pd.Index(self._group_patterns, name="pattern"))
+        return frame.assign(label=self._called().labels(self._group_patterns))
 
     @property
     def phenotypes(self) -> pd.DataFrame:
@@ -75,9 +80,31 @@ class Analysis(Result):
         """A row for each listed attractor."""
         return self.attractors.to_frame()
 
-    def plot(self, ax: Axes | None = None, *, most: int = 20) -> Axes:
-        """Draw the probabilities of the first attractors as bars, with a sample's intervals."""
-        return _plots.probabilities(self.attractors, most, not self.exact, ax)
+    def plot(
+        self,
+        ax: Axes | None = None,
+        *,
+        most: int = 20,
+        what: Literal["phenotypes", "groups", "attractors"] | None = None,
+    ) -> Axes:
+        """Draw probabilities as bars, with a sample's intervals.
+
+        Args:
+            what: By default the phenotypes, or else the groups, or else the attractors.
+        """
+        what = what or ("phenotypes" if self._names else "groups" if self._group_patterns else None)
+        if what == "phenotypes":
+            return _plots.probabilities(self.phenotypes[:most], not self.exact, ax)
+        if what == "groups":
+            groups = self.groups.set_index("label")
+            rest = "groups" if len(groups) > most or self.fields.get("groups_left_out") else None
+            return _plots.probabilities(groups[:most], not self.exact, ax, rest)
+        if what not in (None, "attractors"):
+            raise ArgumentError(f"cannot plot {what!r}; choose from phenotypes, groups, attractors")
+        shown = self.attractors[:most]
+        frame = shown.to_frame().set_axis(_plots.labels_of(shown))
+        rest = "attractors" if shown.left_out != 0 else None
+        return _plots.probabilities(frame, not self.exact, ax, rest)
 
     def _figures(self) -> dict[str, object]:
         return {
@@ -98,7 +125,10 @@ class Analysis(Result):
         }
 
     def _preview(self) -> tuple[pd.DataFrame, int]:
-        frame, rows = self.attractors._preview()
+        if len(self._group_patterns) > 0:
+            frame, rows = whole(self.groups.set_index("label").rename_axis("group"))
+        else:
+            frame, rows = self.attractors._preview()
         return frame.drop(columns=["lower", "upper"] if self.exact else [], errors="ignore"), rows
 
 
@@ -135,7 +165,7 @@ class Course(Result):
         return pd.DataFrame(self.values, index=index, columns=columns, copy=False)
 
     def plot(self, names: Sequence[str] | None = None, ax: Axes | None = None) -> Axes:
-        """Draw some columns: by default the phenotypes, or else the variables that move most."""
+        """Draw some columns: by default the phenotypes, or else what moves most, outputs first."""
         return _plots.course(self, names, ax)
 
     def _figures(self) -> dict[str, object]:

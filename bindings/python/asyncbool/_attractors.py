@@ -8,8 +8,6 @@ from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, overload
 
-import numpy as np
-
 from _asyncbool_core.display import ROWS, Shown
 from _asyncbool_core.errors import ArgumentError, TooLargeError
 from _asyncbool_core.lazy import pd
@@ -17,6 +15,7 @@ from _asyncbool_core.native import Array, Handle, Pointer, call, count, get
 
 from . import _plots
 from ._arguments import Phenotypes, Start, options_of, start_of
+from ._naming import Named, Naming, digit_values
 from ._result import Result
 
 if TYPE_CHECKING:
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     from ._network import Network
 
 MOST_ROWS = 10_000_000
+READABLE_PATTERN = 24
 PAGE_DIGITS = 2**22  # of the patterns that iterating reads at once
 TOTALS = {
     "attractors": "attractor_count",
@@ -71,7 +71,7 @@ class Attractor:
         return [name for name, value in self.values.items() if value is None]
 
 
-class AttractorTable(Shown, Sequence[Attractor]):
+class AttractorTable(Shown, Named, Sequence[Attractor]):
     """A list of attractors. `table[0]` is one of them, and `table["probability"]` a column.
 
     Attributes:
@@ -85,7 +85,9 @@ class AttractorTable(Shown, Sequence[Attractor]):
         length: int,
         columns: Mapping[str, Array | Callable[[], Array]],
         left_out: int | None = 0,
+        naming: Naming | None = None,
     ) -> None:
+        self._naming = naming
         self.variables = variables
         self.left_out = left_out
         self._length = length
@@ -99,7 +101,7 @@ class AttractorTable(Shown, Sequence[Attractor]):
             f.name for f in fields(Attractor) if f.name == "reachable" or table.has_any(f.name)
         ]
         columns = {name: partial(table.__getitem__, name) for name in table if name in known}
-        return cls(result.variables, table.rows, columns, left_out)
+        return cls(result.variables, table.rows, columns, left_out, result._naming)
 
     @property
     def columns(self) -> list[str]:
@@ -129,7 +131,7 @@ class AttractorTable(Shown, Sequence[Attractor]):
             length = len(range(len(self))[key])
             left_out = None if self.left_out is None else self.left_out + len(self) - length
             columns = {name: self[name][key] for name in self._columns}
-            return type(self)(self.variables, length, columns, left_out)
+            return type(self)(self.variables, length, columns, left_out, self._naming)
         if not -len(self) <= (row := operator.index(key)) < len(self):
             raise IndexError(f"there is no attractor {row} in a list of {len(self)}")
         return Attractor(self.variables, **{name: self[name].item(row) for name in self._columns})
@@ -150,10 +152,16 @@ class AttractorTable(Shown, Sequence[Attractor]):
 
     def values(self) -> pd.DataFrame:
         """A row for each attractor, a column for each variable: 0, 1, or NaN if it oscillates."""
-        digits = np.ascontiguousarray(self["pattern"]).view(np.uint32)
-        digits = digits.reshape(len(self), len(self.variables))
-        values = np.where(digits == ord("*"), np.nan, digits - ord("0"))
+        values = digit_values(self["pattern"], len(self.variables))
         return pd.DataFrame(values, columns=list(self.variables)).rename_axis("attractor")
+
+    def levels(self) -> pd.DataFrame:
+        """The same by display name, with one column for a multi-level variable: its level."""
+        return self._called().levels(self.values().to_numpy()).rename_axis("attractor")
+
+    def labels(self) -> list[str]:
+        """A short name for each: the outputs that are on, and values that tell it from the rest."""
+        return self._called().labels(self["pattern"])
 
     def plot(self, ax: Axes | None = None, *, most: int = 30) -> Axes:
         """Draw the first attractors as a table of on, off and oscillating variables."""
@@ -165,8 +173,12 @@ class AttractorTable(Shown, Sequence[Attractor]):
     def _preview(self) -> tuple[pd.DataFrame, int]:
         first = self[:ROWS]
         frame = first.to_frame().drop(columns="state", errors="ignore")
-        frame["active"] = [" ".join(attractor.active) for attractor in first]
-        frame["oscillating"] = [" ".join(attractor.oscillating) for attractor in first]
+        if len(self.variables) > READABLE_PATTERN:
+            frame = frame.drop(columns="pattern")
+            frame.insert(0, "label", first.labels())
+        else:
+            frame["active"] = [" ".join(attractor.active) for attractor in first]
+            frame["oscillating"] = [" ".join(attractor.oscillating) for attractor in first]
         return frame, len(self) + (self.left_out or 0)
 
 

@@ -209,7 +209,7 @@ class Response(Result):
         order = np.argsort(found["component"])
         names = "pattern", "states", "component", "probability"
         columns = {name: found[name][order] for name in names}
-        self.attractors = AttractorTable(self.variables, found.rows, columns)
+        self.attractors = AttractorTable(self.variables, found.rows, columns, naming=self._naming)
         self.levels, self.states = levels["level"], levels["states"]
         self.probabilities = levels["probabilities"].take(order, axis=1)
 

@@ -17,6 +17,7 @@ from ._arguments import ChainKind, Values, WeightSpec, assignments, weights_of
 from ._attractors import Attractor, AttractorTable
 from ._chain import Chain, Switch
 from ._export import Diagram, DiagramFormat, add_edges, matrix
+from ._naming import Naming
 from ._operational import LISTED, Decision, Operational, OperationalMap
 
 if TYPE_CHECKING:
@@ -165,7 +166,8 @@ class Dag(Shown, Handle):
 
     def _table(self, **columns: Array) -> AttractorTable:
         columns = self._attractor_columns() | columns
-        return AttractorTable(self.network.variables, self.attractor_count, columns)
+        naming = Naming(network=self.network._pointer)
+        return AttractorTable(self.network.variables, self.attractor_count, columns, naming=naming)
 
     def attractors(self) -> AttractorTable:
         """The attractors in the DAG's order, with their components and basins."""

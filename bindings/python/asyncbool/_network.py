@@ -23,7 +23,7 @@ from _asyncbool_core.native import (
     read_bytes,
 )
 
-from . import _batch, _builder, _plots
+from . import _batch, _builder, _wiring_plot
 from ._analysis import Analysis, Course
 from ._arguments import (
     ChainKind,
@@ -45,9 +45,11 @@ from ._chain import IN_THE_LIMIT, Chain, Response
 from ._executor import AnyExecutor
 from ._export import Diagram, DiagramFormat, interaction_graph
 from ._graph import Dag, Graph, Scope
+from ._naming import Naming, digit_values
 from ._operational import LISTED, Operational
 from ._questions import Questions, attractor_name, component_number
-from ._screen import Interventions, Perturb, Screen, Targets
+from ._result import Result
+from ._screen import Interventions, Perturb, Screen, Targets, check_kind
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -185,8 +187,10 @@ class Network(Shown, Questions):
 
     @property
     def rules(self) -> str:
-        """The rules, one on each line, for people to read."""
-        return read_bytes(call("ab_network_write_rules", self)).decode("utf-8", "replace")
+        """The rules, for people to read: on each line a variable, a comma and its rule."""
+        text = read_bytes(call("ab_network_write_rules", self)).decode("utf-8", "replace")
+        pairs = zip(self.variables, text.split("\n"), strict=False)
+        return "".join(f"{name}, {rule}\n" for name, rule in pairs)
 
     def index(self, name: str) -> int:
         """A variable's place in a pattern, by its name, species name or display name."""
@@ -226,9 +230,40 @@ class Network(Shown, Questions):
             raise TypeError(f"marking must be an Operational, not {type(marking).__name__}")
         return Diagram(call, "ab_diagram_of_interactions", self, marking, format)
 
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Draw the wiring diagram: arrows activate, and bars inhibit."""
-        return _plots.interactions(self.interactions(), ax)
+    def plot(
+        self, ax: Axes | None = None, *, colour: str | Attractor | Result | None = None
+    ) -> Axes:
+        """Draw the wiring diagram: arrows activate, and bars inhibit.
+
+        The layout is that of the model's file, or else that of Graphviz if it is installed.
+
+        Args:
+            colour: A state or pattern, an `Attractor`, or the result of `activity`.
+        """
+        naming, edges = Naming(network=self._pointer), self.interactions()
+        nodes = naming.species()
+        if colour is not None:
+            levels = naming.levels(self._shares(colour)).iloc[0].to_numpy()
+            nodes = nodes.assign(shade=levels / nodes["max_level"].to_numpy())
+        is_input = edges["source"].isin(self.inputs) & (edges["source"] == edges["target"])
+        return _wiring_plot.draw(nodes, edges[~is_input], ax)
+
+    def _shares(self, colour: str | Attractor | Result) -> Array:
+        if isinstance(colour, str):
+            if len(colour) != len(self.variables) or set(colour) - set("01*"):
+                raise ArgumentError(
+                    f"a pattern has one of 0, 1 and * for each of {len(self.variables)} variables"
+                )
+            return digit_values([colour], len(colour))
+        if getattr(colour, "variables", None) != self.variables:
+            raise ArgumentError(
+                "colour takes a pattern, or an attractor or activity of this network"
+            )
+        if isinstance(colour, Attractor):
+            return self._shares(colour.pattern)
+        if "overall" not in colour.tables:
+            raise ArgumentError("of results, colour takes that of activity()")
+        return colour.tables["overall"]["variables"]
 
     def save(self, path: FilePath, format: str | None = None) -> None:
         """Write a model file, by default in the format of its extension. Warns of what is lost."""
@@ -401,6 +436,7 @@ class Network(Shown, Questions):
             executor: A `concurrent.futures.Executor` or a Dask client to do the work.
             checkpoint: A file whose rows are taken as done, and to which each new one is added.
         """
+        check_kind(perturb)
         screen = Screen(self, phenotypes, **options)
         if perturbations is None:
             screen.add_all(targets, perturb=perturb, size=size)

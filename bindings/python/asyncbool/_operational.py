@@ -14,8 +14,9 @@ from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import nx, pd, sparse
 from _asyncbool_core.native import Array, FilePath, Handle, Out, call, get, integer, part
 
-from . import _plots
+from . import _wiring_plot
 from ._export import interaction_graph, matrix
+from ._naming import Naming
 from ._result import Result
 
 if TYPE_CHECKING:
@@ -86,7 +87,10 @@ class Operational(Shown, Handle):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the variables that interact: arrows activate, and bars inhibit."""
-        return _plots.interactions(self.interactions, ax)
+        edges, labels = self.interactions, Naming(network=self.network._pointer).variables()
+        names = list(dict.fromkeys([*edges["source"], *edges["target"]]))
+        nodes = pd.DataFrame({"name": names}, [labels[name] for name in names])
+        return _wiring_plot.draw(nodes, edges, ax)
 
     def _figures(self) -> dict[str, object]:
         sets = self.sufficient_sets

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import re
 from collections.abc import Sequence
@@ -9,16 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from _asyncbool_core.display import BLUE, COLOURS, GREY, ORANGE, VERMILION, axes, figure_text, plain
+from _asyncbool_core.display import BLUE, COLOURS, GREY, ORANGE, axes, figure_text, plain
 from _asyncbool_core.errors import ArgumentError
-from _asyncbool_core.lazy import mpl, nx, pd
+from _asyncbool_core.lazy import mpl, pd
 from _asyncbool_core.native import Array
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.colors import Colormap
 
     from ._analysis import Course
-    from ._attractors import Attractor, AttractorTable
+    from ._attractors import AttractorTable
     from ._chain import Response
     from ._graph import Dag
     from ._succession import Succession
@@ -27,6 +29,7 @@ OFF = "#EEEEEE"
 MOST_NODES = 5000
 MOST_FATES = 7
 MOST_LABELLED = 30
+MOST_COLUMNS = 30
 
 
 def _legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> None:
@@ -35,63 +38,91 @@ def _legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str 
     )
 
 
-def _swatches(ax: Axes, colours: dict[str, str], title: str = "") -> None:
+def swatches(ax: Axes, colours: dict[str, str], title: str = "") -> None:
     patches = [mpl.patches.Patch(color=colour) for colour in colours.values()]
     _legend(ax, patches, list(colours), title)
 
 
-def _labels(attractors: Sequence[Attractor]) -> list[str]:
-    """Short patterns as they are; for long ones, a few variables that tell them apart."""
-    patterns = [attractor.pattern for attractor in attractors]
-    if not patterns or len(patterns[0]) <= 24:
-        return patterns
-    telling: list[int] = []
+def labels_of(table: AttractorTable) -> list[str]:
+    return [label or f"attractor {row}" for row, label in enumerate(table.labels())]
 
-    def kinds(*more: int) -> int:
-        return len({tuple(pattern[v] for v in (*telling, *more)) for pattern in patterns})
 
-    while not telling or kinds() < len(set(patterns)):
-        telling.append(max(range(len(patterns[0])), key=kinds))
-    return [" ".join(f"{a.variables[v]}={a.pattern[v]}" for v in telling) for a in attractors]
+def _telling(levels: pd.DataFrame, species: pd.DataFrame) -> pd.DataFrame:
+    """Of many species, those that differ: first the inputs, then the outputs."""
+    differs = levels.nunique(dropna=False).to_numpy() > 1
+    if len(species) <= MOST_COLUMNS or not differs.any():
+        return species
+    order = {"input": 0, "output": 1, "other": 2}
+    return species[differs].sort_values("role", key=lambda role: role.map(order), kind="stable")
 
 
 def attractor_table(table: AttractorTable, ax: Axes | None) -> Axes:
-    ax = axes(ax, 3.5 + 0.22 * len(table.variables), 1.7 + 0.28 * len(table))
-    colours = {"off": OFF, "oscillating": ORANGE, "on": BLUE}
-    cells = table.values().fillna(0.5).to_numpy()
-    palette = mpl.colors.ListedColormap(list(colours.values()))
-    ax.pcolormesh(cells, cmap=palette, vmin=0, vmax=1, edgecolors="white", linewidth=1)
-    ax.set_xticks(np.arange(cells.shape[1]) + 0.5, plain(table.variables, 24), rotation=90)
-    rows = [
-        str(row) if a.probability is None else f"{row}  ({a.probability:.3g})"
-        for row, a in enumerate(table)
-    ]
+    levels, everything = table.levels(), table._called().species()
+    species = _telling(levels, everything)
+    cells, highest = levels[species.index].to_numpy(), species["max_level"].to_numpy()
+    rows = plain(labels_of(table))
+    if "probability" in table.columns:
+        rows = [f"{row}   {p:.3g}" for row, p in zip(rows, table["probability"], strict=True)]
+    margin = 2 + 0.075 * max(map(len, rows), default=0)
+    ax = axes(ax, margin + 0.22 * len(species), 2 + 0.28 * len(table))
+    ax.pcolormesh(cells / highest, cmap=on_off_palette(), vmin=0, vmax=1, ec="white", linewidth=1)
+    for row, column in np.argwhere((cells > 0) & (highest > 1)):
+        ink = "white" if cells[row, column] > highest[column] / 2 else "black"
+        ax.text(column + 0.5, row + 0.5, f"{cells[row, column]:g}", ha="center", va="center", c=ink)
+    ax.set_xticks(np.arange(cells.shape[1]) + 0.5, plain(species.index, 24), rotation=90)
     ax.set_yticks(np.arange(len(table)) + 0.5, rows)
-    ax.set_ylabel("attractor (probability)" if "probability" in table.columns else "attractor")
     ax.invert_yaxis()
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
-    if table.left_out:
-        ax.set_title(f"{figure_text(table.left_out)} more are not shown", loc="left", size="medium")
-    _swatches(ax, colours)
+    notes = [
+        table.left_out and f"{figure_text(table.left_out)} more attractors are not shown",
+        len(species) < len(everything)
+        and f"{len(everything) - len(species)} variables are the same in all",
+    ]
+    ax.set_title("; ".join(note for note in notes if note), loc="left", size="medium")
+    swatches(ax, {"on": BLUE, "off": OFF, "oscillating": ORANGE})
     return ax
 
 
-def probabilities(table: AttractorTable, most: int, intervals: bool, ax: Axes | None) -> Axes:
-    if "probability" not in table.columns:
-        raise ArgumentError("the result has no probabilities of attractors to plot")
-    shown = table[:most]
-    values, labels = shown["probability"], _labels(list(shown))
-    ax = axes(ax, 6 + 0.08 * min(80, max(map(len, labels), default=0)), 1.3 + 0.3 * len(shown))
-    spans = np.maximum([values - shown["lower"], shown["upper"] - values], 0) if intervals else None
-    ax.bar_label(ax.barh(range(len(shown)), values, xerr=spans, color=BLUE), fmt="%.3g", padding=3)
-    ax.set_yticks(range(len(shown)), plain(labels, 80), family="monospace")
+def on_off_palette() -> Colormap:
+    palette = mpl.colors.LinearSegmentedColormap.from_list("on_off", [OFF, BLUE])
+    return palette.with_extremes(bad=ORANGE)
+
+
+def probabilities(
+    frame: pd.DataFrame, intervals: bool, ax: Axes | None, rest: str | None = None
+) -> Axes:
+    """A bar for each row. `rest` is what to call those that are not shown."""
+    if "probability" not in frame or frame.empty:
+        raise ArgumentError("the result has no such probabilities to plot")
+    values, labels = frame["probability"].to_numpy(), plain(frame.index, 80)
+    ax = axes(ax, 5 + 0.075 * max(map(len, labels)), 1.3 + 0.3 * len(frame))
+    spans = np.maximum([values - frame["lower"], frame["upper"] - values], 0) if intervals else None
+    ax.bar_label(ax.barh(range(len(frame)), values, xerr=spans, color=BLUE), fmt="%.3g", padding=3)
+    ax.set_yticks(range(len(frame)), labels)
     ax.set_xlabel("probability, with its 95% interval" if intervals else "probability")
     ax.margins(x=0.12, y=0.02)
     ax.invert_yaxis()
-    if shown.left_out != 0:
-        rest = f"the other attractors have {max(0, 1 - values.sum()):.3g} together"
-        ax.set_title(rest, loc="left", size="medium")
+    if rest:
+        title = f"the other {rest} have {max(0, 1 - values.sum()):.3g} together"
+        ax.set_title(title, loc="left", size="medium")
+    return ax
+
+
+def stacked(shares: pd.DataFrame, ax: Axes | None, *, slack: float = 0) -> Axes:
+    """A bar for each row, divided among the columns; side by side if they sum to more than 1."""
+    labels, count = plain(shares.index), shares.shape[1]
+    fits = bool((shares.sum(axis="columns") <= 1 + slack).all())
+    height = 0.8 if fits else 0.8 / count
+    ax = axes(ax, 7 + 0.075 * max(map(len, labels)), 1.2 + 0.24 / height * len(shares))
+    starts = shares.cumsum(axis="columns") - shares
+    colours = dict(zip(shares.columns, itertools.cycle(COLOURS)))
+    for k, name in enumerate(shares.columns):
+        places = np.arange(len(shares)) + (0 if fits else (k + 0.5) * height - 0.4)
+        ax.barh(places, shares[name], height, starts[name] if fits else 0, color=colours[name])
+    ax.set_yticks(range(len(shares)), labels)
+    ax.set(xlim=(0, 1), ylim=(len(shares) - 0.5, -0.5), xlabel="probability")
+    swatches(ax, colours)
     return ax
 
 
@@ -108,11 +139,15 @@ def _curves(ax: Axes, x: Array, columns: Array, labels: Sequence[str], **style: 
 def course(result: Course, names: Sequence[str] | None, ax: Axes | None) -> Axes:
     frame = result.to_frame()
     if names is None:
-        moving = (frame.max() - frame.min()).nlargest(len(COLOURS))
-        names = result.phenotypes or list(moving.index)
+        moving = frame.max() - frame.min()
+        outputs = [name for name in result._called().outputs() if moving[name] > 0]
+        names = result.phenotypes or list(
+            moving[outputs or moving.index].nlargest(len(COLOURS)).index
+        )
     frame = frame[[names] if isinstance(names, str) else list(names)]
     ax = axes(ax)
-    _curves(ax, result.times, frame.to_numpy(), list(frame.columns))
+    labels = result._called().variables()
+    _curves(ax, result.times, frame.to_numpy(), [labels.get(name, name) for name in frame.columns])
     ax.set(xlabel="time", ylabel="probability")
     if result.trajectories:
         ax.set_title(f"sampled, give or take {result.error_bound:.2g}", loc="left", size="medium")
@@ -122,7 +157,7 @@ def course(result: Course, names: Sequence[str] | None, ax: Axes | None) -> Axes
 def response(result: Response, most: int, ax: Axes | None) -> Axes:
     peaks = result.probabilities.max(axis=0)
     chosen = [int(k) for k in np.argsort(-peaks, kind="stable")[:most] if peaks[k] > 0]
-    labels = _labels([result.attractors[k] for k in chosen])
+    labels = result._called().labels(result.attractors["pattern"][chosen])
     ax = axes(ax, 8)
     _curves(ax, result.levels, result.probabilities[:, chosen], labels, marker="o", markersize=3)
     when = "in the limit" if result.steps is None else f"after {result.steps} steps"
@@ -137,7 +172,7 @@ def _fates(result: Dag) -> tuple[Array, dict[str, str]]:
     table = result._table()
     reaches = np.array([result.attraction_set(component) for component in table["component"]])
     kinds = np.where(reaches.sum(axis=0) == 1, reaches.argmax(axis=0), len(table))
-    names = [f"only {k}: {label}" for k, label in enumerate(_labels(list(table)))]
+    names = [f"only {k}: {label}" for k, label in enumerate(table.labels())]
     return kinds, dict(zip(names, COLOURS, strict=False)) | {"several": GREY}
 
 
@@ -166,7 +201,7 @@ def dag(result: Dag, ax: Axes | None) -> Axes:
         ax.spines["left"].set_visible(False)
     ax.set_xlabel("level")
     ax.xaxis.set_major_locator(mpl.ticker.MaxNLocator(integer=True))
-    _swatches(ax, colours, "can reach")
+    swatches(ax, colours, "can reach")
     return ax
 
 
@@ -211,45 +246,7 @@ def succession(result: Succession, ax: Axes | None) -> Axes:
     ax.set(xlabel="level", yticks=[], ylim=(1.03, -0.03))
     ax.spines["left"].set_visible(False)
     ax.xaxis.set_major_locator(mpl.ticker.MaxNLocator(integer=True))
-    _swatches(ax, {"minimal": ORANGE, "other": BLUE}, "trap space")
-    return ax
-
-
-def _edge_style(sign: str) -> dict[str, Any]:
-    head = {"+": "-|>", "-": "|-|,widthA=0,widthB=0.4"}.get(sign, "->")
-    return {"arrowstyle": head, "color": {"+": BLUE, "-": VERMILION}.get(sign, GREY), "lw": 1.3}
-
-
-def interactions(table: pd.DataFrame, ax: Axes | None) -> Axes:
-    pairs = list(zip(table["source"], table["target"], strict=True))
-    ring = list(nx.dfs_preorder_nodes(nx.Graph(pairs)))  # which keeps most neighbours side by side
-    side = max(4.5, min(14, 2.5 + 0.3 * len(ring)))
-    ax = axes(ax, side, side)
-    ax.set(xlim=(-1.4, 1.4), ylim=(-1.4, 1.4), aspect="equal")
-    ax.set_axis_off()
-    if not ring:
-        ax.text(0, 0, "no interactions", ha="center")
-    angles = math.pi / 2 - 2 * math.pi * np.arange(len(ring)) / max(1, len(ring))
-    places = dict(zip(ring, np.column_stack([np.cos(angles), np.sin(angles)]), strict=True))
-    box = {"boxstyle": "round,pad=0.35", "facecolor": "white", "edgecolor": GREY}
-    size = 10 if len(ring) <= 24 else 7
-    nodes = {
-        name: ax.annotate(label, tuple(places[name]), ha="center", va="center", bbox=box, size=size)
-        for name, label in zip(ring, plain(ring, 24), strict=True)
-    }
-    for edge in table.to_dict("records"):
-        source, target = places[edge["source"]], places[edge["target"]]
-        bend = 0.12 if (edge["target"], edge["source"]) in pairs else 0
-        style = _edge_style(edge["sign"]) | {"connectionstyle": f"arc3,rad={bend}", "shrinkB": 4}
-        style["patchA"] = nodes[edge["source"]].get_bbox_patch()
-        style["patchB"] = nodes[edge["target"]].get_bbox_patch()
-        style["linestyle"] = "-" if edge.get("necessary", True) else "--"
-        if edge["source"] == edge["target"]:
-            outside = source * (1.08 + 0.1 * abs(source[0]))
-            across = np.array([-source[1], source[0]]) * 0.07
-            source, target = outside + across, outside - across
-            style |= {"connectionstyle": "arc3,rad=-2.5", "shrinkA": 0, "shrinkB": 0}
-        ax.annotate("", tuple(target), tuple(source), arrowprops=style, zorder=4)
+    swatches(ax, {"minimal": ORANGE, "other": BLUE}, "trap space")
     return ax
 
 

@@ -13,6 +13,8 @@ from _asyncbool_core.display import Shown, whole
 from _asyncbool_core.lazy import pd
 from _asyncbool_core.native import Array, Pointer, as_patterns, integer, library
 
+from ._naming import Named, Naming
+
 EXACT_BELOW = 2.0**53
 
 
@@ -167,7 +169,7 @@ class Table(Mapping[str, Array]):
         return pd.concat([frame, *frames], axis="columns") if frames else frame
 
 
-class Result(Shown):
+class Result(Shown, Named):
     """The answer to a question, under the names that the command's JSON has (doc/results.md).
 
     Each figure is also an attribute, and so is each table, as a data frame.
@@ -185,6 +187,7 @@ class Result(Shown):
         pointers = [
             lib.ab_result_table(result, i) for i in range(lib.ab_result_table_count(result))
         ]
+        self._naming = Naming(result)
         summary = Table(result, pointers[0])._columns
         self.fields = {name: column.read_field() for name, column in summary.items()}
         self.tables = {_text(lib.ab_table_name(t)): Table(result, t) for t in pointers[1:]}

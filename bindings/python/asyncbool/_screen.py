@@ -38,12 +38,23 @@ Perturb = Literal["both", "knock-out", "over-express", "every-level"]
 Rank = Literal["change", "increase", "decrease"]
 Targets = str | Iterable[str] | None
 
+UNPERTURBED = "(unperturbed)"
+
 
 def _targets(targets: Targets) -> tuple[list[str] | None, int]:
     if targets is None:
         return None, 0
     names = names_of(targets)
     return names, len(names)
+
+
+def check_kind(perturb: object) -> None:
+    """The command's --perturb takes a perturbation, so one may turn up here."""
+    if not isinstance(perturb, str) or "=" in perturb:
+        raise ArgumentError(
+            'perturb= is the kind of perturbation, such as "knock-out". '
+            'To screen certain ones, give perturbations=["A=0", "A=0,B=1"]'
+        )
 
 
 def _new(network: Network, options: Any) -> Pointer:
@@ -191,6 +202,15 @@ class Screen(Shown, Handle):
         """Draw a heat map of the perturbations that change any phenotype most."""
         return _plots.screen(self.changes(), most, ax)
 
+    def plot_fates(self, ax: Axes | None = None, *, most: int = 25) -> Axes:
+        """Draw the phenotypes as stacked bars: unperturbed, and then where they change most."""
+        frames = {name: self.to_frame(name) for name in self.phenotypes}
+        shares = pd.DataFrame({name: frame["probability"] for name, frame in frames.items()})
+        strength = self.changes().drop(index="").abs().max(axis="columns").dropna().round(9)
+        shown = shares.loc[["", *strength.nlargest(most).index]]
+        slack = sum((frame["upper"] - frame["lower"]).max() for frame in frames.values())
+        return _plots.stacked(shown.rename(index={"": UNPERTURBED}), ax, slack=slack + 1e-9)
+
     def plot_pairs(
         self, phenotype: str | None = None, ax: Axes | None = None, *, most: int = 25
     ) -> Axes:
@@ -206,7 +226,7 @@ class Screen(Shown, Handle):
         }
 
     def _preview(self) -> tuple[pd.DataFrame, int]:
-        frame = self.to_frame().round(6)
+        frame = self.to_frame().round(6).rename(index={"": UNPERTURBED})
         return whole(frame if (frame["message"] != "").any() else frame.drop(columns="message"))
 
 

@@ -38,6 +38,7 @@ native <- function(routine, arguments, threads = getOption("asyncbool.threads"),
                    time_limit = getOption("asyncbool.time_limit"),
                    vector_bits = getOption("asyncbool.vector_bits"),
                    progress = getOption("asyncbool.progress", interactive())) {
+  snapshot <- if (startsWith(routine, "ask_")) snapshot_in(arguments[["network"]])
   for (i in seq_along(arguments)) {
     if (is.environment(arguments[[i]]) && inherits(arguments[[i]], "asyncbool_handle")) {
       arguments[[i]] <- pointer_of(arguments[[i]])
@@ -49,10 +50,12 @@ native <- function(routine, arguments, threads = getOption("asyncbool.threads"),
   } else if (!is.function(progress) && !isFALSE(progress)) {
     fail("`progress` must be TRUE, FALSE or a function")
   }
-  .Call(c_call_routine, routine, arguments, list(
+  result <- .Call(c_call_routine, routine, arguments, list(
     threads = threads, memory = memory, time_limit = time_limit, vector_bits = vector_bits,
     progress = if (is.function(progress)) progress, signal = signal
   ))
+  attr(result, "snapshot") <- snapshot
+  result
 }
 
 # A pointer does not survive saving, so a handle also holds the call that makes it again, and the

@@ -186,12 +186,14 @@ flip_weights <- function(network, weights = NULL, file = NULL) {
   native("weights", arguments)$weights
 }
 
-#' Patterns as a table of values
+#' Patterns as values, levels or names
 #'
 #' @param x A result with `variables` and `attractors`, or a network.
 #' @param patterns The patterns; by default, those of the attractors.
 #' @return An integer matrix with a row for each pattern and a column for each variable. It has `NA`
-#'   where a variable takes both values.
+#'   where a variable takes both values. `pattern_levels()` gives the same by display name, with
+#'   one column for a multi-level variable. `pattern_labels()` gives a short name for each pattern:
+#'   the outputs that are on, and values that tell it from the others.
 #' @examples
 #' pattern_values(analyze(example_file("apoptosis.bnet")))
 #' @export

@@ -1,25 +1,29 @@
 #' Plot results
 #'
 #' \describe{
-#'   \item{[analyze()], [attractors()]}{The attractors as a table of on, off and oscillating
-#'     variables or, with `what = "probabilities"`, as bars with any 95% intervals.}
+#'   \item{[analyze()], [attractors()]}{The `"phenotypes"` as bars with any 95% intervals, or else
+#'     the `"groups"`, or else the `"attractors"` as a table of the variables that tell them apart.
+#'     `"probabilities"` gives the attractors as bars.}
 #'   \item{[state_space()]}{The DAG by level; past `max_nodes` components, the size of each level.}
 #'   \item{A network, [operational()], [decision()]}{The interactions. An arrow activates and a bar
-#'     inhibits; a dot does both, or neither.}
+#'     inhibits; a dot does both, or neither. The layout is that of the model's file, or else that
+#'     of Graphviz if it is installed.}
 #'   \item{[operational_map()]}{The levels at which each interaction is at work.}
 #'   \item{[response()], [course()]}{Probabilities by level, and through time.}
 #'   \item{[screen_perturbations()]}{A heat map of the changes: of each phenotype in the first rows
-#'     or, with `what = "pairs"`, of the first phenotype by pair, with singles on the diagonal.}
+#'     or, with `what = "pairs"`, of the first phenotype by pair, with singles on the diagonal.
+#'     `"fates"` gives the phenotypes as stacked bars.}
 #'   \item{[infer()]}{The noisy values beside the inferred states.}
 #' }
 #'
 #' @param x A network or a result.
-#' @param what Which of the two plots to draw.
+#' @param what Which plot to draw.
+#' @param colour For a network: a state, an attractor's pattern, or the result of [activity()].
 #' @param n The most attractors, lines or perturbations to draw.
 #' @param max_nodes The most components to draw one by one.
 #' @param point Which of the decision points to draw.
-#' @param variables,genes The names of those to draw. By default, the variables and phenotypes that
-#'   change most, and the first 40 genes.
+#' @param variables,genes The names of those to draw. By default, the phenotypes, or else the
+#'   outputs or other variables that change most; and the first 40 genes.
 #' @param samples The numbers of the samples to draw.
 #' @param main The title.
 #' @param ... Graphical parameters for [title()].
@@ -47,6 +51,11 @@ lines_for <- function(labels, cex = 1) {
 # The text size at which `count` labels fit side by side along one side of the figure.
 fitting <- function(count, side) {
   max(0.35, min(0.9, 0.65 * par("fin")[side] / (count * par("csi"))))
+}
+
+# The text size at which a label for each row fits in the left margin.
+fitting_rows <- function(labels) {
+  min(fitting(length(labels), 2), min(par("fin")) / 2.5 / max(strwidth(labels, "inches")))
 }
 
 # Sets the margins until the function that called this one returns.
@@ -97,48 +106,103 @@ first_of <- function(title, shown, total) {
   if (isTRUE(shown >= total)) title else paste0(title, " (", shown, " of ", whole, ")")
 }
 
+# Colours for shares of being on; NA is oscillating.
+shade_of <- function(shares) {
+  ramp <- grDevices::colorRampPalette(inks[c("off", "on")])(101)
+  shares[] <- ifelse(is.na(shares), inks[["both"]], ramp[1 + round(100 * shares)])
+  shares
+}
+
+# Of many species, those that differ: first the inputs, then the outputs.
+telling_species <- function(levels, species) {
+  differing <- which(apply(levels, 2, function(column) length(unique(column)) > 1))
+  if (nrow(species) <= 30 || length(differing) == 0) {
+    return(seq_len(nrow(species)))
+  }
+  differing[order(!species$input[differing], !species$output[differing])]
+}
+
 draw_attractors <- function(x, table) {
-  values <- pattern_values(x, table$pattern)
+  species <- species_of(x)
+  levels <- pattern_levels(x, table$pattern)
+  shown <- telling_species(levels, species)
+  levels <- levels[, shown, drop = FALSE]
+  highest <- species$max_level[shown][col(levels)]
+  labels <- attractor_labels(x, table$pattern)
   known <- any(is.finite(table$probability))
-  size <- fitting(ncol(values), 1)
-  local_margins(lines_for(x$variables, size), 3, 4.5, if (known) lines_for("probability") else 1)
-  tile_plot(ncol(values), nrow(values))
-  draw_tiles(ifelse(is.na(values), inks["both"], ifelse(values == 1, inks["on"], inks["off"])))
-  label_axis(1, x$variables, size)
-  label_axis(2, seq_len(nrow(values)), fitting(nrow(values), 2))
+  sizes <- c(0.7 * fitting(0.7 * ncol(levels) + 4, 1) + 0.1, fitting_rows(labels))
+  local_margins(
+    lines_for(colnames(levels), sizes[1]), lines_for(labels, sizes[2]), 4.5,
+    if (known) lines_for("probability") else 1
+  )
+  tile_plot(ncol(levels), nrow(levels))
+  draw_tiles(shade_of(levels / highest))
+  figures <- ifelse(highest > 1 & levels > 0, levels, "")
+  text(col(levels), row(levels), figures, cex = sizes[1], col = ink_on(levels / highest))
+  label_axis(1, colnames(levels), sizes[1])
+  label_axis(2, labels, sizes[2])
   if (known) {
-    label_axis(4, sprintf("%.3g", table$probability), fitting(nrow(values), 2))
+    label_axis(4, sprintf("%.3g", table$probability), sizes[2])
     mtext("probability", 4, line = 0.4, at = 0.5, las = 2, padj = -0.5, cex = 0.8 * par("cex"))
   }
   legend_above(legend = c("on", "off", "oscillating"), fill = inks[1:3], border = inks["faint"])
 }
 
-draw_probabilities <- function(table) {
+ink_on <- function(shares) {
+  ifelse(!is.na(shares) & shares > 0.55, "white", "black")
+}
+
+draw_probabilities <- function(table, labels, sampled) {
   rows <- seq_len(nrow(table))
-  short <- max(nchar(table$pattern)) <= 24
-  labels <- if (short) table$pattern else paste("attractor", rows)
-  local_margins(4.5, lines_for(labels), 4.5, 2)
+  size <- fitting_rows(labels)
+  local_margins(4.5, lines_for(labels, size), 4.5, 2)
   empty_plot(c(0, max(table$probability, table$upper)), c(nrow(table) + 0.5, 0.5))
   rect(0, rows - 0.35, table$probability, rows + 0.35, col = inks["on"], border = NA)
-  if (!is.null(table$lower)) {
+  if (sampled) {
     segments(table$lower, rows, table$upper, rows, lwd = 2)
   }
   axis(1)
-  label_axis(2, labels, fitting(nrow(table), 2))
-  title(xlab = if (is.null(table$lower)) "Probability" else "Probability, with its 95% interval")
+  label_axis(2, labels, size)
+  title(xlab = if (sampled) "Probability, with its 95% interval" else "Probability")
+}
+
+# A bar for each row, divided among the columns; side by side if they sum to more than 1.
+draw_stacked <- function(shares, slack) {
+  size <- fitting_rows(rownames(shares))
+  colours <- line_colours(ncol(shares))
+  fits <- all(rowSums(shares) <= 1 + slack, na.rm = TRUE)
+  local_margins(4.5, lines_for(rownames(shares), size), 3, lines_for(colnames(shares), 0.85) + 2)
+  empty_plot(0:1, c(nrow(shares) + 0.5, 0.5))
+  starts <- if (fits) shares %*% upper.tri(diag(ncol(shares))) else 0
+  height <- if (fits) 0.8 else 0.8 / ncol(shares)
+  tops <- row(shares) - 0.4 + if (fits) 0 else (col(shares) - 1) * height
+  rect(starts, tops, starts + shares, tops + height, col = colours[col(shares)], border = NA)
+  axis(1)
+  label_axis(2, rownames(shares), size)
+  legend_right(legend = colnames(shares), fill = colours, border = NA)
+  title(xlab = "Probability")
 }
 
 #' @rdname asyncbool-plots
 #' @export
-plot.asyncbool_analysis <- function(x, what = c("attractors", "probabilities"), n = 20,
-                                    main = NULL, ...) {
-  table <- head(x$attractors, n)
-  bars <- match.arg(what) == "probabilities"
-  if (nrow(table) == 0 || (bars && !any(is.finite(table$probability)))) {
-    fail("this result has no ", what[1], " to plot")
+plot.asyncbool_analysis <- function(x, what = NULL, n = 20, main = NULL, ...) {
+  summaries <- if (is_a(x, "analysis")) intersect(c("phenotypes", "groups"), names(x))
+  kinds <- c("attractors", "probabilities", "phenotypes", "groups")
+  default <- c(Filter(function(name) NROW(x[[name]]) > 0, summaries), kinds)[1]
+  what <- match.arg(what %||% default, kinds)
+  name <- if (what == "probabilities") "attractors" else what
+  table <- head(x[[name]], n)
+  if (NROW(table) == 0 || (what != "attractors" && !any(is.finite(table$probability)))) {
+    fail("this result has no ", what, " to plot")
   }
-  if (bars) draw_probabilities(table) else draw_attractors(x, table)
-  title(main %||% first_of("Attractors", nrow(table), x$attractor_count), ...)
+  if (what == "attractors") {
+    draw_attractors(x, table)
+  } else {
+    labels <- if (what == "phenotypes") table$phenotype else attractor_labels(x, table$pattern)
+    draw_probabilities(table, labels, !x$exact)
+  }
+  total <- if (name == "attractors") x$attractor_count else nrow(x[[name]])
+  title(main %||% first_of(tools::toTitleCase(name), nrow(table), total), ...)
   invisible(x)
 }
 
@@ -165,8 +229,12 @@ draw_lines <- function(x, columns, xlab, main, ...) {
 plot.asyncbool_course <- function(x, variables = NULL, n = 8, main = "Time course", ...) {
   columns <- as.matrix(x$course[-1])
   change <- apply(columns, 2, function(values) diff(range(values)))
-  ranked <- colnames(columns)[order(!colnames(columns) %in% x$phenotypes, -change)]
+  info <- variables_of(x)
+  outputs <- info$variable[info$output & change[seq_len(nrow(info))] > 0]
+  ranked <- Find(length, list(x$phenotypes, outputs, info$variable))
+  ranked <- ranked[order(-change[ranked])]
   chosen <- pick_names(variables %||% head(ranked, n), colnames(columns))
+  colnames(columns)[seq_len(nrow(info))] <- info$shown
   draw_lines(x$course[[1]], columns[, chosen, drop = FALSE], "Time", main, ...)
   invisible(x)
 }
@@ -182,12 +250,11 @@ pick_names <- function(names, known) {
 #' @export
 plot.asyncbool_response <- function(x, n = 8, main = paste("Response to", x$switch), ...) {
   columns <- x$levels$probabilities
-  if (length(x$variables) > 24) {
-    colnames(columns) <- paste("attractor", seq_len(ncol(columns)))
-  }
   weight <- colSums(columns)
   chosen <- head(order(-weight), max(1, min(n, sum(weight > 0))))
-  draw_lines(x$levels$level, columns[, chosen, drop = FALSE], "Level at the switch", main, ...)
+  columns <- columns[, chosen, drop = FALSE]
+  colnames(columns) <- attractor_labels(x, x$attractors$pattern[chosen])
+  draw_lines(x$levels$level, columns, "Level at the switch", main, ...)
   invisible(x)
 }
 

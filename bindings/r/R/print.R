@@ -116,6 +116,21 @@ print_table <- function(table, title, n, left_out = 0) {
   }
 }
 
+# People get labels in place of long patterns and those of groups, and a name for no perturbation.
+by_name <- function(x, table, n) {
+  rows <- seq_len(min(n, nrow(table)))
+  patterns <- table[["pattern"]][rows]
+  if (length(patterns) > 0 && (nchar(patterns[1]) > 24 || grepl("-", patterns[1], fixed = TRUE))) {
+    table$pattern[rows] <- pattern_labels(x, patterns)
+    names(table)[names(table) == "pattern"] <- "label"
+    table$state <- NULL
+  }
+  if (is_a(x, "screen")) {
+    table$perturbation[!nzchar(table$perturbation)] <- "(unperturbed)"
+  }
+  table
+}
+
 print_heading <- function(x, title, fields) {
   cat(title, if (isTRUE(x[["partial"]])) " (partial)", "\n", sep = "")
   fields <- Filter(function(name) !is.null(x[[name]]) && !anyNA(x[[name]]), fields)
@@ -138,7 +153,7 @@ print.asyncbool_object <- function(x, n = 20, ...) {
   print_heading(x, display$title, display$fields)
   for (name in intersect(display$tables, names(x))) {
     table <- if (name == "genes") x$genes[c("gene", "call", "noise", "fit", "rule")] else x[[name]]
-    print_table(table, name, n, x[[paste0(name, "_left_out")]] %||% 0)
+    print_table(by_name(x, table, n), name, n, x[[paste0(name, "_left_out")]] %||% 0)
   }
   invisible(x)
 }

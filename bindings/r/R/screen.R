@@ -183,12 +183,20 @@ changes_by_pair <- function(rows, n) {
 
 #' @rdname asyncbool-plots
 #' @export
-plot.asyncbool_screen <- function(x, what = c("rows", "pairs"), n = 20, main = NULL, ...) {
+plot.asyncbool_screen <- function(x, what = c("rows", "pairs", "fates"), n = 20, main = NULL,
+                                  ...) {
   first <- x$rows[x$rows$phenotype == x$phenotypes[1], ]
   if (nrow(first) == 0) {
     fail("this screen has no perturbations to plot")
   }
-  if (match.arg(what) == "pairs") {
+  what <- match.arg(what)
+  if (what == "fates") {
+    rows <- rbind(x$baseline, head(x$rows, n * length(x$phenotypes)))
+    names <- list(c("(unperturbed)", head(first$perturbation, n)), x$phenotypes)
+    shares <- matrix(rows$probability, ncol = length(x$phenotypes), byrow = TRUE, dimnames = names)
+    draw_stacked(shares, 1e-9 + length(x$phenotypes) * max(rows$upper - rows$lower, na.rm = TRUE))
+    title(main %||% "Fates", ...)
+  } else if (what == "pairs") {
     draw_changes(changes_by_pair(first, n), main %||% paste("Pairs:", x$phenotypes[1]), ...)
   } else {
     changes <- matrix(

@@ -292,6 +292,28 @@ list_weights(struct call *call)
     TEXTS(table, "down_class", weights != NULL ? class_of(weights, i, AB_FLIP_DOWN) : NULL);
 }
 
+/* What plots need beyond a network's `info`. */
+static void
+roles(struct call *call)
+{
+    const ab_network *network = HANDLE(ab_network, "network");
+    uint8_t *outputs = SCRATCH(uint8_t, ab_network_variable_count(network));
+    SEXP table = put_table(call->result, "roles", (double)ab_network_variable_count(network));
+
+    RUN(ab_network_outputs, network, outputs);
+    FLAGS(table, "output", outputs[i]);
+    NUMBERS(table, "x", ab_network_position_x(network, i));
+    NUMBERS(table, "y", ab_network_position_y(network, i));
+}
+
+static void
+labels(struct call *call)
+{
+    size_t count = arg_length(call, "patterns");
+
+    ANSWER(ab_ask_labels, HANDLE(ab_network, "network"), arg_texts(call, "patterns", count), count);
+}
+
 static void
 settings(struct call *call)
 {
@@ -303,7 +325,18 @@ settings(struct call *call)
 }
 
 const struct routine network_routines[] = {
-    {"load", load},           {"parse", parse},          {"fix", fix},           {"build", build},
-    {"save", save},           {"write", write_text},     {"rules", rules},       {"wiring", wiring},
-    {"successor", successor}, {"weights", list_weights}, {"settings", settings}, {0},
+    {"load", load},
+    {"parse", parse},
+    {"fix", fix},
+    {"build", build},
+    {"save", save},
+    {"write", write_text},
+    {"rules", rules},
+    {"wiring", wiring},
+    {"successor", successor},
+    {"weights", list_weights},
+    {"roles", roles},
+    {"labels", labels},
+    {"settings", settings},
+    {0},
 };

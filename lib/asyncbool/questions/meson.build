@@ -7,6 +7,7 @@ sources += files(
   'distribution.c',
   'explanations.c',
   'info.c',
+  'labels.c',
   'map.c',
   'matrices.c',
   'response.c',

@@ -39,3 +39,38 @@ test_that("every plot draws, and leaves the margins and the random numbers alone
   expect_identical(.Random.seed, seed)
   expect_error(plot(course(toggle), "C"), "nothing called C")
 })
+
+fates <- make_network(
+  list(
+    signal = "signal", p = c("!a & b", "a"), a = "signal & !b", b = "signal & !a", Death = "a",
+    Life = "b"
+  ),
+  display_names = c(p = "p53")
+)
+
+test_that("attractors and groups go by their outputs, also after saving", {
+  result <- saved_and_read(analyze(fates, group_by = "Death"))
+  expect_identical(pattern_labels(result), c("no output on", "p53=1 + Life", "p53=2 + Death"))
+  expect_equal(unname(pattern_levels(result)[, "p53"]), 0:2)
+  expect_identical(pattern_labels(result, result$groups$pattern), c("none on", "Death"))
+  expect_output(print(result), "none on")
+  expect_setequal(pattern_labels(attractors(fates)), pattern_labels(result))
+  expect_false(any(grepl("[01]{25}", capture.output(print(attractors(inputs(30), limit = 5))))))
+})
+
+test_that("fates and coloured networks draw, with Graphviz and without", {
+  grDevices::pdf(NULL)
+  path <- Sys.getenv("PATH")
+  on.exit({
+    grDevices::dev.off()
+    Sys.setenv(PATH = path)
+  })
+  screen <- screen_perturbations(fates, c("Death", "Life"), "a=0")
+  expect_output(print(screen), "(unperturbed)", fixed = TRUE)
+  expect_silent(plot(screen, "fates"))
+  expect_silent(plot(analyze(fates, phenotypes = "Death")))
+  expect_silent(plot(fates, colour = activity(fates)))
+  Sys.setenv(PATH = paste(R.home("bin"), tempdir(), sep = ":"))
+  expect_silent(plot(fates, colour = "11*0101"))
+  expect_error(plot(fates, colour = 1), "must be a pattern")
+})

@@ -88,7 +88,7 @@ test_that("a file gives the same network through BoolNet, and what has no meanin
   writeLines(c("targets, factors", "A, B & !C", "B, 1", "C, !A"), path)
   for (symbolic in c(FALSE, TRUE)) {
     theirs <- BoolNet::loadNetwork(path, symbolic = symbolic)
-    expect_equal(analyze(theirs), analyze(path))
+    expect_equal(analyze(theirs), analyze(path), ignore_attr = "snapshot")
     expect_equal(analyze(BoolNet::fixGenes(theirs, "B", 0))$attractors$pattern, "001")
   }
   data("igf", "examplePBN", package = "BoolNet", envir = environment())

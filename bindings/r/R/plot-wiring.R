@@ -1,0 +1,189 @@
+# Plots of signed interactions. Lengths are in inches at full size, and places are complex numbers.
+
+node_height <- 0.27
+
+# Beyond this many nodes, layers take Graphviz minutes.
+most_layered <- 200
+
+# Scales the places until nearly every node is clear of the others.
+spread_nodes <- function(places, widths) {
+  needs <- vapply(seq_along(places), function(i) {
+    apart <- places != places[i]
+    offsets <- places[apart] - places[i]
+    room <- (widths[apart] + widths[i]) / 2
+    1 / min(Inf, pmax(abs(Re(offsets)) / room, abs(Im(offsets)) / (1.6 * node_height)))
+  }, 0)
+  list(centres = places * 1.2 * sort(needs)[ceiling(0.9 * length(needs))])
+}
+
+# Without Graphviz. The layout uses no random numbers.
+place_by_distance <- function(count, ends) {
+  distances <- igraph::distances(igraph::make_graph(c(t(ends)), count, directed = FALSE))
+  # Separate parts lie a little farther apart than the ends of the longest path.
+  distances[!is.finite(distances)] <- max(1, distances[is.finite(distances)]) + 1
+  complete <- igraph::graph_from_adjacency_matrix(sqrt(distances), "undirected", weighted = TRUE)
+  places <- igraph::layout_with_kk(complete, coords = igraph::layout_in_circle(complete))
+  complex(real = places[, 1], imaginary = places[, 2])
+}
+
+spline_points <- function(controls) {
+  t <- seq(0, 1, length.out = 60)
+  weights <- cbind((1 - t)^3, 3 * t * (1 - t)^2, 3 * t^2 * (1 - t), t^3)
+  unlist(lapply(seq(1, length(controls) - 1, 3), function(k) weights %*% controls[k + 0:3]))
+}
+
+# Nodes go by number, so that Graphviz sees no name.
+place_by_graphviz <- function(widths, ends) {
+  graph <- c(
+    "digraph { nodesep=0.2 ranksep=0.35 overlap=scale edge [dir=none]",
+    sprintf("node [shape=box label=\"\" height=%f]", node_height),
+    sprintf("%d [width=%f]", seq_along(widths), widths),
+    sprintf("%d -> %d", ends[, 1], ends[, 2]), "}"
+  )
+  engine <- if (length(widths) <= most_layered) "-Kdot" else "-Ksfdp"
+  lines <- strsplit(system2("dot", c("-Tplain", engine), stdout = TRUE, input = graph), " ")
+  points_of <- function(words) {
+    complex(real = as.double(words[c(TRUE, FALSE)]), imaginary = as.double(words[c(FALSE, TRUE)]))
+  }
+  layout <- list(centres = complex(length(widths)), routes = list())
+  for (words in lines) {
+    if (words[1] == "node") {
+      layout$centres[as.integer(words[2])] <- points_of(words[3:4])
+    } else if (words[1] == "edge") {
+      controls <- points_of(words[4 + seq_len(2 * as.integer(words[4]))])
+      layout$routes[[paste(words[2], words[3])]] <- spline_points(controls)
+    }
+  }
+  layout
+}
+
+lay_out <- function(nodes, widths, ends) {
+  places <- complex(real = nodes$x %||% NA, imaginary = -(nodes$y %||% NA))
+  if (!anyNA(places) && !anyDuplicated(places)) {
+    spread_nodes(places, widths)
+  } else if (nzchar(Sys.which("dot"))) {
+    place_by_graphviz(widths, ends)
+  } else {
+    spread_nodes(place_by_distance(length(widths), ends), widths)
+  }
+}
+
+# The points of an edge that lie outside both its nodes: by default an arc, or a circle above.
+edge_path <- function(layout, widths, ends) {
+  along <- seq(0, 1, length.out = 600)
+  from <- layout$centres[ends[1]]
+  path <- layout$routes[[paste(ends[1], ends[2])]] %||% if (ends[1] == ends[2]) {
+    from + 0.17i - 0.17i * exp(2i * pi * along)
+  } else {
+    from + (layout$centres[ends[2]] - from) * (along + 0.2i * along * (1 - along))
+  }
+  for (node in ends) {
+    offset <- path - layout$centres[node]
+    gaps <- pmax(abs(Re(offset)) - widths[node] / 2, abs(Im(offset)) - node_height / 2)
+    path <- path[gaps > 0.03]
+  }
+  path
+}
+
+draw_edge <- function(path, sign, width) {
+  if (length(path) < 2) {
+    return()
+  }
+  colour <- switch(sign, "+" = inks["on"], "-" = inks["against"], inks["faint"])
+  tip <- path[length(path)]
+  heading <- exp(1i * Arg(tip - path[length(path) - 1]))
+  lines(path, col = colour, lwd = width)
+  switch(sign,
+    "+" = polygon(tip - heading * c(0, 0.11 + 0.045i, 0.11 - 0.045i), col = colour, border = NA),
+    "-" = lines(tip + heading * c(0.07i, -0.07i), col = colour, lwd = 1.8 * width),
+    points(tip, pch = 19, col = colour, cex = min(1, width))
+  )
+}
+
+# `nodes` has the `name` that edges use and a `label`, and may have `x`, `y` and `share`.
+draw_signed <- function(nodes, edges, main, ..., bold = FALSE) {
+  local_margins(0.5, 0.5, if (is.null(nodes$share)) 3 else 4.5, 0.5)
+  if (nrow(nodes) == 0) {
+    empty_plot(0:1, 0:1)
+    title(main, ...)
+    return(text(0.5, 0.5, "No interactions"))
+  }
+  widths <- strwidth(nodes$label, "inches", cex = 0.85) + 0.2
+  ends <- cbind(match(edges$source, nodes$name), match(edges$target, nodes$name))
+  layout <- lay_out(nodes, widths, ends)
+  paths <- lapply(seq_len(nrow(ends)), function(i) edge_path(layout, widths, ends[i, ]))
+  half <- complex(real = widths / 2, imaginary = node_height / 2)
+  points <- c(layout$centres - half, layout$centres + half, unlist(paths))
+  size <- min(1.2, par("pin") / (0.1 + c(diff(range(Re(points))), diff(range(Im(points))))))
+  around <- function(values, inches) mean(range(values)) + c(-0.5, 0.5) * inches / size
+  empty_plot(
+    around(Re(points), par("pin")[1]), around(Im(points), par("pin")[2]),
+    xaxs = "i", yaxs = "i"
+  )
+  Map(draw_edge, paths, edges$sign, size * rep_len(ifelse(bold, 3.5, 1.5), nrow(edges)))
+  shares <- nodes$share %||% 0
+  rect(
+    Re(layout$centres - half), Im(layout$centres - half),
+    Re(layout$centres + half), Im(layout$centres + half),
+    col = shade_of(shares), border = inks["faint"], lwd = size
+  )
+  text(Re(layout$centres), Im(layout$centres), nodes$label, cex = 0.85 * size, col = ink_on(shares))
+  if (!is.null(nodes$share)) {
+    kinds <- seq_len(2 + anyNA(shares))
+    legend_above(legend = c("on", "off", "oscillating")[kinds], fill = inks[kinds])
+  }
+  title(main, ...)
+}
+
+# A share of being on for each variable.
+shares_of <- function(network, colour) {
+  if (is.character(colour) && length(colour) == 1) {
+    return(pattern_values(network, colour))
+  }
+  if (!is_a(colour, "activity") || !identical(colour$variables, network$variables)) {
+    fail("`colour` must be a pattern, or the activity() of this network")
+  }
+  as.matrix(colour$overall[network$variables])
+}
+
+#' @rdname asyncbool-plots
+#' @export
+plot.asyncbool_network <- function(x, main = "Interactions", ..., colour = NULL) {
+  species <- species_of(x)
+  nodes <- data.frame(name = species$species, species[c("label", "x", "y")])
+  if (!is.null(colour)) {
+    nodes$share <- c(sum_levels(x, shares_of(x, colour))) / species$max_level
+  }
+  edges <- interactions(x)
+  keeps_input <- edges$source == edges$target & edges$source %in% species$species[species$input]
+  draw_signed(nodes, edges[!keeps_input, ], main, ...)
+  invisible(x)
+}
+
+interacting <- function(x, edges) {
+  info <- variables_of(x)
+  names <- union(edges$source, edges$target)
+  data.frame(name = names, label = info$shown[match(names, info$variable)])
+}
+
+#' @rdname asyncbool-plots
+#' @export
+plot.asyncbool_operational <- function(x, main = "Operational graph", ...) {
+  draw_signed(interacting(x, x$interactions), x$interactions, main, ...)
+  invisible(x)
+}
+
+#' @rdname asyncbool-plots
+#' @export
+plot.asyncbool_decision <- function(x, point = 1, main = "Decision, with its loops in bold", ...) {
+  if (!isTRUE(point %in% seq_len(nrow(x$points)))) {
+    fail("there is no such decision point")
+  }
+  component <- x$points$component[point]
+  edges <- x$interactions[x$interactions$component %in% component, -1]
+  loops <- x$loops$variables[x$loops$component %in% component & x$loops$decides]
+  deciding <- unlist(lapply(loops, function(loop) paste(loop, c(loop[-1], loop[1]), sep = "\n")))
+  bold <- paste(edges$source, edges$target, sep = "\n") %in% deciding
+  draw_signed(interacting(x, edges), edges, main, ..., bold = bold)
+  invisible(x)
+}
