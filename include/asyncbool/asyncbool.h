@@ -22,6 +22,7 @@
 #include <asyncbool/map.h>
 #include <asyncbool/network.h>
 #include <asyncbool/operational.h>
+#include <asyncbool/priority.h>
 #include <asyncbool/questions.h>
 #include <asyncbool/response.h>
 #include <asyncbool/result.h>

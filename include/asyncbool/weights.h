@@ -38,7 +38,7 @@ AB_API AB_MUST_CHECK ab_status ab_weights_set(ab_context *ctx, ab_weights *weigh
  *     A = 2              one variable
  *     A, B, C = 5        several
  *     A/up = 3           one direction, up or down
- *     fast: A, B = 10    a named priority class
+ *     fast: A, B = 10    a named class of weights
  *     fast = 20          all of a class that was named before
  */
 AB_API AB_MUST_CHECK ab_status ab_weights_parse(ab_context *ctx, ab_weights *weights,

@@ -232,6 +232,22 @@ weights(ab_context *ctx, struct input input)
     ab_options_free(options);
 }
 
+/* As a class that a person types, and as the settings in a .zginml file. */
+static void
+priorities(ab_context *ctx, struct input input)
+{
+    ab_network stored = *small_network(ctx), *made = NULL;
+
+    if (accepted(ctx, ab_network_prioritize(ctx, small_network(ctx), &input.text, 1, &made)))
+        analyse(ctx, made, NULL);
+    ab_network_free(made);
+    stored.origin = (ab_network *)small_network(ctx);
+    stored.metadata.simulations = (char *)input.text;
+    if (accepted(ctx, ab_network_prioritize(ctx, &stored, (const char *[]){"@fast"}, 1, &made)))
+        analyse(ctx, made, NULL);
+    ab_network_free(made);
+}
+
 /* A list of perturbations, and rows to resume from, behind a header that fits the screen. */
 static void
 screen(ab_context *ctx, struct input input)
@@ -286,6 +302,7 @@ const struct target targets[] = {
     {"expression", expression},
     {"settings", settings},
     {"weights", weights},
+    {"priorities", priorities},
     {"screen", screen},
     {"observations", observations},
     {NULL, NULL},

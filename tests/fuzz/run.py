@@ -29,6 +29,7 @@ LOOKS = {
     "expression": r"^[^,\n]*[&|!][^\n]*$",
     "settings": r"^([01*]+|(\w+ ?= ?[\w.]+,? ?)+)$",
     "weights": r"^[\w:/, ]+[=\t] ?[\d.]",
+    "priorities": r"<priorityClassList|^\w+(/up|/down)?(,\w+)+$",
     "structure": r"\w[\t,;]\w.*\n",
     "data": r"\d[\t,;].*\n",
     "data_alone": r"\d[\t,;].*\n",

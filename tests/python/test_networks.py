@@ -16,6 +16,16 @@ def outcomes(network):
     return pytest.approx({frozenset(a.values.items()): a.probability for a in attractors})
 
 
+def test_priorities_survive_fixing_and_pickling():
+    network = asyncbool.Network({"a": "!b", "b": "a", "late": "late | a & b"})
+    ordered = pickle.loads(pickle.dumps(network.prioritize(["a", "b"], "late/up")))
+    assert network.priorities == []
+    assert ordered.priorities == ordered.fix(late=0).priorities == [["a", "b"], ["late/up"]]
+    assert ordered.rules == network.rules
+    assert sorted(found.pattern for found in ordered.analyze().attractors) == ["**0", "**1"]
+    assert len(ordered.prioritize().analyze().attractors) == 1
+
+
 def test_a_network_describes_itself(network):
     assert network.variables[:3] == ("TNF", "T2", "IKKa")
     assert network.inputs == ("TNF",)

@@ -71,6 +71,7 @@ typedef ab_status scenario_fn(ab_context *ctx, struct trial *trial);
 /* models.c */
 scenario_fn read_text_formats, read_maboss, read_sbml, read_ginml, read_zginml, write_formats,
     save_files, refuse_models, build_in_code, parse_settings, use_deepest_model;
+scenario_fn take_stored_classes, follow_priorities;
 
 /* graphs.c */
 scenario_fn query_graphs, ask_state_chain, ask_component_chain, ask_level_chains, solve_fundamental,

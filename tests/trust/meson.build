@@ -1,4 +1,5 @@
-zginml = custom_target(output: 'model.zginml', input: 'inputs/regulatoryGraph.ginml',
+zginml = custom_target(output: 'model.zginml',
+  input: ['inputs/regulatoryGraph.ginml', 'inputs/reg2dyn_parameters'],
   command: [find_program('python3'), '-m', 'zipfile', '-c', '@OUTPUT@', '@INPUT@'])
 test_environment += {'ZGINML': zginml.full_path()}
 # Without TZ, libzip's calls of mktime() reload the zone, under a lock that ThreadSanitizer misses.

@@ -89,6 +89,17 @@ read_zginml(ab_context *ctx, struct trial *trial)
     return load(ctx, trial, getenv("ZGINML"));
 }
 
+ab_status
+take_stored_classes(ab_context *ctx, struct trial *trial)
+{
+    OWNED(ab_network, network);
+    OWNED(ab_network, ordered);
+
+    BASE_TRY(ab_network_load(ctx, getenv("ZGINML"), AB_FORMAT_AUTO, &network));
+    BASE_TRY(ab_network_prioritize(ctx, network, (const char *[]){"@fast"}, 1, &ordered));
+    return note_network(ctx, trial, ordered, AB_FORMAT_SNAPSHOT);
+}
+
 static ab_status
 write_and_read(ab_context *ctx, struct trial *trial, const ab_network *network, ab_format format)
 {
@@ -126,6 +137,24 @@ write_formats(ab_context *ctx, struct trial *trial)
 
     BASE_TRY(ab_network_fix(ctx, trial->given->levels.network, "west=0", &fixed));
     return write_each_format(ctx, trial, fixed);
+}
+
+ab_status
+follow_priorities(ab_context *ctx, struct trial *trial)
+{
+    OWNED(ab_network, ordered);
+    OWNED(ab_dag, dag);
+    OWNED(ab_graph, graph);
+    OWNED(ab_operational, operational);
+
+    BASE_TRY(ab_network_prioritize(ctx, trial->given->levels.network,
+                                   (const char *[]){"p, f0/up", "east"}, 2, &ordered));
+    note_number(trial, ab_network_priority(ordered, 0, AB_FLIP_UP));
+    BASE_TRY(write_and_read(ctx, trial, ordered, AB_FORMAT_SNAPSHOT));
+    BASE_TRY(ab_graph_build(ctx, ordered, &graph));
+    BASE_TRY(ab_dag_build(ctx, graph, &dag));
+    BASE_TRY(ab_operational_from_component(ctx, dag, 0, 1, &operational));
+    return note_network(ctx, trial, ab_operational_network(operational), AB_FORMAT_SNAPSHOT);
 }
 
 ab_status

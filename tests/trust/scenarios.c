@@ -7,6 +7,8 @@ const struct scenario scenarios[] = {
     SCENARIO(read_sbml, 0),
     SCENARIO(read_ginml, 0),
     SCENARIO(read_zginml, UNZIPS),
+    SCENARIO(take_stored_classes, UNZIPS),
+    SCENARIO(follow_priorities, 0),
     SCENARIO(write_formats, 0),
     SCENARIO(save_files, 0),
     SCENARIO(refuse_models, 0),

@@ -21,6 +21,7 @@ static const struct heading headings[] = {
     FIELD("has_rates", "Rates in the file"),
     FIELD("has_start", "Start values in the file"),
     FIELD("time_tick", "Discrete time, with a tick of"),
+    FIELD("stored_priorities", "Priority classes in the file", .separators = {", "}),
     FIELD("components_bytes", "Memory to enumerate components", .style = AS_BYTES),
     FIELD("analyze_bytes", "Memory to enumerate probabilities", .style = AS_BYTES),
     FIELD("memory_limit", "Memory limit", .style = AS_BYTES),
@@ -34,6 +35,9 @@ static const struct heading headings[] = {
     COLUMN("max_level", "Highest level"),
     COLUMN("input", "Input"),
     COLUMN("fixed", "Fixed at"),
+    TITLE("priorities", "Priority classes"),
+    COLUMN("up", "Class to rise"),
+    COLUMN("down", "Class to fall"),
     {0},
 };
 

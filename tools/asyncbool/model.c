@@ -18,6 +18,15 @@ const struct cli_option option_fix = {
     .repeatable = true,
 };
 
+const struct cli_option option_priority = {
+    .name = "priority",
+    .kind = CLI_TEXT,
+    .value = "A,B",
+    .help = "A class of variables that flip before all later classes and the rest; A/up is one "
+            "direction, and @NAME the classes that a .zginml file stores",
+    .repeatable = true,
+};
+
 const struct cli_option option_format = {
     .name = "format",
     .kind = CLI_TEXT,
@@ -160,15 +169,23 @@ model_format(struct cli_call *call, const struct cli_option *option, ab_format *
     return AB_OK;
 }
 
+static const char **
+all_values(struct cli_call *call, const struct cli_option *option, size_t *count)
+{
+    const char **values = cli_alloc(call, call->given_count + 1, sizeof *values);
+
+    for (*count = 0; (values[*count] = cli_nth(call, option, *count)) != NULL;)
+        ++*count;
+    return values;
+}
+
 static ab_status
 read_file(struct cli_call *call, ab_network **network)
 {
-    const char **configs = cli_alloc(call, call->given_count + 1, sizeof *configs);
-    size_t count = 0;
+    size_t count;
+    const char **configs = all_values(call, &option_config, &count);
     ab_format format;
 
-    while ((configs[count] = cli_nth(call, &option_config, count)) != NULL)
-        count++;
     *network = NULL;
     CLI_TRY(model_format(call, &option_format, &format));
     if (count == 0)
@@ -177,6 +194,20 @@ read_file(struct cli_call *call, ab_network **network)
         return cli_misuse(call, "--config is for MaBoSS models, not for %s",
                           ab_format_name(format));
     return ab_network_load_maboss_configs(call->ctx, call->operands[0], configs, count, network);
+}
+
+static ab_status
+read_priorities(struct cli_call *call, ab_network **network)
+{
+    size_t count;
+    const char **classes = all_values(call, &option_priority, &count);
+
+    if (count == 0)
+        return AB_OK;
+    CLI_TRY(cli_blame(call, &option_priority,
+                      ab_network_prioritize(call->ctx, *network, classes, count, network)));
+    own_ab_network(call, *network);
+    return AB_OK;
 }
 
 ab_status
@@ -190,6 +221,7 @@ model_load(struct cli_call *call, ab_network **network)
     if (ab_network_time_tick(whole) > 0)
         cli_note(call, "time is discrete, as the model asks: every flip takes %g",
                  ab_network_time_tick(whole));
+    CLI_TRY(read_priorities(call, &whole));
     *network = whole;
     if (fixes == NULL)
         return AB_OK;

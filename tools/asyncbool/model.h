@@ -14,11 +14,13 @@ CLI_OWNER(ab_options)
 CLI_OWNER(ab_start)
 CLI_OWNER(ab_weights)
 
-extern const struct cli_option option_fix, option_format, option_config, option_start,
-    option_within;
+extern const struct cli_option option_fix, option_priority, option_format, option_config,
+    option_start, option_within;
 
-/* The options that model_load() reads. */
-#define MODEL_OPTIONS &option_fix, &option_format, &option_config
+/* The options that model_load() reads; and those for a question in which no order of flips counts.
+ */
+#define MODEL_OPTIONS &option_fix, &option_priority, &option_format, &option_config
+#define RULE_OPTIONS &option_fix, &option_format, &option_config
 
 extern const struct cli_option option_phenotype, option_group, option_limit;
 
@@ -36,7 +38,7 @@ extern const struct cli_option option_only_from, option_graph_engine;
 
 extern const struct cli_option option_branch_probabilities;
 
-/* Reads the file that the first operand names, and fixes variables. */
+/* Reads the file that the first operand names, fixes variables and sets priorities. */
 ab_status model_load(struct cli_call *call, ab_network **network);
 
 /* Writes a model to a file or, for "-", to standard output, where the default is .bnet. */

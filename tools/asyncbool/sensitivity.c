@@ -8,7 +8,7 @@ run(struct cli_call *call)
         HEADINGS(FIELD("attractor", "Attractor"), FIELD("phenotype", "Phenotype"),
                  FIELD("probability", "Its probability P"),
                  TITLE("sensitivities", "Weights, the most influential first"),
-                 TITLE("classes", "Priority classes", .style = IF_ANY), COLUMN("class", "Class"),
+                 TITLE("classes", "Classes of weights", .style = IF_ANY), COLUMN("class", "Class"),
                  COLUMN("sensitivity", "w dP/dw", .style = BEYOND_BOUND),
                  COLUMN("up", "Up alone", .style = BEYOND_BOUND),
                  COLUMN("down", "Down alone", .style = BEYOND_BOUND));

@@ -20,7 +20,7 @@ const struct cli_command command_successor = {
     .summary = "Apply all the rules to a state at once",
     .description = "Give the synchronous successor of a state, in which every variable has taken "
                    "its rule's value. Write the state as a digit for each variable, or as A=1,B=0.",
-    .options = CLI_OPTIONS(MODEL_OPTIONS, CLI_OUTPUT_OPTIONS),
+    .options = CLI_OPTIONS(RULE_OPTIONS, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES(
         {"Where does a resting cell tend when TNF arrives?", "apoptosis.bnet 100001010001"}),
     .run = run,

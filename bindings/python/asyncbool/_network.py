@@ -282,6 +282,28 @@ class Network(Shown, Questions):
         text = ",".join(filter(None, [assignments(values), assignments(more)]))
         return Network._from(call, "ab_network_fix", self, text)
 
+    def prioritize(self, *classes: str | Iterable[str]) -> Network:
+        """A network in which a variable flips only while none of an earlier class can.
+
+        Args:
+            classes: The earliest first, each as text such as "A,B/up" or as a list of names. The
+                variables in none come last. "@name" takes a set that a .zginml file stores. They
+                replace any classes that the network had.
+        """
+        texts = [names if isinstance(names, str) else ",".join(names) for names in classes]
+        return Network._from(call, "ab_network_prioritize", self, texts, len(texts))
+
+    @property
+    def priorities(self) -> list[list[str]]:
+        """The priority classes, the earliest first, as `prioritize` takes them."""
+        classes: dict[int, list[str]] = {}
+        for index, name in enumerate(self.variables):
+            up, down = (get("ab_network_priority", self, index, way) for way in ("up", "down"))
+            flips = [(up, name)] if up == down else [(up, f"{name}/up"), (down, f"{name}/down")]
+            for number, flip in flips:
+                classes.setdefault(number, []).append(flip)
+        return [classes[number] for number in sorted(classes) if number > 0]
+
     def weights(self, weights: WeightSpec = "") -> pd.DataFrame:
         """Each variable's weight and class, up and down, as `weights=` would be understood."""
         return weight_table(self, weights)
@@ -508,6 +530,7 @@ class Network(Shown, Questions):
             "variables": len(self.variables),
             "inputs": " ".join(self.inputs) or None,
             "fixed": " ".join(f"{name}={value}" for name, value in self.fixed.items()) or None,
+            "priority classes": len(self.priorities) or None,
             "own rates": self.has_rates or None,
             "own start": self.has_start or None,
             "time tick": self.time_tick,

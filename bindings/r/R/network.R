@@ -134,6 +134,26 @@ fix_variables <- function(network, fix) {
   if (is.null(fix)) network else new_network("fix", list(network = network$handle, fix = fix))
 }
 
+#' Let some variables flip before others
+#'
+#' With strict priority classes, as in GINsim, a variable can flip only while no variable of an
+#' earlier class can. Every question to the new network follows them, and [network_info()] lists
+#' them.
+#'
+#' @inheritParams load_network
+#' @param ... The classes, the earliest first, each as `"A,B"` or `c("A", "B")`. `"A/up"` is one
+#'   direction, and the variables in no class come last. `"@name"` takes a set of classes that a
+#'   .zginml file stores.
+#' @return A new network, with these classes in place of any that it had.
+#' @examples
+#' network <- prioritize(example_file("apoptosis.bnet"), c("IKKa", "IkB"), "NFkB")
+#' analyze(network)
+#' @export
+prioritize <- function(network, ...) {
+  classes <- vapply(list(...), paste, "", collapse = ",")
+  new_network("prioritize", list(network = network_handle(network), classes = classes))
+}
+
 #' A network's rules and wiring
 #'
 #' @inheritParams load_network
@@ -173,7 +193,7 @@ successor <- function(network, state, ...) {
 #' a `weights` argument takes what this one takes, or returns.
 #'
 #' @param weights Named numbers, such as `c(A = 2, "B/up" = 3)`; lines such as `"A, B = 5"` or
-#'   `"fast: A, B = 10"`, which names a priority class; or a data frame with the columns `variable`,
+#'   `"fast: A, B = 10"`, which names a class of weights; or a data frame with the columns `variable`,
 #'   `up` and `down`. They multiply the model's own rates.
 #' @param file A file of such lines, which `weights` override.
 #' @inheritParams load_network

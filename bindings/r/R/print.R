@@ -50,7 +50,10 @@ displays <- list(
   times_from_each = list("Times to an attractor", method_fields, "places"),
   fundamental = list("Steps in the component chain", method_fields, "components"),
   matrix = list("Matrix of one step", c("chain", "size", "entries"), "rows"),
-  info = list("Model", c("inputs", "states", "engine"), c("interactions", "species")),
+  info = list(
+    "Model", c("inputs", "states", "engine", "stored_priorities"),
+    c("interactions", "species", "priorities")
+  ),
   course = list("Time course", method_fields, "course"),
   space = list(
     "State space", c("states", "transitions", "components", "largest_component", "levels"),

@@ -102,6 +102,17 @@ fix(struct call *call)
     put_network(call, network);
 }
 
+static void
+prioritize(struct call *call)
+{
+    size_t count = arg_length(call, "classes");
+    ab_network *network;
+
+    MAKE(ab_network, network, ab_network_prioritize, HANDLE(ab_network, "network"),
+         arg_texts(call, "classes", count), count);
+    put_network(call, network);
+}
+
 /* The call, with the fields of one item of a list as its arguments. */
 static struct call
 item_of(const struct call *call, const char *name, size_t index)
@@ -328,6 +339,7 @@ const struct routine network_routines[] = {
     {"load", load},
     {"parse", parse},
     {"fix", fix},
+    {"prioritize", prioritize},
     {"build", build},
     {"save", save},
     {"write", write_text},

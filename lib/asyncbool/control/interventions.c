@@ -274,7 +274,7 @@ static ab_status
 prepare(ab_context *ctx, struct search *s, unsigned most)
 {
     /* Flips that go first hold up the others, so there a hold changes every rule. */
-    s->has_quick_tests = !ab_has_instant_rates(s->setup.network);
+    s->has_quick_tests = !ab_orders_flips(s->setup.network);
     if (s->has_quick_tests)
         BASE_TRY(ab_quick_tests_open(ctx, &s->setup, &s->menu, &s->quick));
     most = (unsigned)BASE_MIN(most, s->menu.count);

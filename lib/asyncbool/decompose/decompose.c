@@ -272,8 +272,8 @@ add_child(struct planner *p, const struct ab_subnetwork *parent, const bool *mem
     struct ab_subnetwork child;
     uint32_t number = 0;
 
-    /* A flip that happens at once holds up all the others, so no subnetwork runs on its own. */
-    if (ab_has_instant_rates(p->rules.network))
+    /* A flip that goes first holds up all the others, so no subnetwork runs on its own. */
+    if (ab_orders_flips(p->rules.network))
         return AB_ERR_TOO_LARGE;
     BASE_TRY(BASE_RESERVE(p->ctx, d->children, d->child_capacity, d->child_count + 1));
     ab_status status = ab_subnetwork_copy(&p->rules, parent, &child);

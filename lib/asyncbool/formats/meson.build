@@ -6,6 +6,7 @@ sources += files(
   'catalogue.c',
   'ginml.c',
   'ginml_xml.c',
+  'ginsim_classes.c',
   'load.c',
   'maboss.c',
   'maboss_config.c',

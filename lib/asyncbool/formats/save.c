@@ -126,6 +126,11 @@ ab_network_write(ab_context *ctx, const ab_network *network, ab_format format, a
     BASE_ENTER(ctx, out, network != NULL);
     writer.network = ab_network_as_given(network, &view);
     BASE_TRY(ab_format_check(ctx, format));
+    if (ab_has_priorities(network) && format != AB_FORMAT_SNAPSHOT && format != AB_FORMAT_AUTO)
+        return base_fail(ctx, AB_ERR_UNSUPPORTED,
+                         "%s cannot hold priority classes, and without them the model behaves "
+                         "differently; write a snapshot (.absnap), or leave the classes out",
+                         ab_format_title(format));
     base_stage(ctx, "writing the model", 0);
     ab_status status = write_as(&writer, format);
     if (status == AB_OK)

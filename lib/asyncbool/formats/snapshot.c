@@ -20,6 +20,7 @@
 #include "base/memory.h"
 #include "formats/reader.h"
 #include "formats/writer.h"
+#include "network/priority.h"
 #include "network/start.h"
 
 #include <string.h>
@@ -30,9 +31,11 @@ enum {
 };
 
 enum section {
-    SECTION_TICK = 1,     /* a double */
-    SECTION_DOCUMENT = 2, /* its extras, then as text the XML beside the rules */
-    SECTION_POSITION = 3  /* a species, then two doubles */
+    SECTION_TICK = 1,       /* a double */
+    SECTION_DOCUMENT = 2,   /* its extras, then as text the XML beside the rules */
+    SECTION_POSITION = 3,   /* a species, then two doubles */
+    SECTION_CLASSES = 4,    /* each variable's priority class for rising, and for falling */
+    SECTION_SIMULATIONS = 5 /* as text, the XML with the priority classes that GINsim stored */
 };
 
 static uint32_t
@@ -126,6 +129,20 @@ put_sections(struct base_text *out, const ab_network *network)
         put_number(out, metadata->positions[s].x);
         put_number(out, metadata->positions[s].y);
     }
+    if (metadata->simulations != NULL) {
+        put(out, SECTION_SIMULATIONS);
+        put_text(out, metadata->simulations);
+    }
+}
+
+static void
+put_classes(struct base_text *out, const ab_network *given)
+{
+    if (ab_count_classes(given) == 0)
+        return;
+    put(out, SECTION_CLASSES);
+    for (size_t flip = 0; flip < 2 * (size_t)given->variable_count; flip++)
+        put(out, given->variables[flip / 2].classes[flip % 2]);
 }
 
 ab_status
@@ -168,6 +185,7 @@ ab_write_snapshot(struct ab_writer *writer)
 
     size_t length = out->length;
     put_sections(out, network);
+    put_classes(out, fixed);
     if (out->status == AB_OK && (out->length > length || ab_has_instant_rates(whole)))
         out->data[MAGIC_SIZE] = VERSION;
     put(out, checksum(out->data, out->length));
@@ -181,6 +199,7 @@ struct unpacker {
     bool damaged;
     ab_builder *builder;
     struct base_text pattern; /* of the fixed values */
+    uint32_t *classes;        /* of each flip; or NULL */
     ab_literal *images;
     uint32_t gate_count;
 };
@@ -374,6 +393,30 @@ get_position(struct unpacker *in, ab_network *network)
     return ab_network_place(in->ctx, network, species, position);
 }
 
+static ab_status
+get_classes(struct unpacker *in, const ab_network *network)
+{
+    size_t count = 2 * (size_t)network->variable_count;
+
+    base_free(in->classes);
+    in->classes = BASE_NEW(in->ctx, uint32_t, count);
+    if (in->classes == NULL)
+        return AB_ERR_NO_MEMORY;
+    for (size_t flip = 0; flip < count; flip++)
+        in->classes[flip] = get_below(in, count + 1);
+    return AB_OK;
+}
+
+static ab_status
+get_simulations(struct unpacker *in, struct ab_metadata *metadata)
+{
+    const char *text = get_text(in);
+
+    base_free(metadata->simulations);
+    metadata->simulations = base_copy_text(in->ctx, text, strlen(text));
+    return metadata->simulations != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+}
+
 /* They reach up to the checksum. */
 static ab_status
 get_sections(struct unpacker *in, ab_network *network)
@@ -389,6 +432,12 @@ get_sections(struct unpacker *in, ab_network *network)
             break;
         case SECTION_POSITION:
             BASE_TRY(get_position(in, network));
+            break;
+        case SECTION_CLASSES:
+            BASE_TRY(get_classes(in, network));
+            break;
+        case SECTION_SIMULATIONS:
+            BASE_TRY(get_simulations(in, &network->metadata));
             break;
         default:
             in->damaged = true;
@@ -443,6 +492,11 @@ ab_read_snapshot(const struct ab_source *source, ab_network **out)
     ab_status status = get_network(&in, &network);
     if (status == AB_OK && (in.damaged || in.next != end - 4))
         status = base_fail(ctx, AB_ERR_SYNTAX, "this snapshot is damaged or cut short");
+    if (status == AB_OK && in.classes != NULL) {
+        ab_network *plain = network;
+        status = ab_network_set_classes(ctx, plain, in.classes, &network);
+        ab_network_free(plain);
+    }
     if (status == AB_OK && strpbrk(in.pattern.data, "01") != NULL)
         status = ab_network_fix_pattern(ctx, network, in.pattern.data, out);
     else if (status == AB_OK)
@@ -450,6 +504,7 @@ ab_read_snapshot(const struct ab_source *source, ab_network **out)
     ab_network_free(network);
     ab_builder_free(in.builder);
     base_free(in.pattern.data);
+    base_free(in.classes);
     base_free(in.images);
     return status;
 }

@@ -7,7 +7,7 @@
 static ab_status
 fix_variables(ab_context *ctx, const ab_network *network, const char *pattern, ab_network *fixed)
 {
-    for (uint32_t v = 0; v < network->variable_count; v++) {
+    for (uint32_t v = 0; pattern != NULL && v < network->variable_count; v++) {
         struct ab_variable *variable = &fixed->variables[v];
         int value = pattern[v] == '1';
 

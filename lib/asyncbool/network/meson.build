@@ -10,6 +10,8 @@ sources += files(
   'network.c',
   'parser.c',
   'phenotypes.c',
+  'priority.c',
+  'restrain.c',
   'settings.c',
   'source.c',
   'start.c',

@@ -50,6 +50,7 @@ ab_network_free(ab_network *network)
     base_free(network->mentions);
     base_free(network->metadata.document);
     base_free(network->metadata.positions);
+    base_free(network->metadata.simulations);
     ab_start_free(network->declared_start);
     base_free(network);
 }

@@ -57,6 +57,12 @@ struct ab_variable {
 
     /* Where the variable's level tends to `threshold` or more. For a Boolean one, the rule. */
     ab_literal target;
+
+    /*
+     * The priority class of leaving each value: from 1, or 0 for after all classes. It is 0 once
+     * the rules have taken the classes in, and only the network as given has them.
+     */
+    uint32_t classes[2];
 };
 
 /* A variable as the model's author sees it: a Boolean one, or all those of a multi-level one. */
@@ -91,6 +97,7 @@ struct ab_metadata {
     size_t length;
     unsigned extras;               /* those that the document has */
     struct ab_position *positions; /* for each species; NULL if none has one */
+    char *simulations;             /* GINsim's XML of them, if it has priority classes; or NULL */
 };
 
 struct ab_network {
@@ -103,13 +110,13 @@ struct ab_network {
     size_t rate_case_count;
 
     /*
-     * If some rates mean "at once", the three arrays above describe the process that results, and
-     * these keep the model as it was given. Otherwise they are empty, and `instant` is AB_FALSE.
+     * If some flips go before others (network/restrain.c), the three arrays above describe the
+     * process that results, and these keep the model as it was given. Otherwise they are empty.
      */
     struct {
         struct ab_variable *variables;
         struct ab_logic logic;
-        struct ab_rate_case *rate_cases;
+        struct ab_rate_case *rate_cases; /* NULL unless some rates mean "at once" */
     } given;
     ab_literal instant; /* where a flip happens at once */
 
@@ -156,7 +163,7 @@ ab_status ab_network_parse_condition(const ab_network *network, const char *text
 ab_status ab_network_adopt_logic(ab_context *ctx, ab_network *network, const struct ab_logic *from,
                                  const uint32_t *numbers);
 
-/* Makes the flips that happen at once go first, in a network that is otherwise finished. */
+/* Makes flips wait for those that go first, in a network that is otherwise finished. */
 ab_status ab_network_order_flips(ab_context *ctx, ab_network *network);
 
 /*
@@ -165,11 +172,41 @@ ab_status ab_network_order_flips(ab_context *ctx, ab_network *network);
  */
 const ab_network *ab_network_as_given(const ab_network *network, ab_network *view);
 
+/*
+ * The same view of the process: an ordinary network with the same transitions. Fixing a variable in
+ * it only sets a value in the rules, and releases no flip that waited for that variable.
+ */
+const ab_network *ab_network_as_process(const ab_network *network, ab_network *view);
+
+/*
+ * Whether some flips wait for others: those of an earlier priority class, or those that happen at
+ * once. Fixing one variable may then change what any other does.
+ */
+static inline bool
+ab_orders_flips(const ab_network *network)
+{
+    return network->given.variables != NULL;
+}
+
 /* Whether any rate means "at once", or one of the `rate_cases` does. */
 static inline bool
 ab_has_instant_rates(const ab_network *network)
 {
-    return network->given.variables != NULL;
+    return network->given.rate_cases != NULL;
+}
+
+/* No network has both. */
+static inline bool
+ab_has_priorities(const ab_network *network)
+{
+    return ab_orders_flips(network) && !ab_has_instant_rates(network);
+}
+
+/* The rules that say who regulates whom in a region: waiting for a class is no regulation. */
+static inline const ab_network *
+ab_network_without_priorities(const ab_network *network, ab_network *view)
+{
+    return ab_has_priorities(network) ? ab_network_as_given(network, view) : network;
 }
 
 static inline bool
@@ -187,9 +224,16 @@ ab_tick_time(const ab_network *network, double count)
     return count * network->tick * (1 - 1e-12);
 }
 
-/* ab_network_fix() from a pattern, which gives all of a multi-level variable or none. */
+/*
+ * ab_network_fix() from a pattern, which gives all of a multi-level variable or none. NULL fixes
+ * nothing, and so makes a network of a view.
+ */
 ab_status ab_network_fix_pattern(ab_context *ctx, const ab_network *network, const char *pattern,
                                  ab_network **out);
+
+/* The process in which nothing flips where `stop` holds. `circuit` extends the network's logic. */
+ab_status ab_network_stop(const ab_network *network, struct ab_circuit *circuit, ab_literal stop,
+                          ab_network **out);
 
 /* The variables that each rule mentions, ascending: those of v begin at variables[first[v]]. */
 struct ab_regulators {

@@ -24,6 +24,9 @@ ab_status ab_weights_check(ab_context *ctx, const ab_weights *weights, const ab_
 ab_status ab_weight_check(ab_context *ctx, const char *name, size_t name_length, const char *typed,
                           size_t typed_length, double weight);
 
+/* Flags the flips of a list such as "A, B/up", each at the place that its weight has. */
+ab_status ab_flips_parse(ab_context *ctx, const ab_network *network, const char *text, bool *flips);
+
 /* What multiplies the model's rate of leaving `value`. `weights` may be NULL. */
 static inline double
 ab_weight(const ab_weights *weights, uint32_t variable, bool value)

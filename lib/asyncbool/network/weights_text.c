@@ -144,34 +144,72 @@ set_class(ab_weights *weights, uint32_t number, struct ab_weight weight)
             weights->flips[i] = weight;
 }
 
-/* The item is a class, or a variable with or without a direction. */
+/* A variable, with or without a direction. */
+struct item {
+    struct ab_span span;
+    bool leaves[2];
+};
+
 static ab_status
-set_item(ab_context *ctx, ab_weights *weights, struct piece item, struct ab_weight weight)
+read_item(ab_context *ctx, const ab_network *network, struct piece text, struct item *item)
 {
-    uint32_t number = base_names_find(&weights->classes, item.text, item.length);
     const char *slash = NULL;
     bool up = false, down = false;
-    struct ab_span span;
+
+    for (const char *at = text.text; at < end_of(text); at++)
+        slash = *at == '/' ? at : slash;
+    if (slash != NULL) {
+        struct piece word = trim(between(slash + 1, end_of(text)), spaces);
+        up = ab_is_word(word.text, word.length, "up");
+        down = ab_is_word(word.text, word.length, "down");
+        text = up || down ? unquote(between(text.text, slash)) : text;
+    }
+    *item = (struct item){.leaves = {!down, !up}};
+    return ab_network_span(ctx, network, text.text, text.length, &item->span);
+}
+
+/* Takes the first item off a list. */
+static struct piece
+take_item(struct piece *list)
+{
+    struct piece rest = trim(*list, separators);
+    const char *end = find_letter(rest, ",;\t");
+
+    *list = between(end, end_of(rest));
+    return unquote(between(rest.text, end));
+}
+
+ab_status
+ab_flips_parse(ab_context *ctx, const ab_network *network, const char *text, bool *flips)
+{
+    struct piece list = trim(between(text, text + strlen(text)), separators);
+    struct item item;
+
+    if (list.length == 0)
+        return base_fail(ctx, AB_ERR_ARGUMENT, "a class needs at least one variable");
+    while (list.length > 0) {
+        BASE_TRY(read_item(ctx, network, take_item(&list), &item));
+        for (size_t flip = 0; flip < 2 * (size_t)item.span.count; flip++)
+            flips[2 * (size_t)item.span.first + flip] |= item.leaves[flip % 2];
+    }
+    return AB_OK;
+}
+
+/* The text is a class, or a variable with or without a direction. */
+static ab_status
+set_item(ab_context *ctx, ab_weights *weights, struct piece text, struct ab_weight weight)
+{
+    uint32_t number = base_names_find(&weights->classes, text.text, text.length);
+    struct item item;
 
     if (number != BASE_NO_NAME) {
         set_class(weights, number, weight);
         return AB_OK;
     }
-    for (const char *at = item.text; at < end_of(item); at++)
-        slash = *at == '/' ? at : slash;
-    if (slash != NULL) {
-        struct piece word = trim(between(slash + 1, end_of(item)), spaces);
-        up = ab_is_word(word.text, word.length, "up");
-        down = ab_is_word(word.text, word.length, "down");
-        item = up || down ? unquote(between(item.text, slash)) : item;
-    }
-    BASE_TRY(ab_network_span(ctx, weights->network, item.text, item.length, &span));
-    for (size_t v = span.first; v < span.first + span.count; v++) {
-        if (!down)
-            weights->flips[2 * v] = weight;
-        if (!up)
-            weights->flips[2 * v + 1] = weight;
-    }
+    BASE_TRY(read_item(ctx, weights->network, text, &item));
+    for (size_t flip = 0; flip < 2 * (size_t)item.span.count; flip++)
+        if (item.leaves[flip % 2])
+            weights->flips[2 * (size_t)item.span.first + flip] = weight;
     return AB_OK;
 }
 
@@ -204,10 +242,7 @@ set_entry(ab_context *ctx, ab_weights *weights, struct piece list, struct piece 
     BASE_TRY(ab_weight_check(ctx, list.text, list.length, typed.text, typed.length, weight.value));
     BASE_TRY(read_class(ctx, weights, &list, &weight.class_number));
     do {
-        list = trim(list, separators);
-        const char *end = find_letter(list, ",;\t");
-        BASE_TRY(set_item(ctx, weights, unquote(between(list.text, end)), weight));
-        list = between(end, end_of(list));
+        BASE_TRY(set_item(ctx, weights, take_item(&list), weight));
     } while (list.length > 0);
     return AB_OK;
 }

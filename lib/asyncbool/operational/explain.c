@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "network/builder.h"
+#include "network/priority.h"
 #include "operational/region.h"
 #include "operational/result.h"
 
@@ -14,6 +15,7 @@ enum {
 struct explanation {
     ab_context *ctx;
     const struct ab_region *region;
+    const ab_network *model; /* the region's network, without priorities */
     size_t limit;
     uint32_t given_up; /* searches for sets */
     ab_operational *result;
@@ -35,7 +37,7 @@ struct explanation {
 static ab_status
 start_reduced(struct explanation *job)
 {
-    const ab_network *network = job->region->network;
+    const ab_network *network = job->model;
 
     BASE_TRY(ab_builder_new(job->ctx, &job->builder));
     for (uint32_t v = 0; v < network->variable_count; v++) {
@@ -121,6 +123,21 @@ explain_variable(struct explanation *job, uint32_t variable)
     return AB_OK;
 }
 
+/* It needs the same classes to have the same transitions. */
+static ab_status
+finish_reduced(const struct explanation *job)
+{
+    ab_network **reduced = &job->result->reduced;
+
+    BASE_TRY(ab_builder_finish(job->ctx, job->builder, reduced));
+    if (!ab_has_priorities(job->region->network))
+        return AB_OK;
+    ab_network *plain = *reduced;
+    ab_status status = ab_network_copy_classes(job->ctx, plain, job->region->network, reduced);
+    ab_network_free(plain);
+    return status;
+}
+
 static ab_status
 warn_if_unproven(ab_context *ctx, const ab_operational *result)
 {
@@ -155,14 +172,14 @@ explain(struct explanation *job)
         return AB_ERR_NO_MEMORY;
     result->variable_count = count;
 
-    BASE_TRY(ab_regulators_find(ctx, region->network, &job->regulators));
+    BASE_TRY(ab_regulators_find(ctx, job->model, &job->regulators));
     BASE_TRY(start_reduced(job));
     base_stage(ctx, "finding sufficient regulators", count);
     for (uint32_t v = 0; v < count; v++) {
         BASE_TRY(explain_variable(job, v));
         BASE_TRY(base_poll(ctx, 1));
     }
-    BASE_TRY(ab_builder_finish(ctx, job->builder, &result->reduced));
+    BASE_TRY(finish_reduced(job));
     BASE_TRY(ab_find_loops(ctx, result, job->limit));
     return warn_if_unproven(ctx, result);
 }
@@ -172,9 +189,11 @@ ab_region_explain(ab_context *ctx, const struct ab_region *region, size_t limit,
                   ab_operational **out)
 {
     size_t count = region->network->variable_count;
+    ab_network view;
     struct explanation job = {
         .ctx = ctx,
         .region = region,
+        .model = ab_network_without_priorities(region->network, &view),
         .limit = limit,
         .result = BASE_NEW(ctx, ab_operational, 1),
         .reads = BASE_NEW(ctx, ab_literal, count),

@@ -24,7 +24,8 @@ struct mapping {
 static ab_status
 list_interactions(struct mapping *job)
 {
-    const ab_network *network = job->dag->graph->network;
+    ab_network view;
+    const ab_network *network = ab_network_without_priorities(job->dag->graph->network, &view);
     ab_map *map = job->map;
 
     BASE_TRY(ab_regulators_find(job->ctx, network, &job->regulators));
@@ -44,7 +45,8 @@ list_interactions(struct mapping *job)
 static ab_status
 differentiate(struct mapping *job, const struct ab_map_entry *entry, ab_literal *sensitive)
 {
-    const ab_network *network = job->dag->graph->network;
+    ab_network view;
+    const ab_network *network = ab_network_without_priorities(job->dag->graph->network, &view);
     ab_literal source = job->reads[entry->source], rules[2];
 
     for (unsigned value = 0; value < 2; value++) {

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "graph/dag.h"
 #include "operational/region.h"
+#include "subspace/ternary.h"
 
 #include <string.h>
 
@@ -18,6 +19,11 @@ struct reach {
     uint32_t *stack;
     size_t stack_capacity;
 
+    /* Under priorities the edges do not show a rule's value, so it is evaluated. Otherwise NULL. */
+    const ab_network *given;
+    ab_network view;
+    struct ab_ternary_logic rule;
+
     char *pattern;
     uint64_t *row;
     uint64_t *folded; /* all 0 between uses */
@@ -28,6 +34,7 @@ reach_clear(struct reach *reach)
 {
     base_free(reach->members);
     base_free(reach->stack);
+    ab_ternary_close(&reach->rule);
     base_free(reach->pattern);
     base_free(reach->row);
     base_free(reach->folded);
@@ -100,18 +107,49 @@ find_pattern(ab_context *ctx, const struct reach *reach)
     return status;
 }
 
-static ab_status
-project_node(ab_context *ctx, const struct reach *reach, uint32_t node, uint32_t variable,
-             const uint32_t *regulators, struct ab_rows *rows)
+static bool
+value_by_edges(const ab_graph *graph, uint32_t node, uint32_t variable)
 {
-    const ab_graph *graph = reach->graph;
     bool value = ab_graph_value(graph, node, variable);
 
     for (struct ab_edge edge = ab_edges(graph, node); ab_next_edge(&edge);)
         value ^= ab_edge_variable(graph, &edge) == variable;
+    return value;
+}
+
+static ab_status
+open_rule(ab_context *ctx, struct reach *reach, uint32_t variable)
+{
+    const ab_network *given = reach->given;
+
+    ab_ternary_close(&reach->rule);
+    BASE_TRY(ab_ternary_open(ctx, given, &given->logic, &given->variables[variable].rule, 1,
+                             &reach->rule));
+    ab_ternary_read_pattern(&reach->rule, reach->pattern);
+    return AB_OK;
+}
+
+static bool
+value_by_rule(struct reach *reach, uint32_t variable, const uint32_t *regulators, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        bool on = ab_state_bit(reach->row, i);
+        reach->rule.variables[regulators[i]] = (struct ab_ternary){{!on, on}};
+    }
+    ab_ternary_evaluate(&reach->rule);
+    return ab_ternary_value(&reach->rule, reach->given->variables[variable].rule).may[1] & 1;
+}
+
+static ab_status
+project_node(ab_context *ctx, struct reach *reach, uint32_t node, uint32_t variable,
+             const uint32_t *regulators, struct ab_rows *rows)
+{
     for (uint32_t i = 0; i < rows->width; i++)
-        ab_put_bit(reach->row, i, ab_graph_value(graph, node, regulators[i]));
-    return ab_rows_mark(ctx, rows, reach->row, value);
+        ab_put_bit(reach->row, i, ab_graph_value(reach->graph, node, regulators[i]));
+    return ab_rows_mark(ctx, rows, reach->row,
+                        reach->given != NULL
+                            ? value_by_rule(reach, variable, regulators, rows->width)
+                            : value_by_edges(reach->graph, node, variable));
 }
 
 /* The bits of a word number that can change a node's pattern on the regulators. */
@@ -132,9 +170,11 @@ static ab_status
 project_reach(ab_context *ctx, void *data, uint32_t variable, const uint32_t *regulators,
               struct ab_rows *rows)
 {
-    const struct reach *reach = data;
+    struct reach *reach = data;
     size_t telling = telling_bits(reach->graph, regulators, rows->width), turn = 0;
 
+    if (reach->given != NULL)
+        BASE_TRY(open_rule(ctx, reach, variable));
     memset(reach->row, 0, rows->words * sizeof *reach->row);
     for (size_t word = 0; word < reach->word_count; word++) {
         uint64_t fresh = reach->members[word] & ~reach->folded[word & telling];
@@ -162,6 +202,8 @@ explain_reach(ab_context *ctx, const ab_network *network, struct reach *reach, c
     struct ab_region region = {network, false,         origin, reach->pattern,
                                states,  project_reach, reach};
 
+    if (ab_has_priorities(network))
+        reach->given = ab_network_as_given(network, &reach->view);
     base_format(ctx, states, sizeof states, "%u", reach->state_count);
     BASE_TRY(find_pattern(ctx, reach));
     return ab_region_explain(ctx, &region, limit, out);

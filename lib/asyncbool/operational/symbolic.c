@@ -127,6 +127,22 @@ add_enough_rows(const struct projection *p, uint32_t variable)
     return add_rows(p, p->patterns, UINT64_MAX);
 }
 
+static ab_set
+rule_of(struct ab_symbolic_graph *graph, uint32_t variable)
+{
+    const ab_network *network = graph->network;
+    uint32_t position = graph->encoding.positions[variable];
+    ab_set rule = AB_DD_FALSE;
+
+    if (!ab_has_priorities(network))
+        return position != AB_NO_VERTEX
+                   ? graph->rules[position]
+                   : ab_encoding_variable(&graph->dd, &graph->encoding, variable);
+    ab_encoding_literals(&graph->dd, &graph->encoding, &network->given.logic,
+                         &network->given.variables[variable].rule, 1, &rule);
+    return rule;
+}
+
 static ab_status
 project(ab_context *ctx, void *data, uint32_t variable, const uint32_t *regulators,
         struct ab_rows *rows)
@@ -134,10 +150,8 @@ project(ab_context *ctx, void *data, uint32_t variable, const uint32_t *regulato
     struct explanation *e = data;
     const struct ab_encoding *encoding = &e->graph->encoding;
     struct ab_dd *dd = &e->graph->dd;
-    uint32_t mark = ab_dd_mark(dd), count = 0, own = encoding->positions[variable];
-    ab_set others = AB_DD_TRUE, rule = own != AB_NO_VERTEX
-                                           ? e->graph->rules[own]
-                                           : ab_encoding_variable(dd, encoding, variable);
+    uint32_t mark = ab_dd_mark(dd), count = 0;
+    ab_set others = AB_DD_TRUE, rule = rule_of(e->graph, variable);
 
     for (uint32_t i = 0; i < rows->width; i++)
         e->kept[encoding->positions[regulators[i]]] = true;

@@ -1,5 +1,7 @@
 /* What was read from a model, and what an analysis of it would cost. */
 #include "analysis/analysis.h"
+#include "formats/ginsim_classes.h"
+#include "network/priority.h"
 #include "questions/ask.h"
 
 #include <asyncbool/wiring.h>
@@ -92,20 +94,54 @@ write_species(struct ab_writer *w, const ab_network *network)
     }
 }
 
+/* A row for each variable that has a flip in a class. */
+static void
+write_classes(struct ab_writer *w, const ab_network *given)
+{
+    AB_BEGIN_TABLE(w, "priorities", 0, AB_COLUMN("variable", VARIABLE), AB_COLUMN("up", COUNT),
+                   AB_COLUMN("down", COUNT));
+    for (uint32_t v = 0; v < given->variable_count; v++) {
+        const uint32_t *classes = given->variables[v].classes;
+
+        if (classes[0] == 0 && classes[1] == 0)
+            continue;
+        ab_put_number(w, v);
+        for (int value = 0; value < 2; value++)
+            ab_put_number(w, classes[value] > 0 ? (double)classes[value] : NAN);
+    }
+}
+
+/* Settings that cannot be read are no reason to say nothing of the model. */
+static ab_status
+write_stored_priorities(ab_context *ctx, struct ab_writer *w, const ab_network *network)
+{
+    struct base_names names = {0};
+    ab_status status = ab_stored_priorities(ctx, network, &names);
+
+    if (status == AB_OK && names.count > 0)
+        ab_field_texts(w, "stored_priorities", (const char *const *)names.names, names.count);
+    base_names_clear(&names);
+    return status == AB_ERR_SYNTAX ? base_warn(ctx, "%s", ctx->error) : status;
+}
+
 static ab_status
 write_info(ab_context *ctx, struct ab_answer *answer)
 {
-    const ab_network *network = answer->request->network;
+    ab_network view;
+    const ab_network *network = ab_network_without_priorities(answer->request->network, &view);
     struct ab_writer *w = &answer->writer;
     ab_wiring *wiring;
 
     write_model(w, network);
+    BASE_TRY(write_stored_priorities(ctx, w, network));
     BASE_TRY(write_cost(ctx, answer));
     BASE_TRY(ab_wiring_find(ctx, network, &wiring));
     ab_field_method(w, "rules", true, AB_OK);
     write_regulations(w, wiring, false);
     write_regulations(w, wiring, true);
     write_species(w, network);
+    if (ab_has_priorities(answer->request->network))
+        write_classes(w, network);
     ab_wiring_free(wiring);
     return AB_OK;
 }

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <asyncbool/priority.h>
+
 ab_status
 ab_reduce_around(ab_context *ctx, const ab_network *network, const char *pattern, ab_network **out)
 {
@@ -52,9 +54,11 @@ visit_species(struct search *search, uint32_t variable, bool *upstream)
 }
 
 static bool
-may_flip_instantly(const ab_network *network, uint32_t variable)
+may_go_first(const ab_network *network, uint32_t variable)
 {
     for (int value = 0; value < 2 && network->variables[variable].fixed < 0; value++) {
+        if (ab_network_priority(network, variable, (ab_flip)value) > 0)
+            return true;
         struct ab_rate rate = network->variables[variable].rates[value];
         for (uint32_t i = 0; i < rate.count; i++)
             if (ab_case_is_instant(network, rate.first + i))
@@ -74,9 +78,9 @@ ab_upstream_find(ab_context *ctx, const ab_network *network, const struct ab_log
     /* In discrete time, every flip takes a tick from the others. */
     for (uint32_t v = 0; network->tick > 0 && v < network->variable_count; v++)
         upstream[v] = true;
-    /* A flip that happens at once holds up the others, even where their rules no longer show it. */
+    /* A flip that goes first holds up the others, even where their rules no longer show it. */
     for (uint32_t v = 0; ready && v < network->variable_count; v++)
-        if (!upstream[v] && may_flip_instantly(network, v))
+        if (!upstream[v] && may_go_first(network, v))
             visit_species(&search, v, upstream);
     for (size_t i = 0; ready && i < count; i++)
         visit(&search, literals[i]);

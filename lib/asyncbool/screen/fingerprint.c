@@ -69,7 +69,7 @@ hash_model(const ab_network *network, const uint64_t *gates)
         absorb(&hash, literal_hash(gates, variable->rule));
         for (int value = 0; value < 2; value++) {
             struct ab_rate rate = variable->rates[value];
-            absorb(&hash, rate.count);
+            absorb(&hash, rate.count + ((uint64_t)variable->classes[value] << 32));
             for (uint32_t i = rate.first; i < rate.first + rate.count; i++) {
                 absorb(&hash, literal_hash(gates, network->rate_cases[i].when));
                 absorb_number(&hash, network->rate_cases[i].rate);

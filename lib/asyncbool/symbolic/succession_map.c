@@ -56,7 +56,8 @@ find_cause(const struct mapping *m, struct ab_interaction interaction, ab_set ad
 static ab_status
 list_interactions(ab_context *ctx, struct mapping *m)
 {
-    const ab_network *network = m->diagram->network;
+    ab_network view;
+    const ab_network *network = ab_network_without_priorities(m->diagram->network, &view);
     struct ab_node_interactions *found = m->interactions;
     struct ab_dd *dd = &m->diagram->keeps.dd;
 

@@ -95,3 +95,12 @@ test_that("a file gives the same network through BoolNet, and what has no meanin
   expect_error(as_network(igf), "time delays", class = "asyncbool_unsupported")
   expect_error(as_network(examplePBN), "several rules", class = "asyncbool_unsupported")
 })
+
+test_that("priority classes change the attractors, and are saved with the network", {
+  network <- make_network(list(a = "!b", b = "a", late = "late | a & b"))
+  ordered <- unserialize(serialize(prioritize(network, c("a", "b"), "late/up"), NULL))
+  expect_setequal(analyze(ordered)$attractors$pattern, c("**0", "**1"))
+  expect_equal(network_info(ordered)$priorities$up, c(1, 1, 2))
+  expect_equal(rules(ordered), rules(network))
+  expect_equal(analyze(prioritize(ordered))$attractors$pattern, "**1")
+})
