@@ -129,6 +129,21 @@ def test_a_slow_product_is_allowed_for(learn):
     assert (gene["rule"], gene["open_rows"]) == ("a & !b", 0)
 
 
+def test_a_regulator_that_is_barely_on_makes_little_product(learn):
+    """In most series b hovers, above half of its level more often than not, but below on average."""
+    rng, rows = random.Random(4), [["series", "time", "a", "b", "y"]]
+    for series in range(40):
+        a, protein, mode = series % 2, 0.5, series // 2 % 5
+        for time in range(20):
+            b = mode if mode < 2 else rng.choice([0.56, 0.56, 0.56, 0.56, 0.02])
+            protein += (b - protein) / 8
+            y = a and protein > 0.5 and mode == 1
+            rows.append([series, time, *(abs(x + rng.gauss(0, 0.02)) for x in (a, b, y))])
+    gene = noisystate.json(*learn(into_y("++", "ab"), rows))["genes"][-1]
+    assert gene["rule"] == "a & b"
+    assert gene["table"][3] > 0.9
+
+
 def test_cells_give_rules_but_no_confidence_until_they_are_declared_steady(learn):
     header, *rows = responses("a & b & !c | !d")
     cells = [header[2:], *(row[2:] for row in rows if row[1] == 1)]

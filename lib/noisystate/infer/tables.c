@@ -1,9 +1,12 @@
 /* From the states that were called to the genes' rules. */
 #include "infer/states.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 
 #define SURE_EDGE 0.9 /* the support from which an overruled sign is told */
+#define PRECISE 0.25  /* noise over the gap, under which a value shows its degree of expression */
 
 void
 ns_apply_forcings(ns_result *result)
@@ -65,12 +68,55 @@ process_of(const ns_result *result)
     return NS_PROCESS_CELLS;
 }
 
+/*
+ * A gene at 0.6 of its full level is surely on, but makes only that much of its product. So where
+ * values are precise, the rules see their heights in place of the probabilities.
+ */
+static void
+add_heights(const ns_data *data, const ns_result *result, size_t gene, double *degrees)
+{
+    double low = *ns_figure(result, NS_GENE_LOW, gene);
+    double gap = *ns_figure(result, NS_GENE_HIGH, gene) - low;
+    double noise = *ns_figure(result, NS_GENE_NOISE, gene) / gap / PRECISE;
+    double trust = 1 - noise * noise;
+
+    for (size_t s = 0, i = gene; s < data->samples && trust > 0; s++, i += data->genes.count) {
+        double height = BASE_MAX(0, BASE_MIN((data->values[i] - low) / gap, 1));
+        if (!isnan(data->values[i]) && (height > 0.5) == (degrees[i] > 0.5))
+            degrees[i] += trust * (height - degrees[i]);
+    }
+}
+
+static ns_status
+learn_rules(ns_context *ctx, const struct ns_problem *problem, ns_result *result)
+{
+    const ns_data *data = problem->data;
+    enum ns_process process = process_of(result);
+    double *degrees = NULL;
+
+    if (process == NS_PROCESS_GRADUAL && !result->log_scale && problem->most_regulators > 0) {
+        degrees =
+            base_copy(ctx, result->probabilities, data->samples * problem->genes, sizeof *degrees);
+        if (degrees == NULL)
+            return NS_ERR_NO_MEMORY;
+        for (size_t g = 0; g < problem->genes; g++)
+            add_heights(data, result, g, degrees);
+        for (size_t i = 0; i < data->forcing_count; i++)
+            degrees[data->forcings[i].sample * problem->genes + data->forcings[i].gene] =
+                data->forcings[i].is_on;
+    }
+    ns_status status = ns_rules_learn(ctx, data, &problem->wiring,
+                                      degrees != NULL ? degrees : result->probabilities, process,
+                                      &result->learned);
+    base_free(degrees);
+    return status;
+}
+
 ns_status
 ns_find_tables(ns_context *ctx, const struct ns_problem *problem, const struct ns_fit *fit,
                ns_result *result)
 {
-    BASE_TRY(ns_rules_learn(ctx, result->data, &problem->wiring, result->probabilities,
-                            process_of(result), &result->learned));
+    BASE_TRY(learn_rules(ctx, problem, result));
     for (size_t g = 0; g < result->data->genes.count; g++) {
         const struct ns_rule *rule = &result->learned.genes[g];
         result->regulators[g] = rule->regulators;
