@@ -342,6 +342,18 @@ def test_an_adjacency_matrix_has_a_row_for_each_regulator(files, corner):
     assert {(r, gene["gene"]) for gene in genes for r in gene["regulators"]} == set(EDGES)
 
 
+def test_a_matrix_may_have_other_regulators_than_targets(files):
+    edges = noisystate.json(*files(DATA, ",MBF,SBF\nT,1,0\nCln3,0,-1\n"))["edges"]
+    found = [(edge["regulator"], edge["target"], edge["given_sign"]) for edge in edges]
+    assert found == [("T", "MBF", 1), ("Cln3", "SBF", -1)]
+
+
+def test_a_sign_that_is_not_understood_is_told(files):
+    wiring = "source,target,sign\nT,MBF,1\nT,Cln3,unknown\n"
+    assert "no sign" not in noisystate.run(*files(DATA, wiring)).stderr
+    assert '"(1)" is no sign' in noisystate.run(*files(DATA, wiring + "T,SBF,(1)\n")).stderr
+
+
 def test_sif_lists_several_targets_and_genes_may_look_like_headers(files):
     data = DATA.replace("Cln3", "Gene1").replace("MBF", "Gene2")
     for wiring in ("Gene1 pd Gene2 SBF\n", "Gene1\tGene2\nGene1\tSBF\n"):

@@ -207,6 +207,8 @@ load_inputs(struct cli_call *call, ns_structure **structure, ns_data **data)
     if (ns_data_load(call->ctx, first, *structure, data) != NS_OK)
         return status;
     own_ns_data(call, *data);
+    if (ns_data_gene_count(*data) < 2 || ns_data_sample_count(*data) < 2)
+        return status; /* a faulty list of edges, with its column of signs */
     return cli_misuse(call, "give the structure, %s, before the data", second);
 }
 

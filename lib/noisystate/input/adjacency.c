@@ -56,7 +56,12 @@ check_names(ns_context *ctx, const struct adjacency *matrix, struct base_names *
     /* The first edge of a list of numbered genes is no header. */
     bool is_numbered = ns_sheet_kind(ctx, sheet, matrix->header, 1) >= NS_CELL_WHOLE &&
                        base_sheet_text(sheet, matrix->header, 0)[0] != '\0';
-    *is_matrix = shared > 1 && shared == BASE_MIN(rows, targets->count) && !is_numbered;
+    /* No edge starts with an empty cell, so then regulators and targets may well be other genes. */
+    bool has_corner = matrix->names == 0 && base_sheet_text(sheet, matrix->header, 0)[0] == '\0' &&
+                      targets->count > 1 && targets->count + 1 == matrix->width &&
+                      ns_sheet_kind(ctx, sheet, matrix->header + 1, 0) == NS_CELL_TEXT;
+    *is_matrix =
+        has_corner || (shared > 1 && shared == BASE_MIN(rows, targets->count) && !is_numbered);
     return NS_OK;
 }
 

@@ -328,6 +328,30 @@ read_row(ns_context *ctx, const struct base_sheet *sheet, size_t row,
     return NS_OK;
 }
 
+/* Among signs, a word that we do not know is probably meant as one too. */
+static ns_status
+warn_of_strange_signs(ns_context *ctx, const struct base_sheet *sheet,
+                      const struct edge_layout *layout)
+{
+    size_t strange = 0, first = 0;
+    bool has_signs = false;
+
+    for (size_t r = layout->first_row; r < sheet->row_count && layout->names_signs; r++) {
+        if (ns_sheet_is_comment(sheet, r))
+            continue;
+        has_signs = has_signs || read_sign(ctx, sheet, r, layout) != 0;
+        if (ns_sheet_kind(ctx, sheet, r, layout->sign) == NS_CELL_TEXT &&
+            !is_relation(base_sheet_text(sheet, r, layout->sign)) && strange++ == 0)
+            first = r;
+    }
+    if (!has_signs || strange == 0)
+        return NS_OK;
+    return base_warn(ctx,
+                     "\"%.60s\" is no sign, so such edges have none: %zu in all; write + or - if "
+                     "they have one",
+                     base_sheet_text(sheet, first, layout->sign), strange);
+}
+
 static ns_status
 read_rows(ns_context *ctx, const struct base_sheet *sheet, struct edge_layout *layout,
           ns_structure *structure)
@@ -379,5 +403,6 @@ ns_structure_read(ns_context *ctx, const struct base_sheet *sheet, ns_structure 
         return NS_OK;
     BASE_TRY(find_layout(ctx, sheet, &layout));
     BASE_TRY(read_rows(ctx, sheet, &layout, structure));
+    BASE_TRY(warn_of_strange_signs(ctx, sheet, &layout));
     return ns_structure_open_gates(ctx, structure);
 }
