@@ -41,7 +41,10 @@ typedef enum ab_column {
     AB_COLUMN_PROBABILITY = 0,
     AB_COLUMN_LOWER = 1,
     AB_COLUMN_UPPER = 2,
-    AB_COLUMN_CHANGE = 3 /**< The probability minus that of row 0. */
+    AB_COLUMN_CHANGE = 3, /**< The probability minus that of row 0. */
+    /** The change's own bounds: certain if both rows are exact, and else a 95% interval. */
+    AB_COLUMN_CHANGE_LOWER = 4,
+    AB_COLUMN_CHANGE_UPPER = 5
 } ab_column;
 
 /** Which changes rank first. */

@@ -5,6 +5,7 @@ import json
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from support import APOPTOSIS, asyncbool, write_model
@@ -74,7 +75,7 @@ def test_a_file_that_was_cut_off_resumes(tmp_path, share):
 def test_stored_rows_are_not_run_again_and_others_stay(tmp_path):
     path = tmp_path / "rows"
     asyncbool.run(*SCREEN, "--perturb", "CARP=0", "--resume", path)
-    path.write_text(path.read_text() + "IAP=0\tsampled\t0.25\t0.2\t0.3\t\n")
+    path.write_text(path.read_text() + "IAP=0\tsampled\t0.25\t0.2\t0.3\tnan\tnan\t\n")
     result = asyncbool.json(*SCREEN, "--perturb", "IAP=0", "--resume", path)
     assert result["rows"][1]["probability"] == 0.25
     assert "CARP=0" in path.read_text()
@@ -87,6 +88,38 @@ def test_the_first_format_still_resumes(tmp_path):
     assert asyncbool.json(*SCREEN, "--resume", path)["rows"][0]["probability"] == 0.5
 
 
+def test_a_sampled_screen_of_release_0_1_goes_on_in_its_own_format(tmp_path):
+    saved = Path(__file__).with_name("screen-sampled-0.1.0.tsv").read_text()
+    path = tmp_path / "rows"
+    path.write_text(saved)
+    job = (*SCREEN, "--fix=TNF=0", "--perturb=CARP=0", "--perturb=IAP=0")
+    truths = {row["perturbation"]: row for row in asyncbool.json(*job)["rows"]}
+    for _ in range(2):
+        result = asyncbool.json(*job, "--engine=sampling", "--resume", path)
+        rows = {row["perturbation"]: row for row in result["rows"]}
+        for name, _, *figures in (line.split("\t")[:5] for line in saved.splitlines()[1:]):
+            kept = [rows[name][key] for key in ("probability", "lower", "upper")]
+            assert kept == pytest.approx([float(figure) for figure in figures], abs=1e-15)
+        for name, row in rows.items():
+            assert row["change_lower"] <= truths[name]["change"] <= row["change_upper"]
+    assert path.read_text().startswith(saved)
+    assert [line.count("\t") for line in path.read_text().splitlines()] == [3, 5, 5, 5]
+
+
+def test_a_change_keeps_its_own_bounds_in_a_file(tmp_path):
+    rules = {f"r{i}": f"r{(i + 1) % 30}" for i in range(30)}
+    rules |= {"x": "x", "out": "r0 | x & r1 & !r2"}
+    job = ("screen", write_model(tmp_path, rules), "--phenotype=out", "--targets=x,r5")
+    result = asyncbool.json(*job, "--resume", tmp_path / "rows")
+    assert asyncbool.json(*job, "--resume", tmp_path / "rows") == result
+    rows = {row["perturbation"]: row for row in result["rows"]}
+    widths = [rows[name]["upper"] - rows[name]["lower"] for name in ("", "x=0")]
+    assert rows["x=0"]["change_lower"] < rows["x=0"]["change"] == 0 < rows["x=0"]["change_upper"]
+    assert rows["x=0"]["change_upper"] - rows["x=0"]["change_lower"] < min(widths)
+    assert rows["r5=0"]["state"] == "exact"
+    assert rows["r5=0"]["change_lower"] == pytest.approx(-rows[""]["upper"])
+
+
 @pytest.mark.parametrize(
     ("options", "edit", "words"),
     [
@@ -95,7 +128,7 @@ def test_the_first_format_still_resumes(tmp_path):
         (["--weight", "IAP=2"], None, "other options"),
         (["--start", "TNF=0.3"], None, "other options"),
         (["--phenotype", "IAP"], None, "other options"),
-        ([], ("screen\t1", "screen\t2"), "another version"),
+        ([], ("screen\t2", "screen\t3"), "another version"),
         ([], ("asyncbool", "my notes"), "not a saved screen"),
         ([], ("exact", "exakt"), "line 2"),
     ],

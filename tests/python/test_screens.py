@@ -26,6 +26,7 @@ def test_each_row_is_the_analysis_of_its_perturbation(network):
     }
     for text, chances in found.items():
         assert frame.probability[text] == pytest.approx(chances["dying"], abs=1e-6)
+        assert frame.change_lower[text] <= frame.change[text] <= frame.change_upper[text]
         assert changes.loc[text].tolist() == pytest.approx(list(chances - found[""]), abs=1e-6)
 
 

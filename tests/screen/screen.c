@@ -2,7 +2,9 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "control/proof.h"
+#include "engines/coverage.h"
 #include "network/start.h"
+#include "plan/options.h"
 #include "screen/oracle.h"
 #include "support/files.h"
 #include "support/main.h"
@@ -89,6 +91,93 @@ START_TEST(rows_match_brute_force)
     check_ranking(&s, screen, figures[AB_COLUMN_CHANGE]);
     ab_screen_free(screen);
     subject_clear(&s);
+}
+END_TEST
+
+struct change_coverage {
+    struct coverage coupled_changes, coupled_rows, other_changes, other_rows;
+};
+
+/* A change that is narrower than both of its rows can only have come from coupled runs. */
+static void
+cover_changes(const struct subject *s, const ab_screen *screen, struct change_coverage *c)
+{
+    double figures[AB_COLUMN_CHANGE_UPPER + 1][MOST_ROWS];
+    const double *lower = figures[AB_COLUMN_LOWER], *upper = figures[AB_COLUMN_UPPER];
+    double unperturbed = oracle_probability(s, read_held(s, ""));
+
+    for (ab_column column = AB_COLUMN_PROBABILITY; column <= AB_COLUMN_CHANGE_UPPER; column++)
+        ab_screen_column(screen, 0, column, figures[column]);
+    for (size_t row = 1; row < ab_screen_row_count(screen); row++) {
+        double truth = oracle_probability(s, read_held(s, ab_screen_perturbation(screen, row)));
+        double from = figures[AB_COLUMN_CHANGE_LOWER][row],
+               to = figures[AB_COLUMN_CHANGE_UPPER][row];
+        bool coupled = to - from < fmin(upper[row] - lower[row], upper[0] - lower[0]);
+        ck_assert(from <= figures[AB_COLUMN_CHANGE][row] && figures[AB_COLUMN_CHANGE][row] <= to);
+        ck_assert_double_le(upper[row] - lower[row], 2 * s->options->tolerance);
+        cover(coupled ? &c->coupled_changes : &c->other_changes, from, to, truth - unperturbed);
+        cover(coupled ? &c->coupled_rows : &c->other_rows, lower[row], upper[row], truth);
+    }
+}
+
+/* Rows of one screen share the error of row 0, so each screen has only a few. */
+START_TEST(changes_have_intervals_that_hold)
+{
+    struct change_coverage c = {0};
+
+    for (uint64_t seed = 0; seed < 400; seed++) {
+        struct subject s;
+        ab_screen *screen;
+        subject_init(&s, seed, 6);
+        ab_options_set_engine(s.options, AB_ENGINE_SAMPLING);
+        ab_options_set_tolerance(s.options, 0.02);
+        ab_options_set_seed(s.options, seed);
+        const char *targets[] = {ab_network_species_name(s.model->network, 0),
+                                 ab_network_species_name(s.model->network, 3)};
+        CHECK_OK(s.ctx, ab_screen_new(s.ctx, s.model->network, s.options, &screen));
+        CHECK_OK(s.ctx, ab_screen_add_all(s.ctx, screen, targets, 2, AB_PERTURB_BOTH, 1));
+        CHECK_OK(s.ctx, ab_screen_run(s.ctx, screen, NULL, 0));
+        cover_changes(&s, screen, &c);
+        ab_screen_free(screen);
+        subject_clear(&s);
+    }
+    check_coverage(c.coupled_changes);
+    check_coverage(c.coupled_rows);
+    check_coverage(c.other_changes);
+    check_coverage(c.other_rows);
+}
+END_TEST
+
+/* A race, which `x` tips only while four others are all on. */
+START_TEST(a_small_change_is_narrower_than_its_rows)
+{
+    const char *text = "a, !b\nb, !a & !(x & c & d & e & f)\nx, x\nc, c\nd, d\ne, e\nf, f\n";
+    struct coverage coverage = {0};
+    ab_context *ctx = ab_context_new();
+    double figures[AB_COLUMN_CHANGE_UPPER + 1][2];
+    ab_network *network;
+
+    CHECK_OK(ctx, ab_network_parse(ctx, text, strlen(text), AB_FORMAT_BNET, &network));
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        ab_options *options = sampling_options(ctx, seed, 0.01);
+        ab_screen *screen;
+        CHECK_OK(ctx, ab_options_set_phenotypes(ctx, options, (const char *[]){"a"}, 1));
+        CHECK_OK(ctx, ab_screen_new(ctx, network, options, &screen));
+        CHECK_OK(ctx, ab_screen_add(ctx, screen, "x=0", NULL));
+        CHECK_OK(ctx, ab_screen_run(ctx, screen, NULL, 0));
+        for (ab_column column = AB_COLUMN_LOWER; column <= AB_COLUMN_CHANGE_UPPER; column++)
+            ab_screen_column(screen, 0, column, figures[column]);
+        double from = figures[AB_COLUMN_CHANGE_LOWER][1], to = figures[AB_COLUMN_CHANGE_UPPER][1];
+        if (to - from < figures[AB_COLUMN_UPPER][0] - figures[AB_COLUMN_LOWER][0] &&
+            to - from < figures[AB_COLUMN_UPPER][1] - figures[AB_COLUMN_LOWER][1])
+            cover(&coverage, from, to, -1.0 / 64);
+        ab_screen_free(screen);
+        ab_options_free(options);
+    }
+    ck_assert_double_ge(coverage.total, 285);
+    check_coverage(coverage);
+    ab_network_free(network);
+    ab_context_free(ctx);
 }
 END_TEST
 
@@ -387,6 +476,8 @@ void
 add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, rows_match_brute_force, 0, 32);
+    tcase_add_test(tests, changes_have_intervals_that_hold);
+    tcase_add_test(tests, a_small_change_is_narrower_than_its_rows);
     tcase_add_loop_test(tests, interventions_match_brute_force, 0, 64);
     tcase_add_loop_test(tests, each_way_of_proof_is_right, 0, 16);
     tcase_add_loop_test(tests, parts_merge_into_the_whole, 0, 4);

@@ -151,11 +151,11 @@ add_rows(struct cli_call *call, ab_screen *screen)
     return ab_screen_add_file(call->ctx, screen, cli_text(call, &option_list));
 }
 
-/* Each phenotype has four columns, of which the first takes its name. */
+/* Each phenotype has six columns, of which the first takes its name. */
 static const struct heading *
 screen_headings(struct cli_call *call, const ab_result *result)
 {
-    static const char *const labels[] = {NULL, "From", "To", "Change"};
+    static const char *const labels[] = {NULL, "From", "To", "Change", "From", "To"};
     static const struct heading fixed[] = {
         FIELD("variables", NULL),
         FIELD("method", NULL),
@@ -175,7 +175,7 @@ screen_headings(struct cli_call *call, const ab_result *result)
 
     for (size_t i = 0; i < count; i++) {
         size_t figure = i % CLI_LENGTH(labels);
-        bool bound = figure == AB_COLUMN_LOWER || figure == AB_COLUMN_UPPER;
+        bool bound = figure != AB_COLUMN_PROBABILITY && figure != AB_COLUMN_CHANGE;
         const char *label =
             figure == 0 ? ab_table_texts(summary, names)[i / CLI_LENGTH(labels)] : labels[figure];
         headings[i] = (struct heading)COLUMN(ab_table_column_name(rows, 1 + i),

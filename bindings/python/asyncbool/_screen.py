@@ -171,8 +171,9 @@ class Screen(Shown, Handle):
         """The perturbations, ranked by their effect on a phenotype: by default the first.
 
         The columns are `probability`, its bounds `lower` and `upper`, its `change` from the
-        unperturbed network, the row's `state` ("exact", "sampled", "partial", "failed" or
-        "pending"), and a `message` that explains a partial or failed one.
+        unperturbed network with the bounds `change_lower` and `change_upper`, the row's `state`
+        ("exact", "sampled", "partial", "failed" or "pending"), and a `message` that explains a
+        partial or failed one.
         """
         if phenotype is not None and phenotype not in self.phenotypes:
             raise ArgumentError(f"no phenotype {phenotype!r}; there are {list(self.phenotypes)}")

@@ -29,7 +29,8 @@
 #' @param oscillating Whether to make the phenotype keep switching on and off instead.
 #' @return A screen is a list of two data frames: `baseline`, for the unperturbed network, and
 #'   `rows`. They have a row for each `perturbation` and `phenotype`, with its `probability`, the
-#'   bounds `lower` and `upper`, the `change`, and a `state`: `"exact"`; `"sampled"`, where the
+#'   bounds `lower` and `upper`, the `change`, its bounds `change_lower` and `change_upper`,
+#'   and a `state`: `"exact"`; `"sampled"`, where the
 #'   bounds are a 95% interval; `"partial"` or `"failed"`, with a `message`; or `"pending"`.
 #'
 #'   `interventions()` gives a list with the data frame `interventions`: each `perturbation`, its
@@ -96,11 +97,12 @@ finish_screen <- function(pointer, rank) {
   as_result(found, "screen")
 }
 
-# The library gives each phenotype four columns, after the perturbation.
+# The library gives each phenotype six columns, after the perturbation.
 by_phenotype <- function(table, names) {
   rows <- rep(seq_len(nrow(table)), each = length(names))
-  figures <- lapply(c(probability = 1, lower = 2, upper = 3, change = 4), function(figure) {
-    as.double(t(table[1 + figure + 4 * (seq_along(names) - 1)]))
+  own <- c(probability = 1, lower = 2, upper = 3, change = 4, change_lower = 5, change_upper = 6)
+  figures <- lapply(own, function(figure) {
+    as.double(t(table[1 + figure + length(own) * (seq_along(names) - 1)]))
   })
   message <- replace(table$message, is.na(table$message), "")
   list2DF(c(

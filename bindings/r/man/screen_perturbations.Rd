@@ -95,7 +95,8 @@ an exact time course.}
 \value{
 A screen is a list of two data frames: \code{baseline}, for the unperturbed network, and
 \code{rows}. They have a row for each \code{perturbation} and \code{phenotype}, with its \code{probability}, the
-bounds \code{lower} and \code{upper}, the \code{change}, and a \code{state}: \code{"exact"}; \code{"sampled"}, where the
+bounds \code{lower} and \code{upper}, the \code{change}, its bounds \code{change_lower} and \code{change_upper},
+and a \code{state}: \code{"exact"}; \code{"sampled"}, where the
 bounds are a 95\% interval; \code{"partial"} or \code{"failed"}, with a \code{message}; or \code{"pending"}.
 
 \code{interventions()} gives a list with the data frame \code{interventions}: each \code{perturbation}, its

@@ -96,6 +96,29 @@ estimate_outcome(const struct ab_tally *tally, const double *shares, size_t stri
                                 clamp(sure.upper, least, most)};
 }
 
+ab_status
+ab_outcomes_error(ab_context *ctx, const struct ab_request *request, const struct ab_tally *tally,
+                  const struct ab_shares *known, double *error)
+{
+    size_t count = request->phenotypes.count;
+    struct ab_shares read = {0};
+    bool whole = ab_shares_are_whole(known, tally);
+    const struct ab_shares *shares = whole ? known : &read;
+    ab_status status = whole ? AB_OK : ab_shares_read(ctx, request, tally, &read);
+
+    *error = 0;
+    for (size_t i = 0; i < count && status == AB_OK; i++) {
+        struct ab_estimate estimate =
+            estimate_outcome(tally, shares->values + i, count, (struct ab_time_average){0}, false);
+        *error = BASE_MAX(*error, ab_estimate_error(estimate) + shares->error);
+        for (uint32_t e = 0; e < tally->cubes.count; e++)
+            if (tally->endpoints[e].hits > 0 && isnan(shares->values[e * count + i]))
+                *error = INFINITY;
+    }
+    ab_shares_clear(&read);
+    return status;
+}
+
 static ab_status
 average_by_runs(ab_context *ctx, const struct ab_request *request, const struct ab_tally *tally,
                 struct ab_shares *shares, double budget, average_fn *average,

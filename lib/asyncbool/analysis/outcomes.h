@@ -13,6 +13,14 @@ ab_status ab_outcomes_of_chain(ab_context *ctx, const struct ab_request *request
 void ab_outcomes_of_strata(const struct ab_request *request, const struct ab_strata *strata,
                            const struct ab_shares *shares);
 
+/*
+ * The most that a sample would leave any phenotype off by. It solves and runs nothing, so it is
+ * infinite where a share is neither in `known` nor settled by a pattern.
+ */
+ab_status ab_outcomes_error(ab_context *ctx, const struct ab_request *request,
+                            const struct ab_tally *tally, const struct ab_shares *known,
+                            double *error);
+
 /* From a sample. `all_listed` says that the tally has every attractor. */
 ab_status ab_outcomes_of_sample(ab_context *ctx, const struct ab_request *request,
                                 const struct ab_tally *tally, struct ab_shares *shares,

@@ -28,6 +28,7 @@ struct reduced_analysis {
     struct ab_request *request;
     struct ab_reduction_terms terms;
     struct ab_decomposition decomposition;
+    double planning;   /* the nanoseconds that it was allowed */
     bool by_ancestors; /* the attractors here do not give the phenotypes' shares */
 
     /* For each endpoint of the tally, if that lists all the attractors. */
@@ -64,6 +65,7 @@ decompose(ab_context *ctx, struct reduced_analysis *r)
         terms.sampled_budget = BASE_MAX(terms.sampled_budget, r->terms.planning);
     terms.exact_budget =
         BASE_MIN(BASE_MAX(terms.exact_budget, terms.sampled_budget), r->terms.search);
+    r->planning = terms.exact_budget;
     return ab_decompose(ctx, r->request, s->attractors, terms, &r->decomposition);
 }
 
@@ -95,25 +97,31 @@ sum_phenotype(ab_context *ctx, const struct reduced_analysis *r, size_t i,
               struct ab_attractor_sum sums[3])
 {
     const struct ab_phenotypes *phenotypes = &r->request->phenotypes;
+    double budget = sum_budget(r, AB_BUDGET_COUNTING);
 
+    /* Each row of a screen would spend it all anew. */
+    if (r->request->leaf_cache != NULL)
+        budget = BASE_MIN(budget, r->planning);
     memset(sums, 0, 3 * sizeof *sums);
     return ab_decomposition_sum(ctx, &r->decomposition, &phenotypes->circuit.logic,
-                                &phenotypes->literals[i], 1, sum_budget(r, AB_BUDGET_COUNTING),
-                                keep_phenotype_sum, sums);
+                                &phenotypes->literals[i], 1, budget, keep_phenotype_sum, sums);
 }
 
 /* Before any leaf is solved: whether each attractor's share of each phenotype is known. */
 static ab_status
-find_shares(ab_context *ctx, struct reduced_analysis *r, bool *known)
+find_listed_shares(ab_context *ctx, struct reduced_analysis *r, bool *known)
 {
     struct ab_sampled_analysis *s = &r->sampled;
 
-    *known = true;
-    if (s->all_listed) {
-        BASE_TRY(ab_shares_find(ctx, r->request, &s->tally, &s->shares));
-        *known = s->shares.unknown == 0;
-    }
-    for (size_t i = 0; !s->all_listed && i < r->request->phenotypes.count && *known; i++) {
+    BASE_TRY(ab_shares_find(ctx, r->request, &s->tally, &s->shares));
+    *known = s->shares.unknown == 0;
+    return AB_OK;
+}
+
+static ab_status
+find_unlisted_shares(ab_context *ctx, struct reduced_analysis *r, bool *known)
+{
+    for (size_t i = 0; i < r->request->phenotypes.count && *known; i++) {
         struct ab_attractor_sum sums[3];
         BASE_TRY(sum_phenotype(ctx, r, i, sums));
         *known = sums[2].value == 0;
@@ -283,10 +291,16 @@ solve(ab_context *ctx, struct reduced_analysis *r)
 {
     struct ab_decomposition *d = &r->decomposition;
     struct ab_findings *result = r->request->findings;
-    bool known;
+    bool known = true;
 
+    if (r->sampled.all_listed)
+        BASE_TRY(find_listed_shares(ctx, r, &known));
+    /* The ancestors alone have then been tried already. */
+    if (!known && ab_plan_keeps_ancestors(r->request))
+        return AB_ERR_TOO_LARGE;
     BASE_TRY(decompose(ctx, r));
-    BASE_TRY(find_shares(ctx, r, &known));
+    if (!r->sampled.all_listed)
+        BASE_TRY(find_unlisted_shares(ctx, r, &known));
     r->by_ancestors = !known;
     result->exact = true;
     result->method = d->node_count > 0 ? "reduced" : "symbolic";

@@ -165,6 +165,9 @@ ab_shares_solve(ab_context *ctx, const struct ab_request *request, const struct 
         if (size <= states) {
             states -= size;
             chosen.endpoints[chosen.count++] = e;
+        } else if (tally->trajectories == 0) {
+            chosen.count = 0; /* a sample must follow, and will tell which are worth it */
+            break;
         }
     }
     if (chosen.count > 0)
@@ -195,9 +198,9 @@ find_upstream(ab_context *ctx, const struct ab_request *request, struct ab_share
     return status;
 }
 
-static ab_status
-read_patterns(ab_context *ctx, const struct ab_request *request, const struct ab_tally *tally,
-              struct ab_shares *shares)
+ab_status
+ab_shares_read(ab_context *ctx, const struct ab_request *request, const struct ab_tally *tally,
+               struct ab_shares *shares)
 {
     const struct ab_phenotypes *phenotypes = &request->phenotypes;
     uint64_t cells = tally->cubes.count * (uint64_t)phenotypes->count;
@@ -205,6 +208,7 @@ read_patterns(ab_context *ctx, const struct ab_request *request, const struct ab
     ab_status status = AB_ERR_NO_MEMORY;
 
     shares->values = BASE_NEW(ctx, double, cells);
+    shares->count = tally->cubes.count;
     if (verdicts != NULL && shares->values != NULL)
         status = ab_cubes_judge(ctx, request->network, &phenotypes->circuit.logic,
                                 phenotypes->literals, phenotypes->count, tally->cubes.states,
@@ -249,7 +253,7 @@ ab_shares_find(ab_context *ctx, const struct ab_request *request, const struct a
     ab_shares_clear(shares);
     if (request->phenotypes.count == 0)
         return AB_OK;
-    BASE_TRY(read_patterns(ctx, request, tally, shares));
+    BASE_TRY(ab_shares_read(ctx, request, tally, shares));
     if (shares->unknown == 0)
         return AB_OK;
     if (shares->keeps_slopes) {

@@ -14,6 +14,7 @@ ab_status ab_find_activities(ab_context *ctx, const struct ab_request *request,
 /* The phenotypes' shares in a tally. Start from {0}, and clear it even after a failure. */
 struct ab_shares {
     double *values; /* a row for each endpoint, with NaN where a share is not known */
+    uint32_t count; /* of those rows */
     uint64_t unknown;
     double error;
     bool *upstream;            /* a row for each phenotype: the variables that can affect it */
@@ -31,9 +32,20 @@ struct ab_shares {
     double slope_error;
 };
 
+/* Whether every share in a tally has been found. */
+static inline bool
+ab_shares_are_whole(const struct ab_shares *shares, const struct ab_tally *tally)
+{
+    return shares->values != NULL && shares->count == tally->cubes.count && shares->unknown == 0;
+}
+
+/* Finds those that an endpoint's pattern settles. The shares must be clear. */
+ab_status ab_shares_read(ab_context *ctx, const struct ab_request *request,
+                         const struct ab_tally *tally, struct ab_shares *shares);
+
 /*
- * Finds those that an endpoint's pattern settles, and solves small attractors: all of them or, if
- * the tally has a sample, those that it met. Replaces what the shares held.
+ * Does that, and solves small attractors: all of them or none or, if the tally has a sample, those
+ * that it met. Replaces what the shares held.
  */
 ab_status ab_shares_find(ab_context *ctx, const struct ab_request *request,
                          const struct ab_tally *tally, struct ab_shares *shares);

@@ -5,7 +5,8 @@
 #include "screen/screen.h"
 
 static const char *const state_names[] = {"pending", "exact", "sampled", "partial", "failed"};
-static const char *const figure_names[] = {"probability", "lower", "upper", "change"};
+static const char *const figure_names[] = {"probability", "lower",        "upper",
+                                           "change",      "change_lower", "change_upper"};
 
 enum {
     FIGURES = BASE_LENGTH(figure_names)

@@ -30,6 +30,8 @@ ab_simulator_couple(ab_context *ctx, struct ab_simulator *simulator)
     }
     for (uint32_t v = 0; v < n; v++)
         simulator->first_channel[v + 1] += simulator->first_channel[v];
+    if (channels->even && n <= AB_BYTE_VARIABLES)
+        simulator->draw_coupled = BASE_SIMD_PICK(ctx, ab_draw_coupled_bytes);
     if (simulator->readers != NULL) {
         simulator->round_cost = simulator->batch_cost;
         simulator->step_cost = simulator->batch_cost / AB_INCREMENTAL_LANES;
@@ -99,6 +101,10 @@ ab_step_coupled(struct ab_walker *walker)
     bool even = walker->simulator->channels.even;
 
     walker->kernel->evaluate(walker);
+    if (walker->simulator->draw_coupled != NULL) {
+        walker->simulator->draw_coupled(walker);
+        return;
+    }
     for (uint32_t lane = 0; lane < walker->count; lane++) {
         size_t last;
         walker->outflow[lane] = sum_rates(walker, lane, DBL_MAX, &last);

@@ -18,4 +18,4 @@ sources += files(
   'unusual.c',
   'walker.c',
 )
-kernels += files('walker_kernel.c')
+kernels += files('coupled_kernel.c', 'walker_kernel.c')

@@ -93,6 +93,7 @@ struct ab_simulator {
     double (*group_rates)[1 << AB_GROUP_CHANNELS];
     uint32_t *first_channel; /* NULL unless coupled: for each variable, and one more */
     double fastest_rate;
+    ab_walker_fn *draw_coupled; /* NULL, or a faster way */
 
     /* About the nanoseconds of a flip, and of a walker's step apart from its flips, anywhere. */
     double step_cost, round_cost;

@@ -1,8 +1,10 @@
 sources += files(
   'subcontext.c',
+  'coupling.c',
   'fingerprint.c',
   'setup.c',
   'records.c',
+  'row.c',
   'run.c',
   'screen.c',
   'targets.c',

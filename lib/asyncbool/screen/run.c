@@ -1,7 +1,6 @@
 /* Running rows. Those that differ only in variables that do not matter share one analysis. */
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "decompose/cache.h"
 #include "screen/screen.h"
 #include "screen/subcontext.h"
 
@@ -18,52 +17,20 @@ struct batch {
     struct ab_leaf_cache leaves;
 };
 
-/* The outcome's message lives in the context. */
-static struct ab_row
-analyse(ab_context *ctx, const struct ab_screen_setup *setup, struct ab_leaf_cache *leaves,
-        const char *perturbation, struct ab_estimate *estimates)
-{
-    struct ab_row outcome = {AB_ROW_FAILED, false, ctx->error};
-    ab_network *network;
-    struct ab_request request = {0};
-    ab_status status = ab_screen_setup_network(ctx, setup, perturbation, &network);
-
-    if (status == AB_OK)
-        status = ab_request_open(ctx, network, setup->options, &request);
-    request.leaf_cache = leaves;
-    if (status == AB_OK)
-        status = ab_analyze_request(ctx, &request);
-    const struct ab_findings *analysis = request.findings;
-    for (size_t i = 0; i < setup->phenotypes.count; i++)
-        estimates[i] =
-            status == AB_OK ? analysis->phenotypes[i] : (struct ab_estimate){NAN, NAN, NAN};
-    if (status != AB_OK)
-        outcome.retry = status == AB_ERR_NO_MEMORY;
-    else if (analysis->status == AB_OK)
-        outcome = (struct ab_row){.state = analysis->exact ? AB_ROW_EXACT : AB_ROW_SAMPLED};
-    else
-        outcome = (struct ab_row){AB_ROW_PARTIAL, false,
-                                  ctx->warning_count > 0 ? ctx->warnings[0] : NULL};
-    ab_findings_free(request.findings);
-    ab_request_close(ctx, &request);
-    ab_network_free(network);
-    return outcome;
-}
-
 static ab_status
 run_case(ab_context *ctx, void *job, size_t item, unsigned worker)
 {
     struct batch *batch = job;
-    const struct ab_screen_setup *setup = &batch->screen->setup;
-    struct ab_estimate *estimates = BASE_NEW(ctx, struct ab_estimate, setup->phenotypes.count);
+    const ab_screen *screen = batch->screen;
+    struct ab_estimate *estimates = BASE_NEW(ctx, struct ab_estimate, ab_row_width(screen));
     struct ab_subcontext subcontext;
 
     (void)worker;
     if (estimates == NULL)
         return AB_ERR_NO_MEMORY;
     ab_subcontext_open(ctx, &subcontext);
-    struct ab_row outcome =
-        analyse(&subcontext.ctx, setup, &batch->leaves, batch->cases.names[item], estimates);
+    struct ab_row outcome = ab_row_find(&subcontext.ctx, &screen->setup, &screen->baseline,
+                                        &batch->leaves, batch->cases.names[item], estimates);
     ab_status status = subcontext.stop;
 
     pthread_mutex_lock(&batch->lock);
@@ -97,6 +64,30 @@ gather_cases(ab_context *ctx, struct batch *batch, const bool *wanted, struct ba
     return AB_OK;
 }
 
+/* A row 0 that is exact is all that the others need, and may be costly to find again. */
+static ab_status
+prepare_baseline(ab_context *ctx, ab_screen *screen, bool perturbed)
+{
+    struct ab_baseline *baseline = &screen->baseline;
+    struct ab_subcontext subcontext;
+    ab_status status = AB_OK;
+
+    if (screen->rows[0].state == AB_ROW_EXACT)
+        return AB_OK;
+    ab_subcontext_open(ctx, &subcontext);
+    if (baseline->estimates == NULL || baseline->row.retry)
+        status = ab_baseline_find(&subcontext.ctx, &screen->setup, baseline);
+    if (status == AB_OK && subcontext.stop == AB_OK && perturbed && !baseline->coupling_tried)
+        status = ab_baseline_couple(&subcontext.ctx, &screen->setup, baseline);
+    if (status != AB_OK && subcontext.stop == AB_OK)
+        base_set_error(ctx, "%s", subcontext.ctx.error);
+    ab_status closed = ab_subcontext_close(&subcontext);
+    status = closed != AB_OK ? closed : status;
+    if (status != AB_OK)
+        ab_baseline_clear(baseline);
+    return status;
+}
+
 static ab_status
 run_rows(ab_context *ctx, ab_screen *screen, const bool *wanted, bool together)
 {
@@ -113,11 +104,13 @@ run_rows(ab_context *ctx, ab_screen *screen, const bool *wanted, bool together)
     size_t count = batch.cases.count;
 
     if (status == AB_OK && count > 0) {
-        base_stage(ctx, "screening perturbations", count);
+        base_stage(ctx, "screening perturbations", count + (screen->rows[0].state != AB_ROW_EXACT));
+        status = prepare_baseline(ctx, screen, count > 1 || *batch.cases.names[0] != '\0');
+    }
+    if (status == AB_OK && count > 0)
         status = base_parallel(
             ctx, together ? base_workers(ctx, count, ANALYSIS_NANOSECONDS * (double)count) : 1,
             count, run_case, &batch);
-    }
     pthread_mutex_destroy(&batch.lock);
     ab_leaf_cache_clear(&batch.leaves);
     base_names_clear(&batch.cases);

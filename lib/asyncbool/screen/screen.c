@@ -13,7 +13,7 @@
 static ab_status
 add_row(ab_context *ctx, ab_screen *screen, const char *perturbation, size_t *row)
 {
-    size_t count = screen->perturbations.count, width = screen->setup.phenotypes.count;
+    size_t count = screen->perturbations.count, width = ab_row_width(screen);
     uint32_t number = base_names_find(&screen->perturbations, perturbation, strlen(perturbation));
 
     if (number == BASE_NO_NAME) {
@@ -62,6 +62,7 @@ ab_screen_free(ab_screen *screen)
     ab_screen_close_file(screen);
     for (size_t row = 0; row < screen->perturbations.count; row++)
         base_free(screen->rows[row].message);
+    ab_baseline_clear(&screen->baseline);
     ab_screen_setup_clear(&screen->setup);
     base_names_clear(&screen->perturbations);
     base_free(screen->rows);
@@ -180,6 +181,23 @@ ab_screen_states(const ab_screen *screen, uint8_t *states)
         states[row] = (uint8_t)screen->rows[row].state;
 }
 
+/* Row 0 may be another release's, so a change's own interval is widened to hold its value. */
+static struct ab_estimate
+find_change(const ab_screen *screen, size_t row, size_t phenotype)
+{
+    const struct ab_estimate *estimates = ab_row_estimates(screen, row);
+    struct ab_estimate now = estimates[phenotype], was = ab_row_estimates(screen, 0)[phenotype];
+    struct ab_estimate own = estimates[screen->setup.phenotypes.count + phenotype];
+    double value = now.value - was.value;
+
+    if (row == 0 || isnan(value))
+        return (struct ab_estimate){value, value, value};
+    if (isnan(own.lower))
+        return (struct ab_estimate){value, now.lower - was.upper, now.upper - was.lower};
+    return (struct ab_estimate){value, fmin(fmax(own.lower, -1), value),
+                                fmax(fmin(own.upper, 1), value)};
+}
+
 double
 ab_screen_figure(const ab_screen *screen, size_t row, size_t phenotype, ab_column column)
 {
@@ -194,7 +212,11 @@ ab_screen_figure(const ab_screen *screen, size_t row, size_t phenotype, ab_colum
     case AB_COLUMN_UPPER:
         return estimate.upper;
     case AB_COLUMN_CHANGE:
-        return estimate.value - ab_row_estimates(screen, 0)[phenotype].value;
+        return find_change(screen, row, phenotype).value;
+    case AB_COLUMN_CHANGE_LOWER:
+        return find_change(screen, row, phenotype).lower;
+    case AB_COLUMN_CHANGE_UPPER:
+        return find_change(screen, row, phenotype).upper;
     }
     return NAN;
 }

@@ -2,33 +2,35 @@
 #ifndef SCREEN_SCREEN_H
 #define SCREEN_SCREEN_H
 
-#include "screen/setup.h"
+#include "screen/row.h"
 #include "screen/targets.h"
-
-struct ab_row {
-    ab_row_state state;
-    bool retry;    /* it failed for lack of memory, which another run may have */
-    char *message; /* or NULL */
-};
 
 struct ab_screen {
     struct ab_screen_setup setup;
     struct ab_fingerprint fingerprint;
     struct base_names perturbations; /* numbered as the rows */
     struct ab_row *rows;
-    struct ab_estimate *estimates; /* for each row, one for each phenotype */
+    struct ab_estimate *estimates; /* for each row, as screen/row.h lays them out */
     size_t row_capacity, estimate_capacity;
+    struct ab_baseline baseline;
     char *saved;
 
     /* The resume file, if there is a path. */
     char *path;
     int file;
+    unsigned file_version; /* of its format, which it keeps */
 };
+
+static inline size_t
+ab_row_width(const ab_screen *screen)
+{
+    return AB_ESTIMATES_PER_PHENOTYPE * screen->setup.phenotypes.count;
+}
 
 static inline struct ab_estimate *
 ab_row_estimates(const ab_screen *screen, size_t row)
 {
-    return screen->estimates + row * screen->setup.phenotypes.count;
+    return screen->estimates + row * ab_row_width(screen);
 }
 
 static inline bool

@@ -9,6 +9,8 @@ test_that("each row is the analysis of its perturbation, and the first phenotype
     expected <- analyze(apoptosis, fix = perturbation, phenotypes = phenotypes)$phenotypes
     expect_equal(rows$probability, expected$probability, tolerance = 1e-6)
     expect_equal(rows$change, rows$probability - singles$baseline$probability)
+    expect_equal(rows$change_lower, rows$lower - singles$baseline$upper)
+    expect_equal(rows$change_upper, rows$upper - singles$baseline$lower)
   }
   expect_false(is.unsorted(-round(abs(singles$rows$change[singles$rows$phenotype == "death"]), 8)))
   lowest <- screen_perturbations(apoptosis, "C3a", perturb = "knock-out", rank = "decrease")
