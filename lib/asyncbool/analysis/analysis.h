@@ -94,7 +94,18 @@ ab_status ab_grouping_read(const struct ab_request *request, struct ab_circuit *
 ab_status ab_group_find(ab_context *ctx, const struct ab_request *request, const char *pattern,
                         uint32_t *group);
 
-/* Groups the rows by their probabilities or, if there are `hits` for each, by those. */
-ab_status ab_group_rows(ab_context *ctx, const struct ab_request *request, const double *hits);
+/* What a sample says of the rows. */
+struct ab_row_hits {
+    const double *hits;        /* of each; NaN for one whose probability is known */
+    struct ab_evidence others; /* of all the others together, without their hits */
+};
+
+/* Groups the rows by their probabilities or, unless `sample` is NULL, by that. */
+ab_status ab_group_rows(ab_context *ctx, const struct ab_request *request,
+                        const struct ab_row_hits *sample);
+
+/* Sets the figure of all the network's states. */
+ab_status ab_findings_count_states(ab_context *ctx, const ab_network *network,
+                                   struct ab_findings *findings);
 
 #endif

@@ -48,45 +48,68 @@ ab_group_find(ab_context *ctx, const struct ab_request *request, const char *pat
     return AB_OK;
 }
 
-ab_status
-ab_group_rows(ab_context *ctx, const struct ab_request *request, const double *hits)
+/* Leaves each group's known probability in its `value`, and its hits in its `upper`. */
+static ab_status
+sum_rows(ab_context *ctx, const struct ab_request *request, const double *hits, char *key)
 {
     struct ab_findings *result = request->findings;
     size_t n = request->network->variable_count;
 
+    base_stage(ctx, "grouping attractors", result->listed_count);
+    for (size_t i = 0; i < result->listed_count; i++) {
+        const char *grouping = request->grouping, *pattern = result->listed[i].pattern;
+        uint32_t group;
+        for (size_t v = 0; v < n; v++) {
+            char symbol = pattern[v];
+            key[v] = (char)(grouping[v] == '-' ? '-' : symbol);
+        }
+        BASE_TRY(ab_group_find(ctx, request, key, &group));
+        if (hits == NULL || isnan(hits[i]))
+            result->groups[group].probability.value += result->listed[i].probability.value;
+        else
+            result->groups[group].probability.upper += hits[i];
+        BASE_TRY(base_poll_loop(ctx, i));
+    }
+    return AB_OK;
+}
+
+static struct ab_estimate
+estimate_group(const struct ab_findings *result, struct ab_evidence evidence)
+{
+    struct ab_estimate estimate =
+        (double)result->listed_count == result->figures[AB_FIGURE_ATTRACTORS]
+            ? ab_estimate_from(evidence)
+            : ab_estimate_found_share(evidence.hits, evidence.open, evidence.trials);
+
+    estimate.value = BASE_MIN(estimate.value, 1);
+    estimate.upper = BASE_MIN(estimate.upper, 1);
+    return ab_estimate_ranked(estimate, evidence, result->figures[AB_FIGURE_ERROR_BOUND]);
+}
+
+ab_status
+ab_group_rows(ab_context *ctx, const struct ab_request *request, const struct ab_row_hits *sample)
+{
+    struct ab_findings *result = request->findings;
+
     if (request->grouping == NULL)
         return AB_OK;
-    char *key = BASE_NEW(ctx, char, n);
-    ab_status status = key != NULL ? AB_OK : AB_ERR_NO_MEMORY;
-    base_stage(ctx, "grouping attractors", result->listed_count);
-    for (size_t i = 0; i < result->listed_count && status == AB_OK; i++) {
-        for (size_t v = 0; v < n; v++)
-            key[v] = (char)(request->grouping[v] == '-' ? '-' : result->listed[i].pattern[v]);
-        uint32_t group;
-        status = ab_group_find(ctx, request, key, &group);
-        if (status != AB_OK)
-            break;
-        result->groups[group].probability.value +=
-            hits != NULL ? hits[i] : result->listed[i].probability.value;
-        status = base_poll_loop(ctx, i);
-    }
+    char *key = BASE_NEW(ctx, char, request->network->variable_count);
+    ab_status status = key != NULL
+                           ? sum_rows(ctx, request, sample != NULL ? sample->hits : NULL, key)
+                           : AB_ERR_NO_MEMORY;
     base_free(key);
     if (status != AB_OK)
         base_names_clear(&result->group_patterns);
-
-    const double *figures = result->figures;
     for (size_t g = 0; g < result->group_patterns.count; g++) {
         struct ab_estimate *sum = &result->groups[g].probability;
-        double open = figures[AB_FIGURE_UNFINISHED], size = figures[AB_FIGURE_TRAJECTORIES];
-        double met = sum->value, error = figures[AB_FIGURE_ERROR_BOUND];
-        if (hits == NULL) {
-            *sum = ab_estimate_within(sum->value, error);
+        if (sample == NULL) {
+            *sum = ab_estimate_within(sum->value, result->figures[AB_FIGURE_ERROR_BOUND]);
             continue;
         }
-        *sum = (double)result->listed_count == figures[AB_FIGURE_ATTRACTORS]
-                   ? ab_estimate_share(met, open, size)
-                   : ab_estimate_found_share(met, open, size);
-        *sum = ab_estimate_ranked(*sum, ab_top_lower_bound(met, size, 1), error);
+        struct ab_evidence evidence = sample->others;
+        evidence.known = sum->value;
+        evidence.hits = sum->upper;
+        *sum = estimate_group(result, evidence);
     }
     return status;
 }

@@ -8,6 +8,10 @@ sources += files(
   'outcomes.c',
   'reduced.c',
   'sampled.c',
+  'sampled_rows.c',
+  'sampled_size.c',
+  'sampled_warnings.c',
   'shares.c',
+  'state_count.c',
   'strata.c',
 )

@@ -179,8 +179,8 @@ weigh_attractors(ab_context *ctx, struct reduced_analysis *r)
     if (r->probabilities == NULL)
         return AB_ERR_NO_MEMORY;
     for (uint32_t e = 0; e < tally->cubes.count; e++) {
-        ab_decomposition_attractor(&r->decomposition, ab_state_set_state(&tally->cubes, e),
-                                   &r->probabilities[e]);
+        r->probabilities[e] = ab_decomposition_attractor(
+            &r->decomposition, ab_state_set_state(&tally->cubes, e), NULL);
         BASE_TRY(base_poll_loop(ctx, e));
     }
     return AB_OK;
@@ -321,7 +321,10 @@ solve(ab_context *ctx, struct reduced_analysis *r)
 static struct ab_estimate
 estimate_row(void *job, const uint64_t *cube)
 {
-    return ab_decomposition_attractor(job, cube, &(struct ab_attractor_sum){0, 0});
+    struct ab_estimate estimate;
+
+    ab_decomposition_attractor(job, cube, &estimate);
+    return estimate;
 }
 
 static ab_status

@@ -6,6 +6,9 @@
  */
 #define POOLING_STEP 4
 
+/* Looking up each start pays once the inputs decide this much of the probability. */
+#define DECIDED_SHARE 0.15
+
 #define POLL_ENDPOINTS 64
 
 void
@@ -17,21 +20,19 @@ ab_strata_clear(struct ab_strata *strata)
     *strata = (struct ab_strata){0};
 }
 
-/* `mask` flags the inputs, and `inputs` is scratch space for a state. */
 static ab_status
 sort_endpoints(ab_context *ctx, const struct ab_start_states *start, const struct ab_tally *tally,
-               const uint64_t *mask, uint64_t *inputs, struct ab_strata *strata)
+               struct ab_strata *strata)
 {
     for (uint32_t e = 0; e < tally->cubes.count; e++) {
         const struct ab_endpoint *endpoint = &tally->endpoints[e];
         uint32_t known = strata->inputs.count;
-        for (size_t w = 0; w < tally->words; w++)
-            inputs[w] = ab_state_set_state(&tally->cubes, e)[w] & mask[w];
+        const uint64_t *inputs = ab_tally_inputs(tally, ab_state_set_state(&tally->cubes, e));
         BASE_TRY(ab_state_set_add(ctx, &strata->inputs, inputs, &strata->of[e]));
 
         struct ab_stratum *stratum = &strata->strata[strata->of[e]];
         if (strata->of[e] == known)
-            stratum->probability = ab_start_states_chance(start, inputs, mask);
+            stratum->probability = ab_start_states_chance(start, inputs, tally->input_mask);
         stratum->trajectories += (double)endpoint->hits;
         stratum->unfinished += ab_endpoint_is_trap(endpoint) ? (double)endpoint->hits : 0;
         if (!ab_endpoint_is_trap(endpoint))
@@ -43,24 +44,31 @@ sort_endpoints(ab_context *ctx, const struct ab_start_states *start, const struc
 }
 
 ab_status
-ab_strata_find(ab_context *ctx, const ab_network *network, const struct ab_start_states *start,
-               const struct ab_tally *tally, struct ab_strata *strata)
+ab_strata_find(ab_context *ctx, const struct ab_start_states *start, const struct ab_tally *tally,
+               struct ab_strata *strata)
 {
-    uint64_t *mask = BASE_NEW(ctx, uint64_t, tally->words);
-    uint64_t *inputs = BASE_NEW(ctx, uint64_t, tally->words);
-    ab_status status = AB_ERR_NO_MEMORY;
-
     ab_strata_clear(strata);
     strata->inputs.words = tally->words;
     strata->strata = BASE_NEW(ctx, struct ab_stratum, tally->cubes.count);
     strata->of = BASE_NEW(ctx, uint32_t, tally->cubes.count);
-    if (mask != NULL && inputs != NULL && strata->strata != NULL && strata->of != NULL) {
-        ab_flag_inputs(network, mask);
-        status = sort_endpoints(ctx, start, tally, mask, inputs, strata);
+    if (strata->strata == NULL || strata->of == NULL)
+        return AB_ERR_NO_MEMORY;
+    return sort_endpoints(ctx, start, tally, strata);
+}
+
+ab_status
+ab_strata_share_decisions(ab_context *ctx, const struct ab_strata *strata, struct ab_tally *tally)
+{
+    double decided = 0;
+
+    for (uint32_t i = 0; i < strata->inputs.count; i++)
+        decided += strata->strata[i].attractors == 1 ? strata->strata[i].probability : 0;
+    for (uint32_t e = 0; e < tally->cubes.count && decided >= DECIDED_SHARE; e++) {
+        if (strata->strata[strata->of[e]].attractors == 1)
+            BASE_TRY(ab_tally_decide(ctx, tally, e));
+        BASE_TRY(base_poll_loop(ctx, e));
     }
-    base_free(mask);
-    base_free(inputs);
-    return status;
+    return AB_OK;
 }
 
 static bool
@@ -74,6 +82,22 @@ bool
 ab_strata_decide(const struct ab_strata *strata, uint32_t endpoint)
 {
     return has_one_attractor(strata, &strata->strata[strata->of[endpoint]]);
+}
+
+struct ab_evidence
+ab_strata_undecided(const struct ab_strata *strata)
+{
+    struct ab_evidence all = {0};
+
+    for (uint32_t i = 0; i < strata->inputs.count; i++) {
+        const struct ab_stratum *stratum = &strata->strata[i];
+        if (has_one_attractor(strata, stratum))
+            continue;
+        all.part += stratum->probability;
+        all.open += stratum->unfinished;
+        all.trials += stratum->trajectories;
+    }
+    return all;
 }
 
 /* What a stratum adds to the variance of a sum, times four, and to its bias. */
@@ -200,7 +224,7 @@ ab_strata_ranked_estimate(const struct ab_strata *strata, const struct ab_tally 
 
     if (has_one_attractor(strata, stratum))
         return estimate;
-    double share = ab_top_lower_bound((double)tally->endpoints[endpoint].hits,
-                                      stratum->trajectories, stratum->probability);
-    return ab_estimate_ranked(estimate, stratum->probability * share, strata->error);
+    struct ab_evidence evidence = {0, stratum->probability, (double)tally->endpoints[endpoint].hits,
+                                   stratum->unfinished, stratum->trajectories};
+    return ab_estimate_ranked(estimate, evidence, strata->error);
 }

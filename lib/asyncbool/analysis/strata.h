@@ -39,10 +39,14 @@ struct ab_strata {
 };
 
 /* Start from {0}. It replaces what the strata held; clear them even after a failure. */
-ab_status ab_strata_find(ab_context *ctx, const ab_network *network,
-                         const struct ab_start_states *start, const struct ab_tally *tally,
-                         struct ab_strata *strata);
+ab_status ab_strata_find(ab_context *ctx, const struct ab_start_states *start,
+                         const struct ab_tally *tally, struct ab_strata *strata);
 void ab_strata_clear(struct ab_strata *strata);
+
+/* Where the tally lists all attractors: tells it those that are alone in their strata, if it pays.
+ */
+ab_status ab_strata_share_decisions(ab_context *ctx, const struct ab_strata *strata,
+                                    struct ab_tally *tally);
 
 /* Pools as few strata as keep `error` within the tolerance, or else so that it is least. */
 void ab_strata_pool(struct ab_strata *strata, const struct ab_tally *tally,
@@ -50,6 +54,9 @@ void ab_strata_pool(struct ab_strata *strata, const struct ab_tally *tally,
 
 /* Whether an endpoint's inputs leave only one attractor, once the strata are pooled. */
 bool ab_strata_decide(const struct ab_strata *strata, uint32_t endpoint);
+
+/* What the sample has of all the other strata together, without any hits. */
+struct ab_evidence ab_strata_undecided(const struct ab_strata *strata);
 
 /* An attractor's probability, once the strata are pooled. */
 struct ab_estimate ab_strata_estimate(const struct ab_strata *strata, const struct ab_tally *tally,

@@ -113,9 +113,10 @@ struct ab_attractor_sum {
     double value, solved;
 };
 
-/* An attractor's probability, from its cube. */
-struct ab_estimate ab_decomposition_attractor(struct ab_decomposition *decomposition,
-                                              const uint64_t *cube, struct ab_attractor_sum *sum);
+/* An attractor's probability, from its cube; and its interval as a row, unless that is NULL. */
+struct ab_attractor_sum ab_decomposition_attractor(struct ab_decomposition *decomposition,
+                                                   const uint64_t *cube,
+                                                   struct ab_estimate *estimate);
 
 /*
  * The interval of a sum, in which each attractor may count with any share from 0 to 1. A `ranked`

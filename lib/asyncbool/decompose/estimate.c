@@ -12,22 +12,26 @@ settle_bounds(const struct ab_decomposition *d, struct ab_estimate estimate)
     return (struct ab_estimate){value, BASE_MAX(lower, 0), BASE_MIN(upper, 1)};
 }
 
-static struct ab_estimate
-outcome_of(const struct ab_leaf *leaf, double chance, const uint64_t *cube, size_t words,
-           uint64_t *key)
+static double
+outcome_of(const struct ab_leaf *leaf, const uint64_t *cube, size_t words, uint64_t *key)
 {
     for (size_t w = 0; w < words; w++) {
         key[words + w] = cube[words + w] & leaf->members[w];
         key[w] = cube[w] & leaf->members[w] & ~key[words + w];
     }
     uint32_t outcome = ab_state_set_find(&leaf->cubes, key);
-    double share = outcome != AB_NO_STATE ? leaf->probabilities[outcome] : 0;
-    if (leaf->trajectories == 0)
-        return (struct ab_estimate){share, share, share};
-    double hits = round(share * leaf->trajectories);
-    struct ab_estimate estimate = ab_estimate_share(hits, leaf->unfinished, leaf->trajectories);
-    estimate.lower = ab_top_lower_bound(hits, leaf->trajectories, chance);
-    return estimate;
+    return outcome != AB_NO_STATE ? leaf->probabilities[outcome] : 0;
+}
+
+/* Of a sampled leaf, which inputs of some chance lead to. */
+static struct ab_estimate
+bound_outcome(const struct ab_leaf *leaf, double share, double chance)
+{
+    struct ab_evidence evidence = {0, chance, round(share * leaf->trajectories), leaf->unfinished,
+                                   leaf->trajectories};
+    struct ab_estimate bounds = ab_estimate_ranked(ab_estimate_from(evidence), evidence, 1);
+
+    return (struct ab_estimate){share, bounds.lower / chance, bounds.upper / chance};
 }
 
 static const struct ab_factorisation *
@@ -51,9 +55,9 @@ push_children(struct ab_decomposition *d, const struct ab_factorisation *factori
     return count;
 }
 
-struct ab_estimate
+struct ab_attractor_sum
 ab_decomposition_attractor(struct ab_decomposition *d, const uint64_t *cube,
-                           struct ab_attractor_sum *sum)
+                           struct ab_estimate *estimate)
 {
     double chance = ab_start_states_chance(&d->start, cube, d->input_mask);
     struct ab_estimate product = {1, 1, 1};
@@ -67,14 +71,19 @@ ab_decomposition_attractor(struct ab_decomposition *d, const uint64_t *cube,
             count = push_children(d, level, count);
             continue;
         }
-        struct ab_estimate share = outcome_of(&node->leaf, chance, cube, d->words, d->key);
+        double value = outcome_of(&node->leaf, cube, d->words, d->key);
+        struct ab_estimate share = {value, value, value};
+        if (estimate != NULL && node->leaf.trajectories > 0 && chance > 0)
+            share = bound_outcome(&node->leaf, value, chance);
         product = (struct ab_estimate){product.value * share.value, product.lower * share.lower,
                                        product.upper * share.upper};
         sampled |= node->leaf.trajectories > 0;
     }
-    *sum = (struct ab_attractor_sum){chance * product.value, sampled ? 0 : chance * product.value};
-    return settle_bounds(
-        d, (struct ab_estimate){sum->value, chance * product.lower, chance * product.upper});
+    double value = chance * product.value;
+    if (estimate != NULL)
+        *estimate = settle_bounds(
+            d, (struct ab_estimate){value, chance * product.lower, chance * product.upper});
+    return (struct ab_attractor_sum){value, sampled ? 0 : value};
 }
 
 struct ab_estimate
@@ -84,13 +93,13 @@ ab_decomposition_estimate(const struct ab_decomposition *d, struct ab_attractor_
     struct ab_estimate estimate = {sum.value, sum.value, sum.value};
 
     if (d->trajectories > 0) {
-        double hits = BASE_MAX(sum.value - sum.solved, 0) * d->density;
-        struct ab_estimate share =
-            ab_estimate_share(hits, d->open * d->density, d->sampled * d->density);
+        struct ab_evidence evidence = {sum.solved, d->sampled,
+                                       BASE_MAX(sum.value - sum.solved, 0) * d->density,
+                                       d->open * d->density, d->sampled * d->density};
+        estimate = ab_estimate_from(evidence);
+        estimate.value = sum.value;
         if (ranked)
-            share.lower = ab_top_lower_bound(hits, d->sampled * d->density, d->sampled);
-        estimate.lower = sum.solved + d->sampled * share.lower;
-        estimate.upper = sum.solved + d->sampled * share.upper;
+            estimate = ab_estimate_ranked(estimate, evidence, 1);
     }
     return settle_bounds(d, estimate);
 }

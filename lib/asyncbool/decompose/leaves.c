@@ -291,10 +291,11 @@ extend_sample(ab_context *ctx, struct ab_decomposition *d, struct searched_leaf 
                                  0};
     struct ab_leaf *leaf = &s->node->leaf;
     struct ab_simulator simulator;
-    double flips = s->tally.steps.sum;
+    double flips = s->tally.flips;
 
     if (job.size <= s->tally.trajectories)
         return AB_OK;
+    s->tally.most_timed = 0;
     job.size -= s->tally.trajectories;
     job.simulator = &simulator;
     job.start = &s->states;
@@ -302,7 +303,7 @@ extend_sample(ab_context *ctx, struct ab_decomposition *d, struct searched_leaf 
     ab_status status = ab_simulator_init(ctx, &process, &simulator);
     if (status == AB_OK)
         status = ab_sample_take(ctx, &job, &s->tally);
-    d->cost += simulator.step_cost * (s->tally.steps.sum - flips);
+    d->cost += simulator.step_cost * (s->tally.flips - flips);
     ab_simulator_clear(&simulator);
     BASE_TRY(status);
     leaf->trajectories = (double)s->tally.trajectories;

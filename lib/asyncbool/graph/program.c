@@ -11,6 +11,7 @@ struct compiler {
     ab_literal *operand; /* of each gate: its register */
     uint32_t *free_list; /* registers whose values are no longer needed */
     size_t free_count;
+    uint32_t previous; /* the gate of the last instruction, or KEEP */
 };
 
 static void
@@ -68,8 +69,16 @@ emit(struct compiler *compiler, uint32_t g)
     release_after(compiler, gate->right, g);
     uint32_t result = compiler->free_count > 0 ? compiler->free_list[--compiler->free_count]
                                                : program->register_count++;
-    program->code[program->length++] = (struct ab_instruction){
-        gate->kind, result, operand_of(compiler, gate->left), operand_of(compiler, gate->right)};
+    struct ab_instruction *step = &program->code[program->length++];
+    bool swapped = ab_literal_gate(gate->right) == compiler->previous;
+    *step = (struct ab_instruction){
+        gate->kind, result, operand_of(compiler, swapped ? gate->right : gate->left),
+        operand_of(compiler, swapped ? gate->left : gate->right),
+        .chained = swapped || ab_literal_gate(gate->left) == compiler->previous};
+    if (step->chained)
+        step[-1].passing =
+            compiler->last_use[compiler->previous] == 0 && step->left / 2 != step->right / 2;
+    compiler->previous = g;
     compiler->operand[g] = 2 * result;
 }
 
@@ -94,6 +103,7 @@ ab_program_compile(ab_context *ctx, const ab_network *network, const struct ab_l
 {
     struct compiler compiler = {.logic = logic,
                                 .program = program,
+                                .previous = KEEP,
                                 .last_use = BASE_NEW(ctx, uint32_t, logic->count),
                                 .operand = BASE_NEW(ctx, ab_literal, logic->count),
                                 .free_list = BASE_NEW(ctx, uint32_t, logic->count)};

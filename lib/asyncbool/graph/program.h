@@ -19,6 +19,8 @@ struct ab_instruction {
     enum ab_gate_kind kind; /* AND or XOR */
     uint32_t result;
     ab_literal left, right;
+    bool chained; /* `left` is the last result, which is still at hand */
+    bool passing; /* only the next instruction reads the result, so it need not be stored */
 };
 
 /* Register 0 is false, and register 1 + i is input i. */

@@ -9,6 +9,8 @@ enum {
     VECTORS = AB_REGISTER_WORDS / LANES
 };
 
+#define EACH_VECTOR _Pragma("GCC unroll 16") for (int v = 0; v < VECTORS; v++)
+
 static inline ab_words *
 register_at(uint32_t *registers, uint32_t number)
 {
@@ -24,18 +26,21 @@ all_if(uint32_t bit)
 void
 BASE_SIMD_NAME(ab_program_run)(const struct ab_program *program, uint32_t *registers)
 {
-    for (size_t i = 0; i < program->length; i++) {
-        struct ab_instruction step = program->code[i];
-        const ab_words *left = register_at(registers, step.left / 2);
-        const ab_words *right = register_at(registers, step.right / 2);
-        ab_words *result = register_at(registers, step.result);
+    const struct ab_instruction *end = program->code + program->length;
+    ab_words last[VECTORS] = {{0}};
 
+    for (const struct ab_instruction *next = program->code; next < end; next++) {
+        struct ab_instruction step = *next;
+        const ab_words *right = register_at(registers, step.right / 2);
+
+        if (!step.chained)
+            EACH_VECTOR last[v] = register_at(registers, step.left / 2)[v];
         if (step.kind == AB_GATE_AND)
-            for (int v = 0; v < VECTORS; v++)
-                result[v] = (left[v] ^ all_if(step.left)) & (right[v] ^ all_if(step.right));
+            EACH_VECTOR last[v] = (last[v] ^ all_if(step.left)) & (right[v] ^ all_if(step.right));
         else
-            for (int v = 0; v < VECTORS; v++)
-                result[v] = left[v] ^ right[v] ^ all_if(step.left ^ step.right);
+            EACH_VECTOR last[v] ^= right[v] ^ all_if(step.left ^ step.right);
+        if (!step.passing)
+            EACH_VECTOR register_at(registers, step.result)[v] = last[v];
     }
 }
 

@@ -54,8 +54,14 @@ add_row_choice(ab_context *ctx, struct ab_start_states *starts, const struct ab_
         return AB_ERR_NO_MEMORY;
     for (uint32_t row = 0; row < group->row_count; row++)
         cumulative[row] = sum += group->probabilities[row];
-    starts->choices[starts->count++] =
-        (struct ab_start_choice){.group = group, .cumulative = cumulative};
+    struct ab_start_choice *choice = &starts->choices[starts->count++];
+    *choice = (struct ab_start_choice){.group = group, .cumulative = cumulative};
+    if (group->width == 1 && group->row_count == 2 &&
+        group->rows[0] + group->rows[1] == '0' + '1') {
+        double on = group->probabilities[group->rows[1] == '1'] / sum;
+        choice->span.first = group->variables[0];
+        choice->odds = on < 1 ? (uint64_t)ldexp(on, 64) : 0;
+    }
     return AB_OK;
 }
 
@@ -70,7 +76,7 @@ add_group(ab_context *ctx, const ab_network *network, struct ab_start_states *st
     size_t first = starts->count;
     for (uint32_t column = 0; column < group->width;) {
         struct ab_start_choice choice = {group, NULL, span_of(network, group->variables[column]),
-                                         column};
+                                         column, 0};
         struct levels levels = allowed_levels(&choice, 0);
         if (group->row_count == 1 && levels.count == 1)
             set_level(starts->constant, choice.span, levels.least);
@@ -183,20 +189,28 @@ row_for(const struct ab_start_choice *choice, uint32_t chosen)
 void
 ab_start_states_draw(const struct ab_start_states *starts, uint64_t *random, uint64_t *state)
 {
+    uint64_t stream = *random;
     uint32_t row = 0;
 
     for (size_t w = 0; w < starts->state_words; w++)
-        state[w] = starts->constant[w] | (starts->uniform[w] & base_random(random));
-    for (size_t i = 0; i < starts->count - starts->uniform_count; i++) {
+        state[w] = starts->constant[w] | (starts->uniform[w] & base_random(&stream));
+    for (size_t i = 0, count = starts->count - starts->uniform_count; i < count; i++) {
         const struct ab_start_choice *choice = &starts->choices[i];
+        if (choice->odds != 0) {
+            uint32_t v = choice->span.first;
+            state[v / 64] |= (uint64_t)(base_random(&stream) < choice->odds) << v % 64;
+            i++;
+            continue;
+        }
         if (choice->cumulative != NULL) {
-            row = draw_row(choice, random);
+            row = draw_row(choice, &stream);
             continue;
         }
         struct levels levels = allowed_levels(choice, row_for(choice, row));
         set_level(state, choice->span,
-                  levels.least + (levels.count > 1 ? base_random_below(random, levels.count) : 0));
+                  levels.least + (levels.count > 1 ? base_random_below(&stream, levels.count) : 0));
     }
+    *random = stream;
 }
 
 static double

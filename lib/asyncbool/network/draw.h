@@ -13,6 +13,8 @@ struct ab_start_choice {
     double *cumulative;                 /* for a choice of row: the sums of its probabilities */
     struct ab_span span;                /* for a choice of level */
     uint32_t column;                    /* of the span in the group's rows */
+    uint64_t odds; /* for a choice of row that only sets the variable `span.first`: 2^64 times its
+                      chance of 1 */
 };
 
 /* A start as a series of choices. Each group's row comes before the levels that it leaves open. */

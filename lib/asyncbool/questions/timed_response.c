@@ -289,6 +289,7 @@ prepare_sample(ab_context *ctx, struct ab_answer *answer, struct sampled_respons
     BASE_TRY(ab_simulator_init(ctx, &process, &r->after));
     BASE_TRY(ab_tally_init(ctx, process.network, &r->tally));
     r->tally.keeps_paths = true;
+    r->tally.most_timed = 0;
     BASE_TRY(AB_SCRATCH(ctx, answer, r->states, (uint64_t)r->terms.size * r->before.words));
     return AB_SCRATCH(ctx, answer, r->samples, experiment->count);
 }

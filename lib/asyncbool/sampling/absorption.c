@@ -1,5 +1,5 @@
 /*
- * Asking the diagrams whether a state lies in an attractor costs as much as hundreds of flips. So
+ * Asking whether a state lies in an attractor costs as much as a hundred flips, or many more. So
  * a trajectory asks only now and then, and keeps the flips since it was last known to be outside.
  * No flip leaves an attractor, so bisecting them finds the very step at which it entered.
  */
@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "plan/budget.h"
+#include "sampling/recognise.h"
 
 #include <string.h>
 
@@ -17,19 +18,13 @@ enum {
     LIMIT_PER_MEAN = 8 /* a guess of how far the limit on flips lies above their mean */
 };
 
-/* One walker's own. */
-struct attractor_check {
-    alignas(64) ab_cursor *cursor; /* both are NULL if no known attractor is cyclic */
-    uint32_t *flips;               /* by slot, in a row for each of the last MOST_GAP rounds */
-};
-
 struct absorption {
     struct ab_chunk *chunk;
     const uint32_t *chosen;
     uint64_t most_steps;
     size_t words;
     const bool *may_oscillate;
-    struct attractor_check *checks;
+    struct ab_attractor_check *checks; /* NULL if no known attractor is cyclic */
 };
 
 static uint64_t *
@@ -55,7 +50,7 @@ set_alarm(const struct absorption *job, struct ab_walker *walker, uint32_t index
     uint64_t steps = walker->lanes[index].steps + ab_walker_steps(walker, index);
     uint64_t left = job->most_steps - steps;
 
-    ab_walker_set_alarm(walker, index, job->checks->flips != NULL ? BASE_MIN(left, gap) : left);
+    ab_walker_set_alarm(walker, index, job->checks != NULL ? BASE_MIN(left, gap) : left);
 }
 
 /*
@@ -126,8 +121,8 @@ count_recent(const struct absorption *job, const struct ab_walker *walker, uint3
 
 /* How many of the flips came before the attractor that holds the state after them all. */
 static uint32_t
-find_entry(ab_cursor *cursor, const uint64_t *oscillating, const uint32_t *flips, uint32_t count,
-           uint64_t *state)
+find_entry(struct ab_recogniser *recogniser, const uint64_t *oscillating, const uint32_t *flips,
+           uint32_t count, uint64_t *state)
 {
     uint32_t low = count, high = count, at = count;
 
@@ -139,7 +134,7 @@ find_entry(ab_cursor *cursor, const uint64_t *oscillating, const uint32_t *flips
             ab_state_flip(state, flips[--at]);
         while (at < probe)
             ab_state_flip(state, flips[at++]);
-        if (ab_cursor_seek(cursor, state))
+        if (ab_recognised_holds(recogniser, state))
             high = probe;
         else
             low = probe + 1;
@@ -147,7 +142,7 @@ find_entry(ab_cursor *cursor, const uint64_t *oscillating, const uint32_t *flips
     return low;
 }
 
-/* The flips that a lane has made in the cursor's attractor, among its last `count`. */
+/* The flips that a lane has made in the attractor that it was found in, among its last `count`. */
 static uint32_t
 count_inside(const struct absorption *job, struct ab_walker *walker, uint32_t lane, uint32_t count)
 {
@@ -155,26 +150,38 @@ count_inside(const struct absorption *job, struct ab_walker *walker, uint32_t la
 
     for (uint32_t i = 0; i < count; i++)
         flips[count - 1 - i] = flipped_before(job, walker, lane, i);
-    return count - find_entry(job->checks[walker->number].cursor,
+    return count - find_entry(job->checks[walker->number].recogniser,
                               cube_of(job, walker->lanes[lane].item) + job->words, flips, count,
                               walker->state);
+}
+
+/* Finishes a lane if it is in an attractor, which it entered in its `recent` flips. */
+static bool
+settle(const struct absorption *job, struct ab_walker *walker, uint32_t lane, uint64_t steps,
+       uint32_t recent)
+{
+    uint32_t item = walker->lanes[lane].item;
+
+    ab_walker_read(walker, lane, walker->state);
+    const uint64_t *cube = ab_recognise(job->checks[walker->number].recogniser, walker->state);
+    if (cube == NULL)
+        return false;
+    memcpy(cube_of(job, item), cube, 2 * job->words * sizeof *cube);
+    if (job->chosen[item] < job->chunk->timed)
+        steps -= count_inside(job, walker, lane, recent);
+    finish(job, walker, lane, steps, true);
+    return true;
 }
 
 static void
 check_lane(const struct absorption *job, struct ab_walker *walker, uint32_t index, uint64_t steps)
 {
-    ab_cursor *cursor = job->checks[walker->number].cursor;
     struct ab_lane *lane = &walker->lanes[index];
-    uint32_t recent = cursor != NULL ? count_recent(job, walker, index) : 0;
+    uint32_t recent = job->checks != NULL ? count_recent(job, walker, index) : 0;
 
-    if (cursor != NULL && (recent == lane->due || steps >= job->most_steps)) {
-        ab_walker_read(walker, index, walker->state);
-        if (ab_cursor_seek(cursor, walker->state)) {
-            ab_cursor_identify(cursor);
-            ab_cursor_cube(cursor, job->words, cube_of(job, lane->item));
-            finish(job, walker, index, steps - count_inside(job, walker, index, recent), true);
+    if (job->checks != NULL && (recent == lane->due || steps >= job->most_steps)) {
+        if (settle(job, walker, index, steps, recent))
             return;
-        }
         recent = 0;
         lane->due = BASE_MIN(2 * lane->due, MOST_GAP);
     }
@@ -190,10 +197,10 @@ static void
 after_step(void *argument, struct ab_walker *walker)
 {
     const struct absorption *job = argument;
-    uint32_t *flips = job->checks[walker->number].flips;
 
-    if (flips != NULL) {
-        flips += walker->round % MOST_GAP * AB_WORD_STRIDE;
+    if (job->checks != NULL) {
+        uint32_t *flips =
+            job->checks[walker->number].flips + walker->round % MOST_GAP * AB_WORD_STRIDE;
         for (uint32_t i = 0, count = walker->count; i < count; i++)
             flips[walker->slots[i]] = walker->flips[i];
     }
@@ -209,30 +216,30 @@ after_step(void *argument, struct ab_walker *walker)
 }
 
 static ab_status
-open_checks(ab_context *ctx, const ab_attractors *attractors, struct attractor_check *checks,
-            unsigned count)
+open_check(ab_context *ctx, const ab_attractors *attractors, struct ab_attractor_check *check)
 {
-    if (attractors == NULL ||
-        memchr(attractors->may_oscillate, true, attractors->network->variable_count) == NULL)
+    if (check->flips == NULL)
+        check->flips = BASE_NEW(ctx, uint32_t, (uint64_t)MOST_GAP * AB_WORD_STRIDE);
+    if (check->flips == NULL)
+        return AB_ERR_NO_MEMORY;
+    if (check->recogniser != NULL &&
+        ab_recogniser_cursor(check->recogniser)->attractors == attractors)
         return AB_OK;
-    for (unsigned i = 0; i < count; i++) {
-        BASE_TRY(ab_cursor_new(ctx, attractors, &checks[i].cursor));
-        checks[i].flips = BASE_NEW(ctx, uint32_t, (uint64_t)MOST_GAP * AB_WORD_STRIDE);
-        if (checks[i].flips == NULL)
-            return AB_ERR_NO_MEMORY;
-    }
-    return AB_OK;
+    ab_recogniser_free(check->recogniser);
+    return ab_recogniser_new(ctx, attractors, &check->recogniser);
 }
 
 static ab_status
 enter_attractors(ab_context *ctx, const struct absorption *job, uint32_t count,
                  struct ab_tally *tally)
 {
+    ab_cursor *cursor = job->checks != NULL ? ab_recogniser_cursor(job->checks->recogniser) : NULL;
+
     for (uint32_t item = 0; item < count; item++) {
         struct ab_trajectory *trajectory = &job->chunk->trajectories[job->chosen[item]];
         if (trajectory->settled)
-            BASE_TRY(ab_tally_attractor(ctx, tally, cube_of(job, item), job->checks[0].cursor,
-                                        &trajectory->endpoint));
+            BASE_TRY(
+                ab_tally_attractor(ctx, tally, cube_of(job, item), cursor, &trajectory->endpoint));
     }
     return AB_OK;
 }
@@ -252,12 +259,11 @@ ab_run_to_attractors(ab_context *ctx, struct ab_simulator *simulator, struct ab_
                                        &job, begin, after_step};
     unsigned workers = ab_simulation_workers(ctx, simulator, &simulation);
 
-    job.checks = BASE_NEW(ctx, struct attractor_check, workers);
-    if (job.checks == NULL)
-        return AB_ERR_NO_MEMORY;
-    ab_status status = open_checks(ctx, attractors, job.checks, workers);
-    if (status == AB_OK)
-        status = ab_simulate(ctx, simulator, &simulation);
+    if (attractors != NULL && ab_may_be_cyclic(attractors))
+        job.checks = simulator->checks;
+    for (unsigned i = 0; job.checks != NULL && i < workers; i++)
+        BASE_TRY(open_check(ctx, attractors, &job.checks[i]));
+    ab_status status = ab_simulate(ctx, simulator, &simulation);
     if (tally != NULL && (status == AB_OK || status == AB_ERR_TIME_LIMIT)) {
         /* A settled trajectory must have its endpoint, even past the time limit. */
         struct ab_deadline outer = ab_deadline_share(ctx, 1);
@@ -266,10 +272,5 @@ ab_run_to_attractors(ab_context *ctx, struct ab_simulator *simulator, struct ab_
         ab_deadline_restore(ctx, outer);
         status = entered != AB_OK ? entered : status;
     }
-    for (unsigned i = 0; i < workers; i++) {
-        ab_cursor_free(job.checks[i].cursor);
-        base_free(job.checks[i].flips);
-    }
-    base_free(job.checks);
     return status;
 }

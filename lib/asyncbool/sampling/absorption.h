@@ -5,6 +5,8 @@
 #include "sampling/tally.h"
 #include "sampling/walker.h"
 
+#include <string.h>
+
 struct ab_trajectory {
     uint64_t random;
     uint64_t steps;    /* if it has settled, those that it took to enter the attractor */
@@ -20,7 +22,14 @@ struct ab_chunk {
     struct ab_trajectory *trajectories;
     uint64_t *cubes; /* each one's state; once it has settled, as ab_tally_attractor() takes it */
     const uint64_t *starts; /* as in struct ab_sample_job */
+    uint32_t timed;         /* the steps of later ones may include some within their attractor */
 };
+
+static inline bool
+ab_may_be_cyclic(const ab_attractors *attractors)
+{
+    return memchr(attractors->may_oscillate, true, attractors->network->variable_count) != NULL;
+}
 
 /* Writes the first state of one of them, and its random stream from there on. */
 void ab_chunk_start(const struct ab_chunk *chunk, size_t words, uint32_t number, uint64_t *random,

@@ -14,8 +14,6 @@
 /* A mean is as good as normal once its spread is this many times what those events could add. */
 #define AB_NORMAL_SPREAD 8
 
-#define AB_BISECTIONS 20
-
 struct ab_estimate {
     double value, lower, upper;
 };
@@ -59,42 +57,37 @@ ab_estimate_found_share(double hits, double open, double trials)
     return estimate;
 }
 
-/*
- * The lower bound for a list that shows the most often hit of very many things, which are also the
- * luckiest. It may fail with a chance of 5% times the thing's probability, so that all hold
- * together. The trials stand for a `part` of all probability.
- */
-static inline double
-ab_top_lower_bound(double hits, double trials, double part)
-{
-    double seen = (hits - 0.5) / trials, low = 0;
-    double high = hits > 1 ? fmin(ab_lower_bound(hits - 1, trials - 1), seen) : 0;
+/* A probability of which some is known, and the rest is a share of the `part` that trials stand
+ * for. */
+struct ab_evidence {
+    double known, part;
+    double hits, open, trials;
+};
 
-    /* The root of the binomial deviance is close to normal, far into the tail. */
-    for (int i = 0; i < AB_BISECTIONS && high > 0; i++) {
-        double share = (low + high) / 2;
-        double deviance = seen * log(seen / share) + (1 - seen) * log((1 - seen) / (1 - share));
-        double chance = erfc(sqrt(trials * fmax(deviance, 0))) / 2;
-        *(chance <= 0.05 * fmin(part * share, 0.5) ? &low : &high) = share;
-    }
-    return low;
+static inline struct ab_estimate
+ab_estimate_from(struct ab_evidence e)
+{
+    struct ab_estimate share =
+        e.trials > 0 ? ab_estimate_share(e.hits, e.open, e.trials) : (struct ab_estimate){0, 0, 1};
+
+    return (struct ab_estimate){e.known + e.part * share.value, e.known + e.part * share.lower,
+                                e.known + e.part * share.upper};
 }
 
+/*
+ * The top rows of a long list that is sorted by probability are also the luckiest. This lowers a
+ * row's bound so that it holds even so, though not past the `error` that holds for any row.
+ */
+struct ab_estimate ab_estimate_ranked(struct ab_estimate estimate, struct ab_evidence evidence,
+                                      double error);
+
+/* A share, for a row of such a list. */
 static inline struct ab_estimate
 ab_estimate_top_share(double hits, double open, double trials)
 {
-    struct ab_estimate estimate = ab_estimate_share(hits, open, trials);
+    struct ab_evidence evidence = {0, 1, hits, open, trials};
 
-    estimate.lower = ab_top_lower_bound(hits, trials, 1);
-    return estimate;
-}
-
-/* Widens an estimate down to `top_lower`, though not past the `error` that holds for any row. */
-static inline struct ab_estimate
-ab_estimate_ranked(struct ab_estimate estimate, double top_lower, double error)
-{
-    estimate.lower = BASE_MIN(estimate.lower, BASE_MAX(top_lower, estimate.value - error));
-    return estimate;
+    return ab_estimate_ranked(ab_estimate_from(evidence), evidence, 1);
 }
 
 static inline double
@@ -117,6 +110,13 @@ static inline double
 ab_sample_error(double open, double trials)
 {
     return fmin(AB_Z95 / 2 / sqrt(trials) + open / trials, 1);
+}
+
+/* The same for any probability from these trials. */
+static inline double
+ab_evidence_error(struct ab_evidence e)
+{
+    return e.part * (e.trials > 0 ? ab_sample_error(e.open, e.trials) : 1);
 }
 
 /* Of some values. Start from {0}. */

@@ -2,13 +2,7 @@
 #ifndef SAMPLING_MIXING_H
 #define SAMPLING_MIXING_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
-/* A run has this many stretches. The first is its burn-in. */
-enum {
-    AB_STRETCHES = 3
-};
+#include "sampling/runs.h"
 
 /*
  * Judges one quantity from 0 to 1. Its mean in stretch s of run r is

@@ -24,7 +24,7 @@ enum {
 };
 
 /* What checking for cyclic attractors adds to a flip. */
-#define CHECK_COST 6.0
+#define CHECK_COST 3.0
 
 /* What preparing a trap space costs, in steps of the diagrams. */
 #define TRAP_STEPS 5000
@@ -100,6 +100,7 @@ settle(ab_context *ctx, struct sampler *s, const uint32_t *chosen, uint32_t coun
     BASE_TRY(ab_run_to_attractors(ctx, s->job->simulator, &s->chunk, chosen, count, steps,
                                   attractors, s->tally));
     double flips = sum_steps(s, chosen, count, &longest) - before;
+    s->tally->flips += flips;
     s->budget -= s->step_cost * flips + s->job->simulator->round_cost * (longest - longest_before);
     return AB_OK;
 }
@@ -273,7 +274,8 @@ best_prefix(struct sampler *s)
     uint32_t best = s->chunk.count;
     double least = ab_sample_error(choose(s, best, UINT64_MAX), best) * PREFIX_GAIN;
 
-    for (uint32_t size = best / 2; size >= PILOT / 2; size /= 2) {
+    for (uint32_t size = best / 2; size >= PILOT / 2 && least > ab_sample_error(0, size);
+         size /= 2) {
         double error = ab_sample_error(choose(s, size, UINT64_MAX), size);
         best = error < least ? size : best;
         least = BASE_MIN(least, error);
@@ -299,7 +301,8 @@ count_chunk(ab_context *ctx, struct sampler *s)
     for (uint32_t i = 0; i < size; i++) {
         const struct ab_trajectory *trajectory = &s->chunk.trajectories[i];
         tally->endpoints[trajectory->endpoint].hits++;
-        ab_moments_add(&tally->steps, (double)trajectory->steps);
+        if (i < s->chunk.timed)
+            ab_moments_add(&tally->steps, (double)trajectory->steps);
         if (tally->keeps_paths)
             tally->paths[tally->path_count++] =
                 (struct ab_path){ab_stream(s->chunk.seed, s->chunk.first + i), trajectory->steps,
@@ -323,6 +326,30 @@ count_at_limit(ab_context *ctx, struct sampler *s)
     return status == AB_OK ? AB_ERR_TIME_LIMIT : status;
 }
 
+/* Says which of a chunk's trajectories are timed, and settles the others that inputs decide. */
+static ab_status
+open_chunk(ab_context *ctx, struct sampler *s)
+{
+    struct ab_chunk *chunk = &s->chunk;
+    struct ab_tally *tally = s->tally;
+    bool saves = tally->deciding.count > 0 || ab_may_be_cyclic(s->job->attractors) ||
+                 s->job->attractors->status != AB_OK;
+
+    chunk->timed =
+        saves ? (uint32_t)fmin(fmax(tally->most_timed - tally->steps.count, 0), CHUNK) : CHUNK;
+    for (uint32_t i = chunk->timed; tally->deciding.count > 0 && i < chunk->count; i++) {
+        uint64_t random, *state = tally->spare_cube;
+        ab_chunk_start(chunk, tally->words, i, &random, state);
+        uint32_t found = ab_state_set_find(&tally->deciding, ab_tally_inputs(tally, state));
+        if (found != AB_NO_STATE)
+            chunk->trajectories[i] = (struct ab_trajectory){
+                .endpoint = (uint32_t)ab_state_set_state(&tally->deciding, found)[tally->words],
+                .settled = true};
+        BASE_TRY(base_poll_loop(ctx, i));
+    }
+    return AB_OK;
+}
+
 static ab_status
 run_chunks(ab_context *ctx, struct sampler *s)
 {
@@ -330,13 +357,16 @@ run_chunks(ab_context *ctx, struct sampler *s)
     struct plan plan;
 
     s->search_budget = s->job->search_budget * PILOT_SEARCH_SHARE;
+    BASE_TRY(open_chunk(ctx, s));
     BASE_TRY(run_pilot(ctx, s, &plan));
     s->search_budget += s->job->search_budget * (1 - PILOT_SEARCH_SHARE);
     for (; chunk->first < plan.size; chunk->first += chunk->count) {
         double left = (double)(plan.size - chunk->first);
         chunk->count = (uint32_t)BASE_MIN(left, CHUNK);
-        if (chunk->first > 0)
+        if (chunk->first > 0) {
             memset(chunk->trajectories, 0, chunk->count * sizeof *chunk->trajectories);
+            BASE_TRY(open_chunk(ctx, s));
+        }
         BASE_TRY(run_chunk(ctx, s, plan.steps, s->budget * (1 - chunk->count / left)));
         BASE_TRY(count_chunk(ctx, s));
     }
@@ -349,13 +379,13 @@ ab_sample_take(ab_context *ctx, const struct ab_sample_job *job, struct ab_tally
     const ab_network *network = job->simulator->process.network;
     uint32_t count = (uint32_t)BASE_MIN(job->size, CHUNK);
     size_t cube_words = 2 * job->simulator->words;
-    bool cyclic = memchr(job->attractors->may_oscillate, true, network->variable_count) != NULL;
+    bool cyclic = ab_may_be_cyclic(job->attractors);
     struct sampler s = {.job = job,
                         .network = network,
                         .tally = tally,
                         .chunk = {job->start, job->seed, 0, count,
                                   BASE_NEW(ctx, struct ab_trajectory, count),
-                                  BASE_NEW(ctx, uint64_t, count * cube_words), job->starts},
+                                  BASE_NEW(ctx, uint64_t, count * cube_words), job->starts, 0},
                         .cube_words = cube_words,
                         .chosen = BASE_NEW(ctx, uint32_t, count),
                         .step_cost = job->simulator->step_cost + (cyclic ? CHECK_COST : 0),

@@ -128,6 +128,7 @@ ab_tail_find_longest(ab_context *ctx, const struct ab_sample_job *job, struct ab
         BASE_MAX(steps.count / TRAJECTORIES_PER_PROBE, LEAST_PROBES), MOST_PROBES);
     struct prober p = {.job = job,
                        .chunk = {.count = count,
+                                 .timed = count,
                                  .trajectories = BASE_NEW(ctx, struct ab_trajectory, count),
                                  .cubes = BASE_NEW(ctx, uint64_t, count * cube_words)},
                        .space = BASE_NEW(ctx, uint64_t, cube_words),

@@ -14,10 +14,17 @@ ab_tally_init(ab_context *ctx, const ab_network *network, struct ab_tally *tally
 {
     size_t words = ab_state_words(network);
 
-    *tally = (struct ab_tally){.words = words, .cubes = {.words = 2 * words + 1}};
+    *tally = (struct ab_tally){.words = words,
+                               .cubes = {.words = 2 * words + 1},
+                               .most_timed = INFINITY,
+                               .deciding = {.words = words, .spare_words = 1}};
     tally->key = BASE_NEW(ctx, uint64_t, tally->cubes.words);
     tally->spare_cube = BASE_NEW(ctx, uint64_t, 2 * words);
-    return tally->key != NULL && tally->spare_cube != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+    tally->input_mask = BASE_NEW(ctx, uint64_t, words);
+    if (tally->key == NULL || tally->spare_cube == NULL || tally->input_mask == NULL)
+        return AB_ERR_NO_MEMORY;
+    ab_flag_inputs(network, tally->input_mask);
+    return AB_OK;
 }
 
 void
@@ -32,6 +39,8 @@ ab_tally_clear(struct ab_tally *tally)
     base_free(tally->members);
     base_free(tally->paths);
     base_free(tally->key);
+    base_free(tally->input_mask);
+    ab_state_set_clear(&tally->deciding);
     base_free(tally->spare_cube);
     *tally = (struct ab_tally){0};
 }
@@ -105,11 +114,12 @@ ab_status
 ab_tally_attractor(ab_context *ctx, struct ab_tally *tally, const uint64_t *cube, ab_cursor *cursor,
                    uint32_t *number)
 {
-    if (!set_key(tally, cube, 0))
-        cursor = NULL;
+    bool cyclic = set_key(tally, cube, 0);
+
+    cursor = cyclic ? cursor : NULL;
     for (; (*number = ab_state_set_find(&tally->cubes, tally->key)) != AB_NO_STATE;
          tally->key[2 * tally->words]++)
-        if (is_same(tally, *number, cube, cursor))
+        if (!cyclic || is_same(tally, *number, cube, cursor))
             return AB_OK;
     if (cursor != NULL && ab_cursor_seek(cursor, cube))
         BASE_TRY(ab_cursor_describe(ctx, cursor));
@@ -124,6 +134,17 @@ ab_tally_trap(ab_context *ctx, struct ab_tally *tally, const uint64_t *cube, uin
     if (*number != AB_NO_STATE)
         return AB_OK;
     return add(ctx, tally, cube, (struct ab_endpoint){.size = NAN}, NULL, number);
+}
+
+ab_status
+ab_tally_decide(ab_context *ctx, struct ab_tally *tally, uint32_t endpoint)
+{
+    const uint64_t *inputs = ab_tally_inputs(tally, ab_state_set_state(&tally->cubes, endpoint));
+    uint32_t number;
+
+    BASE_TRY(ab_state_set_add(ctx, &tally->deciding, inputs, &number));
+    ab_state_set_state(&tally->deciding, number)[tally->words] = endpoint;
+    return AB_OK;
 }
 
 static ab_status

@@ -31,7 +31,16 @@ struct ab_tally {
     uint64_t *key, *spare_cube; /* scratch space */
 
     uint64_t trajectories, unfinished;
-    struct ab_moments steps; /* of each trajectory: to its attractor, or so far */
+    double flips;            /* that were simulated */
+    struct ab_moments steps; /* of each timed trajectory: to its attractor, or so far */
+
+    /*
+     * Lower it from infinity to save time. Later trajectories may then stop anywhere in their
+     * attractor, and one whose inputs are among the `deciding` ones is not simulated at all.
+     */
+    double most_timed;
+    uint64_t *input_mask;
+    struct ab_state_set deciding; /* the spare word is the only endpoint that they lead to */
 
     bool keeps_paths; /* set it to have them */
     struct ab_path *paths;
@@ -55,6 +64,18 @@ ab_status ab_tally_attractor(ab_context *ctx, struct ab_tally *tally, const uint
 /* Finds or adds a trap space. */
 ab_status ab_tally_trap(ab_context *ctx, struct ab_tally *tally, const uint64_t *cube,
                         uint32_t *number);
+
+/* The inputs of a state, in the tally's `key`. */
+static inline const uint64_t *
+ab_tally_inputs(const struct ab_tally *tally, const uint64_t *state)
+{
+    for (size_t w = 0; w < tally->words; w++)
+        tally->key[w] = state[w] & tally->input_mask[w];
+    return tally->key;
+}
+
+/* Notes that an attractor is the only one with its inputs. */
+ab_status ab_tally_decide(ab_context *ctx, struct ab_tally *tally, uint32_t endpoint);
 
 /* Flags the inputs, in a state that was all 0. */
 static inline void

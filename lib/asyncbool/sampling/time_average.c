@@ -1,7 +1,5 @@
 /*
- * Runs are spread over the attractors in proportion to their hits. Each has a burn-in of random
- * length, which keeps it out of step with any period, and then weighs each state by its mean
- * waiting time.
+ * Runs are spread over the attractors in proportion to their hits.
  *
  * A pilot comes first, of pairs of runs that begin at probes all over their attractor. It is
  * repeated with longer runs until the pairs agree on each literal and on every variable upstream.
@@ -29,15 +27,8 @@ enum {
     PILOT_PAIRS = 512,
     FAIR_PER_UNUSUAL = 4,
     MOST_RETRIED = 8,
-    MOST_RUNS = 1 << 20,
-    CHANGING_LITERALS = 8 /* a guess of the most that one flip changes */
+    MOST_RUNS = 1 << 20
 };
-
-/* What counting adds to a flip, in nanoseconds, beside one for each literal that changes. */
-#define COUNTING_COST 4.0
-
-/* The burn-in is longer than a stretch by up to this share. */
-#define STAGGER 0.5
 
 /* More runs are taken than the pilot asks for, by this factor, since its variance is an estimate.
  */
@@ -48,12 +39,10 @@ enum {
 
 struct averager {
     const struct ab_time_average_job *job;
-    struct ab_simulator simulator;
+    struct ab_runs runs;
     struct ab_probes probes;
     size_t columns, variables;
-    uint64_t *kept; /* flags the variables that the process does not fix at 0 */
     double hits, budget;
-    double length; /* of a stretch, in flips */
     uint64_t seed;
     uint32_t unusual[AB_UNUSUAL_DRAWS], unusual_count; /* endpoints that get a further pair */
 
@@ -67,13 +56,6 @@ struct averager {
     uint32_t fair_count; /* the first groups, which are spread in proportion to the hits */
     double unvisited;    /* the hits of the attractors that have no group */
     uint32_t *endpoints; /* of each group */
-    uint64_t *starts;    /* of each run */
-    double *times;  /* for each stretch of each run: that for which each literal held, and all */
-    uint32_t *held; /* for each run: the literals that held in its last state */
-
-    /* In a pilot, for each stretch of each run and each variable: the states that had it on. */
-    int32_t *counts;
-    uint32_t *burn_ins; /* of each run */
 };
 
 static bool
@@ -93,20 +75,20 @@ oscillates(const struct averager *a, uint32_t endpoint, uint32_t variable)
     const struct ab_tally *tally = a->job->tally;
 
     return ab_state_bit(ab_state_set_state(&tally->cubes, endpoint) + tally->words, variable) &&
-           ab_state_bit(a->kept, variable);
+           ab_state_bit(a->runs.kept, variable);
 }
 
 /* Widens `range` to hold the rates of one flip. */
 static void
-cover_rates(const struct ab_simulator *simulator, uint32_t flip, double range[2])
+cover_rates(const struct ab_process *process, uint32_t flip, double range[2])
 {
-    const ab_network *network = simulator->process.network;
+    const ab_network *network = process->network;
     struct ab_rate cases = network->variables[flip / 2].rates[flip % 2];
 
     for (uint32_t i = 0; i < BASE_MAX(cases.count, 1); i++) {
         if (cases.count > 0 && ab_case_is_instant(network, cases.first + i))
             continue; /* it never competes with the others */
-        double rate = ab_case_rate(&simulator->process, flip / 2, flip % 2, i);
+        double rate = ab_case_rate(process, flip / 2, flip % 2, i);
         range[0] = BASE_MIN(range[0], rate);
         range[1] = BASE_MAX(range[1], rate);
     }
@@ -125,93 +107,15 @@ measure(struct averager *a)
         for (uint32_t v = 0; v < a->variables; v++) {
             if (!oscillates(a, e, v))
                 continue;
-            cover_rates(&a->simulator, 2 * v, range);
-            cover_rates(&a->simulator, 2 * v + 1, range);
+            cover_rates(a->job->process, 2 * v, range);
+            cover_rates(a->job->process, 2 * v + 1, range);
             count++;
         }
         a->hits += (double)tally->endpoints[e].hits;
-        a->length = BASE_MAX(a->length, FLIPS_PER_VARIABLE * count * fmax(range[1] / range[0], 1));
+        a->runs.length =
+            BASE_MAX(a->runs.length, FLIPS_PER_VARIABLE * count * fmax(range[1] / range[0], 1));
     }
-    a->length = ceil(a->length);
-}
-
-/* A lane's mark is its stretch, and `due` the flips that are left of it. */
-static size_t
-stretch_of(const struct ab_walker *walker, uint32_t index)
-{
-    return (size_t)walker->lanes[index].item * AB_STRETCHES + walker->marks[index];
-}
-
-static void
-begin_stretch(const struct averager *a, struct ab_walker *walker, uint32_t index,
-              const uint64_t *state, uint32_t flips)
-{
-    walker->lanes[index].due = flips;
-    for (size_t v = 0; a->counts != NULL && v < a->variables; v++)
-        a->counts[stretch_of(walker, index) * a->variables + v] =
-            ab_state_bit(state, v) * (int32_t)flips;
-}
-
-static void
-begin(void *argument, struct ab_walker *walker, uint32_t index, uint64_t *state)
-{
-    const struct averager *a = argument;
-    uint32_t run = walker->lanes[index].item;
-
-    walker->random[index] = ab_stream(a->seed, run);
-    a->burn_ins[run] =
-        (uint32_t)(a->length * (1 + STAGGER * base_random_unit(&walker->random[index])));
-    for (size_t w = 0; w < a->simulator.words; w++)
-        state[w] = a->starts[run * a->simulator.words + w] & a->kept[w];
-    begin_stretch(a, walker, index, state, a->burn_ins[run]);
-}
-
-/* A literal's time is the sum of the moments at which it stopped holding, less those it began. */
-static void
-add_wait(const struct averager *a, struct ab_walker *walker, uint32_t index)
-{
-    const struct ab_lane *lane = &walker->lanes[index];
-    size_t columns = a->columns, words = (columns + 31) / 32;
-    double *times = a->times + stretch_of(walker, index) * (columns + 1), began = times[columns];
-    uint32_t *held = a->held + lane->item * words;
-
-    times[columns] += 1 / walker->outflow[index];
-    for (size_t w = 0; w < words; w++) {
-        uint32_t now = ab_walker_observed(walker, index, w);
-        for (uint32_t left = held[w] ^ now; left != 0; left &= left - 1) {
-            int bit = __builtin_ctz(left);
-            times[32 * w + (size_t)bit] += began * (1 - 2 * (double)(now >> bit & 1));
-        }
-        for (uint32_t left = lane->due == 0 ? now : 0; left != 0; left &= left - 1)
-            times[32 * w + (size_t)__builtin_ctz(left)] += times[columns];
-        held[w] = now;
-    }
-}
-
-static void
-after_step(void *argument, struct ab_walker *walker)
-{
-    const struct averager *a = argument;
-
-    for (uint32_t index = 0, count = walker->count; index < count; index++) {
-        struct ab_lane *lane = &walker->lanes[index];
-        uint32_t flip = walker->flips[index];
-
-        lane->due--;
-        if (a->counts != NULL)
-            a->counts[stretch_of(walker, index) * a->variables + flip / 2] +=
-                (1 - 2 * (int32_t)(flip % 2)) * (int32_t)lane->due;
-        if (a->counts != NULL || walker->marks[index] > 0)
-            add_wait(a, walker, index);
-        if (lane->due > 0)
-            continue;
-        if (++walker->marks[index] == AB_STRETCHES) {
-            ab_walker_finish(walker, index);
-            continue;
-        }
-        ab_walker_read(walker, index, walker->state);
-        begin_stretch(a, walker, index, walker->state, (uint32_t)a->length);
-    }
+    a->runs.length = ceil(a->runs.length);
 }
 
 /*
@@ -265,7 +169,7 @@ spread_starts(ab_context *ctx, struct averager *a, uint64_t *random)
 
     for (uint32_t run = 0; run < 2 * a->group_count && status == AB_OK; run++) {
         uint32_t e = a->endpoints[run / 2];
-        uint64_t *start = a->starts + run * tally->words;
+        uint64_t *start = a->runs.starts + run * tally->words;
         if (cursor == NULL || cursor->attractors != tally->endpoints[e].search) {
             ab_cursor_free(cursor);
             BASE_TRY(ab_cursor_new(ctx, tally->endpoints[e].search, &cursor));
@@ -279,30 +183,6 @@ spread_starts(ab_context *ctx, struct averager *a, uint64_t *random)
     return status;
 }
 
-static void
-free_runs(struct averager *a)
-{
-    base_free(a->endpoints);
-    base_free(a->starts);
-    base_free(a->times);
-    base_free(a->held);
-    base_free(a->counts);
-    base_free(a->burn_ins);
-}
-
-static double
-run_flips(const struct averager *a)
-{
-    return (AB_STRETCHES + STAGGER / 2) * a->length;
-}
-
-static double
-run_cost(const struct averager *a)
-{
-    return run_flips(a) * (a->simulator.step_cost + COUNTING_COST +
-                           (double)BASE_MIN(a->columns, CHANGING_LITERALS));
-}
-
 static ab_status
 take_runs(ab_context *ctx, struct averager *a, uint32_t fair_count, bool pilot)
 {
@@ -311,21 +191,16 @@ take_runs(ab_context *ctx, struct averager *a, uint32_t fair_count, bool pilot)
     uint32_t retried = pilot ? a->retried_count : 0;
     uint32_t group_count = fair_count + further + retried,
              count = pilot ? 2 * group_count : group_count;
-    uint64_t stretches = (uint64_t)count * AB_STRETCHES, random = a->seed;
+    uint64_t random = a->seed;
 
-    free_runs(a);
+    base_free(a->endpoints);
     a->group_size = pilot ? 2 : 1;
     a->group_count = group_count;
     a->fair_count = fair_count;
     a->endpoints = BASE_NEW(ctx, uint32_t, group_count);
-    a->starts = BASE_NEW(ctx, uint64_t, (uint64_t)count * tally->words);
-    a->times = BASE_NEW(ctx, double, (a->columns + 1) * stretches);
-    a->held = BASE_NEW(ctx, uint32_t, (a->columns + 31) / 32 * (uint64_t)count);
-    a->counts = pilot ? BASE_NEW(ctx, int32_t, a->variables * stretches) : NULL;
-    a->burn_ins = BASE_NEW(ctx, uint32_t, count);
-    if (a->endpoints == NULL || a->starts == NULL || a->times == NULL || a->burn_ins == NULL ||
-        a->held == NULL || (pilot && a->counts == NULL))
+    if (a->endpoints == NULL)
         return AB_ERR_NO_MEMORY;
+    BASE_TRY(ab_runs_make(ctx, &a->runs, count, pilot));
 
     base_stage(ctx, "averaging over attractors", count);
     a->unvisited = draw_attractors(a, fair_count, &random, a->endpoints);
@@ -333,17 +208,16 @@ take_runs(ab_context *ctx, struct averager *a, uint32_t fair_count, bool pilot)
         a->endpoints[fair_count + i] = a->unusual[i * a->unusual_count / further];
     memcpy(a->endpoints + group_count - retried, a->retried, retried * sizeof *a->retried);
     for (uint32_t run = 0; run < count; run++)
-        memcpy(a->starts + run * tally->words,
+        memcpy(a->runs.starts + run * tally->words,
                tally->members + a->endpoints[run / a->group_size] * tally->words,
-               tally->words * sizeof *a->starts);
+               tally->words * sizeof *a->runs.starts);
     if (pilot)
         BASE_TRY(spread_starts(ctx, a, &random));
-    memcpy(a->starts + (count - 2 * retried) * tally->words, a->retried_starts,
-           2 * tally->words * retried * sizeof *a->starts);
+    memcpy(a->runs.starts + (count - 2 * retried) * tally->words, a->retried_starts,
+           2 * tally->words * retried * sizeof *a->runs.starts);
     a->seed = base_random(&random);
-    a->budget -= count * run_cost(a);
-    return ab_simulate(ctx, &a->simulator,
-                       &(struct ab_simulation){count, count * run_flips(a), a, begin, after_step});
+    a->budget -= count * ab_run_cost(&a->runs);
+    return ab_runs_take(ctx, &a->runs, a->seed);
 }
 
 /* `means` has room for one in each stretch of the pilot. */
@@ -356,22 +230,8 @@ variable_has_mixed(const struct averager *a, uint32_t variable, float *means)
         group++;
     if (group == a->group_count)
         return true;
-    for (size_t s = 0; s < (size_t)2 * a->group_count * AB_STRETCHES; s++) {
-        uint32_t burn_in = a->burn_ins[s / AB_STRETCHES];
-        double flips = s % AB_STRETCHES == 0 ? burn_in : a->length;
-        means[s] = (float)(a->counts[s * a->variables + variable] / flips);
-    }
+    ab_runs_variable_means(&a->runs, variable, means);
     return ab_has_varied(means, a->group_count) && ab_has_mixed(means, a->group_count);
-}
-
-static bool
-literal_has_mixed(const struct averager *a, size_t column, float *means)
-{
-    for (size_t s = 0; s < (size_t)2 * a->group_count * AB_STRETCHES; s++) {
-        const double *times = a->times + s * (a->columns + 1);
-        means[s] = (float)(times[column] / times[a->columns]);
-    }
-    return ab_has_mixed(means, a->group_count);
 }
 
 static void
@@ -391,8 +251,8 @@ keep_for_retry(struct averager *a, const bool *apart)
     for (uint32_t pair = a->group_count; pair-- > 0 && a->retried_count < MOST_RETRIED;) {
         if (!apart[pair])
             continue;
-        memcpy(a->retried_starts + a->retried_count * words, a->starts + pair * words,
-               words * sizeof *a->starts);
+        memcpy(a->retried_starts + a->retried_count * words, a->runs.starts + pair * words,
+               words * sizeof *a->runs.starts);
         a->retried[a->retried_count++] = a->endpoints[pair];
     }
 }
@@ -401,7 +261,8 @@ static void
 judge_means(struct averager *a, float *means, bool *apart, struct ab_time_average *results)
 {
     for (size_t i = 0; i < a->columns; i++) {
-        results[i].mixed = literal_has_mixed(a, i, means);
+        ab_runs_column_means(&a->runs, i, means);
+        results[i].mixed = ab_has_mixed(means, a->group_count);
         if (!results[i].mixed)
             mark_apart(a, means, apart);
     }
@@ -429,28 +290,13 @@ judge_pilot(ab_context *ctx, struct averager *a, struct ab_time_average *results
     return status;
 }
 
-/*
- * A run has a set number of flips, not a set time, so its share of time is biased by the inverse
- * of its length. The jackknife over its two stretches removes that.
- */
-static double
-run_share(const struct averager *a, size_t run, size_t column)
-{
-    size_t all = a->columns;
-    const double *first = a->times + (run * AB_STRETCHES + 1) * (all + 1),
-                 *second = first + all + 1;
-
-    return 2 * (first[column] + second[column]) / (first[all] + second[all]) -
-           (first[column] / first[all] + second[column] / second[all]) / 2;
-}
-
 static double
 group_share(const struct averager *a, uint32_t group, size_t column)
 {
     double sum = 0;
 
     for (uint32_t i = 0; i < a->group_size; i++)
-        sum += run_share(a, group * a->group_size + i, column);
+        sum += ab_runs_share(&a->runs, group * a->group_size + i, column);
     return sum / a->group_size;
 }
 
@@ -485,7 +331,7 @@ summarise(const struct averager *a, size_t column, struct ab_time_average *resul
     double enough = spread < slack ? a->hits * spread / slack : spread > 0 ? a->hits : 0;
     double half_width = sqrt((double)a->job->tally->trajectories); /* in hits, at most */
 
-    result->length = a->length;
+    result->length = a->runs.length;
     result->sum = a->hits * BASE_MIN(BASE_MAX(shares.sum / shares.count, 0), 1);
     double error = a->hits * ab_mean_error(shares, shares.largest - shares.sum / shares.count);
     double allowed = AB_Z95 * AB_Z95 * a->hits * BASE_MAX(slack, 0) / shares.count;
@@ -516,9 +362,11 @@ static uint32_t
 pilot_pairs(const struct averager *a)
 {
     double wanted = BASE_MIN(BASE_MAX(a->hits / 2, FEW_PAIRS), PILOT_PAIRS);
-    double most = a->budget / (2 * run_cost(a));
+    double most = a->budget / (2 * ab_run_cost(&a->runs));
 
-    return most < LEAST_PAIRS || a->length > LONGEST_STRETCH ? 0 : (uint32_t)BASE_MIN(most, wanted);
+    return most < LEAST_PAIRS || a->runs.length > LONGEST_STRETCH
+               ? 0
+               : (uint32_t)BASE_MIN(most, wanted);
 }
 
 /* Takes the runs that the literals which have mixed still need. */
@@ -526,7 +374,7 @@ static ab_status
 refine(ab_context *ctx, struct averager *a, struct ab_time_average *results)
 {
     double enough = summarise_all(a, results);
-    double most = BASE_MIN(a->budget / run_cost(a), MOST_RUNS);
+    double most = BASE_MIN(a->budget / ab_run_cost(&a->runs), MOST_RUNS);
 
     if (enough <= a->fair_count || most < 2 * a->fair_count)
         return AB_OK;
@@ -541,7 +389,7 @@ static ab_status
 lengthen_until_mixed(ab_context *ctx, struct averager *a, struct ab_time_average *latest,
                      struct ab_time_average *results)
 {
-    for (size_t left = a->columns; left > 0 && pilot_pairs(a) > 0; a->length *= LENGTHENING) {
+    for (size_t left = a->columns; left > 0 && pilot_pairs(a) > 0; a->runs.length *= LENGTHENING) {
         BASE_TRY(take_runs(ctx, a, pilot_pairs(a), true));
         BASE_TRY(judge_pilot(ctx, a, latest));
         for (size_t i = 0; i < a->columns; i++)
@@ -562,10 +410,7 @@ average(ab_context *ctx, struct averager *a, struct ab_time_average *latest,
 {
     const struct ab_process *process = a->job->process;
 
-    for (uint32_t v = 0; v < a->variables; v++)
-        if (process->network->variables[v].fixed != 0)
-            ab_state_flip(a->kept, v);
-    BASE_TRY(ab_simulator_init(ctx, process, &a->simulator));
+    BASE_TRY(ab_runs_init(ctx, process, &a->runs));
     measure(a);
     for (size_t i = 0; i < a->columns; i++)
         results[i] = (struct ab_time_average){.mixed = true};
@@ -586,20 +431,18 @@ ab_average_over_time(ab_context *ctx, const struct ab_time_average_job *job,
     struct averager a = {.job = job,
                          .columns = job->process->observed_count,
                          .variables = job->process->network->variable_count,
-                         .kept = BASE_NEW(ctx, uint64_t, job->tally->words),
                          .retried_starts =
                              BASE_NEW(ctx, uint64_t, job->tally->words * 2 * MOST_RETRIED),
                          .budget = job->budget,
                          .seed = ~job->seed};
     struct ab_time_average *latest = BASE_NEW(ctx, struct ab_time_average, a.columns);
-    ab_status status = a.kept != NULL && a.retried_starts != NULL && latest != NULL
+    ab_status status = a.retried_starts != NULL && latest != NULL
                            ? average(ctx, &a, latest, results)
                            : AB_ERR_NO_MEMORY;
 
     ab_probes_clear(&a.probes);
-    ab_simulator_clear(&a.simulator);
-    free_runs(&a);
-    base_free(a.kept);
+    ab_runs_clear(&a.runs);
+    base_free(a.endpoints);
     base_free(a.retried_starts);
     base_free(latest);
     return status;

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "sampling/coupled.h"
 #include "sampling/incremental.h"
+#include "sampling/recognise.h"
 
 #include <math.h>
 
@@ -108,7 +109,8 @@ ab_simulator_init(ab_context *ctx, const struct ab_process *process, struct ab_s
     price_steps(simulator);
     BASE_TRY(ab_readers_find(ctx, simulator));
     simulator->walkers = BASE_NEW(ctx, struct ab_walker *, ctx->threads);
-    if (simulator->walkers == NULL)
+    simulator->checks = BASE_NEW(ctx, struct ab_attractor_check, ctx->threads);
+    if (simulator->walkers == NULL || simulator->checks == NULL)
         return AB_ERR_NO_MEMORY;
     simulator->size = ctx->threads;
     return AB_OK;
@@ -132,8 +134,12 @@ free_walker(struct ab_walker *walker)
 void
 ab_simulator_clear(struct ab_simulator *simulator)
 {
-    for (unsigned i = 0; i < simulator->size; i++)
+    for (unsigned i = 0; i < simulator->size; i++) {
         free_walker(simulator->walkers[i]);
+        ab_recogniser_free(simulator->checks[i].recogniser);
+        base_free(simulator->checks[i].flips);
+    }
+    base_free(simulator->checks);
     base_free((void *)simulator->walkers);
     ab_channels_clear(&simulator->channels);
     base_free(simulator->literals);

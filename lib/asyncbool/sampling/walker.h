@@ -79,6 +79,12 @@ struct ab_walker {
     uint8_t *gate_values; /* and scratch space for a formula */
 };
 
+/* What one walker needs to notice cyclic attractors. It is kept for the next simulation. */
+struct ab_attractor_check {
+    alignas(64) struct ab_recogniser *recogniser;
+    uint32_t *flips; /* by slot, in a row for each of the last rounds */
+};
+
 /* A process, made ready to simulate, and a walker for each thread. */
 struct ab_simulator {
     struct ab_process process;
@@ -100,7 +106,8 @@ struct ab_simulator {
     struct ab_readers *readers; /* NULL unless steps are incremental (sampling/incremental.h) */
     double batch_cost;          /* if they are: of evaluating all lanes anew */
     unsigned size;
-    struct ab_walker **walkers; /* made when first needed */
+    struct ab_walker **walkers;        /* made when first needed */
+    struct ab_attractor_check *checks; /* likewise, for each of them */
 };
 
 /* Clear it even after a failure. */

@@ -13,8 +13,16 @@ ab_cube_write(const uint64_t *cube, size_t words, size_t variables, char *patter
 void
 ab_cube_read(uint64_t *cube, size_t words, const char *pattern)
 {
-    for (size_t v = 0; pattern[v] != '\0'; v++)
-        cube[v / 64 + (pattern[v] == '*' ? words : 0)] |= (uint64_t)(pattern[v] != '0') << v % 64;
+    for (size_t w = 0, length = strlen(pattern); 64 * w < length; w++) {
+        uint64_t open = 0, on = 0;
+        for (size_t v = BASE_MIN(64 * w + 64, length); v-- > 64 * w;) {
+            open = 2 * open + (pattern[v] == '*');
+            on = 2 * on + (pattern[v] != '0');
+        }
+        cube[w] |= on & ~open;
+        if (open != 0)
+            cube[words + w] |= open;
+    }
 }
 
 static void

@@ -110,6 +110,10 @@ void ab_cursor_move_inside(ab_cursor *cursor, uint64_t *state);
  */
 const ab_set *ab_cursor_layer(const ab_cursor *cursor, uint32_t module);
 
+/* Writes a state's values at a module's vars, as the label of a fixed point. */
+void ab_load_module(const struct ab_encoding *encoding, uint32_t module, const uint64_t *state,
+                    uint8_t *values);
+
 /* Whether a module has other factors than the attractor's, given those upstream. */
 bool ab_cursor_has_rivals(ab_cursor *cursor, uint32_t module);
 

@@ -137,11 +137,11 @@ branch(const ab_cursor *cursor, uint32_t module, ab_set set, uint32_t var, bool 
 
 /*
  * Writes to `values` the first assignment to the module's vars that lies in the set and agrees
- * with `values` above `from`. Returns the last var at which a later assignment could differ
- * first, or AB_NO_VERTEX if this is the last.
+ * with `values` above `from`. If it `forks`, returns the last var at which a later assignment could
+ * differ first, or AB_NO_VERTEX if this is the last. If not, there must be such an assignment.
  */
 static uint32_t
-complete(ab_cursor *cursor, uint32_t module, ab_set set, uint32_t from, uint8_t *values)
+complete(ab_cursor *cursor, uint32_t module, ab_set set, uint32_t from, bool forks, uint8_t *values)
 {
     const struct ab_part *part = cursor->part;
     const uint32_t *first = part->encoding.first_member + module;
@@ -157,8 +157,9 @@ complete(ab_cursor *cursor, uint32_t module, ab_set set, uint32_t from, uint8_t 
             ab_set high = branch(cursor, module, set, var, true);
 
             if (var >= from)
-                values[var] = !has_path(cursor, module, low);
-            if (!values[var] && has_path(cursor, module, high))
+                values[var] = (forks || (low != high && high != AB_DD_FALSE)) &&
+                              !has_path(cursor, module, low);
+            if (forks && !values[var] && has_path(cursor, module, high))
                 fork = var;
             set = values[var] ? high : low;
         }
@@ -170,7 +171,7 @@ static uint32_t
 complete_label(ab_cursor *cursor, uint32_t module, uint32_t from)
 {
     return complete(cursor, module, ab_module_sets(cursor->part, module)[AB_MODULE_LABELS], from,
-                    cursor->values);
+                    true, cursor->values);
 }
 
 /* Gives each module from `first` on its first label. */
@@ -189,7 +190,7 @@ ab_cursor_has_rivals(ab_cursor *cursor, uint32_t module)
     const struct ab_part *part = cursor->part;
     ab_set labels = ab_module_sets(part, module)[AB_MODULE_LABELS];
 
-    return complete(cursor, module, labels, 0, cursor->probe) != AB_NO_VERTEX;
+    return complete(cursor, module, labels, 0, true, cursor->probe) != AB_NO_VERTEX;
 }
 
 /* Counts like an odometer, whose last wheel is the last module. */
@@ -347,10 +348,9 @@ ab_cursor_read(ab_context *ctx, ab_cursor *cursor, size_t most, char *patterns, 
     return AB_OK;
 }
 
-/* Writes the state's values at a module's vars, as the label of a fixed point. */
-static void
-load_module(const struct ab_encoding *encoding, uint32_t module, const uint64_t *state,
-            uint8_t *values)
+void
+ab_load_module(const struct ab_encoding *encoding, uint32_t module, const uint64_t *state,
+               uint8_t *values)
 {
     for (uint32_t i = encoding->first_member[module]; i < encoding->first_member[module + 1]; i++) {
         values[ab_oscillation_var(encoding->members[i])] = 0;
@@ -384,14 +384,14 @@ seek_in_part(ab_cursor *cursor, const uint64_t *state)
 
     for (uint32_t m = 0; m < part->encoding.module_count; m++) {
         cursor->epochs[m] = ++cursor->clock;
-        load_module(&part->encoding, m, state, cursor->values);
+        ab_load_module(&part->encoding, m, state, cursor->values);
         if (ab_dd_evaluate(part->nodes, ab_module_sets(part, m)[AB_MODULE_FIXED], cursor->values))
             continue;
 
         const ab_set *layer = find_layer(part, m, AB_LAYER_STATES, cursor->values);
         if (layer == NULL)
             return false;
-        complete(cursor, m, layer[AB_LAYER_LABEL], 0, cursor->values);
+        complete(cursor, m, layer[AB_LAYER_LABEL], 0, false, cursor->values);
     }
     return true;
 }
@@ -430,7 +430,7 @@ ab_cursor_identify(ab_cursor *cursor)
         const uint8_t *member = layer != NULL ? cursor->probe : cursor->values;
 
         if (layer != NULL)
-            complete(cursor, m, layer[AB_LAYER_STATES], 0, cursor->probe);
+            complete(cursor, m, layer[AB_LAYER_STATES], 0, false, cursor->probe);
         for (uint32_t i = encoding->first_member[m]; i < encoding->first_member[m + 1]; i++) {
             uint32_t position = encoding->members[i], v = encoding->variables[position];
             cursor->state[v] = (char)('0' + member[ab_value_var(position)]);
@@ -529,7 +529,7 @@ ab_cursor_contains(ab_context *ctx, ab_cursor *cursor, const char *state, int *c
     for (uint32_t m = 0; m < part->encoding.module_count; m++) {
         const ab_set *layer = ab_cursor_layer(cursor, m);
 
-        load_module(&part->encoding, m, cursor->bits, cursor->probe);
+        ab_load_module(&part->encoding, m, cursor->bits, cursor->probe);
         if (layer != NULL && !ab_dd_evaluate(part->nodes, layer[AB_LAYER_STATES], cursor->probe))
             return AB_OK;
         for (uint32_t i = part->encoding.first_member[m]; i < part->encoding.first_member[m + 1];
