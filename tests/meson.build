@@ -22,6 +22,7 @@ subdir('operational')
 subdir('markov')
 subdir('screen')
 subdir('symbolic')
+subdir('synchronous')
 subdir('tools')
 subdir('trust')
 

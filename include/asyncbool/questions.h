@@ -36,6 +36,17 @@ AB_API AB_MUST_CHECK ab_status ab_ask_analysis(ab_context *ctx, const ab_network
 AB_API AB_MUST_CHECK ab_status ab_ask_attractors(ab_context *ctx, const ab_network *network,
                                                  const ab_options *options, ab_result **out);
 
+/**
+ * Count and list the attractors where all variables are updated at once, each with its cycle of
+ * states. They cover all values of the inputs or, with a start in the options, what that reaches.
+ * Basins are counted where that is quick, and otherwise if the options ask for them. Rates and
+ * weights do not matter, and a network with priority classes is refused.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_synchronous_attractors(ab_context *ctx,
+                                                             const ab_network *network,
+                                                             const ab_options *options,
+                                                             ab_result **out);
+
 /** Which trap spaces to find. A trap space is a pattern whose states no flip leaves. */
 typedef enum ab_trap_kind {
     AB_TRAP_MINIMAL = 0, /**< Those that hold no other. Each holds at least one attractor. */

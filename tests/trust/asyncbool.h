@@ -86,6 +86,9 @@ scenario_fn size_up_networks, analyze_explicit, analyze_reached, analyze_sampled
 /* control.c */
 scenario_fn control_oscillations;
 
+/* synchronous.c */
+scenario_fn tabulate_cycles, count_cycles;
+
 /* questions.c */
 scenario_fn ask_of_chains, ask_of_all_states, tabulate_handles, ask_of_any_size;
 scenario_fn ask_trap_spaces, keep_some_trap_spaces, ask_succession, weigh_succession,

@@ -16,7 +16,7 @@ else
 endif
 
 foreach name, sources : {
-  'asyncbool': files('given.c', 'models.c', 'graphs.c', 'engines.c', 'control.c', 'questions.c',
+  'asyncbool': files('given.c', 'models.c', 'graphs.c', 'engines.c', 'control.c', 'synchronous.c', 'questions.c',
     'scenarios.c'),
   'noisystate': files('noisystate.c'),
 }

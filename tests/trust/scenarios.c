@@ -41,6 +41,8 @@ const struct scenario scenarios[] = {
     SCENARIO(run_screen, FLEXIBLE),
     SCENARIO(find_interventions, FLEXIBLE),
     SCENARIO(control_oscillations, FLEXIBLE),
+    SCENARIO(tabulate_cycles, 0),
+    SCENARIO(count_cycles, LARGE | FLEXIBLE),
     SCENARIO(ask_of_chains, 0),
     SCENARIO(ask_of_all_states, 0),
     SCENARIO(tabulate_handles, 0),

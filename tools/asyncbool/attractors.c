@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "report.h"
+#include "synchronous.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -30,6 +31,18 @@ static const struct cli_option option_rows = {
     .help = "List at most N attractors and groups; 0 for all (default: a screenful; with --json or "
             "--csv, "
             "all groups, and all of up to 131072 attractors or else 1000)",
+};
+
+enum update {
+    ASYNCHRONOUS,
+    SYNCHRONOUS
+};
+
+static const struct cli_option option_update = {
+    .name = "update",
+    .kind = CLI_CHOICE,
+    .value = "asynchronous|synchronous",
+    .help = "Flip one variable at a time (the default), or update all at once",
 };
 
 static const struct heading headings[] = {
@@ -140,6 +153,8 @@ run(struct cli_call *call)
         return cli_misuse(call, "--effort must be above 0");
     CLI_TRY((cli_has(call, &option_start) ? model_open : model_open_whole)(call, &model));
     ab_options_set_basins(model.options, cli_has(call, &option_basins));
+    if (cli_count(call, &option_update, ASYNCHRONOUS) == SYNCHRONOUS)
+        return synchronous_run(call, &model, cli_has(call, &option_rows));
     CLI_TRY(
         ab_attractors_find(call->ctx, model.network, model.start, AB_AT_LIMIT_KEEP, &attractors));
     own_ab_attractors(call, attractors);
@@ -167,12 +182,17 @@ const struct cli_command command_attractors = {
         "are exact at any size.\n\nA pattern has a digit for each variable, in the order listed; * "
         "marks one that oscillates. In a group's values, a phenotype is 1 if it always holds, 0 if "
         "it never does, and otherwise *. --start leaves out the input values that it rules out, "
-        "and says of each attractor that is left whether it is reachable.",
-    .options = CLI_OPTIONS(MODEL_OPTIONS, &option_start, &option_group, &option_phenotype,
-                           &option_basins, &option_effort, &option_rows, CLI_OUTPUT_OPTIONS),
-    .examples = CLI_EXAMPLES({"What can the network end up doing?", "apoptosis.bnet"},
-                             {"From how many states?", "apoptosis.bnet --basins"},
-                             {"Count the ways to die, with and without TNF",
-                              "apoptosis.bnet --group-by TNF --phenotype 'dying=C3a & !IAP'"}),
+        "and says of each attractor that is left whether it is reachable.\n\nWith --update "
+        "synchronous, all variables are updated at once, and each attractor is a cycle of states. "
+        "--start then gives only those that it leads to.",
+    .options =
+        CLI_OPTIONS(MODEL_OPTIONS, &option_start, &option_group, &option_phenotype, &option_update,
+                    &option_basins, &option_effort, &option_rows, CLI_OUTPUT_OPTIONS),
+    .examples = CLI_EXAMPLES(
+        {"What can the network end up doing?", "apoptosis.bnet"},
+        {"From how many states?", "apoptosis.bnet --basins"},
+        {"Its cycles, if all variables keep in step", "apoptosis.bnet --update synchronous"},
+        {"Count the ways to die, with and without TNF",
+         "apoptosis.bnet --group-by TNF --phenotype 'dying=C3a & !IAP'"}),
     .run = run,
 };

@@ -397,6 +397,29 @@ out_begin_list(struct out *out, const char *separator)
 }
 
 void
+out_begin_object(struct out *out)
+{
+    buffer_puts(begin_value(out), "{");
+    out->lists[out->depth++] = (struct list){", ", 2, false};
+}
+
+void
+out_key(struct out *out, const char *key)
+{
+    add_json_string(begin_value(out), key);
+    buffer_puts(&out->text, ": ");
+    out->lists[out->depth - 1].started = false;
+}
+
+void
+out_end_object(struct out *out)
+{
+    out->depth--;
+    buffer_puts(&out->text, "}");
+    end_value(out, VALUE_TEXT);
+}
+
+void
 out_prefix(struct out *out, const char *text)
 {
     if (out->value_shown && out->format == OUT_PLAIN)

@@ -77,6 +77,11 @@ void out_number(struct out *out, double number);
 void out_begin_list(struct out *out, const char *separator);
 void out_end_list(struct out *out);
 
+/* For JSON alone: an object in place of a field's value. Each of its values follows a key. */
+void out_begin_object(struct out *out);
+void out_key(struct out *out, const char *key);
+void out_end_object(struct out *out);
+
 /* Words for people before the first value of the list that has just begun. */
 void out_prefix(struct out *out, const char *text);
 

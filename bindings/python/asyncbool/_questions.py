@@ -42,6 +42,25 @@ class Questions(Handle):
         """The inputs, the signed `interactions`, the `species`, and what an analysis would cost."""
         return self._ask("info", {})
 
+    def synchronous_attractors(
+        self,
+        start: Start | None = None,
+        *,
+        basins: bool = False,
+        effort: float = 1,
+        limit: int = 10_000,
+        at_limit: Literal["fail", "keep"] = "fail",
+    ) -> Result:
+        """With all variables updated at once: the `cycle_lengths`, and each attractor's `cycle`.
+
+        Args:
+            start: Gives only the attractors that it leads to, with their probabilities.
+            basins: Count them beyond 16 variables too, as the effort allows.
+            limit: The most to list, the shortest first; 0 for all.
+        """
+        options = {"start": start, "effort": effort, "at_limit": at_limit}
+        return self._ask("synchronous_attractors", options, basins=basins, row_limit=limit)
+
     def trap_spaces(
         self,
         kind: Literal["minimal", "maximal", "fixed"] = "minimal",

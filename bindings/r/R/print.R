@@ -33,6 +33,10 @@ displays <- list(
     "Attractors", c("attractor_count", "fixed_point_count", "attractor_states", "counted"),
     c("attractors", "groups", "trap_spaces")
   ),
+  synchronous_attractors = list(
+    "Synchronous attractors", c("attractor_count", "fixed_point_count", "attractor_states"),
+    c("cycle_lengths", "attractors")
+  ),
   trap_spaces = list("Trap spaces", c("kind", "trap_space_count"), "trap_spaces"),
   succession = list(
     "Succession diagram", c("node_count", "edge_count", "leaf_count", "levels", method_fields),

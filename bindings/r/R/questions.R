@@ -190,6 +190,29 @@ succession <- function(network, probabilities = FALSE, interactions = FALSE, fix
   ask("succession", as.list(environment()), ...)
 }
 
+#' Attractors under synchronous update
+#'
+#' With all variables updated at once, each attractor is a fixed point or a cycle of states. Counts
+#' are exact, over all values of the inputs.
+#'
+#' @inheritParams analyze
+#' @param start Gives only the attractors that it leads to, with their probabilities.
+#' @param basins Whether to count the basins beyond 16 variables too, as the `effort` allows.
+#' @param limit The most to list, the shortest first; `Inf` for all.
+#' @return A list with `attractor_count`, `fixed_point_count`, `attractor_states`, and the data
+#'   frames
+#'   \item{cycle_lengths}{The `attractor_count` of each `length`.}
+#'   \item{attractors}{Each one's `pattern`, number of `states`, `basin`, `probability` and `cycle`.}
+#' @examples
+#' found <- synchronous_attractors(example_file("apoptosis.bnet"))
+#' found
+#' found$attractors$cycle[[3]]
+#' @export
+synchronous_attractors <- function(network, fix = NULL, start = NULL, basins = FALSE, effort = 1,
+                                   limit = 10000, partial = FALSE, ...) {
+  ask("synchronous_attractors", as.list(environment()), ...)
+}
+
 # Puts a question to the library, with the arguments of the function that the user called.
 ask <- function(.question, .arguments, ...) {
   .arguments[c("network", "start", "weights", "rows", "limit")] <- list(

@@ -37,6 +37,10 @@ static const double budgets[] = {
     [AB_BUDGET_ATTRACTOR_SEARCH] = SECONDS(1.92),
     [AB_BUDGET_SUCCESSION] = SECONDS(10),
     [AB_BUDGET_PROOF] = SECONDS(1.92), /* that one intervention makes a phenotype certain */
+    /* Under synchronous update: a table of all states, which gives the basins; a start's states. */
+    [AB_BUDGET_UNASKED_BASINS] = SECONDS(3e-4),
+    [AB_BUDGET_SYNCHRONOUS_BASINS] = SECONDS(0.3),
+    [AB_BUDGET_SYNCHRONOUS_START] = STATES(0x1p20),
     [AB_BUDGET_SAMPLE] = SECONDS(4),
     [AB_BUDGET_LONGEST_RUNS] = SECONDS(0.5),
     [AB_BUDGET_TIME_AVERAGES] = SECONDS(1),

@@ -15,6 +15,7 @@ sources += files(
   'screens.c',
   'sensitivity.c',
   'succession.c',
+  'synchronous.c',
   'timed_response.c',
   'times.c',
   'trap_spaces.c',

@@ -428,3 +428,9 @@ ab_sat_exclude(struct ab_sat *sat, uint32_t *literals, uint32_t count)
             literals[kept++] = literals[i];
     backjump(sat, literals, kept, 0);
 }
+
+void
+ab_sat_rewind(struct ab_sat *sat)
+{
+    backtrack(sat, 0);
+}

@@ -52,6 +52,10 @@ enum ab_sat_outcome ab_sat_solve(struct ab_sat *sat, uint64_t steps);
 /* After a model: adds a clause that is false in it. The literals are reordered. */
 void ab_sat_exclude(struct ab_sat *sat, uint32_t *literals, uint32_t count);
 
+/* Takes back all decisions. A clause may then be added again, if none of its literals has a value.
+ */
+void ab_sat_rewind(struct ab_sat *sat);
+
 static inline bool
 ab_sat_holds(const struct ab_sat *sat, uint32_t literal)
 {

@@ -1,0 +1,10 @@
+test_that("synchronous attractors come with their cycles", {
+  network <- make_network(c(north = "!south", south = "!north"))
+  found <- synchronous_attractors(network)
+  expect_equal(found$cycle_lengths, data.frame(length = 1:2, attractor_count = 2:1))
+  expect_equal(found$attractors$cycle[[3]], c("00", "11"))
+  expect_equal(found$attractors$probability, c(0.25, 0.25, 0.5))
+  expect_output(print(found), "Synchronous attractors")
+  expect_equal(synchronous_attractors(network, start = "11")$attractors$states, 2)
+  expect_equal(synchronous_attractors(network, fix = c(north = 1))$attractors$pattern, "10")
+})
