@@ -10,7 +10,7 @@ import numpy as np
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.native import NULL, Array, FilePath, Handle, call
 
-from ._arguments import ChainOptions, Phenotypes, Values, assignments, options_of, vector
+from ._arguments import ChainOptions, Phenotypes, Start, Values, assignments, options_of, vector
 from ._attractors import Attractor
 from ._operational import LISTED
 from ._result import Result
