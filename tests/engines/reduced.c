@@ -12,6 +12,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define EXACT 1e-9
@@ -355,14 +356,18 @@ START_TEST(intervals_hold_where_a_whole_sample_stops_early)
     ab_context *ctx = ab_context_new();
     ab_network *network =
         parse(ctx, "i, i\na, i & e & d\nb, a & e\nc, b & a\nd, c & b\ne, d & c\n");
-    struct coverage rows = {0};
+    struct coverage rows = {0}, groups = {0}, steps = {0};
+    ab_options *options;
     ab_analysis *exact;
 
     ab_context_set_threads(ctx, 1);
-    CHECK_OK(ctx, ab_analyze(ctx, network, NULL, &exact));
+    CHECK_OK(ctx, ab_options_new(ctx, &options));
+    CHECK_OK(ctx, ab_options_set_grouping(ctx, options, "a"));
+    CHECK_OK(ctx, ab_analyze(ctx, network, options, &exact));
     for (unsigned seed = 0; seed < 300; seed++) {
         struct ab_request request;
-        CHECK_OK(ctx, ab_request_open(ctx, network, &(ab_options){.seed = seed}, &request));
+        ab_options_set_seed(options, seed);
+        CHECK_OK(ctx, ab_request_open(ctx, network, options, &request));
         CHECK_OK(ctx, ab_findings_begin(ctx, &request));
         struct ab_sampled_analysis sampled = {.request = &request, .frugal = true};
         CHECK_OK(ctx, ab_sampled_analysis_run(ctx, &sampled));
@@ -372,11 +377,19 @@ START_TEST(intervals_hold_where_a_whole_sample_stops_early)
         for (size_t a = 0; a < found->listed_count; a++)
             cover_estimate(&rows, found->listed[a].probability,
                            probability_of(exact, found->listed[a].pattern));
+        for (size_t g = 0; g < found->group_patterns.count; g++)
+            cover_estimate(&groups, found->groups[g].probability,
+                           probability_of(exact, found->groups[g].pattern));
+        double mean = found->figures[AB_FIGURE_EXPECTED_STEPS], error = found->figures[AB_FIGURE_STEPS_ERROR];
+        cover(&steps, mean - error, mean + error, ab_analysis_figure(exact, AB_FIGURE_EXPECTED_STEPS));
         ab_sampled_analysis_clear(&sampled);
         ab_findings_free(request.findings);
         ab_request_close(ctx, &request);
     }
     check_coverage(rows);
+    check_coverage(groups);
+    check_coverage(steps);
+    ab_options_free(options);
     ab_analysis_free(exact);
     ab_network_free(network);
     ab_context_free(ctx);
@@ -440,6 +453,67 @@ START_TEST(a_failed_allocation_leaks_nothing)
     ab_context_free(ctx);
 }
 
+/*
+ * One signal starts twelve races, which end in 4,096 equally likely attractors. So luck alone
+ * decides which rows and groups come first, from a sampled part and from the whole network.
+ */
+START_TEST(the_luckiest_rows_and_groups_hold_their_bounds)
+{
+    enum {
+        RACES = 12,
+        SEEDS = 20
+    };
+    char rules[1024] = "go, 1\n", zeros[2 * RACES + 2] = "", winners[128] = "";
+    struct ab_reduction_terms terms = {1, INFINITY, 1e9, false, false};
+    ab_context *ctx = ab_context_new();
+    unsigned wrong_rows = 0, wrong_groups = 0, positive = 0;
+    ab_options *options;
+    ab_start *start;
+
+    for (int i = 0; i < RACES; i++) {
+        snprintf(rules + strlen(rules), sizeof rules - strlen(rules),
+                 "a%d, go & !b%d\nb%d, go & !a%d\n", i, i, i, i);
+        snprintf(winners + strlen(winners), sizeof winners - strlen(winners), "%sa%d",
+                 i > 0 ? "," : "", i);
+    }
+    memset(zeros, '0', sizeof zeros - 1);
+    ab_network *network = parse(ctx, rules);
+    CHECK_OK(ctx, ab_start_parse(ctx, network, zeros, &start));
+    CHECK_OK(ctx, ab_options_new(ctx, &options));
+    CHECK_OK(ctx, ab_options_set_grouping(ctx, options, winners));
+    ab_options_set_start(options, start);
+    for (unsigned seed = 0; seed < SEEDS; seed++) {
+        struct ab_request request;
+        double row = 0, group = 0;
+        ab_options_set_seed(options, seed);
+        CHECK_OK(ctx, ab_request_open(ctx, network, options, &request));
+        CHECK_OK(ctx, ab_findings_begin(ctx, &request));
+        CHECK_OK(ctx, _i == 0 ? ab_analyze_reduced(ctx, &request, terms)
+                              : ab_analyze_by_sample(ctx, &request));
+        const struct ab_findings *found = request.findings;
+        ck_assert(!found->exact && found->group_patterns.count == 1 << RACES);
+        for (size_t i = 0; i < 1 << RACES; i++) {
+            row = fmax(row, found->listed[i].probability.lower);
+            group = fmax(group, found->groups[i].probability.lower);
+        }
+        wrong_rows += row > ldexp(1, -RACES);
+        wrong_groups += group > ldexp(1, -RACES);
+        positive += row > 0 && group > 0;
+        ab_findings_free(request.findings);
+        ab_request_close(ctx, &request);
+    }
+    /* Each list holds as a whole 19 times in 20. With plain intervals, none would. */
+    ck_assert_uint_le(BASE_MAX(wrong_rows, wrong_groups), 4);
+    ck_assert_uint_eq(positive, SEEDS);
+    if (getenv("SHOW"))
+        fprintf(stderr, "%u %u\n", wrong_rows, wrong_groups);
+    ab_options_free(options);
+    ab_start_free(start);
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+END_TEST
+
 void
 add_tests(TCase *tests)
 {
@@ -448,5 +522,6 @@ add_tests(TCase *tests)
     tcase_add_test(tests, sums_over_countless_attractors_are_exact);
     tcase_add_test(tests, intervals_hold_where_exact_and_sampled_parts_mix);
     tcase_add_test(tests, intervals_hold_where_a_whole_sample_stops_early);
+    tcase_add_loop_test(tests, the_luckiest_rows_and_groups_hold_their_bounds, 0, 2);
     tcase_add_test(tests, a_failed_allocation_leaks_nothing);
 }

@@ -6,6 +6,10 @@
 
 #include <float.h>
 
+/* Among all the variables one is often slow, and those get only one pass of runs, with this effort.
+ */
+#define ALL_VARIABLES_EFFORT 2.0
+
 /* The bytes of a listed attractor: this many, and two for each variable. */
 #define ROW_BYTES 400.0
 #define MOST_ROWS 0x1p30
@@ -123,8 +127,9 @@ find_outcomes(ab_context *ctx, struct ab_sampled_analysis *s)
     BASE_TRY(ab_shares_find(ctx, s->request, &s->tally, &s->shares));
     if (s->keeps_runs)
         BASE_TRY(ab_shares_keep_runs(ctx, s->request, &s->tally, &s->shares));
+    double effort = s->terms.sample_effort * (s->keeps_runs ? ALL_VARIABLES_EFFORT : 1);
     return ab_outcomes_of_sample(ctx, s->request, &s->tally, &s->shares, s->all_listed,
-                                 ab_budget(AB_BUDGET_TIME_AVERAGES, s->terms.sample_effort));
+                                 ab_budget(AB_BUDGET_TIME_AVERAGES, effort));
 }
 
 ab_status

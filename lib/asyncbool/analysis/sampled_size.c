@@ -1,5 +1,6 @@
 /* How many trajectories an analysis takes. */
 #include "analysis/sampled_steps.h"
+#include "sampling/stages.h"
 
 /* Shares of a sample's budget: where only the flips are unknown, and where the search was given up.
  */
@@ -12,17 +13,6 @@
 
 /* Beyond that it is sized for this share of what the answer cost, which is often overrated. */
 #define BRIEF_SHARE 0.025
-
-/* A sample that may stop early begins with this share of its size, and a frugal one times only
- * that. */
-#define FIRST_SHARE 0.125
-
-/* A stage gets at least this share of the budget, for a few long trajectories cost as much as many.
- */
-#define LEAST_STAGE_BUDGET 0.25
-
-/* A sample that its rows' sums need to be larger grows this much further, to be sure. */
-#define GROWTH_MARGIN 1.05
 
 /* Whether the search shows that the inputs leave no choice of attractor. */
 static bool
@@ -60,7 +50,8 @@ static bool
 stops_early(const struct ab_sampled_analysis *s)
 {
     return s->frugal && s->all_listed && !s->only_steps && !s->determined && !s->phenotypes_only &&
-           s->request->phenotypes.count == 0 && FIRST_SHARE * s->terms.size >= BRIEF_SAMPLE;
+           s->request->phenotypes.count == 0 &&
+           AB_FIRST_STAGE_SHARE * s->terms.size >= AB_LEAST_STAGE;
 }
 
 /* Sums over attractors that were met only a few times each can take more trajectories. */
@@ -72,7 +63,7 @@ grow_for_sums(ab_context *ctx, struct ab_sampled_analysis *s, struct ab_sample_j
         return AB_OK;
     while (s->tally.unfinished == 0 && s->strata.error > s->terms.tolerance) {
         double excess = s->strata.error / s->terms.tolerance;
-        double more = (double)s->tally.trajectories * (GROWTH_MARGIN * excess * excess - 1);
+        double more = (double)s->tally.trajectories * (AB_GROWTH_MARGIN * excess * excess - 1);
 
         job.seed = base_mix(job.seed + 1);
         job.size = (uint64_t)ceil(more);
@@ -96,43 +87,34 @@ shorten(const struct ab_sampled_analysis *s, struct ab_sample_job *job)
     job->budget = BASE_MIN(job->budget, BASE_MAX(s->cost, BRIEF_BUDGET * s->terms.effort));
 }
 
-/* The most that any row, or sum of rows, may be off by. */
+/* The most that any row, sum of rows or group may be off by. */
 static double
 stratified_error(const struct ab_sampled_analysis *s)
 {
-    double error = s->strata.error;
+    double error = ab_strata_largest_error(&s->strata, &s->tally);
 
     if (ab_sampled_has_groups(s, s->tally.cubes.count))
         error = BASE_MAX(error, ab_evidence_error(ab_strata_undecided(&s->strata)));
-    for (uint32_t e = 0; e < s->tally.cubes.count; e++)
-        if (ab_sampled_analysis_lists(s, e))
-            error =
-                BASE_MAX(error, ab_estimate_error(ab_strata_estimate(&s->strata, &s->tally, e)));
     return error;
 }
 
-/* Takes as much of the job's sample as the tolerance needs, each stage with its share of the
- * budget. */
+/* Takes as much of the job's sample as the tolerance needs. */
 static ab_status
 sample_in_stages(ab_context *ctx, struct ab_sampled_analysis *s, struct ab_sample_job *job)
 {
+    struct ab_stages stages = ab_first_stage((double)job->size, job->seed);
     struct ab_sample_job stage = *job;
-    double whole = (double)job->size, taken = 0;
+    double excess;
 
-    for (double size = ceil(FIRST_SHARE * whole); taken < whole;) {
-        stage.size = (uint64_t)(size - taken);
-        stage.budget = job->budget * BASE_MAX((size - taken) / whole, LEAST_STAGE_BUDGET);
+    do {
+        stage.seed = job->seed = stages.seed;
+        stage.size = (uint64_t)(stages.size - stages.taken);
+        stage.budget = job->budget * ab_stage_budget_share(&stages);
         BASE_TRY(ab_sample_take(ctx, &stage, &s->tally));
         BASE_TRY(stratify(ctx, s));
-        double excess = stratified_error(s) / s->terms.tolerance;
-        s->stopped_early = excess <= 1;
-        if (s->stopped_early)
-            break;
-        taken = size;
-        size = BASE_MIN(ceil(size * GROWTH_MARGIN * excess * excess), whole);
-        stage.seed = base_mix(stage.seed + 1);
-    }
-    job->seed = stage.seed;
+        excess = stratified_error(s) / s->terms.tolerance;
+    } while (ab_next_stage(&stages, excess));
+    s->stopped_early = excess <= 1;
     return AB_OK;
 }
 
@@ -143,7 +125,7 @@ limit_timing(ab_context *ctx, struct ab_sampled_analysis *s)
     if (s->keeps_paths || s->only_steps || s->determined || !(s->frugal || s->without_steps))
         return AB_OK;
     s->tally.most_timed =
-        BASE_MAX(s->without_steps ? 0 : FIRST_SHARE * s->terms.size, BRIEF_SAMPLE);
+        BASE_MAX(s->without_steps ? 0 : AB_FIRST_STAGE_SHARE * s->terms.size, BRIEF_SAMPLE);
     return s->all_listed ? ab_strata_share_decisions(ctx, &s->strata, &s->tally) : AB_OK;
 }
 

@@ -228,3 +228,14 @@ ab_strata_ranked_estimate(const struct ab_strata *strata, const struct ab_tally 
                                    stratum->unfinished, stratum->trajectories};
     return ab_estimate_ranked(estimate, evidence, strata->error);
 }
+
+double
+ab_strata_largest_error(const struct ab_strata *strata, const struct ab_tally *tally)
+{
+    double error = strata->error;
+
+    for (uint32_t e = 0; e < tally->cubes.count; e++)
+        if (!ab_endpoint_is_trap(&tally->endpoints[e]))
+            error = BASE_MAX(error, ab_estimate_error(ab_strata_estimate(strata, tally, e)));
+    return error;
+}

@@ -42,6 +42,9 @@ void ab_program_clear(struct ab_program *program);
 typedef void ab_program_run_fn(const struct ab_program *program, uint32_t *registers);
 BASE_SIMD_DECLARE(ab_program_run_fn, ab_program_run);
 
+/* The same on the first quarter of each register. */
+BASE_SIMD_DECLARE(ab_program_run_fn, ab_program_run_quarter);
+
 /*
  * Evaluates the nodes from `first`, a multiple of AB_BATCH, with bit i of a node as input i.
  * Bit j of masks[k] is output j in node first + k. With `flips`, it is instead whether output j

@@ -9,7 +9,7 @@ enum {
     VECTORS = AB_REGISTER_WORDS / LANES
 };
 
-#define EACH_VECTOR _Pragma("GCC unroll 16") for (int v = 0; v < VECTORS; v++)
+#define EACH_VECTOR _Pragma("GCC unroll 16") for (int v = 0; v < vectors; v++)
 
 static inline ab_words *
 register_at(uint32_t *registers, uint32_t number)
@@ -23,8 +23,8 @@ all_if(uint32_t bit)
     return -(bit & 1);
 }
 
-void
-BASE_SIMD_NAME(ab_program_run)(const struct ab_program *program, uint32_t *registers)
+BASE_INLINE void
+run(const struct ab_program *program, uint32_t *registers, int vectors)
 {
     const struct ab_instruction *end = program->code + program->length;
     ab_words last[VECTORS] = {{0}};
@@ -42,6 +42,18 @@ BASE_SIMD_NAME(ab_program_run)(const struct ab_program *program, uint32_t *regis
         if (!step.passing)
             EACH_VECTOR register_at(registers, step.result)[v] = last[v];
     }
+}
+
+void
+BASE_SIMD_NAME(ab_program_run)(const struct ab_program *program, uint32_t *registers)
+{
+    run(program, registers, VECTORS);
+}
+
+void
+BASE_SIMD_NAME(ab_program_run_quarter)(const struct ab_program *program, uint32_t *registers)
+{
+    run(program, registers, VECTORS / 4);
 }
 
 /*

@@ -44,11 +44,17 @@ static ab_status
 rank(ab_context *ctx, struct ab_answer *answer, const struct ab_listed *rows, size_t count,
      const char *patterns)
 {
+    size_t stride = (size_t)answer->request->network->variable_count + 1;
+    size_t listed = ab_rows_listed(&answer->request->options, count);
+
     BASE_TRY(ab_order_all(ctx, count, &answer->order));
     if (count < 2)
         return AB_OK;
-    BASE_TRY(ab_order_by_pattern(
-        ctx, patterns, (size_t)answer->request->network->variable_count + 1, &answer->order));
+    if (listed < count / 2) {
+        BASE_TRY(ab_order_by_size(ctx, &rows->probability.value, sizeof *rows, &answer->order));
+        BASE_TRY(ab_order_keep_first(ctx, patterns, stride, listed, &answer->order));
+    }
+    BASE_TRY(ab_order_by_pattern(ctx, patterns, stride, &answer->order));
     return ab_order_by_size(ctx, &rows->probability.value, sizeof *rows, &answer->order);
 }
 

@@ -4,12 +4,15 @@
 #include "dynamics/switch.h"
 #include "questions/sampled.h"
 #include "sampling/snapshot.h"
+#include "sampling/stages.h"
 #include "subspace/subspace.h"
 
 #include <string.h>
 
 enum {
-    MOST_HELD = 1 << 24 /* probabilities of states, for all the times that are followed together */
+    MOST_HELD = 1 << 24, /* probabilities of states, for all the times that are followed together */
+    TRAJECTORIES_PER_LISTED =
+        4 /* all attractors are listed if a whole sample has so many for each */
 };
 
 /* The samples of all the times share this many times the budget of one, where they would pass it.
@@ -164,6 +167,8 @@ from_chain(ab_context *ctx, struct ab_answer *answer)
 /* The trajectories of one time. Their paths follow those of the time before. */
 struct time_sample {
     uint64_t trajectories, unfinished;
+    size_t first_path;
+    double error;
 };
 
 struct sampled_response {
@@ -173,7 +178,9 @@ struct sampled_response {
     struct ab_start_states start;
     struct ab_simulator before, after;
     ab_attractors *attractors;
-    struct ab_tally tally;
+    struct ab_tally tally; /* its hits are those of one time */
+    bool all_listed;
+    struct ab_strata strata; /* if so */
     uint64_t *states;
     struct time_sample *samples;
     ab_status partial;
@@ -209,6 +216,51 @@ find_attractors(ab_context *ctx, struct ab_answer *answer, struct sampled_respon
     return status;
 }
 
+/* The start still gives the chances of the inputs that are not switched. */
+static ab_status
+list_attractors(ab_context *ctx, struct sampled_response *r)
+{
+    const ab_network *network = r->before.process.network;
+
+    r->all_listed = r->attractors->status == AB_OK && r->partial == AB_OK &&
+                    ab_attractors_total(r->attractors, AB_TOTAL_ATTRACTORS) <=
+                        BASE_MIN(r->terms.size, ab_trajectories_for(AB_DEFAULT_TOLERANCE)) /
+                            TRAJECTORIES_PER_LISTED;
+    if (!r->all_listed)
+        return AB_OK;
+    memset(r->tally.input_mask, 0, r->tally.words * sizeof *r->tally.input_mask);
+    for (uint32_t v = 0; v < network->variable_count; v++)
+        if (ab_network_is_input(network, v) && r->switched[v] == '*')
+            ab_state_flip(r->tally.input_mask, v);
+    BASE_TRY(ab_tally_list(ctx, &r->tally, r->attractors));
+    BASE_TRY(ab_strata_find(ctx, &r->start, &r->tally, &r->strata));
+    return ab_strata_share_decisions(ctx, &r->strata, &r->tally);
+}
+
+static ab_status
+stratify(ab_context *ctx, struct sampled_response *r)
+{
+    if (!r->all_listed)
+        return AB_OK;
+    BASE_TRY(ab_strata_find(ctx, &r->start, &r->tally, &r->strata));
+    ab_strata_pool(&r->strata, &r->tally, AB_LISTED_ALL, r->terms.tolerance);
+    return AB_OK;
+}
+
+/* Enters one time's trajectories in the tally, or takes them out again. */
+static void
+count_time(struct sampled_response *r, size_t t, bool entered)
+{
+    struct time_sample sample = r->samples[t];
+
+    for (size_t i = 0; i < sample.trajectories; i++) {
+        uint64_t *hits = &r->tally.endpoints[r->tally.paths[sample.first_path + i].endpoint].hits;
+        *hits = entered ? *hits + 1 : 0;
+    }
+    r->tally.trajectories = entered ? sample.trajectories : 0;
+    r->tally.unfinished = entered ? sample.unfinished : 0;
+}
+
 static void
 switch_states(const struct sampled_response *r, uint32_t count)
 {
@@ -232,40 +284,76 @@ keep_partial(ab_context *ctx, const ab_options *options, struct sampled_response
 
 /* Every time has the same trajectories before its switch, so that its row differs by less noise. */
 static ab_status
-sample_time(ab_context *ctx, const struct ab_answer *answer, struct sampled_response *r, size_t t)
+sample_stage(ab_context *ctx, const struct ab_answer *answer, struct sampled_response *r, size_t t,
+             const struct ab_stages *stages)
 {
     const struct experiment *experiment = answer->arguments;
     const ab_options *options = &answer->request->options;
-    double effort = r->terms.sample_effort * fmin(MOST_SAMPLES / (double)experiment->count, 1);
+    double whole_effort = r->terms.sample_effort * ab_stage_budget_share(stages);
+    double effort = whole_effort * fmin(MOST_SAMPLES / (double)experiment->count, 1);
     struct ab_snapshot_job before = {&r->before,
                                      &r->start,
                                      UINT64_MAX,
                                      experiment->times[t],
-                                     options->seed,
-                                     r->terms.size,
+                                     stages->seed,
+                                     (uint32_t)(stages->size - stages->taken),
                                      ab_budget(AB_BUDGET_SAMPLE, r->terms.sample_effort)};
     uint32_t size;
 
     struct ab_deadline outer =
         ab_deadline_share(ctx, options->at_limit == AB_AT_LIMIT_KEEP ? SNAPSHOT_TIME_SHARE : 1);
     ab_status status = ab_sample_snapshot(ctx, &before, r->states, &size);
-    status = keep_partial(ctx, options, r, status, size);
+    status = keep_partial(ctx, options, r, status, size + r->tally.trajectories);
     ab_deadline_restore(ctx, outer);
-    BASE_TRY(status);
+    if (status != AB_OK || size == 0)
+        return status;
 
     switch_states(r, size);
     struct ab_sample_job after = {&r->after,
                                   NULL,
                                   r->attractors,
-                                  ~options->seed,
+                                  ~stages->seed,
                                   size,
                                   ab_budget(AB_BUDGET_SAMPLE, effort),
                                   ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, effort),
                                   r->states};
-    r->tally.trajectories = r->tally.unfinished = 0;
     status = ab_sample_take(ctx, &after, &r->tally);
-    r->samples[t] = (struct time_sample){r->tally.trajectories, r->tally.unfinished};
     return keep_partial(ctx, options, r, status, r->tally.trajectories);
+}
+
+/* It is too little work to lose the sample for, at a time limit. */
+static ab_status
+measure_error(ab_context *ctx, struct sampled_response *r, double *error)
+{
+    struct ab_deadline outer = ab_deadline_share(ctx, 1);
+
+    ab_deadline_lift(ctx);
+    ab_status status = stratify(ctx, r);
+    ab_deadline_restore(ctx, outer);
+    BASE_TRY(status);
+    *error = r->all_listed
+                 ? ab_strata_largest_error(&r->strata, &r->tally)
+                 : ab_sample_error((double)r->tally.unfinished, (double)r->tally.trajectories);
+    return AB_OK;
+}
+
+/* Only strata can bring the error within the tolerance before the sample is whole. */
+static ab_status
+sample_time(ab_context *ctx, const struct ab_answer *answer, struct sampled_response *r, size_t t)
+{
+    struct ab_stages stages = ab_first_stage(r->terms.size, answer->request->options.seed);
+    struct time_sample *sample = &r->samples[t];
+
+    sample->first_path = r->tally.path_count;
+    stages.size = r->all_listed ? stages.size : stages.whole;
+    do {
+        BASE_TRY(sample_stage(ctx, answer, r, t, &stages));
+        BASE_TRY(measure_error(ctx, r, &sample->error));
+    } while (ab_next_stage(&stages, sample->error / r->terms.tolerance));
+    sample->trajectories = r->tally.trajectories;
+    sample->unfinished = r->tally.unfinished;
+    count_time(r, t, false);
+    return AB_OK;
 }
 
 static ab_status
@@ -294,31 +382,63 @@ prepare_sample(ab_context *ctx, struct ab_answer *answer, struct sampled_respons
     return AB_SCRATCH(ctx, answer, r->samples, experiment->count);
 }
 
-/* Writes a table of the estimates, or of their lower or upper ends. */
+/* Of the time that the tally has. */
+static struct ab_estimate
+estimate(const struct sampled_response *r, uint32_t endpoint)
+{
+    const struct ab_tally *tally = &r->tally;
+
+    return r->all_listed
+               ? ab_strata_ranked_estimate(&r->strata, tally, endpoint)
+               : ab_estimate_top_share((double)tally->endpoints[endpoint].hits,
+                                       (double)tally->unfinished, (double)tally->trajectories);
+}
+
 static ab_status
-write_estimates(ab_context *ctx, struct ab_answer *answer, const struct sampled_response *r,
-                const struct columns *columns, size_t end)
+add_to_means(ab_context *ctx, struct sampled_response *r, size_t t, double weight, double *means)
+{
+    struct time_sample sample = r->samples[t];
+
+    if (!r->all_listed) {
+        for (size_t i = 0; i < sample.trajectories; i++)
+            means[r->tally.paths[sample.first_path + i].endpoint] +=
+                weight / (double)sample.trajectories;
+        return AB_OK;
+    }
+    count_time(r, t, true);
+    BASE_TRY(stratify(ctx, r));
+    for (uint32_t e = 0; e < r->tally.cubes.count; e++)
+        if (!ab_endpoint_is_trap(&r->tally.endpoints[e]))
+            means[e] += weight * ab_strata_estimate(&r->strata, &r->tally, e).value;
+    count_time(r, t, false);
+    return AB_OK;
+}
+
+/* Writes the tables of the estimates, and of their lower and upper ends. */
+static ab_status
+write_estimates(ab_context *ctx, struct ab_answer *answer, struct sampled_response *r,
+                const struct columns *columns)
 {
     static const char *const tables[] = {"times", "times_lower", "times_upper"};
     size_t times = ((const struct experiment *)answer->arguments)->count;
-    const struct ab_path *path = r->tally.paths;
-    double *matrix, *hits;
+    struct ab_estimate *cells;
 
-    BASE_TRY(AB_SCRATCH(ctx, answer, hits, r->tally.cubes.count));
-    BASE_TRY(ab_matrix_new(ctx, times, columns->count, &matrix));
+    BASE_TRY(AB_SCRATCH(ctx, answer, cells, (uint64_t)times * columns->count));
     for (size_t t = 0; t < times; t++) {
-        struct time_sample sample = r->samples[t];
-        for (uint64_t i = 0; i < sample.trajectories; i++)
-            hits[path++->endpoint]++;
-        for (size_t i = 0; i < columns->count; i++) {
-            double *own = &hits[answer->order.keys[i].row];
-            struct ab_estimate share =
-                ab_estimate_top_share(*own, (double)sample.unfinished, (double)sample.trajectories);
-            matrix[t * columns->count + i] = (double[]){share.value, share.lower, share.upper}[end];
-            *own = 0;
-        }
+        count_time(r, t, true);
+        BASE_TRY(stratify(ctx, r));
+        for (size_t i = 0; i < columns->count; i++)
+            cells[t * columns->count + i] = estimate(r, (uint32_t)answer->order.keys[i].row);
+        count_time(r, t, false);
+        BASE_TRY(base_poll(ctx, 0));
     }
-    write_times(answer, tables[end], columns, matrix);
+    for (size_t end = 0; end < BASE_LENGTH(tables); end++) {
+        double *matrix;
+        BASE_TRY(ab_matrix_new(ctx, times, columns->count, &matrix));
+        for (size_t i = 0; i < times * columns->count; i++)
+            matrix[i] = (double[]){cells[i].value, cells[i].lower, cells[i].upper}[end];
+        write_times(answer, tables[end], columns, matrix);
+    }
     return AB_OK;
 }
 
@@ -326,24 +446,20 @@ static ab_status
 write_sample(ab_context *ctx, struct ab_answer *answer, struct sampled_response *r)
 {
     size_t times = ((const struct experiment *)answer->arguments)->count;
-    const struct ab_path *path = r->tally.paths;
-    struct time_sample worst = {0, 0}; /* the one with the greatest error */
+    struct time_sample worst = r->samples[0]; /* the one with the greatest error */
     struct columns columns;
-    double bound = 0;
 
     BASE_TRY(AB_SCRATCH(ctx, answer, columns.means, r->tally.cubes.count));
     for (size_t t = 0; t < times; t++) {
-        struct time_sample sample = r->samples[t];
-        for (uint64_t i = 0; i < sample.trajectories; i++, path++)
-            if (!ab_endpoint_is_trap(&r->tally.endpoints[path->endpoint]))
-                columns.means[path->endpoint] += 1 / (double)sample.trajectories / (double)times;
-        double error = ab_sample_error((double)sample.unfinished, (double)sample.trajectories);
-        worst = error > bound ? sample : worst;
-        bound = fmax(bound, error);
+        BASE_TRY(add_to_means(ctx, r, t, 1 / (double)times, columns.means));
+        worst = r->samples[t].error > worst.error ? r->samples[t] : worst;
     }
-    BASE_TRY(ab_check_sample_error(ctx, &r->terms, worst.trajectories, worst.unfinished, bound,
-                                   &r->partial));
-    ab_field_sample_method(answer, "sampling", worst.trajectories, r->partial, bound);
+    for (uint32_t e = 0; e < r->tally.cubes.count; e++)
+        if (ab_endpoint_is_trap(&r->tally.endpoints[e]))
+            columns.means[e] = 0;
+    BASE_TRY(ab_check_sample_error(ctx, &r->terms, worst.trajectories, worst.unfinished,
+                                   worst.error, &r->partial));
+    ab_field_sample_method(answer, "sampling", worst.trajectories, r->partial, worst.error);
     ab_field_whole(&answer->writer, "unfinished", worst.unfinished);
     BASE_TRY(choose_columns(ctx, answer, r->tally.cubes.count, &columns));
     for (size_t i = 0; i < columns.count; i++) {
@@ -351,8 +467,7 @@ write_sample(ab_context *ctx, struct ab_answer *answer, struct sampled_response 
             &answer->writer, ab_endpoint_pattern(answer, &r->tally, answer->order.keys[i].row));
         BASE_TRY(base_poll_loop(ctx, i));
     }
-    for (size_t end = 0; end < 3; end++)
-        BASE_TRY(write_estimates(ctx, answer, r, &columns, end));
+    BASE_TRY(write_estimates(ctx, answer, r, &columns));
     write_attractors(answer, &columns, &r->tally);
     return AB_OK;
 }
@@ -365,6 +480,7 @@ respond_by_sample(ab_context *ctx, struct ab_answer *answer, struct sampled_resp
 
     BASE_TRY(prepare_sample(ctx, answer, r));
     BASE_TRY(find_attractors(ctx, answer, r));
+    BASE_TRY(list_attractors(ctx, r));
     for (size_t t = 0; t < times; t++) {
         struct ab_deadline outer = ab_deadline_share(ctx, keeps ? 1 / (double)(times - t) : 1);
         ab_status status = sample_time(ctx, answer, r, t);
@@ -382,6 +498,7 @@ without_graph(ab_context *ctx, struct ab_answer *answer)
     struct sampled_response r = {0};
     ab_status status = respond_by_sample(ctx, answer, &r);
 
+    ab_strata_clear(&r.strata);
     ab_tally_clear(&r.tally);
     ab_attractors_free(r.attractors);
     ab_simulator_clear(&r.before);

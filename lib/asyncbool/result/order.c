@@ -1,6 +1,7 @@
 #include "result/order.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 
 #include <math.h>
 #include <string.h>
@@ -170,4 +171,47 @@ ab_order_by_pattern(ab_context *ctx, const char *patterns, size_t stride, struct
     }
     base_free(differs);
     return status;
+}
+
+static bool
+precedes(struct ab_sort_key a, struct ab_sort_key b, const char *patterns, size_t stride)
+{
+    if (a.word != b.word)
+        return a.word < b.word;
+    int sign = strcmp(patterns + a.row * stride, patterns + b.row * stride);
+    return sign != 0 ? sign < 0 : a.row < b.row;
+}
+
+static void
+swap_keys(struct ab_sort_key *a, struct ab_sort_key *b)
+{
+    struct ab_sort_key key = *a;
+
+    *a = *b;
+    *b = key;
+}
+
+/* Hoare's selection, with pivots from a fixed stream. */
+ab_status
+ab_order_keep_first(ab_context *ctx, const char *patterns, size_t stride, size_t count,
+                    struct ab_order *order)
+{
+    struct ab_sort_key *keys = order->keys;
+    uint64_t random = 0;
+
+    for (size_t low = 0, high = order->count; low < count && count < high;) {
+        size_t before = low;
+        swap_keys(&keys[low + base_random(&random) % (high - low)], &keys[high - 1]);
+        for (size_t i = low; i < high - 1; i++) {
+            if (precedes(keys[i], keys[high - 1], patterns, stride))
+                swap_keys(&keys[i], &keys[before++]);
+            BASE_TRY(base_poll_loop(ctx, i));
+        }
+        swap_keys(&keys[before], &keys[high - 1]);
+        *(before < count ? &low : &high) = before + (before < count);
+    }
+    order->count = BASE_MIN(count, order->count);
+    for (size_t i = 0; i < order->count; i++)
+        keys[i].word = keys[i].row;
+    return ab_order_by_words(ctx, order);
 }

@@ -38,4 +38,11 @@ ab_status ab_order_by_size(ab_context *ctx, const double *values, size_t stride,
 ab_status ab_order_by_pattern(ab_context *ctx, const char *patterns, size_t stride,
                               struct ab_order *order);
 
+/*
+ * Cuts an order that is by size down to the `count` rows that would come first if equal sizes went
+ * by pattern. They are then in the order of their numbers.
+ */
+ab_status ab_order_keep_first(ab_context *ctx, const char *patterns, size_t stride, size_t count,
+                              struct ab_order *order);
+
 #endif

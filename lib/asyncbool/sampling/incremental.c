@@ -238,28 +238,69 @@ follow_flip(const struct view *view, uint32_t variable)
             update_tree(view, r->readers[at] / 32);
 }
 
+/* A draw on its way down a lane's tree. */
+struct descent {
+    const double *tree;
+    size_t node;
+    double point;
+};
+
+/* Level by level, so that the lanes' waits for memory overlap. */
+static void
+descend(struct descent *descents, uint32_t count, size_t leaves)
+{
+    for (size_t level = 1; level < leaves; level *= 2) {
+        for (struct descent *d = descents; d < descents + count; d++) {
+            double left = d->tree[2 * d->node];
+            bool right = (d->point >= left) & (d->tree[2 * d->node + 1] > 0);
+            d->point -= (double[]){0, left}[right];
+            d->node = 2 * d->node + right;
+        }
+    }
+}
+
 /* Rounding may leave the point past the last rate, but never picks a flip that is not enabled. */
 static uint32_t
-draw(const struct view *view, uint64_t *random)
+find_variable(const struct view *view, size_t word, double point)
 {
-    size_t leaves = view->simulator->readers->leaves, node = 1;
-    bool even = view->simulator->channels.even;
-    double point = even ? base_random_below(random, (uint32_t)view->tree[1])
-                        : base_random_unit(random) * view->tree[1];
-
-    while (node < leaves) {
-        double left = view->tree[2 * node];
-        bool right = (point >= left) & (view->tree[2 * node + 1] > 0);
-        point -= right * left;
-        node = 2 * node + right;
-    }
-    size_t word = node - leaves;
     uint32_t enabled = view->values[word * AB_WORD_STRIDE];
+
+    if (view->simulator->channels.even) {
+        for (uint32_t rank = (uint32_t)point; rank > 0; rank--)
+            enabled &= enabled - 1;
+        return (uint32_t)(32 * word) + (uint32_t)__builtin_ctz(enabled);
+    }
     while ((enabled & (enabled - 1)) != 0 &&
-           (point -= even ? 1 : first_channel(view, word, enabled)->rate) >= 0)
+           (point -= first_channel(view, word, enabled)->rate) >= 0)
         enabled &= enabled - 1;
-    return even ? (uint32_t)(32 * word) + (uint32_t)__builtin_ctz(enabled)
-                : first_channel(view, word, enabled)->variable;
+    return first_channel(view, word, enabled)->variable;
+}
+
+static void
+draw_flips(struct ab_walker *walker)
+{
+    size_t leaves = walker->simulator->readers->leaves;
+    struct descent descents[AB_INCREMENTAL_LANES];
+
+    for (uint32_t lane = 0; lane < walker->count; lane++) {
+        const double *tree = view_of(walker, lane).tree;
+        uint64_t *random = &walker->random[lane];
+        walker->outflow[lane] = tree[1];
+        descents[lane] = (struct descent){tree, 1,
+                                          walker->simulator->channels.even
+                                              ? base_random_below(random, (uint32_t)tree[1])
+                                              : base_random_unit(random) * tree[1]};
+    }
+    descend(descents, walker->count, leaves);
+    for (uint32_t lane = 0; lane < walker->count; lane++) {
+        struct view view = view_of(walker, lane);
+        if (walker->outflow[lane] > 0)
+            ab_walker_flip(
+                walker, lane,
+                find_variable(&view, descents[lane].node - leaves, descents[lane].point));
+        else
+            walker->flips[lane] = AB_NO_FLIP;
+    }
 }
 
 void
@@ -285,10 +326,6 @@ ab_step_incrementally(struct ab_walker *walker)
                 evaluate(&view, i);
             build_tree(&view);
         }
-        walker->outflow[lane] = view.tree[1];
-        if (view.tree[1] > 0)
-            ab_walker_flip(walker, lane, draw(&view, &walker->random[lane]));
-        else
-            walker->flips[lane] = AB_NO_FLIP;
     }
+    draw_flips(walker);
 }

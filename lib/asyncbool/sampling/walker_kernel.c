@@ -80,7 +80,10 @@ run_program(struct ab_walker *walker)
 {
     for (size_t block = 0; block * BLOCK < walker->count; block++)
         load_registers(walker, block);
-    BASE_SIMD_NAME(ab_program_run)(&walker->simulator->program, walker->registers);
+    if (walker->count <= AB_BATCH / 4)
+        BASE_SIMD_NAME(ab_program_run_quarter)(&walker->simulator->program, walker->registers);
+    else
+        BASE_SIMD_NAME(ab_program_run)(&walker->simulator->program, walker->registers);
 }
 
 static void

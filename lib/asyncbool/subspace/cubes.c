@@ -5,8 +5,11 @@
 void
 ab_cube_write(const uint64_t *cube, size_t words, size_t variables, char *pattern)
 {
-    for (size_t v = 0; v < variables; v++)
-        pattern[v] = "01**"[ab_state_bit(cube, v) + 2 * ab_state_bit(cube + words, v)];
+    for (size_t w = 0; 64 * w < variables; w++) {
+        uint64_t on = cube[w], open = cube[words + w];
+        for (size_t v = 64 * w; v < BASE_MIN(64 * w + 64, variables); v++, on >>= 1, open >>= 1)
+            pattern[v] = "01**"[(on & 1) + 2 * (open & 1)];
+    }
     pattern[variables] = '\0';
 }
 

@@ -26,6 +26,13 @@ enum {
 #define TRAP_SHARE 0.5
 #define TRAP_GROWTH 3
 
+/*
+ * The diagrams of a wider module than this outgrow the cache, and are all but never finished. So an
+ * attempt that fails there counts more against a limit on steps, by the square of the excess.
+ */
+#define WIDE_MODULE 500.0
+#define MOST_SURCHARGE 32.0
+
 struct search {
     ab_context *ctx;
     const ab_network *network;
@@ -54,6 +61,16 @@ pack_constants(ab_context *ctx, struct ab_part *part, size_t n)
     return AB_OK;
 }
 
+static double
+surcharge(const struct ab_encoding *encoding)
+{
+    double width = WIDE_MODULE;
+
+    for (uint32_t m = 0; m < encoding->module_count; m++)
+        width = BASE_MAX(width, encoding->first_member[m + 1] - encoding->first_member[m]);
+    return BASE_MIN(width * width / (WIDE_MODULE * WIDE_MODULE) - 1, MOST_SURCHARGE);
+}
+
 /* Solves a part that has its encoding. Its totals become its first sets, unless they are 0. */
 static ab_status
 solve(struct search *s, struct ab_part *part)
@@ -70,6 +87,9 @@ solve(struct search *s, struct ab_part *part)
     }
     ab_status status = dd.status;
     s->spent += (double)dd.steps;
+    if (status == AB_ERR_TOO_LARGE)
+        s->schedule.left -=
+            BASE_MIN(surcharge(&part->encoding) * (double)dd.steps, s->schedule.left);
     ab_schedule_close(&s->schedule, &dd);
     return status == AB_OK ? pack_constants(s->ctx, part, s->width) : status;
 }
