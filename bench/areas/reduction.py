@@ -14,6 +14,7 @@ from areas.screens import output
 
 RELEASE = "b65eb21"
 TOLERANCE = 0.002
+QUICK_SECONDS = 2
 EFFORT = 100
 # Two 95% intervals for one probability overlap once they are made this many times wider.
 WIDENING = 2
@@ -93,14 +94,20 @@ def beyond_28(bench: Bench) -> None:
         print(f"\nExact: {sum(map(is_exact, runs))} of {len(runs)}; within a second: {quick}")
 
 
+def is_sampled_whole(bench: Bench, model: Model) -> bool:
+    """A partial answer takes as long as its effort allows, so it says nothing of speed."""
+    words = ["analyze", model.path, "--json", "--threads=1", "--tolerance=0.02", "--limit=1"]
+    run = bench.once(ASYNCBOOL, *words, timeout=QUICK_SECONDS)
+    return run.finished and not (run.json()["exact"] or run.json()["partial"])
+
+
 def to_a_tolerance(bench: Bench) -> None:
     title = f"Sampled to a tolerance of {TOLERANCE}"
     if not bench.wants_table(title):
         return
     models = sample(bench, bench.published(29, 150), EVERY_SAMPLED)
-    quick = "--tolerance=0.02"
-    sampled = [m for m in models if not is_exact(run_ours(bench, "analyze", m, quick))]
-    compare(bench, title, sampled, f"--tolerance={TOLERANCE}")
+    sampled = [model for model in models if is_sampled_whole(bench, model)]
+    compare(bench, title, sampled, f"--tolerance={TOLERANCE}", "--limit=40")
 
 
 def screens(bench: Bench) -> None:

@@ -1,15 +1,26 @@
-"""Sampled probabilities and time courses against MaBoSS, and analyze on large networks."""
+"""Sampled probabilities and time courses against MaBoSS and release 0.1.0; large networks."""
 
 import math
+from pathlib import Path
 from typing import Any
 
-from harness import ASYNCBOOL, ROOT, WORK, Bench, Model, Ratio, agree, random_model
+from harness import ASYNCBOOL, ROOT, SHARED, WORK, Bench, Model, Ratio, agree, random_model
+
+from areas.reduction import release
 
 # Every tenth model of 40 to 100 variables is compared with MaBoSS.
 STRIDE = 10
 OUTPUTS = 4
 # Two samples of 40,000 differ by 0.0035 at one standard deviation.
 AGREEMENT = 0.018
+# Models in MaBoSS's format: the file, its variables, and the time that it is run to.
+MABOSS_MODELS = {
+    "sizek": ("maboss/sizek.bnd", 87, 100),
+    "metastasis": ("maboss/metastasis.bnd", 32, 100),
+    "prostate": ("prostate/LNCAP_mutRNA_EGF.bnd", 133, 50),
+}
+# Two samples of 160,000 differ by 0.0018 at one standard deviation, and a course has many values.
+RELEASE_TOLERANCE, RELEASE_AGREEMENT = 0.0025, 0.01
 
 
 def chosen(bench: Bench) -> list[Model]:
@@ -78,6 +89,61 @@ def courses(bench: Bench) -> None:
     table.close()
 
 
+def uneven_weights(bench: Bench, model: Model) -> list[str]:
+    """Options that give the variables seven different rates, from 1/8 to 8."""
+    names = bench.time(ASYNCBOOL, "info", model.path, "--json").json()["variables"]
+    return [f"--weight={name}={2 ** (i % 7 - 3)}" for i, name in enumerate(names)]
+
+
+def against_release(bench: Bench, title: str, jobs: list[tuple[Model, int, list[str]]]) -> None:
+    table = bench.table(title, "model     ", "variables", "0.1.0", "now", "ratio")
+    if table is None:
+        return
+    for model, until, options in jobs:
+        words = ["course", model.path, f"--until={until}", "--points=20", "--engine=sampling"]
+        words += [f"--tolerance={RELEASE_TOLERANCE}", "--threads=1", "--json", *options]
+        old, new = (bench.time(command, *words) for command in (release(), ASYNCBOOL))
+        values = ([row["variables"] for row in run.json()["course"]] for run in (new, old))
+        agree(model.name, next(values), next(values), RELEASE_AGREEMENT)
+        table.add(model.name, model.variables, old, new, Ratio(old.seconds, new.seconds))
+    table.close()
+
+
+def release_courses(bench: Bench) -> None:
+    models = chosen(bench)
+    against_release(bench, "Release: courses at equal rates", [(m, 20, []) for m in models])
+    weighted = [(m, 20, uneven_weights(bench, m)) for m in models]
+    against_release(bench, "Release: courses with weights", weighted)
+    files: list[tuple[Model, int, list[str]]] = [
+        (Model(name, SHARED / "models" / path, size), until, [])
+        for name, (path, size, until) in MABOSS_MODELS.items()
+        if bench.wants(name)
+    ]
+    against_release(bench, "Release: courses of MaBoSS models", files)
+
+
+def flip_time(bench: Bench, command: Path, model: Model, options: list[str]) -> float:
+    """The nanoseconds that a larger sample adds for each further flip, all its other work included."""
+    words = ["analyze", model.path, "--engine=sampling", "--limit=1", "--threads=1", "--json"]
+    small, large = (bench.time(command, *words, *options, f"--tolerance={t}") for t in (0.02, 0.002))
+    found = large.json()
+    flips = (found["trajectories"] - small.json()["trajectories"]) * found["expected_steps"]
+    return float(1e9 * (large.seconds - small.seconds) / flips)
+
+
+def release_flips(bench: Bench) -> None:
+    table = bench.table(
+        "Release: nanoseconds a flip to an attractor", "model", "rates", "0.1.0", "now", "ratio"
+    )
+    if table is None:
+        return
+    for model in chosen(bench)[:: 1 if bench.model_filter else 2]:
+        for rates, options in ("equal", []), ("weights", uneven_weights(bench, model)):
+            old, new = (flip_time(bench, c, model, options) for c in (release(), ASYNCBOOL))
+            table.add(model.name, rates, old, new, Ratio(old, new))
+    table.close()
+
+
 def defaults(bench: Bench) -> None:
     table = bench.table(
         "Analyze with no options", "model", "variables", "seconds", "method", "bound", "partial"
@@ -95,4 +161,6 @@ def defaults(bench: Bench) -> None:
 def run(bench: Bench) -> None:
     long_run(bench)
     courses(bench)
+    release_courses(bench)
+    release_flips(bench)
     defaults(bench)

@@ -5,16 +5,18 @@ from dataclasses import replace
 from harness import ASYNCBOOL, Bench, Cell, Model, Ratio, random_model
 
 from areas import interfaces
+from areas.reduction import release
 
 # Without --models, every so many of the published ones are taken.
-STRIDE = 14
+STRIDE, COMMAND_STRIDE = 14, 6
+RELEASE_TIMEOUT = 15
 SPARSE_SIZES = (1000, 2500, 10000)
 SPARSE_TOLERANCE = 0.05
 QUESTIONS = ("analysis", "arrival", "activity", "sensitivity", "distribution", "response")
 
 
-def models(bench: Bench) -> list[Model]:
-    return bench.published(40, 100)[:: 1 if bench.model_filter else STRIDE]
+def models(bench: Bench, stride: int = STRIDE) -> list[Model]:
+    return bench.published(40, 100)[:: 1 if bench.model_filter else stride]
 
 
 def subject(bench: Bench, model: Model) -> str:
@@ -43,24 +45,44 @@ def questions(bench: Bench) -> None:
     table.close()
 
 
+def commands(bench: Bench) -> None:
+    table = bench.table(
+        "Commands at any size, 1 thread: each against the analysis",
+        *["model", "analysis", *QUESTIONS[1:]],
+    )
+    if table is None:
+        return
+    for model in models(bench, COMMAND_STRIDE):
+        variable = subject(bench, model)
+        cases = (interfaces.Case(name, model.name, model.path, variable) for name in QUESTIONS)
+        analysis, *others = (bench.time(*interfaces.command_of(case)) for case in cases)
+        table.add(model.name, analysis, *(Ratio(run.seconds, analysis.seconds) for run in others))
+    table.close()
+
+
 def sparse(bench: Bench) -> None:
     table = bench.table(
         f"Sparse random networks, 1 thread, a tolerance of {SPARSE_TOLERANCE}",
-        *["variables", "course", "ns/variable", "analyze", "trajectories", "unfinished"],
+        *["variables", "0.1.0 course", "course", "ns/variable", "analyze", "ns/flip"],
+        *["trajectories", "unfinished"],
     )
     if table is None:
         return
     for size in SPARSE_SIZES:
         words = [random_model(size, 1, 2).path, f"--tolerance={SPARSE_TOLERANCE}", "--json"]
+        old = bench.once(release(), "course", *words, "--threads=1", timeout=RELEASE_TIMEOUT)
         course = bench.once(ASYNCBOOL, "course", *words, "--threads=1")
         analysis = bench.once(ASYNCBOOL, "analyze", *words, "--threads=1", "--limit=1")
         # A course's flips are in proportion to its variables and trajectories.
         each = 1e9 * course.seconds / size * SPARSE_TOLERANCE**2
         found = analysis.json() if analysis.finished else {}
         counts = [found.get(name, "-") for name in ("trajectories", "unfinished")]
-        table.add(size, course, each, analysis, *counts)
+        flips = found.get("trajectories", 0) * (found.get("expected_steps_lower") or 0)
+        per_flip = 1e9 * analysis.seconds / flips if flips else "-"
+        table.add(size, old, course, each, analysis, per_flip, *counts)
 
 
 def run(bench: Bench) -> None:
+    commands(bench)
     questions(bench)
     sparse(bench)

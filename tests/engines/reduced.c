@@ -12,7 +12,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define EXACT 1e-9
@@ -380,8 +379,10 @@ START_TEST(intervals_hold_where_a_whole_sample_stops_early)
         for (size_t g = 0; g < found->group_patterns.count; g++)
             cover_estimate(&groups, found->groups[g].probability,
                            probability_of(exact, found->groups[g].pattern));
-        double mean = found->figures[AB_FIGURE_EXPECTED_STEPS], error = found->figures[AB_FIGURE_STEPS_ERROR];
-        cover(&steps, mean - error, mean + error, ab_analysis_figure(exact, AB_FIGURE_EXPECTED_STEPS));
+        double mean = found->figures[AB_FIGURE_EXPECTED_STEPS],
+               error = found->figures[AB_FIGURE_STEPS_ERROR];
+        cover(&steps, mean - error, mean + error,
+              ab_analysis_figure(exact, AB_FIGURE_EXPECTED_STEPS));
         ab_sampled_analysis_clear(&sampled);
         ab_findings_free(request.findings);
         ab_request_close(ctx, &request);
@@ -505,8 +506,6 @@ START_TEST(the_luckiest_rows_and_groups_hold_their_bounds)
     /* Each list holds as a whole 19 times in 20. With plain intervals, none would. */
     ck_assert_uint_le(BASE_MAX(wrong_rows, wrong_groups), 4);
     ck_assert_uint_eq(positive, SEEDS);
-    if (getenv("SHOW"))
-        fprintf(stderr, "%u %u\n", wrong_rows, wrong_groups);
     ab_options_free(options);
     ab_start_free(start);
     ab_network_free(network);

@@ -97,7 +97,7 @@ ab_status ab_group_find(ab_context *ctx, const struct ab_request *request, const
 /* What a sample says of the rows. */
 struct ab_row_hits {
     const double *hits;        /* of each; NaN for one whose probability is known */
-    struct ab_evidence others; /* of all the others together, without their hits */
+    struct ab_evidence others; /* of all the others together; its hits are not read */
 };
 
 /* Groups the rows by their probabilities or, unless `sample` is NULL, by that. */

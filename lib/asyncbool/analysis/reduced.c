@@ -17,8 +17,8 @@
 /* The search weighs less in that, for it is priced more truly than a sample. */
 #define SEARCH_WEIGHT 0.5
 
-/* An exact answer is worth this many samples. */
-#define EXACT_SAMPLES 2.5
+/* A plan may make the answer exact or many times cheaper, so it is worth this many samples. */
+#define SAMPLES_PER_PLAN 2.5
 
 /* Under a time limit that keeps results, the rest of the time is held back for a sample. */
 #define REDUCTION_TIME_SHARE 0.7
@@ -50,9 +50,9 @@ static ab_status
 decompose(ab_context *ctx, struct reduced_analysis *r)
 {
     const struct ab_sampled_analysis *s = &r->sampled;
-    double whole = SEARCH_WEIGHT * s->cost + sample_cost(s, s->terms.size);
+    double whole = SEARCH_WEIGHT * s->cost + SAMPLES_PER_PLAN * sample_cost(s, s->terms.size);
     double usual = SEARCH_WEIGHT * s->cost +
-                   EXACT_SAMPLES * sample_cost(s, ab_trajectories_for(AB_DEFAULT_TOLERANCE));
+                   SAMPLES_PER_PLAN * sample_cost(s, ab_trajectories_for(AB_DEFAULT_TOLERANCE));
     struct ab_decomposition_terms terms = {
         .states = r->terms.states,
         .exact_budget =

@@ -94,6 +94,7 @@ ab_strata_undecided(const struct ab_strata *strata)
         if (has_one_attractor(strata, stratum))
             continue;
         all.part += stratum->probability;
+        all.hits = BASE_MAX(all.hits, stratum->most_hits);
         all.open += stratum->unfinished;
         all.trials += stratum->trajectories;
     }

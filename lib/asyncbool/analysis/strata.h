@@ -58,7 +58,7 @@ bool ab_strata_decide(const struct ab_strata *strata, uint32_t endpoint);
 /* The most that any attractor, or sum of them, may be off by, where the tally lists them all. */
 double ab_strata_largest_error(const struct ab_strata *strata, const struct ab_tally *tally);
 
-/* What the sample has of all the other strata together, without any hits. */
+/* What the sample has of all the other strata together, with the most hits of any attractor. */
 struct ab_evidence ab_strata_undecided(const struct ab_strata *strata);
 
 /* An attractor's probability, once the strata are pooled. */

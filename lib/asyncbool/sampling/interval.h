@@ -112,11 +112,16 @@ ab_sample_error(double open, double trials)
     return fmin(AB_Z95 / 2 / sqrt(trials) + open / trials, 1);
 }
 
-/* The same for any probability from these trials. */
+/* The same for any sum of outcomes from these trials, whose hits are those of the commonest. */
 static inline double
 ab_evidence_error(struct ab_evidence e)
 {
-    return e.part * (e.trials > 0 ? ab_sample_error(e.open, e.trials) : 1);
+    if (e.trials == 0)
+        return e.part;
+    /* Wilson's interval reaches further to one side, by less than the second term. */
+    double error = AB_Z95 * sqrt(ab_largest_variance(e.hits, e.trials) / e.trials) +
+                   (AB_Z95 * AB_Z95 + e.open) / e.trials;
+    return e.part * fmin(error, ab_sample_error(e.open, e.trials));
 }
 
 /* Of some values. Start from {0}. */

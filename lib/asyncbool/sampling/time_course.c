@@ -33,7 +33,7 @@ struct time_point {
 
 /* One walker's own. */
 struct counter {
-    alignas(64) int32_t *changes;      /* a row for each point */
+    alignas(64) int32_t *changes;      /* a row for each point, and a spare one */
     uint32_t *observed;                /* each slot's literals, as last entered */
     uint32_t (*starts)[UINT8_MAX + 1]; /* for each byte of a state: how often it began as what */
     uint64_t steps;
@@ -111,14 +111,13 @@ limit_flips(struct counting *job, struct ab_walker *walker)
     }
 }
 
+/* A lane that is past the last point gets a flip in the spare row. */
 static void
-enter_flips(const struct counting *job, struct ab_walker *walker)
+find_points(const struct counting *job, struct ab_walker *walker)
 {
     const struct time_point *points = job->points;
     const uint32_t *buckets = job->buckets;
-    int32_t *changes = job->counters[walker->number].changes;
     double bucket_rate = job->bucket_rate, last = job->last_bucket;
-    size_t columns = job->columns;
 
     for (size_t i = 0, count = walker->count; i < count; i++) {
         double time = walker->times[i];
@@ -126,14 +125,27 @@ enter_flips(const struct counting *job, struct ab_walker *walker)
         if (__builtin_expect(bucket % 2, 0)) {
             if (time > job->horizon) {
                 ab_walker_finish(walker, (uint32_t)i);
-                continue;
+                point = (uint32_t)job->course->time_count;
+                walker->flips[i] = 0;
             }
             for (point = BASE_MAX(point, walker->marks[i]); points[point].time < time;)
                 point++;
         }
         walker->marks[i] = point;
-        changes[point * columns + walker->flips[i] / 2] += 1 - 2 * (int32_t)(walker->flips[i] % 2);
     }
+}
+
+/* A loop of its own, whose counters are known early, so that their updates overlap. */
+static void
+enter_flips(const struct counting *job, struct ab_walker *walker)
+{
+    static const int32_t signs[] = {1, -1};
+    int32_t *changes = job->counters[walker->number].changes;
+    size_t columns = job->columns;
+
+    find_points(job, walker);
+    for (size_t i = 0, count = walker->count; i < count; i++)
+        changes[walker->marks[i] * columns + walker->flips[i] / 2] += signs[walker->flips[i] % 2];
 }
 
 static void
@@ -198,7 +210,8 @@ run_items(ab_context *ctx, struct counting *job, uint32_t count, double steps)
         struct counter *counter = &job->counters[i];
         if (counter->changes != NULL)
             continue;
-        counter->changes = base_alloc(ctx, job->course->time_count, job->columns * sizeof(int32_t));
+        counter->changes =
+            BASE_NEW(ctx, int32_t, (job->course->time_count + 1) * (uint64_t)job->columns + 1);
         counter->observed = BASE_NEW(ctx, uint32_t, job->observed_words * AB_BATCH);
         counter->starts = base_alloc(ctx, (job->variables + 7) / 8, sizeof *counter->starts);
         if (counter->changes == NULL || counter->observed == NULL || counter->starts == NULL)
