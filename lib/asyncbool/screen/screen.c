@@ -125,7 +125,7 @@ add_choices(ab_context *ctx, ab_screen *screen, const struct ab_menu *menu, unsi
             struct base_text *text)
 {
     for (struct ab_choice choice = {.size = size}; ab_choice_next(menu, &choice);) {
-        BASE_TRY(ab_choice_write(screen->setup.network, menu, &choice, UINT32_MAX, text));
+        BASE_TRY(ab_choice_write(screen->setup.network, menu, &choice, text));
         BASE_TRY(add_row(ctx, screen, text->data, NULL));
         BASE_TRY(base_poll(ctx, 0));
     }

@@ -125,7 +125,6 @@ ab_menu_make(ab_context *ctx, const ab_network *network, const bool *targets, ab
                          "there are %.3g perturbations of up to %u targets, and the limit is 2^24; "
                          "name fewer targets, or perturb fewer at once",
                          total, most);
-    menu->choice_count = (uint64_t)total;
     return AB_OK;
 }
 
@@ -161,11 +160,11 @@ ab_choice_next(const struct ab_menu *menu, struct ab_choice *choice)
 
 ab_status
 ab_choice_write(const ab_network *network, const struct ab_menu *menu,
-                const struct ab_choice *choice, uint32_t part, struct base_text *out)
+                const struct ab_choice *choice, struct base_text *out)
 {
-    begin_text(out);
+    struct ab_hold holds[AB_MOST_HELD];
+
     for (unsigned i = 0; i < choice->size; i++)
-        if (part >> i & 1)
-            append_hold(out, network, menu->holds[choice->indices[i]]);
-    return out->status;
+        holds[i] = menu->holds[choice->indices[i]];
+    return ab_holds_write(network, holds, choice->size, out);
 }

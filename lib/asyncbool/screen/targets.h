@@ -32,7 +32,6 @@ ab_status ab_holds_write(const ab_network *network, const struct ab_hold *holds,
 struct ab_menu {
     struct ab_hold *holds;
     size_t count, capacity;
-    uint64_t choice_count; /* of all sizes that were asked for, 0 included */
 };
 
 /* Flags the named species or, without names, all that are free. For base_free() in any case. */
@@ -53,8 +52,8 @@ struct ab_choice {
 /* Moves to the next choice of its size. False after the last. */
 bool ab_choice_next(const struct ab_menu *menu, struct ab_choice *choice);
 
-/* Replaces `out` with the perturbation of those indices whose bit is set in `part`. */
+/* Replaces `out` with the choice's perturbation. */
 ab_status ab_choice_write(const ab_network *network, const struct ab_menu *menu,
-                          const struct ab_choice *choice, uint32_t part, struct base_text *out);
+                          const struct ab_choice *choice, struct base_text *out);
 
 #endif
