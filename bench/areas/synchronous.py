@@ -2,11 +2,20 @@
 
 import math
 
-from harness import PROGRAMS, ROOT, Bench, Ratio, agree, run_once
+from harness import PROGRAMS, ROOT, SHARED, Bench, Model, Ratio, agree, run_once
 
 SECONDS = 3.0  # of a whole process
-SAMPLE = 32  # models, evenly spaced by size
-MOST_VARIABLES = 40
+SAMPLE = 35  # models, evenly spaced by size
+
+
+def sample(bench: Bench) -> list[Model]:
+    """Of the models whose attractors some other program has been able to list."""
+    models = sorted(bench.published(1, 10**6), key=lambda model: model.variables)
+    lines = (SHARED / "expected" / "synchronous-attractors.tsv").read_text().splitlines()
+    listed = {line.split()[0] for line in lines}
+    models = [model for model in models if model.name in listed]
+    step = math.ceil(len(models) / SAMPLE) or 1
+    return models[step // 2 :: step]
 
 
 def run(bench: Bench) -> None:
@@ -14,10 +23,8 @@ def run(bench: Bench) -> None:
     table = bench.table(title, "model", "variables", "attractors", "BoolNet", "ours", "ratio")
     if table is None:
         return
-    models = sorted(bench.published(1, MOST_VARIABLES), key=lambda model: model.variables)
-    step = math.ceil(len(models) / SAMPLE) or 1
     program = ROOT / "bench" / "programs" / "boolnet_synchronous.R"
-    for model in models[step // 2 :: step]:
+    for model in sample(bench):
         ours = bench.time(PROGRAMS / "time-synchronous", model.path, timeout=SECONDS).self_timed()
         peer = run_once(["Rscript", str(program), str(model.path)], SECONDS).self_timed()
         if ours.finished and peer.finished:

@@ -4,6 +4,7 @@ Times one peer's search for the minimal interventions that keep a variable on, a
 read. It prints nothing if the seconds do not suffice.
 """
 
+import contextlib
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -44,7 +45,12 @@ def with_bonesis(network: Any, variable: str, size: int) -> Callable[[], Any]:
         for name in network.variable_names()
     }
     model = BooleanNetwork(rules)
-    return lambda: as_lists(trapspace_reprogramming(model, {variable: 1}, size, exclude=[variable]))
+
+    def find() -> Any:
+        with contextlib.redirect_stdout(sys.stderr):  # where it reports its progress
+            return as_lists(trapspace_reprogramming(model, {variable: 1}, size, exclude=[variable]))
+
+    return find
 
 
 def main() -> None:
