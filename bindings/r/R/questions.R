@@ -202,7 +202,7 @@ succession <- function(network, probabilities = FALSE, interactions = FALSE, fix
 #' @return A list with `attractor_count`, `fixed_point_count`, `attractor_states`, and the data
 #'   frames
 #'   \item{cycle_lengths}{The `attractor_count` of each `length`.}
-#'   \item{attractors}{Each one's `pattern`, number of `states`, `basin`, `probability` and `cycle`.}
+#'   \item{attractors}{Each one's `pattern`, `states`, `basin`, `probability` and `cycle`.}
 #' @examples
 #' found <- synchronous_attractors(example_file("apoptosis.bnet"))
 #' found

@@ -37,7 +37,7 @@ is reached. Otherwise that is an error.}
 A list with \code{attractor_count}, \code{fixed_point_count}, \code{attractor_states}, and the data
 frames
 \item{cycle_lengths}{The \code{attractor_count} of each \code{length}.}
-\item{attractors}{Each one's \code{pattern}, number of \code{states}, \code{basin}, \code{probability} and \code{cycle}.}
+\item{attractors}{Each one's \code{pattern}, \code{states}, \code{basin}, \code{probability} and \code{cycle}.}
 }
 \description{
 With all variables updated at once, each attractor is a fixed point or a cycle of states. Counts
