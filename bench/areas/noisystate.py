@@ -1,6 +1,10 @@
-"""The accuracy, speed and growth of noisystate, and its measures on real yeast data."""
+"""The accuracy, speed and growth of noisystate, and its measures on real yeast data.
+
+The variable NOISYSTATE_BEFORE may name the command in another build with tests, to compare with.
+"""
 
 import csv
+import os
 import random
 import statistics
 import subprocess
@@ -12,12 +16,14 @@ from harness import NOISYSTATE, PROGRAMS, ROOT, SHARED, WORK, Bench, BenchError,
 
 REFERENCE = SHARED / "noisystate"
 SCRIPT = ROOT / "bench" / "programs" / "noisystate_numpy.py"
-FIRST_SEED, SEEDS = 5001, 20
+INFER = PROGRAMS / "noisystate-infer"
+FIRST_SEED, SEEDS, TIMED_SEEDS = 5001, 20, 3
 METHODS = ("threshold", "entropy", "rules")
 SCENARIOS = """
     xor nor xor_wrong nor_wrong yeast yeast_noself life life_self xor_flip rand50 rand200 scaled
     missing heavy rewired flip async small steady_dag steady rand50+1 nor*0.7+9 independent counts
 """
+BEFORE = os.environ.get("NOISYSTATE_BEFORE")
 TIMED = ("xor", "yeast", "life", "rand50", "rand200")
 
 Matrix = list[list[float]]
@@ -32,9 +38,9 @@ def cases(bench: Bench, name: str, count: int = 1) -> list[Path]:
     return folders
 
 
-def infer(bench: Bench, folder: Path, *words: str, threads: int = 1) -> Any:
+def infer(bench: Bench, folder: Path, *words: str, threads: int = 1, program: Path = INFER) -> Any:
     """The fastest of several calls of ns_infer(), without reading or writing."""
-    command = [PROGRAMS / "noisystate-infer", folder / "structure.tsv", folder / "data.csv"]
+    command = [program, folder / "structure.tsv", folder / "data.csv"]
     once = Bench("", "", 1, bench.timeout)
     runs: list[Any] = []
     while len(runs) < bench.repeat and sum(run["seconds"] for run in runs) < 2:
@@ -51,26 +57,57 @@ def error(folder: Path, probabilities: Sequence[float]) -> float:
     return percent([(p > 0.5) != state for p, state in zip(probabilities, truth, strict=True)])
 
 
-def call(structure: Path, data: Path, method: str, *options: str) -> Matrix:
+def call(
+    structure: Path, data: Path, method: str, *options: str, program: object = NOISYSTATE
+) -> Matrix:
     """The states that the command gives, without the series and time columns."""
-    command = [str(NOISYSTATE), "infer", str(structure), str(data), "--method", method, *options]
+    command = [str(program), "infer", str(structure), str(data), "--method", method, *options]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     return [[float(cell) for cell in line.split(",")[2:]] for line in lines[1:]]
 
 
+def mean_error(folders: list[Path], method: str, program: object = NOISYSTATE) -> float:
+    options = ["--steady"] if folders[0].parent.name.startswith("steady") else []
+    errors = []
+    for folder in folders:
+        files = folder / "structure.tsv", folder / "data.csv"
+        states = call(*files, method, *options, program=program)
+        errors.append(error(folder, [state for row in states for state in row]))
+    return statistics.mean(errors)
+
+
 def accuracy(bench: Bench) -> None:
     table = bench.table(
-        f"Wrong states in percent, mean of {SEEDS} seeds", "scenario     ", *METHODS
+        f"Wrong states in percent, mean of {SEEDS} seeds", "scenario     ", *METHODS, "before"
     )
-    for name in filter(bench.wants, SCENARIOS.split() if table else []):
-        options = ["--steady"] if name.startswith("steady") else []
-        errors: dict[str, list[float]] = {method: [] for method in METHODS}
-        for folder in cases(bench, name, SEEDS):
-            for method in METHODS:
-                states = call(folder / "structure.tsv", folder / "data.csv", method, *options)
-                errors[method].append(error(folder, [state for row in states for state in row]))
-        if table:
-            table.add(name, *(statistics.mean(errors[method]) for method in METHODS))
+    if table is None:
+        return
+    for name in filter(bench.wants, SCENARIOS.split()):
+        folders = cases(bench, name, SEEDS)
+        before = mean_error(folders, "rules", BEFORE) if BEFORE else "-"
+        table.add(name, *(mean_error(folders, method) for method in METHODS), before)
+
+
+def time_before(bench: Bench) -> None:
+    if not BEFORE:
+        return
+    table = bench.table(
+        "Default against before, 1 thread", "scenario     ", "before", "now", "ratio"
+    )
+    if table is None:
+        return
+    earlier = Path(BEFORE).parents[2] / "tests" / "noisystate" / "noisystate-infer"
+    for name in filter(bench.wants, SCENARIOS.split()):
+        words = ["steady"] if name.startswith("steady") else []
+        then, now = (
+            statistics.mean(
+                infer(bench, folder, *words, program=program)["seconds"]
+                for folder in cases(bench, name, TIMED_SEEDS)
+            )
+            for program in (earlier, INFER)
+        )
+        table.add(name, then, now, Ratio(now, then))
+    table.close()
 
 
 def entropy_speed(bench: Bench) -> None:
@@ -192,5 +229,5 @@ def yeast(bench: Bench) -> None:
 def run(bench: Bench) -> None:
     if not REFERENCE.is_dir():
         raise BenchError("the scenarios in ../shared are absent")
-    for part in (accuracy, entropy_speed, rule_speed, growth, yeast):
+    for part in (accuracy, time_before, entropy_speed, rule_speed, growth, yeast):
         part(bench)

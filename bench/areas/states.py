@@ -6,14 +6,13 @@ The variable NOISYSTATE_BEFORE may name another build of the command, for a colu
 import csv
 import gzip
 import json
-import os
 import statistics
 import subprocess
 from pathlib import Path
 
-from harness import NOISYSTATE, PROGRAMS, ROOT, SHARED, WORK, Bench, Ratio, Run
+from harness import NOISYSTATE, ROOT, SHARED, WORK, Bench, Ratio, Run
 
-from areas.noisystate import percent
+from areas.noisystate import BEFORE, INFER, percent
 
 GENERATOR = ROOT / "bench" / "programs" / "expression.py"
 PEER = ROOT / "bench" / "programs" / "scboolseq_binarise.py"
@@ -62,7 +61,6 @@ def simulated(bench: Bench) -> list[Path]:
 
 
 def accuracy(bench: Bench) -> None:
-    before = os.environ.get("NOISYSTATE_BEFORE")
     table = bench.table(
         "Wrong states in percent on gradual expression",
         *["case         ", "mixture", "profiles", "before", "noisystate", "sure", "sure and wrong"],
@@ -81,7 +79,7 @@ def accuracy(bench: Bench) -> None:
         table.add(
             case,
             *map(statistics.mean, zip(*baselines, strict=True)),
-            statistics.mean(score(before, folder)[0] for folder in folders) if before else "-",
+            statistics.mean(score(BEFORE, folder)[0] for folder in folders) if BEFORE else "-",
             statistics.mean(error for error, _ in scores),
             100 * len(sure) / cells,
             percent(sure),
@@ -121,10 +119,10 @@ def atlas(bench: Bench, name: str) -> Path:
     return folder
 
 
-def infer(bench: Bench, folder: Path, threads: int) -> Run:
-    """ns_infer() alone."""
+def infer(bench: Bench, folder: Path) -> Run:
+    """ns_infer() alone, on one thread."""
     files = folder / "wiring.csv", folder / "data.csv"
-    return bench.time(PROGRAMS / "noisystate-infer", *files, threads, "steady").self_timed()
+    return bench.time(INFER, *files, 1, "steady").self_timed()
 
 
 def beside_scboolseq(bench: Bench) -> None:
@@ -137,7 +135,7 @@ def beside_scboolseq(bench: Bench) -> None:
     for name in filter(bench.wants, ("1000x200", "5000x200", "50000x20")):
         folder = atlas(bench, name)
         peer = bench.python("scboolseq"), PEER, folder / "data.csv"
-        theirs, ours = bench.once(*peer, timeout=600).self_timed(), infer(bench, folder, 1)
+        theirs, ours = bench.once(*peer, timeout=600).self_timed(), infer(bench, folder)
         table.add(name, theirs, ours, Ratio(theirs.seconds, ours.seconds))
     table.close()
 
@@ -145,7 +143,7 @@ def beside_scboolseq(bench: Bench) -> None:
 def growth(bench: Bench) -> None:
     table = bench.table(
         "Log-normalised counts by size",
-        *["cells x genes", "1 thread", "2 threads", "command", "peak MiB"],
+        *["cells x genes", "1 thread", "command, 2 threads", "peak MiB"],
     )
     if table is None:
         return
@@ -153,7 +151,7 @@ def growth(bench: Bench) -> None:
         folder = atlas(bench, name)
         files = folder / "wiring.csv", folder / "data.csv", "-o", folder / "states.csv"
         whole = bench.once(NOISYSTATE, "infer", *files, "--steady", "--threads=2")
-        table.add(name, infer(bench, folder, 1), infer(bench, folder, 2), whole, whole.peak >> 20)
+        table.add(name, infer(bench, folder), whole, whole.peak >> 20)
 
 
 def run(bench: Bench) -> None:

@@ -99,3 +99,25 @@ def test_small_linear_values_are_cut_between_their_groups(tmp_path, on, off, cou
         return on * (state or off) * rng.lognormvariate(0, 0.45)
 
     assert infer(cells(7, measure, count=count), tmp_path, "--steady").error < 0.5
+
+
+@pytest.mark.parametrize("share", [0.5, 0.7])
+def test_intensities_that_are_mostly_on_are_taken_as_logarithms(tmp_path, share):
+    case = cells(8, lambda state, g, depth, rng: 0, count=200)
+    case.truth = [[case.rng.random() < share for _ in row] for row in case.truth]
+    case.values = [
+        [2 ** case.rng.gauss(6 + g / 3 + 3 * state, 0.3) for g, state in enumerate(row)]
+        for row in case.truth
+    ]
+    result = infer(case, tmp_path, "--steady")
+    assert (result.scale, result.error) == ("logarithmic", 0)
+
+
+def test_intensities_under_a_detection_limit_leave_the_levels_above_it(tmp_path):
+    def measure(state, gene, depth, rng):
+        value = 2 ** rng.gauss(7 + gene / 3 + 3 * state, 0.6)
+        return value * (value >= 200)
+
+    result = infer(cells(9, measure, count=200), tmp_path, "--steady")
+    assert (result.measurement, result.scale) == ("continuous", "logarithmic")
+    assert result.error < 1

@@ -130,7 +130,7 @@ def test_a_slow_product_is_allowed_for(learn):
 
 
 def test_a_regulator_that_is_barely_on_makes_little_product(learn):
-    """In most series b hovers, above half of its level more often than not, but below on average."""
+    """In most series b is above half of its level more often than not, but below on average."""
     rng, rows = random.Random(4), [["series", "time", "a", "b", "y"]]
     for series in range(40):
         a, protein, mode = series % 2, 0.5, series // 2 % 5

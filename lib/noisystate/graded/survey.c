@@ -13,6 +13,11 @@
 #define MOST_SPARSE_COUNT 30.0 /* beyond such levels, sampling is not what limits counts */
 #define SMALL_COUNT 3.0
 
+/* Intensities were cut off at a detection limit if this share of them lie within reach of it. */
+#define CROWDED_LIMIT 0.02
+#define LIMIT_REACH 1.25
+#define LEAST_LIMIT 4.0 /* lower ones are small counts, or rounding */
+
 /* Two equal bands of a gene's expressed level, and by how much a tail fills the upper one more. */
 #define LOWER_BAND 0.2
 #define UPPER_BAND 0.45
@@ -38,7 +43,8 @@ struct powers {
 
 struct overview {
     double values, zeros, floor, largest;
-    double strays; /* between the floor and the lower band */
+    double least, near_least; /* the least positive value, and how many are close to it */
+    double strays;            /* between the floor and the lower band */
     double lower_band, upper_band;
     double half_octaves[HALF_OCTAVES + 1]; /* the last has all lower values */
     double log_levels;
@@ -51,6 +57,7 @@ add_height(const struct powers *own, double value, struct overview *overview)
 {
     double height = own->second > 0 ? value * own->first / own->second : NAN;
 
+    overview->near_least += value > 0 && value < LIMIT_REACH * overview->least;
     overview->floor += height < FLOOR_HEIGHT;
     overview->strays += height >= FLOOR_HEIGHT && height <= LOWER_BAND - BAND_REACH;
     overview->lower_band += fabs(height - LOWER_BAND) < BAND_REACH;
@@ -128,6 +135,14 @@ has_proportional_noise(const struct overview *overview)
            overview->upper_band > TAIL_RATIO * (overview->lower_band + strays);
 }
 
+/* Then a zero is only the lowest of a gene's values, and off may lie well above it. */
+static bool
+has_detection_limit(const struct overview *overview)
+{
+    return overview->zeros > 0 && overview->least >= LEAST_LIMIT &&
+           overview->near_least > CROWDED_LIMIT * (overview->values - overview->zeros);
+}
+
 static ns_status
 take_overview(ns_context *ctx, const struct ns_problem *problem, struct powers *powers,
               struct overview *overview)
@@ -146,6 +161,7 @@ take_overview(ns_context *ctx, const struct ns_problem *problem, struct powers *
             overview->values++;
             overview->zeros += value == 0;
             overview->largest = BASE_MAX(overview->largest, value);
+            overview->least = value > 0 ? BASE_MIN(overview->least, value) : overview->least;
             overview->has_fractions = overview->has_fractions || value != floor(value);
             overview->has_small_counts |= value == SMALL_COUNT;
         }
@@ -212,7 +228,7 @@ find_measurement(ns_context *ctx, const struct ns_problem *problem, const struct
 ns_status
 ns_survey_values(ns_context *ctx, const struct ns_problem *problem, struct ns_survey *survey)
 {
-    struct overview overview = {0};
+    struct overview overview = {.least = INFINITY};
 
     *survey = (struct ns_survey){.measurement = NS_MEASUREMENT_CONTINUOUS};
     if (problem->has_negatives)
@@ -223,6 +239,8 @@ ns_survey_values(ns_context *ctx, const struct ns_problem *problem, struct ns_su
     base_free(powers);
     BASE_TRY(status);
     survey->may_be_logs = overview.largest <= NS_LARGEST_LOG;
+    if (!survey->may_be_logs && has_detection_limit(&overview))
+        return NS_OK;
     survey->needs_logs = !survey->may_be_logs && has_proportional_noise(&overview);
     survey->has_floor = overview.floor > FLOOR_SHARE * overview.values && !survey->needs_logs;
     double valley = survey->needs_logs ? 0 : find_valley(&overview, problem->data->samples);

@@ -222,7 +222,9 @@ ns_status
 ns_design_init(ns_context *ctx, const struct ns_problem *problem, struct ns_design *design)
 {
     const ns_data *data = problem->data;
-    bool has_times = data->times != NULL && data->disorder == NULL;
+    /* Numbers above steady states only name them. */
+    bool has_times = data->times != NULL && data->disorder == NULL &&
+                     (problem->grid.lag > 0 || data->is_pseudotime);
 
     *design = (struct ns_design){.relation = NS_RELATION_STEADY,
                                  .groups = BASE_NEW(ctx, uint32_t, data->samples)};

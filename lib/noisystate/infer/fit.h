@@ -79,8 +79,12 @@ ns_status ns_fit_refine(ns_context *ctx, struct ns_fit *fit, unsigned rounds);
 ns_status ns_fit_mixture(ns_context *ctx, const ns_options *options, struct ns_fit *fit);
 ns_status ns_fit_rules(ns_context *ctx, const ns_options *options, struct ns_fit *fit);
 
-/* Puts the problem on a logarithmic scale if that suits its values much better. */
-ns_status ns_choose_scale(ns_context *ctx, struct ns_problem *problem, const ns_options *options);
+struct ns_survey;
+
+/* Puts the problem on a logarithmic scale if that suits its values much better. `survey` may be
+ * NULL. */
+ns_status ns_choose_scale(ns_context *ctx, struct ns_problem *problem,
+                          const struct ns_survey *survey, const ns_options *options);
 
 /* Fits the model that the options or the data choose. Clear the fit after a failure too. */
 ns_status ns_fit_best(ns_context *ctx, const struct ns_problem *problem, const ns_options *options,

@@ -1,19 +1,29 @@
 /* Counts and intensities have noise that grows with the value: their logarithms have not. */
 #include "infer/fit.h"
 
+#include "graded/survey.h"
+
 #include <math.h>
 
-#define SKEWED 0.5      /* the genes' mean skewness, from which logarithms are tried */
-#define CLEAR_GAIN 0.05 /* in log-likelihood for each value */
+#define SKEWED 0.5         /* the genes' mean skewness, from which logarithms are tried */
+#define WIDE_VARIATION 0.4 /* or their mean deviation over their mean */
+#define CLEAR_GAIN 0.05    /* in log-likelihood for each value */
 
+/* Genes that are on in half of the samples or more have little skew, whatever their noise. */
 static bool
-is_skewed(const struct ns_problem *problem)
+may_need_logs(const struct ns_problem *problem, const struct ns_survey *survey)
 {
-    double sum = 0;
+    double skewness = 0, variation = 0, genes = (double)problem->varying_genes;
 
-    for (size_t g = 0; g < problem->genes; g++)
-        sum += problem->moments[g].skewness;
-    return sum > SKEWED * (double)problem->varying_genes;
+    for (size_t g = 0; g < problem->genes; g++) {
+        if (problem->calls[g] != NS_CALL_MADE)
+            continue;
+        skewness += problem->moments[g].skewness / genes;
+        variation += problem->moments[g].deviation / problem->moments[g].mean / genes;
+    }
+    return skewness > SKEWED ||
+           (survey != NULL && !survey->has_floor && variation > WIDE_VARIATION &&
+            (skewness > 0 || !survey->may_be_logs));
 }
 
 /* Nothing, unless there are zeros: then the least positive value, which for counts is 1. */
@@ -53,11 +63,12 @@ find_likelihood(ns_context *ctx, const struct ns_problem *problem, const ns_opti
 }
 
 ns_status
-ns_choose_scale(ns_context *ctx, struct ns_problem *problem, const ns_options *options)
+ns_choose_scale(ns_context *ctx, struct ns_problem *problem, const struct ns_survey *survey,
+                const ns_options *options)
 {
     double plain, logarithmic;
 
-    if (problem->has_negatives || !is_skewed(problem))
+    if (problem->has_negatives || !may_need_logs(problem, survey))
         return NS_OK;
     BASE_TRY(find_likelihood(ctx, problem, options, &plain));
     problem->log_scale = true;

@@ -371,7 +371,7 @@ choose_scale(ns_context *ctx, const struct choice *choice)
     }
     return is_continuous(choice) && choice->survey.has_floor
                ? NS_OK
-               : ns_choose_scale(ctx, problem, choice->options);
+               : ns_choose_scale(ctx, problem, &choice->survey, choice->options);
 }
 
 static ns_status
@@ -417,7 +417,7 @@ ns_find_states(ns_context *ctx, struct ns_problem *problem, const ns_options *op
 {
     if (options->method != NS_METHOD_RULES || options->sequential) {
         if (options->levels == NS_LEVELS_AUTO)
-            BASE_TRY(ns_choose_scale(ctx, problem, options));
+            BASE_TRY(ns_choose_scale(ctx, problem, NULL, options));
         BASE_TRY(ns_fit_best(ctx, problem, options, fit));
         BASE_TRY(ns_result_allocate_cells(ctx, result));
         return ns_report_fit(ctx, fit, options, result);
