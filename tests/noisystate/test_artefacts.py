@@ -113,11 +113,12 @@ def test_intensities_that_are_mostly_on_are_taken_as_logarithms(tmp_path, share)
     assert (result.scale, result.error) == ("logarithmic", 0)
 
 
-def test_intensities_under_a_detection_limit_leave_the_levels_above_it(tmp_path):
+@pytest.mark.parametrize(("fold", "most"), [(8, 1), (4, 3)])
+def test_intensities_under_a_detection_limit_leave_the_levels_above_it(tmp_path, fold, most):
     def measure(state, gene, depth, rng):
-        value = 2 ** rng.gauss(7 + gene / 3 + 3 * state, 0.6)
+        value = 2 ** rng.gauss(6.7 + gene % 4 + math.log2(fold) * state, 0.6)
         return value * (value >= 200)
 
     result = infer(cells(9, measure, count=200), tmp_path, "--steady")
     assert (result.measurement, result.scale) == ("continuous", "logarithmic")
-    assert result.error < 1
+    assert result.error < most

@@ -12,6 +12,8 @@
 
 #define DEPTH_RANGE 2.0 /* in standard deviations of the depths' logarithms */
 
+#define CENSORED_SPREAD 0.5 /* in doublings, of the intensities under a detection limit */
+
 #define LEAST_SKEW 0.005 /* of a hump: the logarithm of its mean over its geometric mean */
 
 enum {
@@ -147,6 +149,10 @@ describe_bins(const struct ns_bins *bins, const double *values, uint8_t *codes, 
                                        fmax(sum->variance / sum->size - offset * offset, 0),
                                        sum->depth / sum->size};
     }
+    /* As one exact value, the zeros would reward any model that puts a narrow level there. */
+    if (bins->survey->is_censored && bins->log_scale && count > NS_ZERO_BIN + 1 &&
+        out[NS_ZERO_BIN + 1].mean <= scaled(bins, 0, 0))
+        out[NS_ZERO_BIN + 1].variance = CENSORED_SPREAD * CENSORED_SPREAD;
     for (size_t i = 0; i < bins->samples; i++)
         codes[i] = numbers[codes[i]];
     return count;

@@ -239,7 +239,8 @@ ns_survey_values(ns_context *ctx, const struct ns_problem *problem, struct ns_su
     base_free(powers);
     BASE_TRY(status);
     survey->may_be_logs = overview.largest <= NS_LARGEST_LOG;
-    if (!survey->may_be_logs && has_detection_limit(&overview))
+    survey->is_censored = !survey->may_be_logs && has_detection_limit(&overview);
+    if (survey->is_censored)
         return NS_OK;
     survey->needs_logs = !survey->may_be_logs && has_proportional_noise(&overview);
     survey->has_floor = overview.floor > FLOOR_SHARE * overview.values && !survey->needs_logs;

@@ -20,6 +20,7 @@ struct ns_survey {
     bool needs_logs;   /* the expressed values' noise grows with their level */
     bool may_be_logs;  /* they are small enough */
     double log_shift;  /* or 0: with `needs_logs`, what to add first if the floor is to stay one */
+    bool is_censored;  /* 0 stands for any intensity under a detection limit */
     bool lacks_depths; /* too few genes for a sample's total to tell its depth */
     double *depths;    /* of each sample, for counts; 1 is typical */
     struct ns_normalisation normalisation;
