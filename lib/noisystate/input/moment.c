@@ -116,7 +116,7 @@ add_smaller_units(const ns_context *ctx, const char *text, size_t length, double
 {
     while (moment->end < length) {
         char mark = text[moment->end];
-        size_t start = moment->end + (mark == ' ' || mark == ':'), unit_end;
+        size_t start = moment->end + (mark == ' ' || mark == ':'), unit_end = start;
         size_t end = skip_digits(text, start, length);
         double smaller = end > start ? unit_after(text, end, length, &unit_end) : unit;
         if (smaller == 0 && mark != ' ' && (unit == HOUR || unit == MINUTE)) {
