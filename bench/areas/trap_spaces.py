@@ -1,4 +1,4 @@
-"""Counting trap spaces, fixed points and succession diagrams, against AEON.py, biobalm and mpbn."""
+"""Counting trap spaces and what follows from them, against AEON.py, biobalm and mpbn."""
 
 import math
 from typing import Any
@@ -14,13 +14,14 @@ KINDS = {  # in the order of their numbers in programs/trap_spaces.c
     "maximal": ("Maximal trap spaces", ["biobalm"]),
     "fixed": ("Fixed points", ["aeon"]),
     "succession": ("Succession diagram", ["biobalm"]),
+    "attractors": ("Attractors, counted only", ["biobalm"]),
 }
 UNFINISHED = {"seconds": math.inf}
 
 
 def sample(bench: Bench, kind: str) -> list[Model]:
-    """A succession diagram has a node for each combination of the inputs, so those must be few."""
-    most_inputs = MOST_INPUTS if kind == "succession" else math.inf
+    """biobalm's diagram has a node for each combination of the inputs, so those must be few."""
+    most_inputs = MOST_INPUTS if kind in ("succession", "attractors") else math.inf
     models = [model for model in bench.published(1, 10**6) if model.inputs <= most_inputs]
     models.sort(key=lambda model: model.variables)
     step = math.ceil(len(models) / SAMPLE) or 1
@@ -37,7 +38,7 @@ def peer(bench: Bench, name: str, kind: str, model: Model) -> Any:
     program = ROOT / "bench" / "programs" / "trap_space_peers.py"
     command = [python, program, name, kind, model.path, SECONDS]
     run = run_once([str(word) for word in command], 5 * SECONDS)
-    return run.json() if run.output else UNFINISHED
+    return run.json() if run.output and run.json()["result"] is not None else UNFINISHED
 
 
 def run(bench: Bench) -> None:

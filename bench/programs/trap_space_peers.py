@@ -1,5 +1,6 @@
-"""Usage: trap_space_peers.py aeon|biobalm|mpbn minimal|maximal|fixed|succession MODEL SECONDS
+"""Usage: trap_space_peers.py aeon|biobalm|mpbn KIND MODEL SECONDS
 
+KIND is minimal, maximal, fixed, succession or attractors.
 Times one peer's count after the model is read. It prints nothing if the seconds do not suffice.
 """
 
@@ -9,6 +10,7 @@ from typing import Any
 
 import biodivine_aeon as aeon  # type: ignore[import-not-found]
 from attractor_peers import load, timed
+from attractor_peers import with_biobalm as attractor_totals
 
 
 def with_aeon(network: Any, kind: str) -> Callable[[], int]:
@@ -23,7 +25,7 @@ def with_aeon(network: Any, kind: str) -> Callable[[], int]:
     return {"fixed": fixed, "minimal": minimal}[kind]
 
 
-def with_biobalm(network: Any, kind: str) -> Callable[[], int]:
+def with_biobalm(network: Any, kind: str) -> Callable[[], int | None]:
     from biobalm import SuccessionDiagram  # type: ignore[import-not-found]
     from biobalm.trappist_core import trappist  # type: ignore[import-not-found]
 
@@ -32,8 +34,12 @@ def with_biobalm(network: Any, kind: str) -> Callable[[], int]:
         diagram.expand_bfs()
         return len(diagram)
 
-    if kind == "succession":
-        return nodes
+    def attractors() -> int | None:
+        totals = attractor_totals(network, SuccessionDiagram)
+        return totals[0] if totals else None
+
+    if kind in ("succession", "attractors"):
+        return nodes if kind == "succession" else attractors
     return lambda: len(trappist(network, problem=kind[:3], optimize_source_variables=[]))
 
 

@@ -37,6 +37,13 @@ AB_API AB_MUST_CHECK ab_status ab_ask_attractors(ab_context *ctx, const ab_netwo
                                                  const ab_options *options, ab_result **out);
 
 /**
+ * Count the attractors, fixed points and minimal trap spaces exactly, without working out the
+ * attractors' states. That is often far quicker. A start leaves inputs out, as above.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_attractor_count(ab_context *ctx, const ab_network *network,
+                                                      const ab_options *options, ab_result **out);
+
+/**
  * Count and list the attractors where all variables are updated at once, each with its cycle of
  * states. They cover all values of the inputs or, with a start in the options, what that reaches.
  * Basins are counted where that is quick, and otherwise if the options ask for them. Rates and

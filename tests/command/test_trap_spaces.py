@@ -106,6 +106,46 @@ def test_unfinished_attractors_leave_fixed_points_and_trap_spaces(
     assert "0" * 60 + "*1" in shown["Minimal trap spaces, each with at least one attractor"]
 
 
+def oscillator(length):
+    """A negative loop whose many readers make the attractor's diagram vast."""
+    draw = random.Random(1)
+    rules = {f"g{i}": f"g{i - 1}" if i else f"!g{length - 1} & input" for i in range(length)}
+    for i in range(10 * length):
+        a, b, c = draw.sample(sorted(rules), 3)
+        rules[f"r{i}"] = f"{a} & !{b} | {c}"
+    return rules
+
+
+def test_attractors_are_counted_without_their_states(tmp_path):
+    model = write_model(tmp_path, oscillator(40))
+    count = asyncbool.json("attractors", model, "--count-only")
+    assert (count["attractor_count"], count["fixed_point_count"]) == (2, 1)
+    half = asyncbool.json("attractors", model, "--count-only", "--start=input=1")
+    assert (half["attractor_count"], half["fixed_point_count"]) == (1, 0)
+    done = asyncbool.run("attractors", model, "--memory=2M", "--json", status=1)
+    assert json.loads(done.stdout)["total_attractor_count"] == 2
+    assert "--count-only" in asyncbool.error(
+        "attractors", model, "--count-only", "--basins", status=2
+    )
+
+
+def test_the_count_has_attractors_outside_all_minimal_trap_spaces(tmp_path):
+    model = write_model(tmp_path, {"a": "!a & !b | c", "b": "!a & !b | c", "c": "a & b"})
+    result = asyncbool.json("attractors", model, "--count-only")
+    names = ["attractor_count", "fixed_point_count", "trap_space_count"]
+    assert [result[name] for name in names] == [2, 1, 1]
+
+
+@needs_shared
+def test_published_counts_of_attractors():
+    table = (SHARED / "expected" / "attractors.tsv").read_text().splitlines()
+    for row in csv.DictReader(table, delimiter="\t"):
+        if int(row["variables"]) <= 100 and row["attractor_count"] != "NA":
+            result = asyncbool.json("attractors", published(row["id"]), "--count-only")
+            for name in ("attractor_count", "fixed_point_count"):
+                assert result[name] == int(row[name]), row["id"]
+
+
 def check_published(kind, wanted):
     table = (SHARED / "expected" / EXPECTED[kind]).read_text().splitlines()
     for row in csv.DictReader(table, delimiter="\t"):

@@ -275,6 +275,7 @@ def test_diagrams(network, dag, tmp_path):
 
 
 def test_trap_spaces(network):
+    assert network.count_attractors({"TNF": 0}).attractor_count == 2
     found = network.trap_spaces()
     assert set(found.trap_spaces["pattern"]) == {DEATH, OSCILLATION, SURVIVAL}
     fixed = network.trap_spaces("fixed", limit=1)

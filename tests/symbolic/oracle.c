@@ -221,6 +221,37 @@ START_TEST(residuals_match_brute_force)
 }
 END_TEST
 
+/* Some of these have more attractors than minimal trap spaces, so that no walk closes the gap. */
+START_TEST(the_census_matches_brute_force)
+{
+    ab_context *ctx = ab_context_new();
+    unsigned with_gap = 0;
+
+    for (int number = 0; number < 600; number++) {
+        struct naive_model *model = random_model(ctx, number);
+        unsigned attractors = 0, fixed_points = 0;
+        ab_result *census, *traps;
+
+        for (unsigned x = 0; x < model->states; x++) {
+            attractors += model->admissible[x] && model->terminal[x] && model->component[x] == x;
+            fixed_points += model->admissible[x] && model->flips[x] == 0;
+        }
+        CHECK_OK(ctx, ab_ask_attractor_count(ctx, model->network, NULL, &census));
+        CHECK_OK(ctx, ab_ask_trap_spaces(ctx, model->network, NULL, AB_TRAP_MINIMAL, &traps));
+        ck_assert_double_eq(ab_result_number(census, "attractor_count"), attractors);
+        ck_assert_double_eq(ab_result_number(census, "fixed_point_count"), fixed_points);
+        ck_assert_double_eq(ab_result_number(census, "trap_space_count"),
+                            ab_result_number(traps, "trap_space_count"));
+        with_gap += attractors > ab_result_number(traps, "trap_space_count");
+        ab_result_free(census);
+        ab_result_free(traps);
+        naive_free(model);
+    }
+    ck_assert_uint_gt(with_gap, 0);
+    ab_context_free(ctx);
+}
+END_TEST
+
 /* Each allocation fails in turn. That ends the strategy, and leaks nothing. */
 START_TEST(residuals_give_way_without_memory)
 {
@@ -413,6 +444,7 @@ add_oracle_tests(TCase *tests)
 {
     tcase_add_test(tests, everything_matches_brute_force);
     tcase_add_test(tests, residuals_match_brute_force);
+    tcase_add_test(tests, the_census_matches_brute_force);
     tcase_add_test(tests, residuals_give_way_without_memory);
     tcase_add_test(tests, regions_match_the_explicit_engine);
     tcase_add_test(tests, larger_networks_match_the_explicit_engine);

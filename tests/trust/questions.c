@@ -175,6 +175,15 @@ keep_some_trap_spaces(ab_context *ctx, struct trial *trial)
 }
 
 ab_status
+count_attractors(ab_context *ctx, struct trial *trial)
+{
+    ab_result *result;
+
+    return note_result(
+        trial, ab_ask_attractor_count(ctx, trial->given->levels.network, NULL, &result), &result);
+}
+
+ab_status
 ask_succession(ab_context *ctx, struct trial *trial)
 {
     OWNED(ab_result, succession);

@@ -24,6 +24,10 @@ static const struct cli_option option_basins = {
     .name = "basins",
     .help = "Also count the basins of each attractor listed, where --effort suffices",
 };
+static const struct cli_option option_count_only = {
+    .name = "count-only",
+    .help = "Count the attractors without working out their states, which is often far quicker",
+};
 static const struct cli_option option_rows = {
     .name = "limit",
     .kind = CLI_COUNT,
@@ -143,6 +147,21 @@ write_pages(struct cli_call *call, const struct model *model, const ab_attractor
 }
 
 static ab_status
+count_only(struct cli_call *call, const struct model *model)
+{
+    ab_result *result;
+
+    if (cli_count(call, &option_update, ASYNCHRONOUS) == SYNCHRONOUS)
+        return cli_misuse(call, "--count-only is for asynchronous update; try --limit 1");
+    if (cli_has(call, &option_group) || cli_has(call, &option_phenotype) ||
+        cli_has(call, &option_basins))
+        return cli_misuse(call, "groups and basins need the states that --count-only leaves out");
+    return report_result(call,
+                         ab_ask_attractor_count(call->ctx, model->network, model->options, &result),
+                         &result, headings);
+}
+
+static ab_status
 run(struct cli_call *call)
 {
     struct model model;
@@ -152,6 +171,8 @@ run(struct cli_call *call)
     if (cli_number(call, &option_effort, 1) == 0)
         return cli_misuse(call, "--effort must be above 0");
     CLI_TRY((cli_has(call, &option_start) ? model_open : model_open_whole)(call, &model));
+    if (cli_has(call, &option_count_only))
+        return count_only(call, &model);
     ab_options_set_basins(model.options, cli_has(call, &option_basins));
     if (cli_count(call, &option_update, ASYNCHRONOUS) == SYNCHRONOUS)
         return synchronous_run(call, &model, cli_has(call, &option_rows));
@@ -185,9 +206,9 @@ const struct cli_command command_attractors = {
         "and says of each attractor that is left whether it is reachable.\n\nWith --update "
         "synchronous, all variables are updated at once, and each attractor is a cycle of states. "
         "--start then gives only those that it leads to.",
-    .options =
-        CLI_OPTIONS(MODEL_OPTIONS, &option_start, &option_group, &option_phenotype, &option_update,
-                    &option_basins, &option_effort, &option_rows, CLI_OUTPUT_OPTIONS),
+    .options = CLI_OPTIONS(MODEL_OPTIONS, &option_start, &option_group, &option_phenotype,
+                           &option_update, &option_basins, &option_count_only, &option_effort,
+                           &option_rows, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES(
         {"What can the network end up doing?", "apoptosis.bnet"},
         {"From how many states?", "apoptosis.bnet --basins"},

@@ -15,6 +15,7 @@ static const struct heading common[] = {
     FIELD("leaf_count", "Leaves"),
     FIELD("levels", "Levels"),
     FIELD("attractor_count", "Attractors"),
+    FIELD("total_attractor_count", "Attractors in all, found or not", .style = IF_ANY),
     FIELD("fixed_point_count", "Fixed points"),
     FIELD("all_fixed_points_found", "All fixed points found"),
     FIELD("trap_space_count", "Minimal trap spaces"),

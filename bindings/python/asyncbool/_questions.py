@@ -42,6 +42,14 @@ class Questions(Handle):
         """The inputs, the signed `interactions`, the `species`, and what an analysis would cost."""
         return self._ask("info", {})
 
+    def count_attractors(self, start: Start | None = None) -> Result:
+        """The exact `attractor_count`, often far sooner than `attractors`, which finds the states.
+
+        Args:
+            start: Leaves out other values of the inputs.
+        """
+        return self._ask("attractor_count", {"start": start})
+
     def synchronous_attractors(
         self,
         start: Start | None = None,

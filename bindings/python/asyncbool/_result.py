@@ -203,7 +203,9 @@ class Result(Shown, Named):
         return [*super().__dir__(), *self.fields, *self.tables]
 
     def to_frame(self) -> pd.DataFrame:
-        """The first table."""
+        """The first table or, without any, the figures as one row."""
+        if not self.tables:
+            return pd.DataFrame([self.fields])
         return next(iter(self.tables.values())).to_frame()
 
     def _figures(self) -> dict[str, object]:

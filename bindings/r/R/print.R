@@ -30,8 +30,14 @@ displays <- list(
     c("attractors", "groups", "phenotypes", "fixed_points", "trap_spaces")
   ),
   attractors = list(
-    "Attractors", c("attractor_count", "fixed_point_count", "attractor_states", "counted"),
+    "Attractors",
+    c(
+      "attractor_count", "total_attractor_count", "fixed_point_count", "attractor_states", "counted"
+    ),
     c("attractors", "groups", "trap_spaces")
+  ),
+  attractor_count = list(
+    "Attractors", c("attractor_count", "fixed_point_count", "trap_space_count"), NULL
   ),
   synchronous_attractors = list(
     "Synchronous attractors", c("attractor_count", "fixed_point_count", "attractor_states"),
@@ -193,7 +199,8 @@ print.asyncbool_handle <- function(x, ...) {
 #' @rdname asyncbool-methods
 #' @export
 as.data.frame.asyncbool_object <- function(x, ...) {
-  x[[display_of(x)$tables[1]]]
+  display <- display_of(x)
+  if (is.null(display$tables)) as.data.frame(unclass(x)[display$fields]) else x[[display$tables[1]]]
 }
 
 #' @rdname asyncbool-methods

@@ -165,6 +165,21 @@ trap_spaces <- function(network, kind = "minimal", fix = NULL, limit = 10000, pa
   ask("trap_spaces", as.list(environment()), ...)
 }
 
+#' Count attractors without their states
+#'
+#' The count is exact, and often comes far sooner than from [attractors()].
+#'
+#' @inheritParams analyze
+#' @param start Leaves out other values of the inputs. It is written as in [analyze()].
+#' @return A list with `attractor_count`, `fixed_point_count`, and the `trap_space_count` of the
+#'   minimal trap spaces.
+#' @examples
+#' count_attractors(example_file("apoptosis.bnet"))
+#' @export
+count_attractors <- function(network, fix = NULL, start = NULL, ...) {
+  ask("attractor_count", as.list(environment()), ...)
+}
+
 #' The succession diagram
 #'
 #' A stable motif is a set of values that sustain each other. Once the network has one, it stays in

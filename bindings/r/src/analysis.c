@@ -96,6 +96,7 @@ QUESTION(matrix, arg_path(call, "path"))
 QUESTION(map, arg_flag(call, "by_component"))
 QUESTION(decision, arg_text(call, "first"), arg_text(call, "second"))
 QUESTION(distribution, arg_whole(call, "steps", UINT64_MAX))
+QUESTION(attractor_count)
 QUESTION(synchronous_attractors)
 QUESTION(trap_spaces, (ab_trap_kind)CHOICE("kind", "minimal", "maximal", "fixed"))
 QUESTION(succession, arg_flag(call, "probabilities"), arg_flag(call, "interactions"))
@@ -158,6 +159,7 @@ const struct routine analysis_routines[] = {
     {"ask_map", ask_map},
     {"ask_decision", ask_decision},
     {"ask_distribution", ask_distribution},
+    {"ask_attractor_count", ask_attractor_count},
     {"ask_synchronous_attractors", ask_synchronous_attractors},
     {"ask_trap_spaces", ask_trap_spaces},
     {"ask_succession", ask_succession},

@@ -1,7 +1,8 @@
-/* Trap spaces and fixed points: counted and listed. */
+/* Trap spaces and fixed points, counted and listed; and the count of attractors that they give. */
 #include "base/memory.h"
 #include "questions/ask.h"
-#include "symbolic/attractors.h"
+#include "symbolic/census.h"
+#include "symbolic/residuals.h"
 
 #include <math.h>
 
@@ -66,6 +67,8 @@ ab_write_known_traps(ab_context *ctx, struct ab_answer *answer, const ab_attract
     if (attractors == NULL || attractors->status == AB_OK ||
         attractors->network != answer->request->network)
         return AB_OK;
+    const struct ab_count *total = &attractors->census[AB_TOTAL_ATTRACTORS];
+    ab_field_count(&answer->writer, "total_attractor_count", ab_count_value(total), total->digits);
     BASE_TRY(write_known(ctx, answer, attractors->fixed_points, &fixed_names, list_fixed_points));
     return write_known(ctx, answer, attractors->minimal_traps, &trap_names, true);
 }
@@ -110,4 +113,32 @@ ab_ask_trap_spaces(ab_context *ctx, const ab_network *network, const ab_options 
     if ((unsigned)kind >= BASE_LENGTH(kind_names))
         return base_fail(ctx, AB_ERR_ARGUMENT, "%d is no kind of trap space", (int)kind);
     return ab_ask_directly(ctx, network, options, NULL, find, &kind, out);
+}
+
+static ab_status
+count_attractors(ab_context *ctx, struct ab_answer *answer)
+{
+    const char *const names[] = {[AB_TOTAL_ATTRACTORS] = "attractor_count",
+                                 [AB_TOTAL_FIXED_POINTS] = fixed_names.count,
+                                 [AB_CENSUS_TRAP_SPACES] = trap_names.count};
+    const struct ab_request *request = answer->request;
+    struct ab_count totals[AB_TOTAL_COUNT] = {{0}};
+
+    BASE_TRY(ab_residuals_take_census(ctx, request->network,
+                                      request->options.start != NULL ? request->start : NULL,
+                                      INFINITY, totals));
+    for (int t = 0; t < AB_TOTAL_COUNT; t++) {
+        ab_field_count(&answer->writer, names[t], totals[t].value, totals[t].digits);
+        ab_count_clear(&totals[t]);
+    }
+    ab_field_method(&answer->writer, "symbolic", true, AB_OK);
+    return AB_OK;
+}
+
+ab_status
+ab_ask_attractor_count(ab_context *ctx, const ab_network *network, const ab_options *options,
+                       ab_result **out)
+{
+    BASE_ENTER(ctx, out, network != NULL);
+    return ab_ask_directly(ctx, network, options, NULL, count_attractors, NULL, out);
 }

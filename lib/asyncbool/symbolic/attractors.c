@@ -25,6 +25,7 @@ enum {
 #define TRAP_STEPS 1e8
 #define TRAP_SHARE 0.5
 #define TRAP_GROWTH 3
+#define BRIEF_CENSUS_SHARE 0.1 /* of those steps, in a search that another question budgets */
 
 /*
  * The diagrams of a wider module than this outgrow the cache, and are all but never finished. So an
@@ -145,6 +146,16 @@ improve_traps(struct search *s, ab_trap_kind kind, double steps, struct ab_traps
     return AB_OK;
 }
 
+static ab_status
+try_census(struct search *s, double steps)
+{
+    if (s->result->census[AB_TOTAL_ATTRACTORS].digits != NULL)
+        return AB_OK;
+    ab_status status =
+        ab_residuals_take_census(s->ctx, s->network, s->start, steps, s->result->census);
+    return status == AB_ERR_NO_MEMORY || status == AB_ERR_TOO_LARGE ? AB_OK : status;
+}
+
 /* These are usually far cheaper than the attractors, and stand in for those that are not found. */
 static ab_status
 find_traps(struct search *s, double steps)
@@ -152,8 +163,9 @@ find_traps(struct search *s, double steps)
     s->spent_at_traps = s->spent;
     BASE_TRY(improve_traps(s, AB_TRAP_FIXED, steps, &s->result->fixed_points));
     BASE_TRY(improve_traps(s, AB_TRAP_MINIMAL, steps, &s->result->minimal_traps));
+    ab_status status = try_census(s, s->with_residuals ? steps : BRIEF_CENSUS_SHARE * steps);
     base_stage(s->ctx, "searching for attractors", 0);
-    return AB_OK;
+    return status == AB_ERR_TIME_LIMIT ? AB_OK : status; /* as for the trap spaces */
 }
 
 static void
@@ -162,6 +174,8 @@ drop_traps(ab_attractors *attractors)
     ab_traps_free(attractors->fixed_points);
     ab_traps_free(attractors->minimal_traps);
     attractors->fixed_points = attractors->minimal_traps = NULL;
+    for (int t = 0; t < AB_TOTAL_COUNT; t++)
+        ab_count_clear(&attractors->census[t]);
 }
 
 /* Writes to `half` the trap space with one more input set. */

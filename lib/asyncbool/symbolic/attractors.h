@@ -27,6 +27,8 @@ struct ab_attractors {
      * attractors too, and come last.
      */
     struct ab_traps *fixed_points, *minimal_traps;
+    struct ab_count
+        census[AB_TOTAL_COUNT]; /* likewise, and perhaps not computed: symbolic/census.h */
 
     /*
      * A whole result of ab_attractors_find() may have these in place of parts: disjoint trap

@@ -3,6 +3,7 @@ sources += files(
   'attractors.c',
   'basins.c',
   'candidates.c',
+  'census.c',
   'cursor.c',
   'dd_closure.c',
   'dd_logic.c',

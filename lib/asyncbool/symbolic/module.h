@@ -4,6 +4,11 @@
 
 #include "symbolic/part.h"
 
+struct ab_turn {
+    uint32_t flip;
+    bool one_way, rises;
+};
+
 /* A module as a network of its own. The vars that are not in `var_set` are its parameters. */
 struct ab_subnetwork {
     struct ab_dd *dd;
@@ -16,7 +21,7 @@ struct ab_subnetwork {
 
     /* For random walks. */
     uint64_t seed, rounds;
-    uint32_t *turns; /* one for each variable */
+    struct ab_turn *turns; /* one for each variable */
 };
 
 /* Finds the fixed points, and a small set with a state of every other attractor. */

@@ -25,6 +25,12 @@ void ab_number_subtract(struct ab_number *rest,
 ab_status ab_number_multiply(ab_context *ctx, struct ab_number *product,
                              const struct ab_number *factor);
 
+static inline bool
+ab_number_equal(const struct ab_number *a, const struct ab_number *b)
+{
+    return a->length == b->length && mpn_cmp(a->limbs, b->limbs, (mp_size_t)a->length) == 0;
+}
+
 /* Infinity past the range of a double. */
 double ab_number_value(const struct ab_number *number);
 

@@ -209,7 +209,7 @@ ab_part_solve(struct ab_dd *dd, const ab_network *network, const ab_start *start
     part->sets = AB_DD_NEW(dd, ab_set, part->set_capacity);
     s.subnet = (struct ab_subnetwork){.dd = dd, .flips = AB_DD_NEW(dd, struct ab_dd_flip, count)};
     s.subnet.rules = AB_DD_NEW(dd, ab_set, count);
-    s.subnet.turns = AB_DD_NEW(dd, uint32_t, count);
+    s.subnet.turns = AB_DD_NEW(dd, struct ab_turn, count);
     s.stamps = AB_DD_NEW(dd, uint32_t, count);
     s.queue = AB_DD_NEW(dd, uint32_t, count);
     s.factors = AB_DD_NEW(dd, ab_set, count);

@@ -4,18 +4,23 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "network/builder.h"
+#include "symbolic/census.h"
 
 #include <inttypes.h>
 
 /*
  * Most networks do better without this strategy. So it waits for the rival's first steps, and then
- * gets a share of them: a large one only if its pace says that this will finish it.
+ * gets a share of them: a large one only if its pace says that this will finish it. That may be
+ * several times the rival's, whose steps on large diagrams are slower, and whose end is not in
+ * sight.
  */
 #define RIVAL_HEAD_START 3e6
-#define SUBSPACE_SHARE 0.2
-#define SUBSPACE_GROWTH 2
-#define SMALL_SHARE 0.03
-#define LARGE_SHARE 1.5
+#define SUBSPACE_SHARE 0.2 /* after a first try, which gets as much as the head start */
+#define RETRY_GROWTH 2
+#define TRIAL_SHARE 0.3 /* until the pace is known */
+#define SMALL_SHARE 0.1
+#define LARGE_SHARE 12
+#define MOST_STEPS 0x1p52       /* for one residual, so that those it uses can be subtracted */
 #define STEPS_PER_VARIABLE 40.0 /* to make a residual's network */
 
 enum {
@@ -66,7 +71,12 @@ order_residuals(struct ab_residual_search *r)
 static ab_status
 find_subspaces(ab_context *ctx, struct ab_residual_search *r, double steps)
 {
-    struct ab_trap_query query = {AB_TRAP_MINIMAL, NULL, r->start, steps, .leave_residuals = true};
+    struct ab_trap_query query = {AB_TRAP_MINIMAL,
+                                  NULL,
+                                  r->start,
+                                  steps,
+                                  .leave_residuals = true,
+                                  .for_counting = r->is_census};
     struct ab_traps *found;
 
     BASE_TRY(ab_traps_find(ctx, r->network, query, &found));
@@ -154,27 +164,36 @@ build_network(ab_context *ctx, struct ab_residual_search *r, struct ab_residual 
 }
 
 static ab_status
+search_network(ab_context *ctx, const ab_network *network, double *steps, struct ab_number *totals)
+{
+    ab_attractors *found;
+
+    BASE_TRY(ab_attractors_search(ctx, network, NULL, AB_AT_LIMIT_FAIL, steps, &found));
+    ab_status status = found->status;
+    for (int t = 0; t < AB_TOTAL_COUNT && status == AB_OK; t++)
+        status = ab_attractors_add_parts(ctx, found, t, &totals[t]);
+    ab_attractors_free(found);
+    return status;
+}
+
+static ab_status
 solve_next(ab_context *ctx, struct ab_residual_search *r, double steps)
 {
     struct ab_residual residual = r->subspaces->residuals.at[r->order[r->solved]];
     ab_builder *builder;
     ab_network *network = NULL;
-    ab_attractors *found = NULL;
-    double left = steps;
+    double most = BASE_MIN(steps, MOST_STEPS), left = most, before = r->spent;
 
     BASE_TRY(ab_builder_new(ctx, &builder));
     ab_status status = build_network(ctx, r, residual, builder, &network);
     if (status == AB_OK)
-        status = ab_attractors_search(ctx, network, NULL, AB_AT_LIMIT_FAIL, &left, &found);
-    r->spent += steps - left;
-    if (status == AB_OK)
-        status = found->status;
-    for (int t = 0; t < AB_TOTAL_COUNT && status == AB_OK; t++)
-        status = ab_attractors_add_parts(ctx, found, t,
-                                         &r->totals[AB_TOTAL_COUNT * (size_t)residual.sum + t]);
+        status = (r->is_census ? ab_census_take : search_network)(
+            ctx, network, &left, &r->totals[AB_TOTAL_COUNT * (size_t)residual.sum]);
+    r->spent += most - left;
+    r->spent_on_solved += status == AB_OK ? r->spent - before : 0;
+    r->overrun = status == AB_OK ? 0 : r->spent - before;
     r->needed[residual.sum] = status != AB_OK;
     r->solved += status == AB_OK;
-    ab_attractors_free(found);
     ab_network_free(network);
     ab_builder_free(builder);
     return status;
@@ -184,10 +203,10 @@ solve_next(ab_context *ctx, struct ab_residual_search *r, double steps)
 static double
 allowance(const struct ab_residual_search *r, double rival_steps)
 {
-    double so_far = r->spent - r->spent_on_subspaces;
-    bool promising = r->solved >= FEWEST_FOR_PACE &&
-                     so_far / (double)r->solved * (double)(r->count - r->solved) <=
-                         LARGE_SHARE * rival_steps - so_far;
+    if (r->solved < FEWEST_FOR_PACE)
+        return TRIAL_SHARE * rival_steps + r->spent_on_subspaces;
+    double pace = (r->spent_on_solved + r->overrun) / (double)r->solved;
+    bool promising = r->spent + pace * (double)(r->count - r->solved) <= LARGE_SHARE * rival_steps;
 
     return (promising ? LARGE_SHARE : SMALL_SHARE) * rival_steps + r->spent_on_subspaces;
 }
@@ -195,13 +214,19 @@ allowance(const struct ab_residual_search *r, double rival_steps)
 static ab_status
 work(ab_context *ctx, struct ab_residual_search *r, double rival_steps)
 {
-    /* A search for subspaces that overruns is lost, so each gets far more than all before it. */
-    if (r->subspaces == NULL && SUBSPACE_SHARE * rival_steps <= SUBSPACE_GROWTH * r->spent)
+    double steps = BASE_MAX(SUBSPACE_SHARE * rival_steps, RIVAL_HEAD_START);
+
+    /* A search that overruns is lost, so it is tried again only with far more steps. */
+    if (r->subspaces == NULL && steps <= RETRY_GROWTH * r->spent)
         return AB_OK;
     if (r->subspaces == NULL)
-        BASE_TRY(find_subspaces(ctx, r, SUBSPACE_SHARE * rival_steps));
-    while (r->solved < r->count && r->spent < allowance(r, rival_steps))
-        BASE_TRY(solve_next(ctx, r, allowance(r, rival_steps) - r->spent));
+        BASE_TRY(find_subspaces(ctx, r, steps));
+    while (r->solved < r->count) {
+        steps = BASE_MIN(allowance(r, rival_steps) - r->spent, rival_steps);
+        if (steps <= RETRY_GROWTH * r->overrun)
+            break;
+        BASE_TRY(solve_next(ctx, r, steps));
+    }
     r->finished = r->solved == r->count;
     return AB_OK;
 }
@@ -240,8 +265,8 @@ total_sum(ab_context *ctx, struct ab_residual_search *r, uint32_t sum, struct ab
     return base_poll_loop(ctx, sum);
 }
 
-ab_status
-ab_residuals_finish(ab_context *ctx, struct ab_residual_search *r, ab_attractors *attractors)
+static ab_status
+add_up(ab_context *ctx, struct ab_residual_search *r, struct ab_count *totals)
 {
     uint32_t root = r->subspaces->sum;
     struct ab_number product = {0};
@@ -251,9 +276,35 @@ ab_residuals_finish(ab_context *ctx, struct ab_residual_search *r, ab_attractors
         if (r->needed[sum])
             status = total_sum(ctx, r, sum, &product);
     for (int t = 0; t < AB_TOTAL_COUNT && status == AB_OK; t++)
-        status = ab_count_take(ctx, &attractors->totals[t],
-                               &r->totals[AB_TOTAL_COUNT * (size_t)root + t]);
+        status = ab_count_take(ctx, &totals[t], &r->totals[AB_TOTAL_COUNT * (size_t)root + t]);
     ab_number_clear(&product);
+    return status;
+}
+
+ab_status
+ab_residuals_finish(ab_context *ctx, struct ab_residual_search *r, ab_attractors *attractors)
+{
     attractors->subspaces = base_retain(r->subspaces);
+    return add_up(ctx, r, attractors->totals);
+}
+
+ab_status
+ab_residuals_take_census(ab_context *ctx, const ab_network *network, const ab_start *start,
+                         double steps, struct ab_count totals[AB_TOTAL_COUNT])
+{
+    struct ab_residual_search r = {network, start, .is_census = true};
+    ab_status status = find_subspaces(ctx, &r, steps);
+
+    while (status == AB_OK && r.solved < r.count) {
+        status = solve_next(ctx, &r, steps - r.spent);
+        base_stage(ctx, "counting attractors", r.count);
+        if (status == AB_OK)
+            status = base_poll(ctx, r.solved);
+    }
+    if (status == AB_OK)
+        status = add_up(ctx, &r, totals);
+    for (int t = 0; t < AB_TOTAL_COUNT && status != AB_OK; t++)
+        ab_count_clear(&totals[t]);
+    ab_residuals_clear(&r);
     return status;
 }

@@ -177,7 +177,7 @@ ab_trap_choose_variable(struct ab_trap_search *s)
         s->variables[i] = (struct ab_trap_variable){0};
     if (s->kind != AB_TRAP_FIXED)
         ab_trap_find_free_variables(s);
-    if (s->residuals != NULL && s->work.count == s->variable_count && ab_dd_ok(&s->keeps->dd))
+    if (ab_trap_keeps_followers(s) && s->work.count == s->variable_count && ab_dd_ok(&s->keeps->dd))
         keep_to_drivers(s);
     score_variables(s);
     for (uint32_t i = 0; i < s->variable_count; i++)

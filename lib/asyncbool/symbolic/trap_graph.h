@@ -72,6 +72,7 @@ struct ab_residual {
 };
 
 struct ab_residuals {
+    bool without_followers;
     struct ab_residual *at;
     size_t count, capacity;
     struct ab_words keeps; /* two sets for each variable, which in the end index `nodes` */

@@ -89,6 +89,14 @@ struct ab_trap_search {
 uint32_t ab_trap_search_run(struct ab_keeps *keeps, ab_trap_kind kind, struct ab_trap_graph *graph,
                             struct ab_residuals *residuals);
 
+/* Whether residuals are to give the attractors' states, and so have every variable that may move.
+ */
+static inline bool
+ab_trap_keeps_followers(const struct ab_trap_search *s)
+{
+    return s->residuals != NULL && !s->residuals->without_followers;
+}
+
 /* Makes a subproblem the one at hand, with a copy in `work`. */
 bool ab_trap_load(struct ab_trap_search *s, struct ab_subproblem subproblem);
 

@@ -123,12 +123,15 @@ compact(struct ab_trap_search *s)
     s->work.count = count;
 }
 
-/* Whether each answer for the other variables leaves this one exactly one value. */
+/*
+ * Whether each answer for the other variables leaves this one exactly one value. Only a plain one
+ * does so for fixed points, which residuals without followers count too.
+ */
 static bool
 follows(struct ab_trap_search *s, const struct ab_keep *keep)
 {
     return ab_keep_is_plain(keep) ||
-           (s->kind != AB_TRAP_FIXED &&
+           (s->kind != AB_TRAP_FIXED && (s->residuals == NULL || ab_trap_keeps_followers(s)) &&
             ab_dd_and(&s->keeps->dd, keep->at[0], keep->at[1]) == AB_DD_FALSE);
 }
 
@@ -262,7 +265,7 @@ ab_trap_simplify(struct ab_trap_search *s, const uint32_t *settings, size_t coun
     if (!propagate(s))
         return false;
     compact(s);
-    if (s->residuals != NULL) /* a follower that oscillates adds states, so it stays */
+    if (ab_trap_keeps_followers(s))
         ab_trap_find_free_variables(s);
     drop_followers(s);
     link_variables(s);

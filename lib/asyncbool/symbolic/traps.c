@@ -40,6 +40,7 @@ solve(struct ab_keeps *keeps, struct ab_trap_query query, struct ab_traps *traps
         traps->sum = find_maximal(keeps, &traps->graph);
         return;
     }
+    traps->residuals.without_followers = query.for_counting;
     export_keeps(keeps, traps);
     if (ab_dd_ok(&keeps->dd))
         traps->sum = ab_trap_search_run(keeps, query.kind, &traps->graph, residuals);

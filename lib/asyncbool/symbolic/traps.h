@@ -14,6 +14,7 @@ struct ab_trap_query {
 
     /* Find instead disjoint trap spaces that hold all attractors: see symbolic/residuals.h. */
     bool leave_residuals;
+    bool for_counting; /* the residuals then lack the variables that merely follow */
 };
 
 /* Whether time, memory or steps ran out. */

@@ -12,8 +12,8 @@
 #include <string.h>
 
 enum {
-    PAUSE_ROUNDS = 4, /* for which a flip sits out */
-    PAUSE_ODDS = 8,   /* one flip in so many does */
+    PAUSE_ROUNDS = 4, /* for which a variable may move one way only */
+    PAUSE_ODDS = 8,   /* one variable in so many does */
 
     /* The steps that one turn of a diagram may take: so many for each node, and some more. */
     TURN_STEPS_PER_NODE = 8,
@@ -56,22 +56,22 @@ struct circuit {
     uint32_t slot_count;
 };
 
-/* The flips of one round, in a random order. Some sit out a few rounds, as slow ones would. */
-static uint32_t
+/*
+ * The flips of one round, in a random order. Some are slow in one direction for a few rounds. That
+ * lets states meet which would otherwise circle a negative loop for ever, half a turn apart.
+ */
+static void
 draw_turns(struct ab_subnetwork *subnet)
 {
     uint64_t pauses = base_mix(subnet->rounds++ / PAUSE_ROUNDS);
-    uint32_t count = 0;
 
     for (uint32_t i = 0; i < subnet->count; i++) {
-        uint64_t random = base_random(&subnet->seed);
-        if (base_mix(pauses + i) % PAUSE_ODDS == 0)
-            continue;
-        uint32_t other = (uint32_t)((random >> 32) * (count + 1) >> 32);
-        subnet->turns[count++] = subnet->turns[other];
-        subnet->turns[other] = i;
+        uint64_t pause = base_mix(pauses + i);
+        uint32_t other = (uint32_t)((base_random(&subnet->seed) >> 32) * (i + 1) >> 32);
+
+        subnet->turns[i] = subnet->turns[other];
+        subnet->turns[other] = (struct ab_turn){i, pause % PAUSE_ODDS == 0, pause >> 63};
     }
-    return count;
 }
 
 /* Skips the turns that would swell the diagram. */
@@ -79,13 +79,19 @@ static ab_set
 walk_diagram(struct ab_subnetwork *subnet, ab_set states)
 {
     struct ab_dd *dd = subnet->dd;
-    uint32_t mark = ab_dd_mark(dd), count = draw_turns(subnet);
+    uint32_t mark = ab_dd_mark(dd);
     uint64_t budget = dd->budget,
              most = TURN_STEPS_PER_NODE * (uint64_t)ab_dd_size(dd, states) + TURN_STEPS;
 
-    for (uint32_t i = 0; i < count && dd->steps <= budget; i++) {
+    draw_turns(subnet);
+    for (uint32_t i = 0; i < subnet->count && dd->steps <= budget; i++) {
+        struct ab_turn turn = subnet->turns[i];
+        struct ab_dd_flip flip = subnet->flips[turn.flip];
+
         dd->budget = dd->steps + most;
-        ab_set moved = ab_dd_move(dd, states, subnet->flips[subnet->turns[i]]);
+        if (turn.one_way)
+            flip.guard = ab_dd_and(dd, flip.guard, ab_dd_variable(dd, flip.var) ^ turn.rises);
+        ab_set moved = ab_dd_move(dd, states, flip);
         if (!ab_dd_resume(dd, budget))
             states = moved;
         ab_dd_collect(dd, mark, &states, 1);
@@ -185,6 +191,15 @@ apply_guard(const struct circuit *c, uint32_t flip, block *slots, block *sum)
     *sum ^= slots[c->outputs[flip] >> 1] ^ -(uint64_t)(c->outputs[flip] & 1);
 }
 
+static inline void
+take_turn(const struct circuit *c, struct ab_turn turn, block *slots)
+{
+    block *value = &slots[c->slot_of[c->subnet->flips[turn.flip].var]], enabled = {0};
+
+    apply_guard(c, turn.flip, slots, &enabled);
+    *value ^= enabled & ((*value ^ -(uint64_t)turn.rises) | -(uint64_t)!turn.one_way);
+}
+
 static uint32_t
 load_block(const struct circuit *c, struct ab_listing *listing, block *slots)
 {
@@ -245,9 +260,9 @@ walk_lanes(struct circuit *c, ab_set states, uint64_t rounds)
         for (uint64_t round = 0; round < rounds; round++) {
             if (round % ROUNDS_PER_POLL == ROUNDS_PER_POLL - 1 && !ab_dd_poll(dd))
                 break;
-            for (uint32_t i = 0, count = draw_turns(subnet); i < count; i++)
-                apply_guard(c, subnet->turns[i], slots,
-                            &slots[c->slot_of[subnet->flips[subnet->turns[i]].var]]);
+            draw_turns(subnet);
+            for (uint32_t i = 0; i < subnet->count; i++)
+                take_turn(c, subnet->turns[i], slots);
             dd->steps += c->gate_count / GATES_PER_STEP + subnet->count / TURNS_PER_STEP + 1;
         }
         walked = unload_block(c, slots, lane_count, walked);

@@ -80,3 +80,9 @@ test_that("the succession diagram has tables and pictures", {
   expect_equal(choice$loops$decides, TRUE)
   expect_identical(plot(choice), choice)
 })
+
+test_that("attractors are counted without their states", {
+  count <- count_attractors(example_file("apoptosis.bnet"))
+  expect_equal(unlist(as.data.frame(count), use.names = FALSE), c(3, 2, 3))
+  expect_output(print(count), "attractor_count +3")
+})
