@@ -15,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ BUILD = WORK / "release"
 ASYNCBOOL = BUILD / "tools" / "asyncbool" / "asyncbool"
 NOISYSTATE = BUILD / "tools" / "noisystate" / "noisystate"
 PROGRAMS = BUILD / "bench"
+RELEASE = "b65eb21"
 
 # Runs are repeated only until they have taken this long together.
 REPEAT_SECONDS = 2.0
@@ -210,6 +212,21 @@ class Bench:
                 raise BenchError(f"could not install {' '.join(missing)}")
             installed.write_text(" ".join([installed.read_text(), *missing]))
         return environment / "bin" / "python"
+
+
+@cache
+def release() -> Path:
+    """The release's command, built from the repository's history."""
+    source = WORK / RELEASE
+    if not (source / "meson.build").exists():
+        source.mkdir(parents=True, exist_ok=True)
+        archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], capture_output=True)
+        if archive.returncode != 0:
+            raise BenchError(f"this checkout lacks the commit {RELEASE}")
+        subprocess.run(["tar", "-x", "-C", source], input=archive.stdout, check=True)
+    build: list[str | Path] = [source / "scripts" / "build", source / "build", "-Dtests=false"]
+    subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
+    return source / "build" / "tools" / "asyncbool" / "asyncbool"
 
 
 def write_model(name: str, rules: dict[str, str]) -> Model:

@@ -3,16 +3,12 @@
 Each table has a sample of models, which --models replaces: --models=. runs them all.
 """
 
-import subprocess
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
-from harness import ASYNCBOOL, ROOT, WORK, Bench, BenchError, Model, Ratio, Run
+from harness import ASYNCBOOL, Bench, BenchError, Model, Ratio, Run, release
 
 from areas.screens import output
 
-RELEASE = "b65eb21"
 TOLERANCE = 0.002
 QUICK_SECONDS = 2
 EFFORT = 100
@@ -23,21 +19,6 @@ WIDENING = 2
 EVERY_LARGE, EVERY_SAMPLED, EVERY_SCREENED = 3, 5, 12
 SLOW_TO_LIST = ("027", "038", "061", "085", "262", "266", "279")
 WITH_EFFORT = ("142", "178")
-
-
-@cache
-def release() -> Path:
-    """The release's command, built from the repository's history."""
-    source = WORK / RELEASE
-    if not (source / "meson.build").exists():
-        source.mkdir(parents=True, exist_ok=True)
-        archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], capture_output=True)
-        if archive.returncode != 0:
-            raise BenchError(f"this checkout lacks the commit {RELEASE}")
-        subprocess.run(["tar", "-x", "-C", source], input=archive.stdout, check=True)
-    build: list[str | Path] = [source / "scripts" / "build", source / "build", "-Dtests=false"]
-    subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
-    return source / "build" / "tools" / "asyncbool" / "asyncbool"
 
 
 def sample(bench: Bench, models: list[Model], which: int | Sequence[str]) -> list[Model]:

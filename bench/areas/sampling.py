@@ -4,9 +4,7 @@ import math
 from pathlib import Path
 from typing import Any
 
-from harness import ASYNCBOOL, ROOT, SHARED, WORK, Bench, Model, Ratio, agree, random_model
-
-from areas.reduction import release
+from harness import ASYNCBOOL, ROOT, SHARED, WORK, Bench, Model, Ratio, agree, random_model, release
 
 # Every tenth model of 40 to 100 variables is compared with MaBoSS.
 STRIDE = 10
@@ -123,9 +121,10 @@ def release_courses(bench: Bench) -> None:
 
 
 def flip_time(bench: Bench, command: Path, model: Model, options: list[str]) -> float:
-    """The nanoseconds that a larger sample adds for each further flip, all its other work included."""
+    """The nanoseconds that a larger sample adds for each flip, all its other work included."""
     words = ["analyze", model.path, "--engine=sampling", "--limit=1", "--threads=1", "--json"]
-    small, large = (bench.time(command, *words, *options, f"--tolerance={t}") for t in (0.02, 0.002))
+    small = bench.time(command, *words, *options, "--tolerance=0.02")
+    large = bench.time(command, *words, *options, "--tolerance=0.002")
     found = large.json()
     flips = (found["trajectories"] - small.json()["trajectories"]) * found["expected_steps"]
     return float(1e9 * (large.seconds - small.seconds) / flips)

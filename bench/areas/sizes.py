@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from harness import ASYNCBOOL, Bench, Cell, Model, Ratio, random_model
+from harness import ASYNCBOOL, Bench, Cell, Model, Ratio, random_model, release
 
 from areas import interfaces
-from areas.reduction import release
 
 # Without --models, every so many of the published ones are taken.
 STRIDE, COMMAND_STRIDE = 14, 6

@@ -256,7 +256,8 @@ void
 ab_runs_variable_means(const struct ab_runs *runs, uint32_t variable, float *means)
 {
     for (size_t s = 0; s < (size_t)runs->count * AB_STRETCHES; s++) {
-        double flips = s % AB_STRETCHES == 0 ? runs->burn_ins[s / AB_STRETCHES] : runs->length;
+        uint32_t burn_in = runs->burn_ins[s / AB_STRETCHES];
+        double flips = s % AB_STRETCHES == 0 ? burn_in : runs->length;
         means[s] = (float)(runs->counts[s * runs->variables + variable] / flips);
     }
 }
