@@ -10,6 +10,7 @@ sources += files(
   'planes.c',
   'program.c',
   'reached.c',
+  'runs.c',
   'sweep.c',
   'whole.c',
 )

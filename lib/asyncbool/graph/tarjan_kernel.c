@@ -8,6 +8,8 @@
  * Two branch-free maxima over a node's successors then tell what there is to know: the signed one
  * gives the greatest height, and the unsigned one the oldest open node in reach.
  *
+ * In a large slab the roots are taken in the order of graph/runs.h.
+ *
  * When a good part of a large slab is open at once, the search is inside a giant component, and
  * takes the rest of it from graph/closure.h in one go.
  */
@@ -15,6 +17,7 @@
 
 #include "base/memory.h"
 #include "graph/closure.h"
+#include "graph/runs.h"
 
 enum {
     MEMBERS_PER_POLL = 1 << 20,
@@ -23,7 +26,8 @@ enum {
     GIANT_SHARE = 64,    /* a component of less than this part of its slab is not worth a leap */
     SLAB_SHARE = 256,    /* nor a slab of less than this part of its block */
     MOST_MISSES = 2,
-    NEAR_BITS = 7
+    NEAR_BITS = 7,
+    RUN_BITS = 8
 };
 
 /* A constant, for specialised loops. */
@@ -289,6 +293,53 @@ explore_all(ab_context *ctx, struct ab_search *search, struct walk walk, enum sh
     return AB_OK;
 }
 
+/* The runs count from `base`. A hole's flag is no flip. */
+static ab_status
+order_roots(ab_context *ctx, const struct walk *walk, uint32_t base, uint32_t count,
+            struct ab_run_order *order)
+{
+    uint32_t *flips = BASE_NEW(ctx, uint32_t, count);
+    ab_status status = flips != NULL ? AB_OK : AB_ERR_NO_MEMORY;
+
+    for (uint32_t run = 0; run < count && status == AB_OK; run++)
+        flips[run] = AB_NO_RUN;
+    for (struct ab_stretch at = {0}; status == AB_OK && ab_next_stretch(walk->slab, &at);) {
+        for (size_t first = at.first; first < at.first + at.count; first += 1U << RUN_BITS) {
+            uint32_t used = 0;
+            for (size_t i = 0; i < 1U << RUN_BITS; i++)
+                used |= walk->words[first + i];
+            flips[(first - base) >> RUN_BITS] = (used & AB_NODE_MASK) >> RUN_BITS;
+        }
+        status = ab_poll_stretch(ctx, &at);
+    }
+    if (status == AB_OK)
+        status = ab_order_runs(ctx, flips, count, order);
+    base_free(flips);
+    return status;
+}
+
+/* Takes the roots so that most of what each reaches is finished, and the rest is near. */
+static ab_status
+explore_by_runs(ab_context *ctx, struct ab_search *search, struct walk walk)
+{
+    const struct ab_block *block = walk.slab->block;
+    bool alone = walk.slab->fibre_count == 1;
+    uint32_t base = alone ? ab_slab_fibre(walk.slab, 0) : 0;
+    uint32_t count = (alone ? block->fibre_nodes : block->node_count) >> RUN_BITS;
+    struct ab_run_order order = {0};
+    ab_status status = order_roots(ctx, &walk, base, count, &order);
+
+    for (uint32_t i = 0; status == AB_OK && i < order.first[order.group_count]; i++) {
+        uint32_t first = base + (order.runs[i] << RUN_BITS);
+        for (uint32_t node = first; node < first + (1U << RUN_BITS) && status == AB_OK; node++)
+            if (walk.words[node] < AB_FINISHED)
+                status = explore(ctx, search, &walk, node, 0, LARGE_HYPERCUBE);
+    }
+    search->tally = walk.tally;
+    ab_run_order_clear(&order);
+    return status;
+}
+
 /* A hole keeps its flag, which makes it look open; no edge leads to one. */
 static ab_status
 mark_unseen(ab_context *ctx, const struct ab_slab *slab, uint32_t flip_mask,
@@ -331,6 +382,9 @@ BASE_SIMD_NAME(ab_tarjan)(ab_context *ctx, struct ab_search *search, const struc
     BASE_TRY(mark_unseen(ctx, slab, seeds != NULL ? walk.seed_mask : AB_NODE_MASK, words));
     if (block->flips == NULL)
         return explore_all(ctx, search, walk, LIST);
+    if (slab->state_count >= AB_CACHED_STATES && block->fibre_bits >= RUN_BITS &&
+        (leaps || slab->fibre_count == 1))
+        return explore_by_runs(ctx, search, walk);
     return slab->state_count < AB_CACHED_STATES ? explore_all(ctx, search, walk, HYPERCUBE)
                                                 : explore_all(ctx, search, walk, LARGE_HYPERCUBE);
 }

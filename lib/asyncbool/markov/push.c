@@ -1,10 +1,10 @@
 #include "markov/push.h"
 
+#include "graph/runs.h"
 #include "markov/spread.h"
 #include "markov/sum.h"
 #include "network/draw.h"
 #include "network/weights.h"
-#include "symbolic/digraph.h"
 
 enum {
     MOST_ROWS = 256, /* of a start, which is written out anew for each batch */
@@ -29,12 +29,6 @@ enum {
 #define VISIT_COST 1000.0
 #define TILE_COST 150.0
 #define PASSING_COST 2.0
-
-/* The batches that are not settled, by the strong components of the flips between them. */
-struct schedule {
-    uint32_t *batches, *first; /* `first` has an entry for each component, and one more */
-    uint32_t count;
-};
 
 bool
 ab_push_suits(const ab_network *network, const ab_start *start)
@@ -125,69 +119,24 @@ place_batches(ab_context *ctx, struct ab_pusher *pusher)
     return pusher->values != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 }
 
-/* Its edges run against the flips, so components are numbered from the last one reached. */
 static ab_status
-link_batches(ab_context *ctx, struct ab_pusher *pusher, bool *settled, struct ab_digraph *graph)
+order_batches(ab_context *ctx, struct ab_pusher *pusher, struct ab_run_order *order)
 {
     struct ab_planes *planes = &pusher->planes;
-    uint32_t edges = 0;
+    uint32_t *flips = BASE_NEW(ctx, uint32_t, planes->batch_count);
+    ab_status status = flips != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
-    for (uint32_t batch = 0; batch < graph->count; batch++) {
-        settled[batch] = pusher->places[batch] == AB_SETTLED;
-        if (!settled[batch]) {
+    for (uint32_t batch = 0; batch < planes->batch_count && status == AB_OK; batch++) {
+        flips[batch] = AB_NO_RUN;
+        if (pusher->places[batch] != AB_SETTLED) {
             BASE_SIMD_PICK(ctx, ab_planes_load)(planes, batch);
-            for (uint32_t far = planes->used & -AB_BATCH; far != 0; far &= far - 1)
-                graph->sources[edges++] = ab_batch_across(batch, (unsigned)__builtin_ctz(far));
+            flips[batch] = planes->used >> AB_BATCH_BITS;
         }
-        graph->first[batch + 1] = edges;
-        BASE_TRY(batch % VISITS_PER_POLL == 0 ? base_poll(ctx, 0) : AB_OK);
+        status = batch % VISITS_PER_POLL == 0 ? base_poll(ctx, 0) : AB_OK;
     }
-    return AB_OK;
-}
-
-/* Sorts by counting, so that each component's batches ascend. */
-static ab_status
-sort_batches(ab_context *ctx, const struct ab_components *components, uint32_t count,
-             struct schedule *schedule)
-{
-    schedule->count = components->count;
-    schedule->batches = BASE_NEW(ctx, uint32_t, count);
-    schedule->first = BASE_NEW(ctx, uint32_t, (uint64_t)components->count + 2);
-    if (schedule->batches == NULL || schedule->first == NULL)
-        return AB_ERR_NO_MEMORY;
-    for (uint32_t batch = 0; batch < count; batch++)
-        if (components->of[batch] != AB_NO_VERTEX)
-            schedule->first[components->of[batch] + 2]++;
-    for (uint32_t c = 0; c < components->count; c++)
-        schedule->first[c + 2] += schedule->first[c + 1];
-    for (uint32_t batch = 0; batch < count; batch++)
-        if (components->of[batch] != AB_NO_VERTEX)
-            schedule->batches[schedule->first[components->of[batch] + 1]++] = batch;
-    return AB_OK;
-}
-
-static ab_status
-make_schedule(ab_context *ctx, struct ab_pusher *pusher, struct schedule *schedule)
-{
-    uint32_t count = pusher->planes.batch_count;
-    uint64_t most_edges = (uint64_t)count * (pusher->planes.layout.bits - AB_BATCH_BITS);
-    struct ab_digraph graph = {count, BASE_NEW(ctx, uint32_t, (uint64_t)count + 1),
-                               BASE_NEW(ctx, uint32_t, most_edges), NULL};
-    bool *settled = BASE_NEW(ctx, bool, count);
-    struct ab_components components;
-    ab_status status = ab_components_new(ctx, count, &components);
-
-    if (graph.first == NULL || graph.sources == NULL || settled == NULL)
-        status = AB_ERR_NO_MEMORY;
     if (status == AB_OK)
-        status = link_batches(ctx, pusher, settled, &graph);
-    if (status == AB_OK) {
-        ab_components_find(&graph, settled, &components);
-        status = sort_batches(ctx, &components, count, schedule);
-    }
-    ab_components_clear(&components);
-    ab_digraph_clear(&graph);
-    base_free(settled);
+        status = ab_order_runs(ctx, flips, planes->batch_count, order);
+    base_free(flips);
     return status;
 }
 
@@ -232,8 +181,8 @@ sum_loads(const struct ab_pusher *pusher, const uint32_t *batches, uint32_t coun
 
 /* Sweeps until the batches hold at most `least` each, on average. */
 static ab_status
-empty_component(ab_context *ctx, struct ab_push_job *job, struct ab_pusher *pusher,
-                const uint32_t *batches, uint32_t count, double least, uint32_t *sweeps)
+empty_group(ab_context *ctx, struct ab_push_job *job, struct ab_pusher *pusher,
+            const uint32_t *batches, uint32_t count, double least, uint32_t *sweeps)
 {
     ab_push_batch_fn *push = BASE_SIMD_PICK(ctx, ab_push_batch);
     uint32_t visits = 0;
@@ -255,21 +204,21 @@ empty_component(ab_context *ctx, struct ab_push_job *job, struct ab_pusher *push
 }
 
 static ab_status
-empty_components(ab_context *ctx, struct ab_push_job *job, struct ab_pusher *pusher,
-                 const struct schedule *schedule)
+empty_groups(ab_context *ctx, struct ab_push_job *job, struct ab_pusher *pusher,
+             const struct ab_run_order *order)
 {
-    uint32_t total = schedule->first[schedule->count], most_sweeps = 0;
+    uint32_t total = order->first[order->group_count], most_sweeps = 0;
     double least = LEFT_SHARE * job->tolerance / BASE_MAX(total, 1), waited = 1;
 
     base_stage(ctx, "solving for probabilities", total);
-    for (uint32_t c = schedule->count; c-- > 0;) {
-        const uint32_t *batches = schedule->batches + schedule->first[c];
-        uint32_t count = schedule->first[c + 1] - schedule->first[c], sweeps;
+    for (uint32_t c = order->group_count; c-- > 0;) {
+        const uint32_t *batches = order->runs + order->first[c];
+        uint32_t count = order->first[c + 1] - order->first[c], sweeps;
         waited += sum_loads(pusher, batches, count);
-        BASE_TRY(empty_component(ctx, job, pusher, batches, count, least, &sweeps));
+        BASE_TRY(empty_group(ctx, job, pusher, batches, count, least, &sweeps));
         most_sweeps = BASE_MAX(most_sweeps, sweeps);
     }
-    job->error = sum_loads(pusher, schedule->batches, total) +
+    job->error = sum_loads(pusher, order->runs, total) +
                  AB_ROUNDOFF * (FIXED_ROUNDINGS + PUSH_ROUNDINGS * pusher->moved +
                                 SWEEP_ROUNDINGS * most_sweeps * waited);
     return job->error <= job->tolerance ? AB_OK : AB_ERR_TOO_LARGE;
@@ -315,15 +264,16 @@ collect(ab_context *ctx, const struct ab_push_job *job, const struct ab_pusher *
 }
 
 static ab_status
-solve(ab_context *ctx, struct ab_push_job *job, struct ab_pusher *pusher, struct schedule *schedule)
+solve(ab_context *ctx, struct ab_push_job *job, struct ab_pusher *pusher,
+      struct ab_run_order *order)
 {
     BASE_TRY(ab_planes_init(ctx, job->network, &pusher->planes));
     set_rates(pusher, job->weights);
     BASE_TRY(find_fates(ctx, job, pusher));
     BASE_TRY(place_batches(ctx, pusher));
-    BASE_TRY(make_schedule(ctx, pusher, schedule));
+    BASE_TRY(order_batches(ctx, pusher, order));
     BASE_TRY(write_start(ctx, job->start, pusher));
-    BASE_TRY(empty_components(ctx, job, pusher, schedule));
+    BASE_TRY(empty_groups(ctx, job, pusher, order));
     return collect(ctx, job, pusher);
 }
 
@@ -338,10 +288,9 @@ ab_push_to_attractors(ab_context *ctx, struct ab_push_job *job)
     struct ab_pusher *pusher = BASE_NEW(ctx, struct ab_pusher, 1);
     if (pusher == NULL)
         return AB_ERR_NO_MEMORY;
-    struct schedule schedule = {0};
-    ab_status status = solve(ctx, job, pusher, &schedule);
-    base_free(schedule.batches);
-    base_free(schedule.first);
+    struct ab_run_order order = {0};
+    ab_status status = solve(ctx, job, pusher, &order);
+    ab_run_order_clear(&order);
     ab_planes_clear(&pusher->planes);
     ab_fates_clear(&pusher->fates);
     base_free(pusher->places);
