@@ -124,7 +124,8 @@ find_outcomes(ab_context *ctx, struct ab_sampled_analysis *s)
         ab_outcomes_of_strata(s->request, &s->strata, &s->shares);
         return AB_OK;
     }
-    BASE_TRY(ab_shares_find(ctx, s->request, &s->tally, &s->shares));
+    if (!ab_shares_are_whole(&s->shares, &s->tally))
+        BASE_TRY(ab_shares_find(ctx, s->request, &s->tally, &s->shares));
     if (s->keeps_runs)
         BASE_TRY(ab_shares_keep_runs(ctx, s->request, &s->tally, &s->shares));
     double effort = s->terms.sample_effort * (s->keeps_runs ? ALL_VARIABLES_EFFORT : 1);

@@ -29,7 +29,7 @@ struct ab_sampled_analysis {
     struct ab_duration longest; /* of any trajectory, or infinity if unknown */
     bool all_listed;            /* the tally has every attractor */
     bool determined;            /* and all probabilities follow from the inputs */
-    bool stopped_early;         /* the strata met the tolerance */
+    bool stopped_early;         /* the strata, or the phenotypes, met the tolerance */
     bool only_steps;            /* the sample is for the flips alone, and has no strata */
 };
 

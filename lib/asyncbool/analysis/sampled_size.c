@@ -45,13 +45,15 @@ stratify(ab_context *ctx, struct ab_sampled_analysis *s)
     return AB_OK;
 }
 
-/* Whether the strata bound all that is reported, which they do not for phenotypes. */
+/* The strata bound all that is reported but the phenotypes. */
 static bool
 stops_early(const struct ab_sampled_analysis *s)
 {
-    return s->frugal && s->all_listed && !s->only_steps && !s->determined && !s->phenotypes_only &&
-           s->request->phenotypes.count == 0 &&
-           AB_FIRST_STAGE_SHARE * s->terms.size >= AB_LEAST_STAGE;
+    if (!s->frugal || s->only_steps || s->determined ||
+        AB_FIRST_STAGE_SHARE * s->terms.size < AB_LEAST_STAGE)
+        return false;
+    return s->phenotypes_only ? s->attractors->status == AB_OK
+                              : s->all_listed && s->request->phenotypes.count == 0;
 }
 
 /* Sums over attractors that were met only a few times each can take more trajectories. */
@@ -98,6 +100,16 @@ stratified_error(const struct ab_sampled_analysis *s)
     return error;
 }
 
+static ab_status
+measure_error(ab_context *ctx, struct ab_sampled_analysis *s, double *error)
+{
+    if (s->phenotypes_only)
+        return ab_outcomes_error(ctx, s->request, &s->tally, &s->shares, error);
+    BASE_TRY(stratify(ctx, s));
+    *error = stratified_error(s);
+    return AB_OK;
+}
+
 /* Takes as much of the job's sample as the tolerance needs. */
 static ab_status
 sample_in_stages(ab_context *ctx, struct ab_sampled_analysis *s, struct ab_sample_job *job)
@@ -111,8 +123,9 @@ sample_in_stages(ab_context *ctx, struct ab_sampled_analysis *s, struct ab_sampl
         stage.size = (uint64_t)(stages.size - stages.taken);
         stage.budget = job->budget * ab_stage_budget_share(&stages);
         BASE_TRY(ab_sample_take(ctx, &stage, &s->tally));
-        BASE_TRY(stratify(ctx, s));
-        excess = stratified_error(s) / s->terms.tolerance;
+        double error;
+        BASE_TRY(measure_error(ctx, s, &error));
+        excess = error / s->terms.tolerance;
     } while (ab_next_stage(&stages, excess));
     s->stopped_early = excess <= 1;
     return AB_OK;
