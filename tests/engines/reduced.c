@@ -106,8 +106,10 @@ check_weighted_count(ab_context *ctx, const struct ab_request *request, const ab
 
     CHECK_OK(ctx, ab_attractors_find(ctx, request->network, request->start, AB_AT_LIMIT_FAIL,
                                      &attractors));
-    CHECK_OK(ctx, ab_decompose(ctx, request, attractors,
-                               (struct ab_decomposition_terms){INFINITY, 1e12, 0}, &d));
+    CHECK_OK(ctx,
+             ab_decompose(ctx, request, attractors,
+                          (struct ab_decomposition_terms){.states = INFINITY, .exact_budget = 1e12},
+                          &d));
     CHECK_OK(ctx, ab_decomposition_solve(ctx, &d, NULL));
     CHECK_OK(ctx, ab_circuit_init(ctx, &circuit, NULL));
     ab_literal literals[] = {ab_read_variable(&circuit, check.variables[0]),

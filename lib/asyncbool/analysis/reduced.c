@@ -20,6 +20,18 @@
 /* A plan may make the answer exact or many times cheaper, so it is worth this many samples. */
 #define SAMPLES_PER_PLAN 2.5
 
+/* Each node of a plan that may still be exact earns it so many more nanoseconds, up to the second.
+ */
+#define NODE_ALLOWANCE 300e3
+#define MOST_ALLOWANCE 300e6
+
+/* Where each trajectory meets another attractor, its row takes so many nanoseconds. */
+#define ROW_COST 1500.0
+
+/* A sample of listed attractors skips the inputs that decide, but never shrinks below this share.
+ */
+#define LEAST_SAMPLE_SHARE 0.25
+
 /* Under a time limit that keeps results, the rest of the time is held back for a sample. */
 #define REDUCTION_TIME_SHARE 0.7
 
@@ -46,11 +58,24 @@ sample_cost(const struct ab_sampled_analysis *s, double size)
     return BASE_MIN(size * trajectory, ab_budget(AB_BUDGET_SAMPLE, s->terms.sample_effort));
 }
 
+/* What a plan would spare. */
+static double
+whole_sample_cost(const struct ab_sampled_analysis *s)
+{
+    double cost = SAMPLES_PER_PLAN * sample_cost(s, s->terms.size), undecided = 0;
+
+    if (!s->all_listed)
+        return cost + (s->phenotypes_only ? 0 : ROW_COST * s->terms.size);
+    for (uint32_t i = 0; i < s->strata.inputs.count; i++)
+        undecided += s->strata.strata[i].attractors > 1 ? s->strata.strata[i].probability : 0;
+    return cost * BASE_MAX(undecided, LEAST_SAMPLE_SHARE);
+}
+
 static ab_status
 decompose(ab_context *ctx, struct reduced_analysis *r)
 {
     const struct ab_sampled_analysis *s = &r->sampled;
-    double whole = SEARCH_WEIGHT * s->cost + SAMPLES_PER_PLAN * sample_cost(s, s->terms.size);
+    double whole = SEARCH_WEIGHT * s->cost + whole_sample_cost(s);
     double usual = SEARCH_WEIGHT * s->cost +
                    SAMPLES_PER_PLAN * sample_cost(s, ab_trajectories_for(AB_DEFAULT_TOLERANCE));
     struct ab_decomposition_terms terms = {
@@ -65,6 +90,11 @@ decompose(ab_context *ctx, struct reduced_analysis *r)
         terms.sampled_budget = BASE_MAX(terms.sampled_budget, r->terms.planning);
     terms.exact_budget =
         BASE_MIN(BASE_MAX(terms.exact_budget, terms.sampled_budget), r->terms.search);
+    if (r->request->leaf_cache == NULL) {
+        terms.node_allowance = NODE_ALLOWANCE;
+        terms.most_allowance = BASE_MIN(MOST_ALLOWANCE * r->request->options.effort,
+                                        r->terms.search - terms.exact_budget);
+    }
     r->planning = terms.exact_budget;
     return ab_decompose(ctx, r->request, s->attractors, terms, &r->decomposition);
 }

@@ -59,16 +59,21 @@ static double
 steps_left(const struct planner *p)
 {
     bool exact = p->d->states <= p->terms.states;
+    double earned =
+        BASE_MIN(p->terms.node_allowance * (double)p->d->node_count, p->terms.most_allowance);
 
-    return ((exact ? p->terms.exact_budget : p->terms.sampled_budget) - spent(p)) /
+    return ((exact ? p->terms.exact_budget + earned : p->terms.sampled_budget) - spent(p)) /
            AB_COST_OF_DIAGRAM_STEP;
 }
 
 static ab_status
 check_budget(struct planner *p)
 {
-    ab_dd_poll(&p->rules.dd);
-    BASE_TRY(p->rules.dd.status);
+    struct ab_dd *dd = &p->rules.dd;
+
+    dd->budget = dd->steps + (uint64_t)BASE_MIN(BASE_MAX(steps_left(p), 0), 0x1p62);
+    ab_dd_poll(dd);
+    BASE_TRY(dd->status);
     return steps_left(p) > 0 ? AB_OK : AB_ERR_TOO_LARGE;
 }
 

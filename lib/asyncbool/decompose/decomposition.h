@@ -86,6 +86,7 @@ struct ab_decomposition_terms {
     double states; /* in all leaves, up to which all are to be solved */
     /* The nanoseconds allowed while they stay within that, and once they do not; 0 forbids that. */
     double exact_budget, sampled_budget;
+    double node_allowance, most_allowance; /* what each node adds to the first, and all together */
 };
 
 /*
