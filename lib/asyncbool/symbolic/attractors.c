@@ -14,7 +14,8 @@
 #include <string.h>
 
 enum {
-    SPLIT_BUDGET = 2000000, /* the least at which a trap space is split */
+    SPLIT_BUDGET = 200000, /* the least at which a trap space is split */
+    SPLIT_GROWTH = 3,      /* the tenths that a budget gains for the halves, which are easier */
     MOST_INPUTS_WEIGHED = 256
 };
 
@@ -272,7 +273,10 @@ regroup(struct search *s, ab_status failure)
 
     if (s->schedule.budget >= SPLIT_BUDGET || failure == AB_ERR_NO_MEMORY)
         BASE_TRY(split_top(s));
+    uint64_t budget = s->schedule.budget;
     ab_schedule_advance(&s->schedule);
+    if (s->trap_space_count > count)
+        s->schedule.budget = BASE_MIN(s->schedule.budget, budget + budget / 10 * SPLIT_GROWTH);
 
     /* Without an input to split at, only the first few orders may need less memory. */
     bool hope = s->trap_space_count > count || s->schedule.ordering.seed <= 3;
