@@ -1,5 +1,7 @@
 """Components and probabilities of all states, against igraph and a SciPy analysis."""
 
+import random
+import re
 from typing import Any
 
 from harness import (
@@ -7,11 +9,16 @@ from harness import (
     PROGRAMS,
     SHARED,
     Bench,
+    Model,
     Ratio,
     agree,
     random_model,
+    release,
     write_model,
 )
+
+# Published models with large feedback modules, to cut down.
+CUT_MODELS = ("142", "150", "199", "202")
 
 
 def components(bench: Bench) -> None:
@@ -77,6 +84,52 @@ def sizes(bench: Bench) -> None:
             table.add(model.name, model.variables, command, run, *memory)
 
 
+def cut_down(model: Model, size: int) -> Model:
+    """Sets the inputs at random, and then the variables with the fewest targets."""
+    lines = (line.partition(",") for line in model.path.read_text().splitlines()[1:])
+    rules = {name.strip(): rule.strip() for name, _, rule in lines if rule}
+    generator = random.Random(1)
+
+    def targets(name: str) -> int:
+        return sum(name in re.findall(r"\w+", rules[other]) for other in rules if other != name)
+
+    def fix(name: str) -> None:
+        rules.pop(name, None)
+        value = generator.choice("01")
+        for other, rule in rules.items():
+            rules[other] = re.sub(rf"\b{name}\b", value, rule)
+
+    for name in sorted(set(re.findall(r"[A-Za-z_]\w*", " ".join(rules.values())))):
+        if rules.get(name, name) == name:
+            fix(name)
+    while len(rules) > size:
+        fix(min(rules, key=targets))
+    return write_model(f"{model.name}-{size}", rules)
+
+
+def growth(bench: Bench) -> None:
+    table = bench.table(
+        "Growth of a transition's ns, in published models cut to 21 and 26 variables",
+        *["model", "0.1.0: 21", "26", "growth", "now: 21", "26", "growth"],
+    )
+    if table is None:
+        return
+    for model in (m for m in bench.published(29, 40) if m.name in CUT_MODELS):
+        cuts = [cut_down(model, size) for size in (21, 26)]
+        cells: list[float | Ratio] = []
+        for program in (release(), ASYNCBOOL):
+            runs = [
+                bench.time(program, "components", m.path, "--json", "--threads=1") for m in cuts
+            ]
+            small, large = (
+                1e9 * run.seconds / run.json()["transitions"] if run.finished else run.seconds
+                for run in runs
+            )
+            cells += [small, large, Ratio(large, small)]
+        table.add(model.name, *cells)
+    table.close()
+
+
 def long_output(bench: Bench) -> None:
     table = bench.table("A million attractors", "format", "seconds", "MiB written")
     if table is None:
@@ -91,4 +144,5 @@ def run(bench: Bench) -> None:
     components(bench)
     probabilities(bench)
     sizes(bench)
+    growth(bench)
     long_output(bench)

@@ -1,8 +1,9 @@
 """Analyses and screens that gain from a decomposition, side by side with release 0.1.0.
 
-Each table has a sample of models, which --models replaces: --models=. runs them all.
+Most tables have a sample of models, which --models replaces: --models=. runs them all.
 """
 
+import statistics
 from collections.abc import Sequence
 
 from harness import ASYNCBOOL, Bench, BenchError, Model, Ratio, Run, release
@@ -11,12 +12,14 @@ from areas.screens import output
 
 TOLERANCE = 0.002
 QUICK_SECONDS = 2
-EFFORT = 100
+EFFORT = 200
 # Two 95% intervals for one probability overlap once they are made this many times wider.
 WIDENING = 2
+# The seconds after which a run that should take one is stopped.
+PATIENCE = 1.5
 
 # Every so many of the models that suit a table, by their numbers.
-EVERY_LARGE, EVERY_SAMPLED, EVERY_SCREENED = 3, 5, 12
+EVERY_SAMPLED, EVERY_SCREENED = 4, 8
 SLOW_TO_LIST = ("027", "038", "061", "085", "262", "266", "279")
 WITH_EFFORT = ("142", "178")
 
@@ -54,25 +57,41 @@ def is_exact(run: Run) -> bool:
     return run.finished and bool(run.json()["exact"])
 
 
-def compare(bench: Bench, title: str, models: list[Model], *options: str) -> list[Run]:
+def print_median(ratios: list[Ratio]) -> None:
+    if values := [ratio.value for ratio in ratios if ratio.value is not None]:
+        print(f"\nMedian ratio: {statistics.median(values):.1f}")
+
+
+def compare(bench: Bench, title: str, models: list[Model], *options: str) -> None:
     table = bench.table(title, "model", "variables", "0.1.0", "now", "ratio", "method then", "now")
-    runs: list[Run] = []
+    ratios: list[Ratio] = []
     if table is None:
-        return runs
+        return
     for model in models:
         old, new = run_both(bench, "analyze", model, *options)
         ratio = Ratio(old.seconds, new.seconds)
         table.add(model.name, model.variables, old, new, ratio, method(old), method(new))
-        runs.append(new)
+        ratios.append(ratio)
     table.close()
-    return runs
+    print_median(ratios)
 
 
 def beyond_28(bench: Bench) -> None:
-    models = sample(bench, bench.published(29, 10_000), EVERY_LARGE)
-    if runs := compare(bench, "Above 28 variables, with no options", models):
-        quick = sum(is_exact(run) and run.seconds <= 1 for run in runs)
-        print(f"\nExact: {sum(map(is_exact, runs))} of {len(runs)}; within a second: {quick}")
+    table = bench.table("Exact above 28 variables", "model", "variables", "0.1.0", "now", "method")
+    if table is None:
+        return
+    models = bench.published(29, 10_000)
+    quick = [0, 0]
+    for model in models:
+        job = "analyze", model.path, "--json", "--threads=1"
+        runs = [bench.once(program, *job, timeout=PATIENCE) for program in (release(), ASYNCBOOL)]
+        for side, run in enumerate(runs):
+            quick[side] += is_exact(run) and run.seconds <= 1
+        if any(map(is_exact, runs)):
+            old = runs[0] if is_exact(runs[0]) else "-"
+            table.add(model.name, model.variables, old, runs[1], method(runs[1]))
+    table.close()
+    print(f"\nExact within a second, of {len(models)}: {quick[0]} in 0.1.0, and {quick[1]} now")
 
 
 def is_sampled_whole(bench: Bench, model: Model) -> bool:
@@ -91,16 +110,35 @@ def to_a_tolerance(bench: Bench) -> None:
     compare(bench, title, sampled, f"--tolerance={TOLERANCE}", "--limit=40")
 
 
+def count_coupled(run: Run) -> str:
+    """How many of the sampled changes have a narrower interval than both of their rows."""
+    if not run.finished:
+        return "-"
+    first, *rows = run.json()["rows"]
+    rows = [row for row in rows if row["state"] == "sampled"]
+    narrower = sum(
+        row["change_upper"] - row["change_lower"]
+        < min(side["upper"] - side["lower"] for side in (first, row))
+        for row in rows
+    )
+    return f"{narrower} of {len(rows)}"
+
+
 def screens(bench: Bench) -> None:
-    table = bench.table("Knock-out screens", "model", "variables", "0.1.0", "now", "ratio")
+    table = bench.table(
+        "Knock-out screens", "model", "variables", "0.1.0", "now", "ratio", "narrower changes"
+    )
     if table is None:
         return
+    ratios = []
     for model in sample(bench, bench.published(40, 150), EVERY_SCREENED):
         old, new = run_both(
             bench, "screen", model, "--kind=knock-out", "--phenotype", output(model)
         )
-        table.add(model.name, model.variables, old, new, Ratio(old.seconds, new.seconds))
+        ratios.append(Ratio(old.seconds, new.seconds))
+        table.add(model.name, model.variables, old, new, ratios[-1], count_coupled(new))
     table.close()
+    print_median(ratios)
 
 
 def with_effort(bench: Bench) -> None:

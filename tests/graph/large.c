@@ -200,8 +200,34 @@ START_TEST(random_networks_match_plain_methods)
 }
 END_TEST
 
+/* A search of this size orders its roots, and that of a list does not. */
+START_TEST(a_large_search_matches_that_of_a_list)
+{
+    ab_context *ctx = ab_context_new();
+    ab_network *network = random_network(ctx, (uint64_t)_i, 19 + _i / 2, 1);
+    ab_graph *graphs[2];
+    ab_dag *dags[2];
+
+    CHECK_OK(ctx, ab_graph_build(ctx, network, &graphs[0]));
+    CHECK_OK(ctx, ab_graph_explore(ctx, network, NULL, &graphs[1]));
+    for (int i = 0; i < 2; i++)
+        CHECK_OK(ctx, ab_dag_build(ctx, graphs[i], &dags[i]));
+    ck_assert_uint_eq(ab_dag_component_count(dags[0]), ab_dag_component_count(dags[1]));
+    ck_assert_uint_eq(ab_dag_largest_component(dags[0]), ab_dag_largest_component(dags[1]));
+    ck_assert_uint_eq(ab_dag_level_count(dags[0]), ab_dag_level_count(dags[1]));
+    ck_assert_uint_eq(ab_dag_attractor_count(dags[0]), ab_dag_attractor_count(dags[1]));
+    for (int i = 0; i < 2; i++) {
+        ab_dag_free(dags[i]);
+        ab_graph_free(graphs[i]);
+    }
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+END_TEST
+
 void
 add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, random_networks_match_plain_methods, 0, 24);
+    tcase_add_loop_test(tests, a_large_search_matches_that_of_a_list, 0, 3);
 }

@@ -96,7 +96,7 @@ START_TEST(a_partial_result_has_each_fixed_point_once)
     ab_context *ctx = ab_context_new();
     struct base_text text = {.ctx = ctx};
     ab_attractors *attractors;
-    double steps = _i == 0 ? 1e6 : INFINITY;
+    double steps = _i == 0 ? 6e5 : INFINITY; /* too few to reach a split */
 
     base_puts(&text, "a, a\nb, b\nclock, a & b & !clock\n");
     for (unsigned v = 0; v < 151; v++)
