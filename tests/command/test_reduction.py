@@ -98,6 +98,14 @@ def test_constants_cost_nothing(tmp_path):
     assert asyncbool.json("info", path)["engine"] == "reduced"
 
 
+@pytest.mark.parametrize("constants", [21, 30])
+def test_activities_gain_too(tmp_path, constants):
+    result = asyncbool.json("activity", switch_behind_constants(tmp_path, constants))
+    assert (result["method"], result["exact"]) == ("reduced", True)
+    shares = dict(zip(result["variables"], result["overall"][0]["variables"], strict=True))
+    assert (shares["left"], shares["k0"]) == pytest.approx((49 / 144, 1), abs=1e-9)
+
+
 def test_component_counts_are_left_to_the_explicit_engine(tmp_path):
     path = switch_behind_constants(tmp_path, 20)
     reduced = asyncbool.json("analyze", path, "--tolerance=1e-8")

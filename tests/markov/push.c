@@ -126,8 +126,34 @@ START_TEST(random_networks_match_the_chain)
     ab_context_free(ctx);
 }
 
+START_TEST(a_failed_allocation_leaks_nothing)
+{
+    ab_context *ctx = ab_context_new();
+    const char *ring = "a,b\nb,c\nc,d\nd,e\ne,f\nf,g\ng,h\nh,i\ni,j\nj,k\nk,l\nl,a\n";
+    ab_network *network;
+    ab_status status = AB_ERR_NO_MEMORY;
+    double found[2];
+
+    CHECK_OK(ctx, ab_network_parse(ctx, ring, strlen(ring), AB_FORMAT_BNET, &network));
+    ab_start *start = draw_start(ctx, network, 0, 0);
+    for (int64_t turn = 1; status == AB_ERR_NO_MEMORY; turn++) {
+        uint64_t used = ctx->account->used;
+        struct ab_push_job job = {network, NULL,  start, (uint64_t[]){0, 0xFFF}, 2, TOLERANCE,
+                                  1e9,     found, 0};
+        ctx->account->fail_after = turn;
+        status = ab_push_to_attractors(ctx, &job);
+        ck_assert_uint_eq(ctx->account->used, used);
+    }
+    ck_assert(status == AB_OK && ctx->account->fail_after > 0);
+    ck_assert_double_eq_tol(found[0], 0.5, TOLERANCE);
+    ab_start_free(start);
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+
 void
 add_tests(TCase *tests)
 {
     tcase_add_test(tests, random_networks_match_the_chain);
+    tcase_add_test(tests, a_failed_allocation_leaks_nothing);
 }

@@ -1,4 +1,5 @@
 /* Screens and interventions against brute force, and their rows in parts, saved and cut short. */
+#include "screen/screen.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "control/proof.h"
@@ -176,6 +177,34 @@ START_TEST(a_small_change_is_narrower_than_its_rows)
     }
     ck_assert_double_ge(coverage.total, 285);
     check_coverage(coverage);
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+END_TEST
+
+START_TEST(a_failed_allocation_in_coupled_runs_leaks_nothing)
+{
+    const char *text = "a, !b\nb, !a & !(x & c & d & e)\nx, x\nc, c\nd, d\ne, e\n";
+    ab_context *ctx = ab_context_new();
+    ab_options *options = sampling_options(ctx, 0, 0.025);
+    ab_network *network;
+
+    ab_context_set_threads(ctx, 1);
+    CHECK_OK(ctx, ab_network_parse(ctx, text, strlen(text), AB_FORMAT_BNET, &network));
+    CHECK_OK(ctx, ab_options_set_phenotypes(ctx, options, (const char *[]){"a"}, 1));
+    for (int64_t turn = 1; ctx->account->fail_after <= 0; turn++) {
+        uint64_t used = ctx->account->used;
+        ab_screen *screen;
+        CHECK_OK(ctx, ab_screen_new(ctx, network, options, &screen));
+        CHECK_OK(ctx, ab_screen_add(ctx, screen, "x=0", NULL));
+        ctx->account->fail_after = turn;
+        ab_status status = ab_screen_run(ctx, screen, NULL, 0);
+        ck_assert(status == AB_OK || status == AB_ERR_NO_MEMORY);
+        ck_assert(ctx->account->fail_after <= 0 || screen->baseline.coupling.size > 0);
+        ab_screen_free(screen);
+        ck_assert_uint_eq(ctx->account->used, used);
+    }
+    ab_options_free(options);
     ab_network_free(network);
     ab_context_free(ctx);
 }
@@ -478,6 +507,7 @@ add_tests(TCase *tests)
     tcase_add_loop_test(tests, rows_match_brute_force, 0, 32);
     tcase_add_test(tests, changes_have_intervals_that_hold);
     tcase_add_test(tests, a_small_change_is_narrower_than_its_rows);
+    tcase_add_test(tests, a_failed_allocation_in_coupled_runs_leaks_nothing);
     tcase_add_loop_test(tests, interventions_match_brute_force, 0, 64);
     tcase_add_loop_test(tests, each_way_of_proof_is_right, 0, 16);
     tcase_add_loop_test(tests, parts_merge_into_the_whole, 0, 4);

@@ -48,7 +48,7 @@ ab_outcomes_of_strata(const struct ab_request *request, const struct ab_strata *
 
     for (size_t i = 0; i < count; i++) {
         double sum = 0;
-        for (uint32_t e = 0; e < strata->inputs.count; e++)
+        for (uint32_t e = 0; e < shares->count; e++)
             sum += strata->strata[strata->of[e]].probability * shares->values[e * count + i];
         set_outcome(request, i, sum, shares->error);
     }

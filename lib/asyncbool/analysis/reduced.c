@@ -26,7 +26,7 @@
 #define MOST_ALLOWANCE 300e6
 
 /* Where each trajectory meets another attractor, its row takes so many nanoseconds. */
-#define ROW_COST 1500.0
+#define ROW_COST 1000.0
 
 /* A sample of listed attractors skips the inputs that decide, but never shrinks below this share.
  */
@@ -461,6 +461,43 @@ ab_analyze_reduced(ab_context *ctx, struct ab_request *request, struct ab_reduct
 
     clear(&r);
     return status;
+}
+
+static ab_status
+determine(ab_context *ctx, struct reduced_analysis *r, struct ab_sampled_analysis *s)
+{
+    BASE_TRY(decompose(ctx, r));
+    BASE_TRY(ab_shares_find(ctx, s->request, &s->tally, &s->shares));
+    if (s->shares.unknown > 0)
+        return AB_ERR_TOO_LARGE;
+    BASE_TRY(ab_decomposition_solve(ctx, &r->decomposition, NULL));
+    BASE_TRY(weigh_attractors(ctx, r));
+    for (uint32_t e = 0; e < s->tally.cubes.count; e++) {
+        s->strata.of[e] = e;
+        s->strata.strata[e] =
+            (struct ab_stratum){.probability = r->probabilities[e].value, .attractors = 1};
+    }
+    s->determined = true;
+    s->solved_error = r->decomposition.error;
+    return AB_OK;
+}
+
+ab_status
+ab_determine_by_reduction(ab_context *ctx, struct ab_sampled_analysis *s)
+{
+    /* It borrows the analysis, which it only reads. */
+    struct reduced_analysis r = {.sampled = *s,
+                                 .request = s->request,
+                                 .terms = ab_plan_reduction_last(s->request, AB_NEED_ATTRACTORS)};
+
+    if (!s->all_listed || s->strata.inputs.count == s->tally.cubes.count || r.terms.states == 0)
+        return AB_OK;
+    r.terms.exact_only = true;
+    struct ab_trial trial = ab_trial_begin(ctx, &s->request->options, REDUCTION_TIME_SHARE);
+    ab_status status = ab_trial_end(ctx, trial, determine(ctx, &r, s), NULL);
+    base_free(r.probabilities);
+    ab_decomposition_clear(&r.decomposition);
+    return ab_too_costly(status) ? AB_OK : status;
 }
 
 static ab_status

@@ -8,7 +8,16 @@
 ab_status ab_analyze_reduced(ab_context *ctx, struct ab_request *request,
                              struct ab_reduction_terms terms);
 
-/* Whether that would be exact, as far as a short search shows. It solves nothing. */
+/*
+ * Between the listing and the sample of an analysis without steps: makes it determined, with a
+ * stratum for each attractor, if a decomposition gives their probabilities and all shares are
+ * known.
+ */
+struct ab_sampled_analysis;
+ab_status ab_determine_by_reduction(ab_context *ctx, struct ab_sampled_analysis *s);
+
+/* Whether ab_analyze_reduced() would be exact, as far as a short search shows. It solves nothing.
+ */
 ab_status ab_reduction_is_exact(ab_context *ctx, struct ab_request *request,
                                 struct ab_reduction_terms terms, bool *exact);
 

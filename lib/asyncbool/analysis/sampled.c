@@ -105,7 +105,7 @@ describe_sample(const struct ab_sampled_analysis *s)
     figures[AB_FIGURE_TRAJECTORIES] = size;
     figures[AB_FIGURE_UNFINISHED] = (double)s->tally.unfinished;
     describe_steps(s);
-    result->method = s->determined ? "symbolic" : "sampling";
+    result->method = !s->determined ? "sampling" : s->solved_error > 0 ? "reduced" : "symbolic";
     result->exact = s->determined;
     if (s->stopped_early) {
         figures[AB_FIGURE_ERROR_BOUND] = s->strata.error;
@@ -113,7 +113,7 @@ describe_sample(const struct ab_sampled_analysis *s)
     }
     figures[AB_FIGURE_ERROR_BOUND] =
         s->determined
-            ? DBL_EPSILON * (double)(s->start.count + 1 + s->strata.inputs.count)
+            ? DBL_EPSILON * (double)(s->start.count + 1 + s->strata.inputs.count) + s->solved_error
             : ab_sample_error(s->phenotypes_only ? 0 : figures[AB_FIGURE_UNFINISHED], size);
 }
 

@@ -15,10 +15,12 @@ struct ab_sampled_analysis {
     bool keeps_runs;    /* the shares are to have what runs show of each attractor */
     bool frugal;     /* the sample stops on its true half-width, and one for flips alone is brief */
     bool exact_only; /* a search that falls short is a failure, and the tolerance has no say */
+    bool may_reduce; /* a decomposition may give the probabilities */
     bool lists_all;  /* as many attractors as fit in memory */
     double search_limit; /* in nanoseconds; 0 for none but the usual budget */
 
-    double cost; /* the nanoseconds that the answer has taken */
+    double cost;         /* the nanoseconds that the answer has taken */
+    double solved_error; /* of any sum of the probabilities, if a decomposition gave them */
     struct ab_sample_terms terms;
     ab_attractors *attractors;
     struct ab_start_states start;
@@ -28,7 +30,7 @@ struct ab_sampled_analysis {
     struct ab_shares shares;
     struct ab_duration longest; /* of any trajectory, or infinity if unknown */
     bool all_listed;            /* the tally has every attractor */
-    bool determined;            /* and all probabilities follow from the inputs */
+    bool determined;            /* and all probabilities are known, as a rule from the inputs */
     bool stopped_early;         /* the strata, or the phenotypes, met the tolerance */
     bool only_steps;            /* the sample is for the flips alone, and has no strata */
 };

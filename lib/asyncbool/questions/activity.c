@@ -151,7 +151,8 @@ without_graph(ab_context *ctx, struct ab_answer *answer)
     BASE_TRY(ab_check_column_names(ctx, request));
     BASE_TRY(ab_phenotypes_add_variables(ctx, request->network, &request->phenotypes));
     return ab_answer_from_sample(
-        ctx, answer, (struct ab_sampled_analysis){.without_steps = true, .keeps_runs = true},
+        ctx, answer,
+        (struct ab_sampled_analysis){.without_steps = true, .keeps_runs = true, .may_reduce = true},
         SAMPLE_TIME_SHARE, from_sample);
 }
 
@@ -160,7 +161,7 @@ ab_ask_activity(ab_context *ctx, const ab_network *network, const ab_options *op
                 ab_result **out)
 {
     static const struct ab_question_kind kind = {AB_NEED_CHAIN, .from_chain = from_chain,
-                                                 .without_graph = without_graph};
+                                                 .without_graph = without_graph, .reduces = true};
 
     BASE_ENTER(ctx, out, network != NULL);
     return ab_ask(ctx, network, options, &kind, NULL, out);

@@ -3,9 +3,13 @@
 #include "analysis/reduced.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "network/start.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+/* Under a time limit that keeps results, the rest of the time is held back for the plan. */
+#define REDUCTION_TIME_SHARE 0.25
 
 struct asking {
     const struct ab_question_kind *kind;
@@ -87,6 +91,27 @@ without_graph(ab_context *ctx, struct ab_request *request, void *job)
                    asking->kind->without_graph, false, asking->out);
 }
 
+/* Where all states would be slow to list. A start may reach few of them, so it is left to the plan.
+ */
+static ab_status
+try_reduction(ab_context *ctx, const struct ab_request *request, struct asking *asking)
+{
+    struct ab_reduction_terms terms = {0};
+    struct ab_request own;
+
+    if (asking->kind->reduces && request->start->group_count == 0)
+        BASE_TRY(ab_plan_reduction_first(ctx, request, AB_NEED_ATTRACTORS, &terms));
+    if (terms.states == 0)
+        return AB_ERR_TOO_LARGE;
+    struct ab_trial trial = ab_trial_begin(ctx, &request->options, REDUCTION_TIME_SHARE);
+    ab_status status = ab_request_open(ctx, request->network, &request->options, &own);
+    own.exact_only = true;
+    if (status == AB_OK)
+        status = without_graph(ctx, &own, asking);
+    ab_request_close(ctx, &own);
+    return ab_trial_end(ctx, trial, status, NULL);
+}
+
 ab_status
 ab_ask(ab_context *ctx, const ab_network *network, const ab_options *options,
        const struct ab_question_kind *kind, const void *arguments, ab_result **out)
@@ -97,8 +122,10 @@ ab_ask(ab_context *ctx, const ab_network *network, const ab_options *options,
     struct ab_request request;
     ab_status status = ab_request_open(ctx, network, options, &request);
 
-    if (status == AB_OK)
-        status = ab_plan_run(ctx, &request, &solver, &asking);
+    if (status == AB_OK) {
+        status = try_reduction(ctx, &request, &asking);
+        status = ab_too_costly(status) ? ab_plan_run(ctx, &request, &solver, &asking) : status;
+    }
     ab_request_close(ctx, &request);
     return status;
 }

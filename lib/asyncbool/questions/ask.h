@@ -34,6 +34,7 @@ struct ab_question_kind {
     ab_answer_fn *from_dag, *from_chain, *without_graph;
     const char *nearest;
     bool ancestors_suffice; /* the variables upstream of the phenotypes give the same answer */
+    bool reduces;           /* `without_graph` can be exact, and heeds a request that it must be */
 };
 
 /* Checks the request, lets the planner choose, and has the question write its answer. */

@@ -1,5 +1,6 @@
 #include "questions/sampled.h"
 
+#include "analysis/reduced.h"
 #include "base/memory.h"
 #include "operational/naming.h"
 #include "operational/region.h"
@@ -16,10 +17,16 @@ run_analysis(ab_context *ctx, struct ab_sampled_analysis *s)
 
     s->exact_only = s->without_steps &&
                     ab_options_sample(ctx, &request->options, request->network, &terms) != AB_OK;
+    s->exact_only |= request->exact_only;
     ab_status status = ab_sampled_analysis_search(ctx, s);
     if (status == AB_OK)
         status = ab_sampled_analysis_list(ctx, s);
-    if (s->exact_only && !s->determined && (status == AB_OK || status == AB_ERR_TOO_LARGE))
+    if (status == AB_OK && s->may_reduce)
+        status = ab_determine_by_reduction(ctx, s);
+    if (status == AB_OK && request->exact_only && !s->determined)
+        return AB_ERR_TOO_LARGE;
+    if (!request->exact_only && s->exact_only && !s->determined &&
+        (status == AB_OK || status == AB_ERR_TOO_LARGE))
         return ab_options_sample(ctx, &request->options, request->network, &terms);
     return status == AB_OK ? ab_sampled_analysis_sample(ctx, s) : status;
 }
