@@ -231,7 +231,8 @@ def succession(result: Succession, ax: Axes | None) -> Axes:
     weight = min(1, 12 / math.sqrt(len(ends) + 1))
     style: Any = {"color": GREY, "linewidth": max(0.4, weight), "alpha": weight, "zorder": 1}
     ax.add_collection(mpl.collections.LineCollection(list(places[ends]), **style))
-    ax.scatter(*places.T, s=min(60, max(7, 3000 / len(nodes))), c=colours, linewidths=0, zorder=2)
+    size = min(60, max(7, 3000 / len(nodes)))
+    ax.scatter(places[:, 0], places[:, 1], s=size, c=colours, linewidths=0, zorder=2)
     if len(ends) <= MOST_LABELLED:
         names = _with_probabilities([f"node {node}" for node in nodes["node"]], nodes)
         for name, place in zip(names, places, strict=True):
