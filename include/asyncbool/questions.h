@@ -71,7 +71,8 @@ AB_API AB_MUST_CHECK ab_status ab_ask_trap_spaces(ab_context *ctx, const ab_netw
 
 /**
  * The succession diagram: the trap spaces that stable motifs lead to, one inside another. A start
- * in the options makes a trap space around it the root. The row limit counts nodes.
+ * in the options makes a trap space around it the root, and with probabilities so does the model's
+ * own. The row limit counts nodes.
  *
  * @param probabilities  Nonzero to add how likely each node and edge is, from the start.
  * @param interactions   Nonzero to add those at work in each node.

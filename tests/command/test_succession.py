@@ -56,6 +56,15 @@ def test_a_start_gives_the_root_and_weights_count():
         assert by_pattern(result, "probability").get(row["pattern"], 0) == expected
 
 
+def test_the_start_of_the_file_gives_the_root_only_for_probabilities(tmp_path):
+    model = tmp_path / "model.bnd"
+    model.write_text("node signal { logic = signal; }\nnode memory { logic = memory & signal; }\n")
+    model.with_suffix(".cfg").write_text("signal.istate = 1;\n")
+    assert asyncbool.json("succession", model)["nodes"][0]["pattern"] == "**"
+    result = asyncbool.json("succession", model, "--probabilities")
+    assert by_pattern(result, "probability") == pytest.approx({"1*": 1, "10": 0.5, "11": 0.5})
+
+
 def test_a_large_network_is_solved_by_parts_or_sampled(long_apoptosis):
     exact = asyncbool.json("succession", long_apoptosis, "--probabilities")
     sampled = asyncbool.json("succession", long_apoptosis, "--engine=sampling", "--tolerance=0.02")

@@ -313,8 +313,9 @@ list_diagram(ab_context *ctx, struct listing *l)
 {
     const struct ab_request *request = l->answer->request;
     struct parts parts = *(const struct parts *)l->answer->arguments;
+    bool from_start = request->options.start != NULL || parts.probabilities;
 
-    BASE_TRY(build(ctx, l, request->options.start != NULL ? request->start : NULL));
+    BASE_TRY(build(ctx, l, from_start ? ab_stand_in_start(request) : NULL));
     l->partial = l->diagram.status;
     if (l->partial == AB_OK)
         BASE_TRY(analyze(ctx, l, parts));
