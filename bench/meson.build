@@ -8,6 +8,7 @@ executable('time-attractors', 'programs/attractors.c', dependencies: asyncbool_d
 executable('time-trap-spaces', 'programs/trap_spaces.c', dependencies: asyncbool_dep)
 executable('time-control', 'programs/control.c', dependencies: asyncbool_dep)
 executable('time-synchronous', 'programs/synchronous.c', dependencies: asyncbool_dep)
+executable('time-reach', 'programs/reach.c', dependencies: asyncbool_dep)
 executable('time-feature', 'programs/feature.c', dependencies: [asyncbool_dep, noisystate_dep])
 executable('bandwidth', 'programs/bandwidth.c')
 executable('poll-gaps', 'programs/poll_gaps.c', dependencies: asyncbool_private_dep)

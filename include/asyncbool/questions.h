@@ -81,6 +81,40 @@ AB_API AB_MUST_CHECK ab_status ab_ask_succession(ab_context *ctx, const ab_netwo
                                                  const ab_options *options, int probabilities,
                                                  int interactions, ab_result **out);
 
+/**
+ * Whether some state of the start can get to a goal, be it only in passing: a shortest path, or a
+ * proof that there is none.
+ *
+ * @param goal     A condition such as "C3a & !IAP", a pattern, or values such as "C3a=1,IAP=0".
+ * @param avoided  The same, for what no state of the path may meet, the last included; or NULL.
+ * @param with_probability  Nonzero to add the probability of ever getting there.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_reach(ab_context *ctx, const ab_network *network,
+                                            const ab_options *options, const char *goal,
+                                            const char *avoided, int with_probability,
+                                            ab_result **out);
+
+/** Count the states that the start reaches, its own included. `avoided` is as in ab_ask_reach(). */
+AB_API AB_MUST_CHECK ab_status ab_ask_reachable_states(ab_context *ctx, const ab_network *network,
+                                                       const ab_options *options,
+                                                       const char *avoided, ab_result **out);
+
+/** One random trajectory from the start, by the options' seed: so many flips, or to a fixed point.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_trajectory(ab_context *ctx, const ab_network *network,
+                                                 const ab_options *options, uint64_t steps,
+                                                 ab_result **out);
+
+/**
+ * The usual order of the flips around a cyclic attractor, from a sample of its turns.
+ *
+ * @param attractor  NULL if the network has only one that is cyclic.
+ * @param marker     The flip that begins a turn, such as "CycD/up"; NULL for the most regular.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_cycle_order(ab_context *ctx, const ab_network *network,
+                                                  const ab_options *options, const char *attractor,
+                                                  const char *marker, ab_result **out);
+
 /** How likely each variable is to be on, and each phenotype to hold, at some times from 0 on. */
 AB_API AB_MUST_CHECK ab_status ab_ask_course(ab_context *ctx, const ab_network *network,
                                              const ab_options *options, const double *times,

@@ -9,6 +9,7 @@ APOPTOSIS = ROOT / "examples" / "apoptosis.bnet"
 EVERY_RESULT = {"variables", "method", "exact", "partial"}
 ARGUMENTS = {
     "screen": ["--phenotype=C3a", "--perturb=IAP=0"],
+    "reach": ["--start=100001010001", "--to=C3a"],
     "distribution": ["--steps=1", "--limit=1"],
     "response": ["--switch=TNF=0"],
     "sensitivity": ["TNF=0,C3a=1", "--weight=fast:C3a=2"],

@@ -191,7 +191,7 @@ expression(ab_context *ctx, struct input input)
     ab_builder_free(builder);
 }
 
-/* Starts, fixes, regions and groupings. */
+/* Starts, fixes, regions, groupings and goals. */
 static void
 settings(ab_context *ctx, struct input input)
 {
@@ -200,6 +200,7 @@ settings(ab_context *ctx, struct input input)
     ab_operational *operational = NULL;
     ab_network *fixed = NULL;
     ab_start *start = NULL;
+    ab_result *result;
     char successor[8];
 
     if (accepted(ctx, ab_start_parse(ctx, network, input.text, &start)))
@@ -211,6 +212,8 @@ settings(ab_context *ctx, struct input input)
         use(ctx, fixed, input);
     accepted(ctx, ab_operational_from_states(ctx, network, input.text, 3, &operational));
     accepted(ctx, ab_synchronous_successor(ctx, network, input.text, successor));
+    if (accepted(ctx, ab_ask_reach(ctx, network, options, input.text, NULL, 1, &result)))
+        ab_result_free(result);
     ab_operational_free(operational);
     ab_start_free(start);
     ab_options_free(options);

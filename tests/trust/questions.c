@@ -221,3 +221,48 @@ stand_in_for_dag(ab_context *ctx, struct trial *trial)
     NOTE(ab_ask_decision(ctx, network, NULL, "i=0,j=0,west=1", "i=0,j=0,west=0", &result));
     return AB_OK;
 }
+
+static ab_status
+ask_reach_by(ab_context *ctx, struct trial *trial, ab_engine engine)
+{
+    const ab_network *network = trial->given->levels.network;
+    OWNED(ab_options, options);
+    OWNED(ab_start, start);
+    ab_result *result;
+
+    BASE_TRY(ab_options_new(ctx, &options));
+    BASE_TRY(ab_start_parse(ctx, network, "00000", &start));
+    ab_options_set_start(options, start);
+    ab_options_set_engine(options, engine);
+    ab_options_set_tolerance(options, 0.1);
+    ab_options_set_at_limit(options,
+                            engine == AB_ENGINE_AUTO ? AB_AT_LIMIT_KEEP : AB_AT_LIMIT_FAIL);
+    NOTE(ab_ask_reach(ctx, network, options, "west=1,p=2", "east", 1, &result));
+    /* The search of states runs out of effort here, so diagrams get their turn. */
+    ab_options_set_effort(options, 1e-9);
+    if (engine == AB_ENGINE_AUTO)
+        NOTE(ab_ask_reach(ctx, network, options, "west", NULL, 0, &result));
+    return AB_OK;
+}
+
+ab_status
+ask_reach(ab_context *ctx, struct trial *trial)
+{
+    BASE_TRY(ask_reach_by(ctx, trial, AB_ENGINE_AUTO));
+    return ask_reach_by(ctx, trial, AB_ENGINE_SAMPLING);
+}
+
+ab_status
+follow_trajectories(ab_context *ctx, struct trial *trial)
+{
+    const ab_network *network = trial->given->levels.network;
+    OWNED(ab_options, options);
+    ab_result *result;
+
+    BASE_TRY(ab_options_new(ctx, &options));
+    ab_options_set_tolerance(options, 0.1);
+    NOTE(ab_ask_reachable_states(ctx, network, NULL, "east", &result));
+    NOTE(ab_ask_trajectory(ctx, network, NULL, 5, &result));
+    NOTE(ab_ask_cycle_order(ctx, network, options, "west=0,east=1", "f0", &result));
+    return AB_OK;
+}

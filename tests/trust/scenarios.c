@@ -53,6 +53,8 @@ const struct scenario scenarios[] = {
     SCENARIO(ask_succession, 0),
     SCENARIO(weigh_succession, FLEXIBLE),
     SCENARIO(stand_in_for_dag, FLEXIBLE),
+    SCENARIO(ask_reach, FLEXIBLE),
+    SCENARIO(follow_trajectories, 0),
     SCENARIO(ask_of_switch_times, 0),
     SCENARIO(ask_of_samples, FLEXIBLE),
     SCENARIO(sample_on_threads, LARGE | FLEXIBLE),

@@ -48,6 +48,7 @@ enum style {
     READOUTS_ONLY = 1 << 22,  /* of variables, the outputs if any, and none beside phenotypes */
     FRACTIONS_ONLY = 1 << 23, /* of a vector, the entries that are not 0 or 1 in every row */
     OWN_NUMBERS = 1 << 24,    /* of a table, the numbers from 0 in its first column */
+    NOT_COMPARED = 1 << 25,   /* of a table, its rows alone, which say what changes */
 };
 
 struct heading {

@@ -103,6 +103,7 @@ choose_rows(struct listing *l)
     if (out_format(out) != OUT_PLAIN)
         return;
     l->numbered = l->patterns != NULL && l->title->label != NULL &&
+                  (l->title->style & NOT_COMPARED) == 0 &&
                   column_heading(l, "pattern")->label != NULL &&
                   ((l->title->style & (COMPARED | WITH_ACTIVE)) ||
                    names_replace_patterns(out, ab_result_network(l->result)));

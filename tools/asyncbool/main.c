@@ -8,6 +8,10 @@ static const struct cli_command *const commands[] = {
     &command_attractors,
     &command_trap_spaces,
     &command_succession,
+    /* Paths. */
+    &command_reach,
+    &command_trajectory,
+    &command_cycle_order,
     /* Explaining a behaviour. */
     &command_operational,
     &command_map,

@@ -86,6 +86,24 @@ report_result(struct cli_call *call, ab_status status, ab_result *const *result,
     return report_limits(call, *result);
 }
 
+ab_status
+report_path(struct cli_call *call, ab_status status, ab_result *const *result,
+            const struct heading *headings)
+{
+    CLI_TRY(status);
+    own_ab_result(call, *result);
+    CLI_TRY(report_summary(call, *result, headings));
+
+    const ab_network *network = ab_result_network(*result);
+    const ab_table *path = ab_result_table(*result, 1);
+    if (ab_table_row_count(path) > 0 && names_replace_patterns(call->out, network)) {
+        out_field(call->out, NULL, "First state");
+        names_pattern(call->out, network, ab_table_patterns(path, ab_table_find(path, "pattern")));
+    }
+    CLI_TRY(report_tables(call, *result, headings));
+    return report_limits(call, *result);
+}
+
 bool
 report_lacks(const ab_table *table, const char *column)
 {

@@ -13,6 +13,10 @@ CLI_OWNER(ab_result)
 ab_status report_result(struct cli_call *call, ab_status status, ab_result *const *result,
                         const struct heading *headings);
 
+/* The same where the first table, if any, is a path. People see its first state, even if long. */
+ab_status report_path(struct cli_call *call, ab_status status, ab_result *const *result,
+                      const struct heading *headings);
+
 /* Its steps, for a command that writes more in between. The last fails if a limit was met. */
 ab_status report_summary(struct cli_call *call, const ab_result *result,
                          const struct heading *headings);

@@ -30,6 +30,7 @@ from ._export import Diagram
 from ._graph import Dag, Graph
 from ._network import Network, load, parse
 from ._operational import Decision, DecisionPoint, Operational, OperationalMap, reveal
+from ._paths import Trajectory
 from ._result import Result, Table
 from ._screen import Interventions, Screen
 from ._succession import Succession
@@ -73,6 +74,7 @@ __all__ = [
     "Table",
     "TimeLimitError",
     "TooLargeError",
+    "Trajectory",
     "UnsupportedError",
     "configure",
     "load",

@@ -89,6 +89,23 @@ def on_off_palette() -> Colormap:
     return palette.with_extremes(bad=ORANGE)
 
 
+def bands(shares: pd.DataFrame, starts: Array, unit: str, ax: Axes | None) -> Axes:
+    """A band for each column, in which each row lasts from its start to the next."""
+    last = (starts[-1] - starts[0]) / max(1, len(starts) - 1) or 1
+    edges, count = np.append(starts, starts[-1] + last), shares.shape[1]
+    ax = axes(ax, 8, 1.2 + 0.24 * count)
+    rows = np.arange(count + 1)
+    ax.pcolormesh(edges, rows, shares.to_numpy().T, cmap=on_off_palette(), vmin=0, vmax=1)
+    ax.hlines(rows, edges[0], edges[-1], colors="white", linewidth=2)
+    ax.set_yticks(rows[:-1] + 0.5, plain(shares.columns, 24))
+    ax.set(xlabel=unit, ylim=(count, 0))
+    ax.locator_params("x", integer=unit == "step")
+    ax.tick_params("y", length=0)
+    ax.spines[:].set_visible(False)
+    swatches(ax, {"on": BLUE, "off": OFF})
+    return ax
+
+
 def probabilities(
     frame: pd.DataFrame, intervals: bool, ax: Axes | None, rest: str | None = None
 ) -> Axes:

@@ -10,9 +10,19 @@ import numpy as np
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.native import NULL, Array, FilePath, Handle, call
 
-from ._arguments import ChainOptions, Phenotypes, Start, Values, assignments, options_of, vector
+from ._arguments import (
+    ChainOptions,
+    Phenotypes,
+    Start,
+    Values,
+    WeightSpec,
+    assignments,
+    options_of,
+    vector,
+)
 from ._attractors import Attractor
 from ._operational import LISTED
+from ._paths import Trajectory
 from ._result import Result
 from ._succession import Succession
 
@@ -102,6 +112,62 @@ class Questions(Handle):
         """
         settings = options_of(self, options, ChainOptions, row_limit=limit)
         return Succession(call("ab_ask_succession", self, settings, probabilities, interactions))
+
+    def reach(
+        self,
+        to: Values,
+        *,
+        avoid: Values | None = None,
+        probability: bool = True,
+        **options: Unpack[ChainOptions],
+    ) -> Trajectory:
+        """Whether the start can get somewhere: `reachable`, the fewest `flips`, and such a `path`.
+
+        Args:
+            to: A condition such as "C3a & !IAP", a pattern, or values such as `{"C3a": 1}`.
+            avoid: The same, for what no state on the way may meet.
+            probability: Add the `probability` of ever getting there, which usually takes longest.
+        """
+        conditions = assignments(to), NULL if avoid is None else assignments(avoid)
+        settings = options_of(self, options, ChainOptions)
+        return Trajectory(call("ab_ask_reach", self, settings, *conditions, probability))
+
+    def reachable_states(self, start: Start | None = None, *, avoid: Values | None = None) -> int:
+        """How many states a start reaches, its own included. `avoid` is as in `reach`."""
+        avoided = NULL if avoid is None else assignments(avoid)
+        return int(self._ask("reachable_states", {"start": start}, avoided).states)
+
+    def trajectory(
+        self,
+        steps: int = 50,
+        *,
+        start: Start | None = None,
+        weights: WeightSpec | None = None,
+        seed: int = 0,
+    ) -> Trajectory:
+        """One random `trajectory` of so many flips, or fewer if it ends in a `fixed_point`."""
+        settings = options_of(self, {"start": start, "weights": weights, "seed": seed})
+        return Trajectory(call("ab_ask_trajectory", self, settings, steps))
+
+    def cycle_order(
+        self,
+        attractor: Values | Attractor | None = None,
+        *,
+        marker: str | None = None,
+        weights: WeightSpec | None = None,
+        tolerance: float | None = None,
+        seed: int = 0,
+        effort: float = 1,
+    ) -> Result:
+        """The `events` around a cyclic attractor in their usual order, and its `period`.
+
+        Args:
+            attractor: Needed only if several are cyclic.
+            marker: The flip that begins a turn, such as "CycD/up"; by default the most regular.
+        """
+        options = {"weights": weights, "tolerance": tolerance, "seed": seed, "effort": effort}
+        which = NULL if attractor is None else attractor_name(attractor)
+        return self._ask("cycle_order", options, which, NULL if marker is None else marker)
 
     def times(self, *, limit: int = 0, **options: Unpack[ChainOptions]) -> Result:
         """The `expected_steps` and `expected_time` to any attractor, and those to each.

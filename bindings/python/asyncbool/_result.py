@@ -52,7 +52,8 @@ class _Column:
         is_variable = self.type == lib.AB_TYPE_VARIABLE
         name = lib.ab_network_variable_name if is_variable else lib.ab_network_species_name
         names = [_text(name(network, v)) for v in range(lib.ab_network_variable_count(network))]
-        return np.asarray(np.array(names, object)[numbers.astype(int)])
+        places = np.nan_to_num(numbers, nan=len(names)).astype(int)
+        return np.asarray(np.array([*names, None], object)[places])
 
     def _values(self) -> Array:
         lib = self.lib

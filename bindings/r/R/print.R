@@ -44,6 +44,12 @@ displays <- list(
     c("cycle_lengths", "attractors")
   ),
   trap_spaces = list("Trap spaces", c("kind", "trap_space_count"), "trap_spaces"),
+  reach = list(
+    "Reachability", c("reachable", "proof", "trap_space", "flips", "probability", method_fields),
+    "path"
+  ),
+  trajectory = list("Trajectory", c("steps", "fixed_point"), "trajectory"),
+  cycle_order = list("Order of events", c("attractor", "period", "turns"), "events"),
   succession = list(
     "Succession diagram", c("node_count", "edge_count", "leaf_count", "levels", method_fields),
     c("nodes", "edges", "interactions")

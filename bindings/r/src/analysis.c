@@ -100,6 +100,11 @@ QUESTION(attractor_count)
 QUESTION(synchronous_attractors)
 QUESTION(trap_spaces, (ab_trap_kind)CHOICE("kind", "minimal", "maximal", "fixed"))
 QUESTION(succession, arg_flag(call, "probabilities"), arg_flag(call, "interactions"))
+QUESTION(reach, arg_text(call, "to"), arg_text_or_null(call, "avoid"),
+         arg_flag(call, "probability"))
+QUESTION(reachable_states, arg_text_or_null(call, "avoid"))
+QUESTION(trajectory, arg_whole(call, "steps", UINT64_MAX))
+QUESTION(cycle_order, arg_text_or_null(call, "attractor"), arg_text_or_null(call, "marker"))
 QUESTION(response_at, arg_text(call, "switch"), arg_flag(call, "hold"),
          arg_numbers(call, "times", arg_length(call, "times")), arg_length(call, "times"))
 QUESTION(course, arg_numbers(call, "times", arg_length(call, "times")), arg_length(call, "times"))
@@ -163,6 +168,10 @@ const struct routine analysis_routines[] = {
     {"ask_synchronous_attractors", ask_synchronous_attractors},
     {"ask_trap_spaces", ask_trap_spaces},
     {"ask_succession", ask_succession},
+    {"ask_reach", ask_reach},
+    {"ask_reachable_states", ask_reachable_states},
+    {"ask_trajectory", ask_trajectory},
+    {"ask_cycle_order", ask_cycle_order},
     {"ask_response_at", ask_response_at},
     {"ask_course", ask_course},
     {"memory", memory},

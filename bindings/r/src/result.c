@@ -20,6 +20,8 @@ text_at(const struct column *c, size_t at)
     if (c->type == AB_TYPE_PATTERN)
         return ab_table_patterns(c->table, c->number) +
                at * (ab_network_variable_count(c->network) + 1);
+    if (isnan(c->numbers[at]))
+        return NULL;
     return (c->type == AB_TYPE_VARIABLE ? ab_network_variable_name : ab_network_species_name)(
         c->network, (size_t)c->numbers[at]);
 }

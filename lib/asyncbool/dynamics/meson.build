@@ -10,6 +10,7 @@ sources += files(
   'sparse_steps.c',
   'steps.c',
   'switch.c',
+  'turns.c',
   'uniformise.c',
 )
 kernels += files('product_kernel.c', 'steps_kernel.c')

@@ -7,6 +7,8 @@
 
 #include "base/context.h"
 
+#include <asyncbool/attractors.h>
+
 enum ab_fit {
     AB_FIT_NONE,
     AB_FIT_SOME_STATE,
@@ -30,5 +32,10 @@ bool ab_naming_offer(struct ab_naming *naming, const char *pattern, bool holds_s
 
 /* Fails unless exactly one fits best. If several do, `state` is in one of them. */
 ab_status ab_naming_check(ab_context *ctx, const struct ab_naming *naming, const char *state);
+
+/* Searches for the attractors, and gives a cursor at the named one. Free it even after a failure.
+ */
+ab_status ab_find_named_attractor(ab_context *ctx, const ab_network *network, const char *which,
+                                  ab_cursor **cursor);
 
 #endif

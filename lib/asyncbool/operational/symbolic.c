@@ -297,15 +297,14 @@ choose(ab_context *ctx, ab_cursor *cursor, struct ab_naming *naming, char *state
 }
 
 ab_status
-ab_operational_from_named_attractor(ab_context *ctx, const ab_network *network, const char *which,
-                                    size_t limit, ab_operational **out)
+ab_find_named_attractor(ab_context *ctx, const ab_network *network, const char *which,
+                        ab_cursor **cursor)
 {
     ab_start *start = NULL;
     ab_attractors *attractors = NULL;
-    ab_cursor *cursor = NULL;
     char *wanted;
 
-    BASE_ENTER(ctx, out, network != NULL && which != NULL);
+    *cursor = NULL;
     BASE_TRY(ab_states_parse(ctx, network, which, &wanted));
     char *state = base_copy(ctx, wanted, strlen(wanted) + 1, 1);
     ab_status status = state != NULL ? AB_OK : AB_ERR_NO_MEMORY;
@@ -315,15 +314,26 @@ ab_operational_from_named_attractor(ab_context *ctx, const ab_network *network, 
     if (status == AB_OK)
         status = ab_attractors_find(ctx, network, start, AB_AT_LIMIT_FAIL, &attractors);
     if (status == AB_OK)
-        status = ab_cursor_new(ctx, attractors, &cursor);
+        status = ab_cursor_new(ctx, attractors, cursor);
     if (status == AB_OK)
-        status = choose(ctx, cursor, &(struct ab_naming){.text = which, .wanted = wanted}, state);
-    if (status == AB_OK)
-        status = explain(ctx, network, cursor->pattern, cursor, limit, out);
-    ab_cursor_free(cursor);
+        status = choose(ctx, *cursor, &(struct ab_naming){.text = which, .wanted = wanted}, state);
     ab_attractors_free(attractors);
     ab_start_free(start);
     base_free(state);
     base_free(wanted);
+    return status;
+}
+
+ab_status
+ab_operational_from_named_attractor(ab_context *ctx, const ab_network *network, const char *which,
+                                    size_t limit, ab_operational **out)
+{
+    ab_cursor *cursor;
+
+    BASE_ENTER(ctx, out, network != NULL && which != NULL);
+    ab_status status = ab_find_named_attractor(ctx, network, which, &cursor);
+    if (status == AB_OK)
+        status = explain(ctx, network, cursor->pattern, cursor, limit, out);
+    ab_cursor_free(cursor);
     return status;
 }

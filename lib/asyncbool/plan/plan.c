@@ -169,6 +169,14 @@ ab_plan_exact_states(const ab_options *options, enum ab_budget budget)
     return ab_plan_insists_on_sample(options) ? 0 : INFINITY;
 }
 
+double
+ab_plan_fates_budget(const ab_options *options)
+{
+    bool may_sample = options->engine == AB_ENGINE_AUTO || ab_plan_insists_on_sample(options);
+
+    return may_sample ? ab_budget(AB_BUDGET_FATES, options->effort) : 0;
+}
+
 static bool
 may_reduce(const ab_options *options)
 {

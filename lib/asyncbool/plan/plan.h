@@ -43,6 +43,9 @@ bool ab_plan_limits_states(const ab_options *options);
 /* The most states for an exact step within an answer: none or any, if an engine is forced. */
 double ab_plan_exact_states(const ab_options *options, enum ab_budget budget);
 
+/* For diagrams of the states that lead to a goal, in nanoseconds: none, if a graph is forced. */
+double ab_plan_fates_budget(const ab_options *options);
+
 /* What a decomposition (decompose/decomposition.h) may cost, in place of a graph or a sample. */
 struct ab_reduction_terms {
     double states;   /* in its leaves, for an exact answer; 0 if it is not to be tried */

@@ -6,6 +6,7 @@
 #include "network/start.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 /* Under a time limit that keeps results, the rest of the time is held back for the plan. */
@@ -221,6 +222,22 @@ ab_put_place(ab_context *ctx, struct ab_answer *answer, uint64_t place)
     BASE_TRY(ab_graph_state(ctx, answer->dag->graph, place, answer->pattern));
     ab_put_text(&answer->writer, answer->pattern);
     return answer->writer.status;
+}
+
+void
+ab_put_flip(struct ab_answer *answer, uint32_t variable)
+{
+    const ab_network *network = answer->request->network;
+
+    if (variable == AB_NO_VARIABLE) {
+        ab_put_number(&answer->writer, NAN);
+        ab_put_number(&answer->writer, NAN);
+        return;
+    }
+    uint32_t first = network->species[network->species_of[variable]].first;
+    answer->pattern[variable] = answer->pattern[variable] == '1' ? '0' : '1';
+    ab_put_number(&answer->writer, first);
+    ab_put_number(&answer->writer, variable - first + (answer->pattern[variable] == '1'));
 }
 
 void

@@ -67,6 +67,11 @@ void ab_put_attractor(struct ab_answer *answer, size_t attractor);
 ab_status ab_put_component(ab_context *ctx, struct ab_answer *answer, uint32_t component);
 ab_status ab_put_place(ab_context *ctx, struct ab_answer *answer, uint64_t place);
 
+#define AB_NO_VARIABLE UINT32_MAX
+
+/* Flips a variable in the answer's pattern, and puts its species and new level; or two nulls. */
+void ab_put_flip(struct ab_answer *answer, uint32_t variable);
+
 /* The method of an answer from a graph; and the same with "chain" and "error_bound". */
 void ab_field_graph_method(struct ab_answer *answer);
 void ab_field_chain_method(struct ab_answer *answer, double error_bound);

@@ -325,8 +325,8 @@ ab_coupling_init(ab_context *ctx, const struct ab_screen_setup *setup, uint32_t 
     double steps = ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, options->effort);
     struct runner runner = {.coupling = c};
 
-    /* A flip that happens at once holds up others, which may then be free once it is prevented. */
-    if (ab_has_instant_rates(setup->network))
+    /* A flip that goes first holds up others, which may then be free once it is prevented. */
+    if (ab_orders_flips(setup->network))
         return AB_ERR_TOO_LARGE;
     *c =
         (struct ab_coupling){.setup = setup, .words = ab_state_words(setup->network), .size = size};
