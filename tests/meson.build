@@ -39,7 +39,11 @@ endforeach
 pytest = find_program('pytest', 'pytest-3', required: false)
 command_environment = {'PYTHONDONTWRITEBYTECODE': '1', 'SANITIZERS': get_option('b_sanitize')}
 command_environment += {'PAPER': paper_example.full_path()}
-command_programs = [paper_example]
+polled = executable('asyncbool-polled', 'command/clock.c',
+  objects: commands['asyncbool'].extract_all_objects(recursive: true),
+  dependencies: [asyncbool_dep, cli_dep.partial_dependency(link_args: true, links: true)])
+command_environment += {'POLLED': polled.full_path()}
+command_programs = [paper_example, polled]
 foreach name, program : commands
   command_environment += {name.to_upper(): program.full_path()}
   command_programs += program

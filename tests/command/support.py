@@ -45,6 +45,17 @@ class Program:
         return done.stderr
 
 
+class Polled(Program):
+    """asyncbool on the clock of clock.c, where a second of --time-limit is a thousand polls."""
+
+    def __init__(self):
+        self.path = os.environ.get("POLLED", str(ROOT / "build" / "tests" / "asyncbool-polled"))
+
+    def command(self, *arguments):
+        return super().command(*arguments, "--threads=1")
+
+
+polled = Polled()
 asyncbool = Program("asyncbool")
 noisystate = Program("noisystate")
 

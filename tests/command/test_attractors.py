@@ -5,7 +5,7 @@ import json
 import os
 
 import pytest
-from support import APOPTOSIS, SHARED, asyncbool, needs_shared, published, write_model
+from support import APOPTOSIS, SHARED, asyncbool, needs_shared, polled, published, write_model
 
 TOTALS = ("attractor_count", "fixed_point_count", "attractor_states")
 
@@ -88,9 +88,7 @@ def tangle():
 @pytest.mark.parametrize("first", [{}, {"go": "go"}], ids=["slow reach", "slow search"])
 def test_a_start_does_not_lose_what_was_found_in_time(tmp_path, first):
     arguments = "--time-limit=0.5", "--start=x0=0", "--effort=1000", "--json"
-    done = asyncbool.run(
-        "attractors", write_model(tmp_path, first | tangle()), *arguments, status=1
-    )
+    done = polled.run("attractors", write_model(tmp_path, first | tangle()), *arguments, status=1)
     result = json.loads(done.stdout)
     assert result["partial"]
     assert len(result["attractors"]) == result["attractor_count"]

@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from support import SHARED, asyncbool, needs_shared, published, write_model
+from support import SHARED, asyncbool, needs_shared, polled, published, write_model
 
 PUMP = {"power": "power", "brake": "brake", "valve": "power & !brake & !level", "level": "valve"}
 
@@ -53,7 +53,7 @@ def test_a_search_past_its_time_limit_is_partial_and_fails(tmp_path):
     pairs = (f"({x}{i} | {y}{i})" for i in range(40) for x, y in ("ab", "bc", "ca"))
     model = write_model(tmp_path, {"safe": " & ".join(pairs)})
     arguments = ("--phenotype", "safe", "--certain", "--size", 79, "--time-limit", 0.3, "--json")
-    done = asyncbool.run("screen", model, *arguments, status=1)
+    done = polled.run("screen", model, *arguments, status=1)
     result = json.loads(done.stdout)
     assert (result["partial"], result["interventions"]) == (True, [])
     assert "raise --time-limit" in done.stderr

@@ -3,10 +3,18 @@
 import csv
 import json
 import math
-import subprocess
 
 import pytest
-from support import APOPTOSIS, SANITIZED, SHARED, asyncbool, needs_shared, published, write_model
+from support import (
+    APOPTOSIS,
+    SANITIZED,
+    SHARED,
+    asyncbool,
+    needs_shared,
+    polled,
+    published,
+    write_model,
+)
 
 BASINS = ["weak_basin", "strong_basin"]
 
@@ -118,21 +126,16 @@ def test_too_little_time_for_all_states_leaves_a_sample(tmp_path):
     model = write_model(tmp_path, ring)
     if not asyncbool.json("info", model)["fits"]:
         pytest.skip("2^28 states do not fit this machine, so time is not what rules them out")
-    job = ["analyze", model, "--tolerance=0.1", "--threads=1"]
-    command = asyncbool.command(*job, "--time-limit=2", "--json")
-    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    done = polled.run("analyze", model, "--tolerance=0.001", "--time-limit=2", "--json", status=1)
     result = json.loads(done.stdout)
-    assert result["method"] == "sampling"
+    assert (result["method"], result["partial"]) == ("sampling", True)
     assert "too short to enumerate" in done.stderr
-    # Whether the sample is whole depends on the machine's speed; its status must say which.
-    assert done.returncode == result["partial"]
-    assert "Sanitizer" not in done.stderr
 
 
 def test_the_time_limit_leaves_a_partial_result(tmp_path):
     rules = {"west": "!east", "east": "!west"} | {f"f{i}": f"!f{i}" for i in range(40)}
-    options = ["--weight=west/up,east/up=1e-12", "--effort=1000", "--time-limit=1", "--json"]
-    done = asyncbool.run("analyze", write_model(tmp_path, rules), *options, status=1)
+    options = ["--weight=west/up,east/up=1e-12", "--effort=1000", "--time-limit=2", "--json"]
+    done = polled.run("analyze", write_model(tmp_path, rules), *options, status=1)
     assert "time limit" in done.stderr
     assert '"partial": true' in done.stdout
     assert '"attractor_count": 2' in done.stdout

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import ROOT, asyncbool, noisystate, write_model
+from support import ROOT, asyncbool, noisystate, polled, write_model
 
 MODEL = "node A { rate_up = $k; }\nnode B { logic = A; }\n"
 CONFIG = "$k = 3; A.istate = 0; B.istate = 0; max_time = 7;\n"
@@ -113,11 +113,11 @@ def dense(tmp_path: Path) -> Path:
 @pytest.mark.parametrize("command", ["attractors", "screen --phenotype g1"])
 def test_a_partial_result_has_its_summary(dense: Path, command: str) -> None:
     options = ["--time-limit", "0.5", "--csv", "--table", "summary"]
-    done = asyncbool.run(*command.split(), dense, *options, status=1)
+    done = polled.run(*command.split(), dense, *options, status=1)
     assert dict(csv.reader(done.stdout.splitlines()))["partial"] == "true"
 
 
 def test_a_partial_result_says_which_tables_it_has(dense: Path) -> None:
     options = ["--time-limit", "0.5", "--csv", "--table", "groups"]
-    error = asyncbool.error("attractors", dense, *options)
+    error = polled.error("attractors", dense, *options)
     assert "attractors, summary" in error.partition("no table 'groups', only: ")[2]

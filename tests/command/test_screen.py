@@ -3,12 +3,10 @@
 import csv
 import json
 import signal
-import subprocess
-import time
 from pathlib import Path
 
 import pytest
-from support import APOPTOSIS, asyncbool, write_model
+from support import APOPTOSIS, asyncbool, polled, write_model
 
 SCREEN = ("screen", APOPTOSIS, "--phenotype", "dying=C3a")
 
@@ -149,15 +147,12 @@ def test_a_changed_rule_is_another_model(tmp_path):
     assert "another model" in asyncbool.error("screen", changed, *arguments)
 
 
-def test_an_interrupted_screen_writes_what_it_has(tmp_path):
+def test_an_interrupted_screen_writes_what_it_has(tmp_path, monkeypatch):
+    monkeypatch.setenv("INTERRUPT_AT", "30000")
     path = tmp_path / "rows"
-    command = asyncbool.command(*SCREEN, "--size=6", "--resume", path, "--csv")
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        while process.poll() is None and (not path.exists() or path.stat().st_size < 1000):
-            time.sleep(0.01)
-        process.send_signal(signal.SIGINT)
-        states = [row["state"] for row in csv.DictReader(process.stdout)]
-    assert process.returncode == -signal.SIGINT
+    done = polled.run(*SCREEN, "--size=3", "--resume", path, "--csv", status=-signal.SIGINT)
+    states = [row["state"] for row in csv.DictReader(done.stdout.splitlines())]
+    assert states.count("exact") > 1
     assert states.count("exact") == len(path.read_text().splitlines()) - 1
     assert "pending" in states
 

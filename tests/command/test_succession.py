@@ -5,7 +5,7 @@ import json
 from xml.etree import ElementTree
 
 import pytest
-from support import ROOT, SHARED, asyncbool, needs_shared, published, write_model
+from support import ROOT, SHARED, asyncbool, needs_shared, polled, published, write_model
 
 APOPTOSIS = ROOT / "examples" / "apoptosis.bnet"
 SURVIVAL, DEATH, OSCILLATION = "000001010001", "000001000110", "1*0****0*110"
@@ -93,12 +93,12 @@ def test_a_cut_list_says_what_it_leaves_out(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("limit", "status"), [("--effort=0.001", 0), ("--memory=2M", 1), ("--time-limit=0.05", 1)]
+    ("limit", "status"), [("--effort=0.001", 0), ("--memory=2M", 1), ("--time-limit=0.5", 1)]
 )
 def test_a_limit_leaves_the_top_of_the_diagram(tmp_path, limit, status):
     model = write_model(tmp_path, switches(30))
     arguments = ["--json", "--limit=70", "--probabilities", limit]
-    done = asyncbool.run("succession", model, *arguments, status=status)
+    done = polled.run("succession", model, *arguments, status=status)
     result = json.loads(done.stdout)
     assert (result["partial"], result["exact"], result["leaf_count"]) == (True, False, 0)
     assert [node["level"] for node in result["nodes"]] == [1] + [2] * 60 + [3] * 9

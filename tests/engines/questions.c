@@ -5,6 +5,7 @@
 #include "base/context.h"
 #include "engines/coverage.h"
 #include "engines/misleading.h"
+#include "support/expiry.h"
 #include "support/main.h"
 
 #include <math.h>
@@ -429,36 +430,6 @@ START_TEST(unfinished_trajectories_may_have_their_race_ahead)
     ab_context_free(ctx);
 }
 END_TEST
-
-/* From some poll of a stage on, any time limit that is in force has passed. */
-struct expiry {
-    ab_context *ctx;
-    const char *stage;
-    int polls;
-};
-
-static int
-expire(void *argument, const char *stage, double fraction)
-{
-    struct expiry *expiry = argument;
-
-    (void)fraction;
-    if (strcmp(stage, expiry->stage) == 0 && --expiry->polls <= 0 && expiry->ctx->deadline > 0)
-        ab_context_set_time_limit(expiry->ctx, 1e-300);
-    return 0;
-}
-
-static ab_context *
-expiring_context(struct expiry *expiry)
-{
-    ab_context *ctx = expiry->ctx = ab_context_new();
-
-    ctx->progress_interval = 0;
-    ab_context_set_threads(ctx, 1);
-    ab_context_set_time_limit(ctx, 1e6);
-    ab_context_set_progress(ctx, expire, expiry);
-    return ctx;
-}
 
 /* Nearly every trajectory has an attractor of its own, so the tally grows after the limit. */
 START_TEST(a_time_limit_keeps_a_sample_of_very_many_attractors)

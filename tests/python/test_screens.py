@@ -2,6 +2,7 @@
 
 import itertools
 import pickle
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -43,16 +44,16 @@ def test_perturbations_may_be_listed_or_described(network, tmp_path):
 
 @pytest.mark.parametrize("threads", [0, 1])
 def test_an_interrupted_screen_keeps_its_rows_and_resumes(threads, tmp_path):
-    network, path = random_network(40, 2, inputs=4), tmp_path / "rows.txt"
+    network, path = random_network(8, 2, inputs=2), tmp_path / "rows.txt"
 
     def run(**more):
-        return network.screen("x20", perturb="knock-out", tolerance=0.003, **more)
+        return network.screen("x4", perturb="knock-out", engine="sampling", tolerance=0.05, **more)
 
     def interrupt(_stage, _fraction):
-        if path.exists() and len(path.read_text().splitlines()) > 8:
+        if path.exists() and len(path.read_text().splitlines()) > 2:
             raise KeyboardInterrupt
+        time.sleep(0.06)  # reports are 50 ms apart at least, so now the next poll makes one
 
-    # Progress is reported every 50 ms, so the screen must take many times that.
     with (
         ThreadPoolExecutor(1) as pool,
         asyncbool.settings(progress=interrupt, threads=1),
@@ -60,7 +61,7 @@ def test_an_interrupted_screen_keeps_its_rows_and_resumes(threads, tmp_path):
     ):
         run(checkpoint=path, executor=pool if threads else None)
     screen = caught.value.screen
-    assert 0 < screen.pending < 40
+    assert 0 < screen.pending < 8
     copy, expected = pickle.loads(pickle.dumps(screen)), run().to_frame()
     assert copy.pending == screen.pending
     copy.run()

@@ -1,6 +1,14 @@
 #include "support/main.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+void
+report_skip(const char *reason)
+{
+    printf("SKIPPED: %s\n", reason);
+    fflush(stdout);
+}
 
 int
 main(int argc, char **argv)

@@ -7,4 +7,7 @@
 /* Each program defines this. */
 void add_tests(TCase *tests);
 
+/* For a test that returns early. scripts/tally.py shows the reason, and counts no pass. */
+void report_skip(const char *reason);
+
 #endif

@@ -1,10 +1,12 @@
 /* The symbolic engine when memory, time or patience runs out. */
 #include "base/memory.h"
 #include "base/text.h"
+#include "support/expiry.h"
 #include "support/naive.h"
 #include "symbolic/attractors.h"
 #include "symbolic/suites.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -40,7 +42,8 @@ tangle(ab_context *ctx, unsigned count)
 START_TEST(a_limit_keeps_what_was_found)
 {
     static const ab_status limits[] = {AB_ERR_TOO_LARGE, AB_ERR_NO_MEMORY, AB_ERR_TIME_LIMIT};
-    ab_context *ctx = ab_context_new();
+    struct expiry expiry = {.polls = INT_MAX};
+    ab_context *ctx = _i == 2 ? expiring_context(&expiry) : ab_context_new();
     ab_network *network = tangle(ctx, 151);
     ab_attractors *attractors = NULL;
 
@@ -49,7 +52,8 @@ START_TEST(a_limit_keeps_what_was_found)
         double steps = _i == 0 ? 2e6 : INFINITY;
 
         ab_context_set_memory_limit(ctx, _i == 1 ? 2 << 20 : 0);
-        ab_context_set_time_limit(ctx, _i == 2 ? 0.05 : 0);
+        ab_context_set_time_limit(ctx, _i == 2 ? 1e6 : 0);
+        expiry.polls = 20;
         ab_status status =
             ab_attractors_search_with_traps(ctx, network, NULL, at_limit, &steps, &attractors);
         ck_assert_int_eq(status, at_limit == AB_AT_LIMIT_KEEP || _i == 0 ? AB_OK : limits[_i]);

@@ -170,7 +170,7 @@ END_TEST
 START_TEST(any_allocation_of_another_library_may_fail)
 {
     if (!malloc_can_fail()) {
-        puts("skipped: malloc() cannot be replaced here");
+        report_skip("malloc() cannot be replaced here");
         return;
     }
     begin(_i);
@@ -306,7 +306,7 @@ START_TEST(the_locale_changes_nothing)
     char half[8];
 
     if (getenv("LOCPATH") == NULL) {
-        puts("skipped: the build found no localedef, or no sources of locales");
+        report_skip("the build found no localedef, or no sources of locales");
         return;
     }
     begin(_i);

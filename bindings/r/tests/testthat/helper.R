@@ -31,3 +31,9 @@ edge_names <- function(table) {
 saved_and_read <- function(x) {
   unserialize(serialize(x, NULL))
 }
+
+# A time limit that has passed when the work first looks, on any machine.
+at_first_poll <- 1e-300
+
+# Reports are 50 ms apart at least. A progress function that outlasts that hears of every poll.
+report_next_poll <- function() Sys.sleep(0.06)

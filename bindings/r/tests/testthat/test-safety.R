@@ -5,7 +5,7 @@ test_that("the library's errors and warnings are conditions with classes", {
   expect_error(load_network(tempfile()), class = "asyncbool_io")
   expect_error(analyze(apoptosis, fix = c(TNG = 1)), "TNF", class = "asyncbool_argument")
   expect_error(state_space(large, memory = 1e6), class = "asyncbool_no_memory")
-  expect_error(state_space(large, time_limit = 1e-3), class = "asyncbool_time_limit")
+  expect_error(state_space(large, time_limit = at_first_poll), class = "asyncbool_time_limit")
   rated <- make_network(c(A = "!A"), rates = data.frame(variable = "A", direction = "up", rate = 2))
   expect_warning(format_network(rated, "bnet"), class = "asyncbool_warning")
 })
@@ -27,7 +27,10 @@ test_that("an interrupt or an error during the work stops it, and frees its memo
     outcome <- tryCatch(whole_graph(interrupt), interrupt = function(e) "interrupted")
     expect_equal(outcome, "interrupted")
     calls <- 0
-    fail_later <- function(stage, fraction) if ((calls <<- calls + 1) > 1) stop("from R")
+    fail_later <- function(stage, fraction) {
+      if ((calls <<- calls + 1) > 1) stop("from R")
+      report_next_poll()
+    }
     expect_error(whole_graph(fail_later), "from R")
   }
   stop_once()

@@ -48,7 +48,7 @@ test_that("an interrupted screen keeps its finished rows, and resumes", {
   run <- function(...) screen_perturbations(network, "x1", size = 2, ...)
   interrupt <- function(stage, fraction) {
     if (isTRUE(fraction > 0.003)) tools::pskill(Sys.getpid(), tools::SIGINT)
-    Sys.sleep(0.06) # so that the next report is due before the screen can end
+    report_next_poll()
   }
   expect_null(tryCatch(run(progress = interrupt, threads = 1), interrupt = function(e) NULL))
   stopped <- last_screen()
@@ -57,8 +57,8 @@ test_that("an interrupted screen keeps its finished rows, and resumes", {
   expect_lt(stopped$pending, stopped$perturbation_count)
   expect_equal(run(resume = stopped)$rows, run()$rows)
 
-  expect_error(run(time_limit = 1e-3), "last_screen", class = "asyncbool_time_limit")
-  expect_warning(run(time_limit = 1e-3, partial = TRUE), "pending")
+  expect_error(run(time_limit = at_first_poll), "last_screen", class = "asyncbool_time_limit")
+  expect_warning(run(time_limit = at_first_poll, partial = TRUE), "pending")
 })
 
 test_that("interventions are the smallest that make a phenotype certain", {
