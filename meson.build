@@ -6,7 +6,6 @@ project('asyncbool', 'c',
 )
 
 cc = meson.get_compiler('c')
-pkgconfig = import('pkgconfig')
 
 add_project_arguments(
   '-D_GNU_SOURCE',
@@ -32,15 +31,16 @@ public_include = include_directories('include')
 
 subdir('include')
 subdir('lib')
-if get_option('python')
-  subdir('bindings/python')
-  subdir_done()
-endif
+subdir('pkgconfig')
 # A project that embeds this one needs neither the commands nor their dependencies.
 if meson.is_subproject()
   subdir_done()
 endif
 subdir('tools')
+if get_option('python')
+  subdir('bindings/python')
+  subdir_done()
+endif
 if get_option('tests')
   subdir('tests')
 endif

@@ -107,3 +107,12 @@ step_debian() {
         --customize-hook="copy-in $(echo "$work"/*.deb) debian/tests/smoke /tmp" \
         --customize-hook='chroot "$1" sh -c "apt-get -qq install /tmp/*.deb && /tmp/smoke"' bookworm
 }
+
+# The wheel, in a new environment. The smoke test checks that SuiteSparse comes from the wheel.
+step_wheel() {
+    local wheel environment=$PWD/build-ci/wheel
+    wheel=$(scripts/build-wheel) && python3 -m venv --clear "$environment" &&
+        "$environment/bin/pip" install --quiet --no-compile --only-binary :all: "$wheel" &&
+        PATH=$environment/bin:$PATH tests/packages/smoke examples &&
+        ls "$environment"/lib/*/site-packages/asyncbool-*/licenses/bundled/libumfpack*.copyright
+}

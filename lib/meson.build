@@ -38,7 +38,6 @@ foreach name, spec : libraries
   built = library(name, link_whole: parts, version: meson.project_version(), install: true,
     link_args: has_version_scripts ? ['-Wl,--version-script=' + script] : [],
     link_depends: script, kwargs: settings)
-  pkgconfig.generate(built, description: spec['description'])
 
   public = declare_dependency(link_with: built, include_directories: public_include)
   meson.override_dependency(name, public)

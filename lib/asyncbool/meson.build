@@ -26,7 +26,6 @@ subdir('control')
 subdir('questions')
 
 libraries += {'asyncbool': {
-  'description': 'Exact long-run behaviour of asynchronous Boolean networks',
   'sources': sources,
   'kernels': kernels,
   'dependencies': dependencies,

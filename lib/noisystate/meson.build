@@ -1,5 +1,4 @@
 libraries += {'noisystate': {
-  'description': 'On/off states and Boolean rules from noisy expression data',
   'sources': files(
     'input/adjacency.c',
     'input/cell.c',

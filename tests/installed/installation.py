@@ -10,6 +10,7 @@ PREFIXES = {"asyncbool": "ab", "noisystate": "ns"}
 ENVIRONMENT = os.environ | {
     "PATH": f"{PREFIX}/bin:{os.environ['PATH']}",
     "PKG_CONFIG_PATH": f"{PREFIX}/lib/pkgconfig",
+    "CMAKE_PREFIX_PATH": str(PREFIX),
     "LD_LIBRARY_PATH": f"{PREFIX}/lib",
 }
 

@@ -1,4 +1,4 @@
-"""The example programs, built through pkg-config alone."""
+"""The example programs, built through pkg-config and through the CMake packages."""
 
 import json
 import shutil

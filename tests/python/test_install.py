@@ -33,3 +33,4 @@ def test_an_installed_package_does_the_main_job(way, tmp_path):
     for path in APOPTOSIS, WIRING, EXPRESSION:
         shutil.copy(path, tmp_path)
     assert run(python, "-I", "-c", JOB) == f"{OSCILLATION}\n(240, 6)\n"
+    assert OSCILLATION in run(python.with_name("asyncbool"), "analyze", "apoptosis.bnet")

@@ -174,15 +174,49 @@ def test_an_exception_from_the_progress_function_stops_the_call():
 
 
 @pytest.mark.parametrize("shown", [True, False, None])
-def test_the_bar_shows_when_asked(shown, capsys, monkeypatch):
+def test_the_bar_shows_when_asked(network, shown, capsys, monkeypatch):
+    """A call's first poll is always reported."""
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    with asyncbool.settings(progress=shown, time_limit=0.3), pytest.raises(TimeoutError):
-        long_job()
+    with asyncbool.settings(progress=shown):
+        network.analyze()
     assert ("00:00" in capsys.readouterr().err) == bool(shown)
 
 
 def test_closing_during_another_threads_call_is_safe():
     network = random_network(20, 1)
     expected = network.analyze().components
-    with asyncbool.settings(progress=lambda *_: network.close()):
-        assert network.analyze().components == expected
+    inside, closed = threading.Event(), threading.Event()
+
+    def wait_for_closing(*_):
+        inside.set()
+        assert closed.wait(60)
+
+    def analyze():
+        with asyncbool.settings(progress=wait_for_closing):
+            return network.analyze()
+
+    with ThreadPoolExecutor(1) as pool:
+        call = pool.submit(analyze)
+        assert inside.wait(60)
+        network.close()
+        gc.collect()
+        closed.set()
+        assert call.result().components == expected
+    with pytest.raises(asyncbool.ArgumentError, match="closed"):
+        network.analyze()
+
+
+@pytest.mark.parametrize("name", ["asyncbool", "noisystate"])
+def test_the_commands_are_installed_with_the_packages(name):
+    command = [Path(sys.executable).with_name(name), "--no-such-option"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.split(":")[0]) == (2, name)
+
+
+def test_suitesparse_is_loaded_only_for_a_job_that_needs_it():
+    code = """import asyncbool
+def loaded(): return "libumfpack" in open("/proc/self/maps").read()
+network = asyncbool.Network({"a": "b", "b": "a"})
+network.analyze()
+print(loaded(), network.fundamental().exact, loaded())"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False True True\n"

@@ -6,7 +6,9 @@
 #include <sys/mman.h>
 
 #define QUOTED(text) #text
-#ifdef __APPLE__
+#ifdef AB_SUITESPARSE_FILE /* one that imports both, as in a wheel */
+#define FILE_OF(name, version) AB_SUITESPARSE_FILE
+#elif defined(__APPLE__)
 #define FILE_OF(name, version) AB_SUITESPARSE_PATH "lib" name "." QUOTED(version) ".dylib"
 #else
 #define FILE_OF(name, version) AB_SUITESPARSE_PATH "lib" name ".so." QUOTED(version)
