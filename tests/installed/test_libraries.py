@@ -89,6 +89,7 @@ def test_versions_agree(name, tmp_path):
     soname = f"[lib{name}.so.{version.split('.')[0]}]"
     assert f"soname: {soname}" in run("readelf", "--dynamic", PREFIX / "lib" / f"lib{name}.so")
     assert (ROOT / "debian" / "changelog").read_text().startswith(f"asyncbool ({version})")
+    assert f"\n  version: {version}\n" in (ROOT / "conda" / "recipe.yaml").read_text()
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
