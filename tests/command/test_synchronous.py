@@ -5,7 +5,7 @@ import json
 import math
 
 import pytest
-from support import APOPTOSIS, SHARED, asyncbool, needs_shared, published, write_model
+from support import APOPTOSIS, SHARED, asyncbool, needs_shared, polled, published, write_model
 
 TOGGLE = {"north": "!south", "south": "!north"}
 
@@ -87,8 +87,8 @@ def test_basins_of_a_large_network_are_counted_on_request(tmp_path):
 def test_a_time_limit_leaves_the_cycles_found(tmp_path):
     """A ring that only turns has a cycle for each necklace."""
     model = write_model(tmp_path, ring("x", 89))
-    arguments = ("--update=synchronous", "--time-limit=0.3", "--limit=3", "--json")
-    done = asyncbool.run("attractors", model, *arguments, status=1)
+    arguments = ("--update=synchronous", "--time-limit=1", "--limit=3", "--json")
+    done = polled.run("attractors", model, *arguments, status=1)
     result = json.loads(done.stdout)
     assert (result["partial"], result["exact"]) == (True, False)
     assert set(result["cycle_lengths"]) <= {"1", "89"}
