@@ -44,21 +44,30 @@ test_that("parts merge, a file resumes, and another screen's rows are refused", 
 })
 
 test_that("an interrupted screen keeps its finished rows, and resumes", {
-  network <- random_network(15, seed = 2)
-  run <- function(...) screen_perturbations(network, "x1", size = 2, ...)
+  network <- random_network(4, seed = 2)
+  run <- function(...) screen_perturbations(network, "x1", ...)
+  file <- tempfile()
   interrupt <- function(stage, fraction) {
-    if (isTRUE(fraction > 0.003)) tools::pskill(Sys.getpid(), tools::SIGINT)
+    if (file.exists(file) && length(readLines(file)) > 2) tools::pskill(Sys.getpid(), tools::SIGINT)
     report_next_poll()
   }
-  expect_null(tryCatch(run(progress = interrupt, threads = 1), interrupt = function(e) NULL))
+  expect_null(tryCatch(
+    run(resume = file, progress = interrupt, threads = 1),
+    interrupt = function(e) NULL
+  ))
   stopped <- last_screen()
   expect_true(stopped$partial)
   expect_gt(stopped$pending, 0)
   expect_lt(stopped$pending, stopped$perturbation_count)
   expect_equal(run(resume = stopped)$rows, run()$rows)
 
-  expect_error(run(time_limit = at_first_poll), "last_screen", class = "asyncbool_time_limit")
-  expect_warning(run(time_limit = at_first_poll, partial = TRUE), "pending")
+  # The limit is set while the screen is being made, so that it holds only for the run.
+  run_out_of_time <- function(...) {
+    on.exit(options(asyncbool.time_limit = NULL))
+    run(progress = function(stage, fraction) options(asyncbool.time_limit = at_first_poll), ...)
+  }
+  expect_error(run_out_of_time(), "last_screen", class = "asyncbool_time_limit")
+  expect_warning(run_out_of_time(partial = TRUE), "pending")
 })
 
 test_that("interventions are the smallest that make a phenotype certain", {
