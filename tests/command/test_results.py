@@ -89,9 +89,13 @@ def test_a_phenotype_has_exact_sensitivities_if_few_variables_are_upstream(tmp_p
     assert found == pytest.approx({f"x{i}": 0 for i in range(40)} | {"a": 3 / 16, "b": -3 / 16})
 
 
-def test_a_tolerance_too_fine_for_a_sample_is_met_where_the_inputs_decide(tmp_path):
+def test_a_tolerance_too_fine_for_a_sample_is_met_by_an_exact_answer(tmp_path):
     model = with_followers(tmp_path / "relay.bnet", "a, a\n", "a")
     result = asyncbool.json("activity", model, "--start=a=0.3", "--tolerance=1e-8")
     assert result["overall"][0]["variables"] == pytest.approx([0.3] * 41, abs=1e-8)
     model = with_followers(tmp_path / "toggle.bnet", "a, !b\nb, !a\n", "a")
+    result = asyncbool.json("activity", model, "--tolerance=1e-8")
+    assert result["overall"][0]["variables"] == pytest.approx([0.5] * 42, abs=1e-8)
+    ring = "".join(f"r{i}, r{(i + 1) % 40}\n" for i in range(40))
+    model = with_followers(tmp_path / "ring.bnet", ring, "r0")
     assert "needs a sample" in asyncbool.error("activity", model, "--tolerance=1e-8")

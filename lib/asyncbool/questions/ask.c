@@ -97,18 +97,21 @@ without_graph(ab_context *ctx, struct ab_request *request, void *job)
 static ab_status
 try_reduction(ab_context *ctx, const struct ab_request *request, struct asking *asking)
 {
-    struct ab_reduction_terms terms = {0};
+    struct ab_reduction_terms terms;
     struct ab_request own;
 
-    if (asking->kind->reduces && request->start->group_count == 0)
-        BASE_TRY(ab_plan_reduction_first(ctx, request, AB_NEED_ATTRACTORS, &terms));
+    if (!asking->kind->reduces || asking->kind->without_graph == NULL ||
+        request->start->group_count > 0)
+        return AB_ERR_TOO_LARGE;
+    BASE_TRY(ab_plan_reduction_first(ctx, request, AB_NEED_ATTRACTORS, &terms));
     if (terms.states == 0)
         return AB_ERR_TOO_LARGE;
     struct ab_trial trial = ab_trial_begin(ctx, &request->options, REDUCTION_TIME_SHARE);
     ab_status status = ab_request_open(ctx, request->network, &request->options, &own);
     own.exact_only = true;
     if (status == AB_OK)
-        status = without_graph(ctx, &own, asking);
+        status = attempt(ctx, (struct ab_answer){.request = &own, .arguments = asking->arguments},
+                         asking->kind->without_graph, false, asking->out);
     ab_request_close(ctx, &own);
     return ab_trial_end(ctx, trial, status, NULL);
 }

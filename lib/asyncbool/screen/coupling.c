@@ -228,12 +228,13 @@ pairs_needed(const struct differences *differences, double pairs, const double *
     double needed = pairs;
 
     for (size_t k = 0; k < columns; k++) {
-        for (; needed <= most; needed = ceil(needed * SIZE_STEP)) {
-            struct differences d = differences[k];
+        struct differences d = differences[k];
+        while (needed <= most) {
             double scale = needed / pairs;
-            d = (struct differences){d.gains * scale, d.losses * scale, d.open * scale};
-            if (ab_estimate_error(estimate_change(d, needed)) <= half_widths[k])
+            struct differences expected = {d.gains * scale, d.losses * scale, d.open * scale};
+            if (ab_estimate_error(estimate_change(expected, needed)) <= half_widths[k])
                 break;
+            needed = ceil(needed * SIZE_STEP);
         }
     }
     return needed;
