@@ -40,5 +40,6 @@ class Trajectory(Result):
             raise ArgumentError(f"this cannot be plotted by {by!r}")
         if names is None:
             names = list(levels.columns[levels.nunique() > 1]) or list(levels.columns)
-        shares = levels / self._called().species()["max_level"].to_numpy()
-        return _plots.bands(shares[[names] if isinstance(names, str) else names], table[by], by, ax)
+        shares = levels.div(self._called().species()["max_level"])
+        shown = shares[[names] if isinstance(names, str) else list(names)]
+        return _plots.bands(shown, table[by], by, ax)
