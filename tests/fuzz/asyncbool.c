@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "network/network.h"
 
 #include <asyncbool/asyncbool.h>
 #include <math.h>
