@@ -77,7 +77,7 @@ step_i386() {
     cross i386 x86
 }
 
-# Meson unpacks the tarball of the last commit, away from ../shared, then builds, tests and
+# Meson unpacks the tarball of the last commit, away from the reference data, then builds, tests and
 # installs it. It does so without a network, in a namespace of its own. Then another project takes
 # the tarball as a subproject.
 step_dist() {

@@ -6,6 +6,7 @@ import math
 import os
 import random
 import re
+import runpy
 import select
 import signal
 import statistics
@@ -20,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
-SHARED = ROOT.parent / "shared"
+PLACES = runpy.run_path(str(ROOT / "scripts" / "published.py"))
 WORK = ROOT / "build-bench"
 BUILD = WORK / "release"
 ASYNCBOOL = BUILD / "tools" / "asyncbool" / "asyncbool"
@@ -188,9 +189,7 @@ class Bench:
 
     def published(self, fewest: int, most: int) -> list[Model]:
         """The published models with that many variables, inputs included."""
-        index = SHARED / "models" / "index.tsv"
-        if not index.exists():
-            raise BenchError("the published models in ../shared are absent")
+        index = published_folder() / "index.tsv"
         rows = csv.DictReader(index.read_text().splitlines(), delimiter="\t")
         sizes = {row["id"]: (int(row["variables"]), int(row["inputs"])) for row in rows}
         return [
@@ -227,6 +226,23 @@ def release() -> Path:
     build: list[str | Path] = [source / "scripts" / "build", source / "build", "-Dtests=false"]
     subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
     return source / "build" / "tools" / "asyncbool" / "asyncbool"
+
+
+def published_folder() -> Path:
+    """It has index.tsv, bbm/ and originals/."""
+    folder: Path = PLACES["MODELS"]
+    if not (folder / "index.tsv").exists():
+        raise BenchError(f"{folder} has no models; lay them out with scripts/published.py")
+    return folder
+
+
+def reference(name: str) -> Path | None:
+    """Other people's data that is not in the Biodivine collection. Its absence is reported."""
+    path: Path = PLACES["REFERENCE"] / name
+    if path.exists():
+        return path
+    print(f"\nLeft out: what needs {name} of the reference data (doc/development.md).")
+    return None
 
 
 def write_model(name: str, rules: dict[str, str]) -> Model:

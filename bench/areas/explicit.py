@@ -7,7 +7,7 @@ from typing import Any
 from harness import (
     ASYNCBOOL,
     PROGRAMS,
-    SHARED,
+    ROOT,
     Bench,
     Model,
     Ratio,
@@ -58,7 +58,7 @@ def probabilities(bench: Bench) -> None:
     for model in bench.published(18, 22):
         command = [ASYNCBOOL, "analyze", model.path, "--json"]
         one, two = (bench.time(*command, "--threads", threads) for threads in (1, 2))
-        peer = bench.once(python, SHARED / "reference" / "oracle.py", model.path)
+        peer = bench.once(python, ROOT / "bench" / "programs" / "scipy_analysis.py", model.path)
         agree(model.name, one.output, two.output)
         if peer.finished:
             ours, theirs = one.json(), peer.json()

@@ -9,7 +9,18 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from harness import ASYNCBOOL, ROOT, SHARED, WORK, Bench, BenchError, Run, agree, run_once
+from harness import (
+    ASYNCBOOL,
+    ROOT,
+    WORK,
+    Bench,
+    BenchError,
+    Run,
+    agree,
+    published_folder,
+    reference,
+    run_once,
+)
 
 PROGRAMS = ROOT / "bench" / "programs"
 SAMPLES = 5000
@@ -96,9 +107,9 @@ def maboss(bench: Bench) -> None:
     table = bench.table(
         "MaBoSS's error, in standard errors", "model", "our method", "its file", "our copy"
     )
-    if table is None:
+    if table is None or (examples := reference("models/maboss")) is None:
         return
-    for model in sorted((SHARED / "models" / "maboss").glob("*.bnd")):
+    for model in sorted(examples.glob("*.bnd")):
         if not bench.wants(model.stem):
             continue
         result = once(bench, ASYNCBOOL, "analyze", model, "--json").json()
@@ -151,7 +162,7 @@ def every_model(bench: Bench) -> None:
         return
     python = bench.python("biodivine-aeon", "mpbn", "maboss", "cmaboss")
     oracle = runpy.run_path(str(ROOT / "tests" / "command" / "rules.py"))
-    originals = sorted((SHARED / "models" / "originals").iterdir())
+    originals = sorted((published_folder() / "originals").iterdir())
     models = [model.path for model in bench.published(0, sys.maxsize)]
     models += [path for path in originals if bench.wants(path.name)]
     infos = {model: once(bench, ASYNCBOOL, "info", model, "--json").json() for model in models}

@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from harness import PROGRAMS, ROOT, SHARED, Bench, BenchError, Ratio, agree, run_once
+from harness import PROGRAMS, ROOT, Bench, BenchError, Ratio, agree, published_folder, run_once
 
 FORMATS = {"bnet": "*.bnet", "aeon": "*.aeon", "BooleanNet": "*.txt", "SBML": "*.sbml"}
 PEER = ROOT / "bench" / "programs" / "aeon_load.py"
@@ -11,9 +11,7 @@ PEER = ROOT / "bench" / "programs" / "aeon_load.py"
 
 def pick(pattern: str) -> list[Path]:
     """Files spread evenly over the sizes from the smallest on, and the three largest."""
-    files = sorted((SHARED / "models" / "bbm").glob(pattern), key=lambda path: path.stat().st_size)
-    if not files:
-        raise BenchError("the published models in ../shared are absent")
+    files = sorted((published_folder() / "bbm").glob(pattern), key=lambda path: path.stat().st_size)
     return files[: -3 : len(files) // 5] + files[-3:]
 
 

@@ -12,9 +12,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from harness import NOISYSTATE, PROGRAMS, ROOT, SHARED, WORK, Bench, BenchError, Ratio, agree
+from harness import NOISYSTATE, PROGRAMS, ROOT, WORK, Bench, BenchError, Ratio, agree, reference
 
-REFERENCE = SHARED / "noisystate"
 SCRIPT = ROOT / "bench" / "programs" / "noisystate_numpy.py"
 INFER = PROGRAMS / "noisystate-infer"
 FIRST_SEED, SEEDS, TIMED_SEEDS = 5001, 20, 3
@@ -33,7 +32,7 @@ def cases(bench: Bench, name: str, count: int = 1) -> list[Path]:
     root = WORK / "noisystate" / name
     folders = [root / str(FIRST_SEED + i) for i in range(count)]
     if not (folders[-1] / "truth.bin").exists():
-        arguments = [bench.python("numpy"), SCRIPT, REFERENCE, "write", root, name]
+        arguments = [bench.python("numpy"), SCRIPT, "write", root, name]
         subprocess.run([*map(str, arguments), str(FIRST_SEED), str(count)], check=True)
     return folders
 
@@ -116,7 +115,7 @@ def entropy_speed(bench: Bench) -> None:
         return
     for name in filter(bench.wants, TIMED):
         ours = infer(bench, cases(bench, name)[0], "entropy", "print")
-        theirs = bench.time(bench.python("numpy"), SCRIPT, REFERENCE, "entropy", name, FIRST_SEED)
+        theirs = bench.time(bench.python("numpy"), SCRIPT, "entropy", name, FIRST_SEED)
         agree(name, ours["probabilities"], theirs.json()["probabilities"], 1e-8)
         seconds = theirs.json()["seconds"], ours["seconds"]
         table.add(name, *seconds, Ratio(*seconds))
@@ -210,9 +209,9 @@ def yeast(bench: Bench) -> None:
         "Yeast cell cycle in percent, 200 draws",
         *["method   ", "rules broken", "replicates differ", "lost to noise", "hidden missed"],
     )
-    if table is None:
+    if table is None or (data := reference("noisystate/data")) is None:
         return
-    with (REFERENCE / "data" / "orlando_normalised.csv").open() as file:
+    with (data / "orlando_normalised.csv").open() as file:
         header, *rows = csv.reader(file)
     scratch = WORK / "orlando.csv"
     for method in METHODS:
@@ -221,13 +220,11 @@ def yeast(bench: Bench) -> None:
             given = interpolate(values, 15) if method == "threshold" else values
             lines = [header] + [r[:2] + list(map(str, x)) for r, x in zip(rows, given, strict=True)]
             scratch.write_text("".join(",".join(line) + "\n" for line in lines))
-            return call(REFERENCE / "data" / "orlando_structure.tsv", scratch, method)
+            return call(data / "orlando_structure.tsv", scratch, method)
 
         table.add(method, *yeast_measures([list(map(float, r[2:])) for r in rows], states_of, 200))
 
 
 def run(bench: Bench) -> None:
-    if not REFERENCE.is_dir():
-        raise BenchError("the scenarios in ../shared are absent")
     for part in (accuracy, time_before, entropy_speed, rule_speed, growth, yeast):
         part(bench)

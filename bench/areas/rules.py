@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import NOISYSTATE, ROOT, SHARED, Bench
+from harness import NOISYSTATE, ROOT, Bench, published_folder
 
 from areas.states import CASES, simulated
 
@@ -40,7 +40,7 @@ def run(bench: Bench) -> None:
                 python,
                 SCORER,
                 NOISYSTATE,
-                SHARED / "models" / "bbm" / f"{root.name}.bnet",
+                published_folder() / "bbm" / f"{root.name}.bnet",
                 root,
                 case,
             ]

@@ -4,7 +4,18 @@ import math
 from pathlib import Path
 from typing import Any
 
-from harness import ASYNCBOOL, ROOT, SHARED, WORK, Bench, Model, Ratio, agree, random_model, release
+from harness import (
+    ASYNCBOOL,
+    ROOT,
+    WORK,
+    Bench,
+    Model,
+    Ratio,
+    agree,
+    random_model,
+    reference,
+    release,
+)
 
 # Every tenth model of 40 to 100 variables is compared with MaBoSS.
 STRIDE = 10
@@ -113,9 +124,9 @@ def release_courses(bench: Bench) -> None:
     weighted = [(m, 20, uneven_weights(bench, m)) for m in models]
     against_release(bench, "Release: courses with weights", weighted)
     files: list[tuple[Model, int, list[str]]] = [
-        (Model(name, SHARED / "models" / path, size), until, [])
+        (Model(name, file, size), until, [])
         for name, (path, size, until) in MABOSS_MODELS.items()
-        if bench.wants(name)
+        if bench.wants(name) and (file := reference(f"models/{path}"))
     ]
     against_release(bench, "Release: courses of MaBoSS models", files)
 

@@ -10,7 +10,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from harness import NOISYSTATE, ROOT, SHARED, WORK, Bench, Ratio, Run
+from harness import NOISYSTATE, ROOT, WORK, Bench, Ratio, Run, reference
 
 from areas.noisystate import BEFORE, INFER, percent
 
@@ -91,9 +91,8 @@ def blood(bench: Bench) -> None:
         "Markers against the cell types of 700 blood cells, percent that disagree",
         *["markers", "count above 0", "noisystate"],
     )
-    if table is None:
+    if table is None or (folder := reference("noisystate/data/pbmc")) is None:
         return
-    folder = SHARED / "noisystate" / "data" / "pbmc"
     with (folder / "labels.csv").open() as file:
         types = [row["bulk_labels"] for row in csv.DictReader(file)]
     with gzip.open(folder / "counts.csv.gz", "rt") as counts:

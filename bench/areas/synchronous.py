@@ -1,21 +1,18 @@
 """Synchronous attractors with their cycles, against BoolNet."""
 
-import math
-
-from harness import PROGRAMS, ROOT, SHARED, Bench, Model, Ratio, agree, run_once
+from harness import PROGRAMS, ROOT, Bench, Model, Ratio, agree, run_once
 
 SECONDS = 3.0  # of a whole process
-SAMPLE = 35  # models, evenly spaced by size
+# Evenly spaced by size, among the models whose attractors some other program has been able to list.
+SAMPLE = """
+    109 169 165 023 133 177 281 181 182 057 035 147 237 062 153 049 119 174 003 245 069 267 042 266
+    005 193 094 065 150 073 238 190 206 046 059
+"""
 
 
 def sample(bench: Bench) -> list[Model]:
-    """Of the models whose attractors some other program has been able to list."""
-    models = sorted(bench.published(1, 10**6), key=lambda model: model.variables)
-    lines = (SHARED / "expected" / "synchronous-attractors.tsv").read_text().splitlines()
-    listed = {line.split()[0] for line in lines}
-    models = [model for model in models if model.name in listed]
-    step = math.ceil(len(models) / SAMPLE) or 1
-    return models[step // 2 :: step]
+    models = {model.name: model for model in bench.published(1, 10**6)}
+    return [models[name] for name in SAMPLE.split() if name in models]
 
 
 def run(bench: Bench) -> None:

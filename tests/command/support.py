@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import shlex
 import subprocess
 from pathlib import Path
@@ -9,12 +10,18 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-SHARED = ROOT.parent / "shared"
+PLACES = runpy.run_path(str(ROOT / "scripts" / "published.py"))
+MODELS, SHARED = PLACES["MODELS"], PLACES["REFERENCE"]
 APOPTOSIS = ROOT / "examples" / "apoptosis.bnet"
 SANITIZED = os.environ.get("SANITIZERS", "none") != "none"
 EMULATOR = shlex.split(os.environ.get("EMULATOR", ""))  # what runs a cross build's programs
 
-needs_shared = pytest.mark.skipif(not (SHARED / "models").is_dir(), reason="../shared is absent")
+needs_models = pytest.mark.skipif(
+    not (MODELS / "index.tsv").exists(), reason="no published models: see scripts/published.py"
+)
+needs_shared = pytest.mark.skipif(
+    not (SHARED / "models").is_dir(), reason="no reference data: see doc/development.md"
+)
 
 
 class Program:
@@ -68,4 +75,4 @@ def write_model(folder, rules, name="model.bnet"):
 
 
 def published(model):
-    return SHARED / "models" / "bbm" / f"{model}.bnet"
+    return MODELS / "bbm" / f"{model}.bnet"

@@ -6,7 +6,16 @@ import re
 from fractions import Fraction
 
 import pytest
-from support import APOPTOSIS, SANITIZED, SHARED, asyncbool, needs_shared, published, write_model
+from support import (
+    APOPTOSIS,
+    SANITIZED,
+    SHARED,
+    asyncbool,
+    needs_models,
+    needs_shared,
+    published,
+    write_model,
+)
 
 COUNTS = ["transitions", "components", "largest_component", "levels"]
 QUICK_VARIABLES = 19 if SANITIZED else 24
@@ -171,7 +180,7 @@ def test_threads_and_vectors_change_nothing(tmp_path):
     assert_same_on_any_hardware(APOPTOSIS)
 
 
-@needs_shared
+@needs_models
 @pytest.mark.parametrize("model", ["003", "074", "174"])
 def test_threads_and_vectors_change_no_published_result(model):
     assert_same_on_any_hardware(published(model))

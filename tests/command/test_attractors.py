@@ -5,7 +5,16 @@ import json
 import os
 
 import pytest
-from support import APOPTOSIS, SHARED, asyncbool, needs_shared, polled, published, write_model
+from support import (
+    APOPTOSIS,
+    SHARED,
+    asyncbool,
+    needs_models,
+    needs_shared,
+    polled,
+    published,
+    write_model,
+)
 
 TOTALS = ("attractor_count", "fixed_point_count", "attractor_states")
 
@@ -145,7 +154,7 @@ def test_many_inputs_and_a_long_relay():
     assert [row["strong_basin"] for row in relay["attractors"]] == [2**2499] * 2
 
 
-@needs_shared
+@needs_models
 @pytest.mark.slow
 def test_many_inputs_around_one_oscillating_module():
     """Groups come from the other strategy, so the two check each other."""

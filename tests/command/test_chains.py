@@ -13,7 +13,15 @@ import pytest
 import scipy.io
 import scipy.sparse
 import scipy.sparse.linalg
-from support import APOPTOSIS, EMULATOR, ROOT, asyncbool, needs_shared, published, write_model
+from support import (
+    APOPTOSIS,
+    EMULATOR,
+    ROOT,
+    asyncbool,
+    needs_models,
+    published,
+    write_model,
+)
 
 SURVIVAL, DEATH, OSCILLATION = "000001010001", "000001000110", "1*0****0*110"
 
@@ -254,7 +262,7 @@ def test_a_large_time_course_matches_scipy(tmp_path, inputs):
             assert result == asyncbool.json(*arguments, *options, f"--vector-bits={bits}")
 
 
-@needs_shared
+@needs_models
 @pytest.mark.parametrize("model", [pytest.param("026", marks=pytest.mark.slow), "049"])
 def test_a_long_time_course_ends_at_the_stationary_activity(model):
     output = asyncbool.text("activity", published(model), "--json", "--threads=1")

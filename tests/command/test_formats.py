@@ -5,10 +5,19 @@ import zipfile
 
 import pytest
 from rules import ALL, differing, evaluate, names_in, read_rules, sample
-from support import APOPTOSIS, SANITIZED, SHARED, asyncbool, needs_shared, published, write_model
+from support import (
+    APOPTOSIS,
+    MODELS,
+    SANITIZED,
+    SHARED,
+    asyncbool,
+    needs_models,
+    needs_shared,
+    published,
+    write_model,
+)
 
 CASES = SHARED / "cases"
-MODELS = SHARED / "models"
 EVERY = 8 if SANITIZED else 1
 
 GINML = """<gxl><graph class="regulatory" nodeorder="dose p53">
@@ -141,7 +150,7 @@ def test_cases_of_refusals_and_signs():
     assert sorted(row["source"][0] + row["sign"] for row in wide) == ["a+"] * 30 + ["b-"] * 10
 
 
-@needs_shared
+@needs_models
 def test_all_formats_of_a_published_model_agree(tmp_path):
     """Each model is also written in one other format, in turn, and read back."""
     for index, model in enumerate(sorted(MODELS.glob("bbm/*.bnet"))[::EVERY]):
@@ -188,7 +197,7 @@ def with_collection_names(path, known):
     }
 
 
-@needs_shared
+@needs_models
 def test_original_files_agree_with_their_published_copies():
     for path in sorted(MODELS.glob("originals/*"))[::EVERY]:
         if OTHER_VERSIONS.match(path.name):
@@ -208,7 +217,7 @@ def test_original_files_agree_with_their_published_copies():
 
 @needs_shared
 def test_maboss_examples_survive_conversion(tmp_path):
-    for model in sorted(MODELS.glob("maboss/*.bnd")):
+    for model in sorted(SHARED.glob("models/maboss/*.bnd")):
         asyncbool.run("convert", model, tmp_path / model.name)
         assert differing(rules_of(tmp_path / model.name), rules_of(model)) == []
 
@@ -241,7 +250,7 @@ def test_a_multi_level_input_gains_no_attractor(tmp_path, extension):
     assert attractors_of(copy) == [4, 4, 4]
 
 
-@needs_shared
+@needs_models
 def test_published_multi_level_models_keep_their_attractors_as_boolean(tmp_path):
     compared = 0
     for path in sorted(MODELS.glob("originals/*ginml"))[::EVERY]:

@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 from brute_force import Model, random_model
-from support import SHARED, asyncbool, needs_shared, write_model
+from support import MODELS, asyncbool, needs_models, write_model
 
 CLOCK = {"a": "!b", "b": "a", "late": "late | a & b"}
 FIRST = "--priority=a,b"
@@ -215,9 +215,9 @@ def test_damaged_settings_leave_the_model_whole(tmp_path):
     assert "reg2dyn_parameters" in asyncbool.error("info", model, "--priority=@old")
 
 
-@needs_shared
+@needs_models
 def test_published_classes_keep_the_fixed_points():
-    model = SHARED / "models" / "originals" / "186.ginsim.zginml"
+    model = MODELS / "originals" / "186.ginsim.zginml"
     plain = asyncbool.json("analyze", model)
     assert asyncbool.json("info", model)["stored_priorities"] == ["PC1", "PC2"]
     for name in ("@PC1", "@PC2"):

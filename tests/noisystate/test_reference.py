@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 from simulation import infer, save
-from support import SHARED, Program, noisystate
+from support import SHARED, Program, needs_shared, noisystate, published
 
-pytestmark = pytest.mark.skipif(not (SHARED / "noisystate").is_dir(), reason="../shared is absent")
+pytestmark = needs_shared
 SEEDS = range(1, 21)
 
 # Percent wrong: of the rule-learning oracle over these seeds, and in the paper.
@@ -85,7 +85,7 @@ def test_scenarios_meet_their_targets(tmp_path, reference, name):
 def test_noisy_gradual_series_have_half_the_errors_of_profiles(tmp_path, reference, kind):
     cells, errors = reference("cells"), []
     for name in ("007", "023", "057", "058", "063", "067", "074"):
-        model = cells.load(SHARED / "models" / "bbm" / f"{name}.bnet")
+        model = cells.load(published(name))
         sample = cells.generate(model, kind, 1)
         times = sorted(set(sample.labels["time"].tolist()))
         case = SimpleNamespace(

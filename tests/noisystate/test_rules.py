@@ -7,7 +7,7 @@ import random
 import re
 
 import pytest
-from support import SHARED, noisystate
+from support import SHARED, needs_shared, noisystate
 
 INPUTS = ["a", "b", "c", "d"]
 
@@ -153,7 +153,7 @@ def test_cells_give_rules_but_no_confidence_until_they_are_declared_steady(learn
         assert (gene["confidence"] > 0.95) == bool(options)
 
 
-@pytest.mark.skipif(not (SHARED / "noisystate").is_dir(), reason="../shared is absent")
+@needs_shared
 def test_signs_of_genenetweaver(learn):
     folder, right = SHARED / "noisystate" / "data" / "gnw", 0
     for gold, data in zip(*(sorted(folder.glob(p)) for p in ("*gold*", "*series*")), strict=True):

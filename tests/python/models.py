@@ -1,6 +1,7 @@
 """The networks and data that the tests of the Python packages share."""
 
 import random
+import runpy
 from pathlib import Path
 
 import pytest
@@ -8,13 +9,15 @@ import pytest
 import asyncbool
 
 ROOT = Path(__file__).resolve().parents[2]
-SHARED = ROOT.parent / "shared"
+MODELS = runpy.run_path(str(ROOT / "scripts" / "published.py"))["MODELS"]
 APOPTOSIS = ROOT / "examples" / "apoptosis.bnet"
 WIRING = ROOT / "examples" / "noisy" / "wiring.tsv"
 EXPRESSION = ROOT / "examples" / "noisy" / "expression.csv"
 SURVIVAL, DEATH, OSCILLATION = "000001010001", "000001000110", "1*0****0*110"
 
-needs_shared = pytest.mark.skipif(not (SHARED / "models").is_dir(), reason="../shared is absent")
+needs_models = pytest.mark.skipif(
+    not (MODELS / "index.tsv").exists(), reason="no published models: see scripts/published.py"
+)
 
 
 def random_rules(size, seed, inputs=0):

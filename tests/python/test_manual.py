@@ -4,7 +4,7 @@ import doctest
 
 import matplotlib.pyplot as plt
 import pytest
-from models import ROOT, SHARED, needs_shared
+from models import MODELS, ROOT, needs_models
 
 PUBLISHED = "\n## Which drug"
 
@@ -24,9 +24,9 @@ def test_a_page(page, tmp_path, monkeypatch):
     run(page, (ROOT / "doc" / page).read_text().partition(PUBLISHED)[0], tmp_path, monkeypatch)
 
 
-@needs_shared
+@needs_models
 @pytest.mark.filterwarnings("ignore:.*read as inputs")
 def test_the_tutorials_published_model(tmp_path, monkeypatch):
-    (tmp_path / "mapk.bnet").symlink_to(SHARED / "models" / "bbm" / "070.bnet")
+    (tmp_path / "mapk.bnet").symlink_to(MODELS / "bbm" / "070.bnet")
     text = (ROOT / "doc" / "python-tutorial.md").read_text().partition(PUBLISHED)[2]
     run("python-tutorial.md", text, tmp_path, monkeypatch)

@@ -5,7 +5,7 @@ import pickle
 import biodivine_aeon
 import pytest
 from colomoto import minibn
-from models import APOPTOSIS, SHARED, needs_shared, random_rules
+from models import APOPTOSIS, MODELS, needs_models, random_rules
 
 import asyncbool
 
@@ -133,10 +133,10 @@ def test_minibn_constants_names_and_levels():
     assert levels.fix(s=1, t=0).analyze().attractors[0].active == ["p_b1", "s"]
 
 
-@needs_shared
+@needs_models
 @pytest.mark.filterwarnings("ignore:.*read as an input")
 def test_a_published_model_is_the_same_through_each_package():
-    path = SHARED / "models" / "bbm" / "003.bnet"
+    path = MODELS / "bbm" / "003.bnet"
     expected = outcomes(asyncbool.load(path)).expected
     for model in (
         biodivine_aeon.BooleanNetwork.from_file(str(path)),

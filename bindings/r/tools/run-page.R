@@ -15,8 +15,8 @@ squeeze <- function(text) gsub(" +", " ", trimws(text))
 pdf(paste0(stem, ".pdf"))
 for (i in seq_len(ncol(fences))) {
   code <- lines[(fences[1, i] + 1):(fences[2, i] - 1)]
-  if (any(grepl("../shared/", code, fixed = TRUE)) && !dir.exists("../shared")) {
-    message(page, ": skipped from line ", fences[1, i], " on, as ../shared is absent")
+  if (any(grepl("ASYNCBOOL_MODELS", code)) && !dir.exists(Sys.getenv("ASYNCBOOL_MODELS"))) {
+    message(page, ": skipped from line ", fences[1, i], " on, for want of the published models")
     break
   }
   output <- capture.output(source(exprs = parse(text = code), local = session, print.eval = TRUE))
