@@ -21,7 +21,7 @@ enum {
 #define ROUND_COST_PER_GATE 3.0
 #define FLIP_COST 1.5
 #define FLIP_COST_PER_WORD 0.5
-#define RATES_COST 3.0
+#define RATES_COST 1.5
 #define RATES_COST_PER_WORD 0.5
 
 /* A round with fewer lanes takes about as long as one with this many. */
@@ -68,13 +68,21 @@ static ab_status
 sum_groups(ab_context *ctx, struct ab_simulator *simulator)
 {
     const struct ab_channels *channels = &simulator->channels;
+    size_t sets = 1 << AB_GROUP_CHANNELS,
+           groups = 32 * simulator->channel_words / AB_GROUP_CHANNELS;
 
-    simulator->group_rates = base_alloc(ctx, 32 * simulator->channel_words / AB_GROUP_CHANNELS,
-                                        sizeof *simulator->group_rates);
-    if (simulator->group_rates == NULL)
+    simulator->group_rates = base_alloc(ctx, groups, sizeof *simulator->group_rates);
+    simulator->member_rates = base_alloc(ctx, groups / sets + 1, sizeof *simulator->member_rates);
+    simulator->variables = BASE_NEW(ctx, uint32_t, channels->count + 1);
+    if (!simulator->group_rates || !simulator->member_rates || !simulator->variables)
         return AB_ERR_NO_MEMORY;
+    simulator->variables[0] = AB_NO_FLIP;
     for (size_t c = 0; c < channels->count; c++) {
-        double *sums = simulator->group_rates[c / AB_GROUP_CHANNELS];
+        size_t group = c / AB_GROUP_CHANNELS;
+        double *sums = simulator->group_rates[group];
+        simulator->member_rates[group / sets][c % AB_GROUP_CHANNELS][group % sets] =
+            channels->list[c].rate;
+        simulator->variables[c + 1] = channels->list[c].variable;
         for (size_t bit = (size_t)1 << c % AB_GROUP_CHANNELS, set = 0; set < bit; set++)
             sums[bit + set] = sums[set] + channels->list[c].rate;
     }
@@ -145,6 +153,8 @@ ab_simulator_clear(struct ab_simulator *simulator)
     base_free(simulator->literals);
     ab_program_clear(&simulator->program);
     base_free(simulator->group_rates);
+    base_free(simulator->member_rates);
+    base_free(simulator->variables);
     base_free(simulator->first_channel);
     ab_readers_free(simulator->readers);
     *simulator = (struct ab_simulator){0};

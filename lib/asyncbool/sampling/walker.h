@@ -97,6 +97,8 @@ struct ab_simulator {
 
     /* Unless the channels are even: for each group, the sum of the rates of each set of them. */
     double (*group_rates)[1 << AB_GROUP_CHANNELS];
+    double (*member_rates)[AB_GROUP_CHANNELS][1 << AB_GROUP_CHANNELS]; /* for as many groups each */
+    uint32_t *variables;     /* AB_NO_FLIP, and then that of each channel */
     uint32_t *first_channel; /* NULL unless coupled: for each variable, and one more */
     double fastest_rate;
     ab_walker_fn *draw_coupled; /* NULL, or a faster way */

@@ -17,7 +17,7 @@ enum {
     DOUBLES = LANES / 2,
     SEARCHES = 4, /* vectors whose bits are selected side by side */
     GROUPS_PER_WORD = 32 / AB_GROUP_CHANNELS,
-    GROUP_MASK = (1 << AB_GROUP_CHANNELS) - 1
+    TABLE = 1 << AB_GROUP_CHANNELS /* the entries for one look-up */
 };
 
 #define VECTOR(type, lanes) type __attribute__((vector_size((lanes) * sizeof(type)), may_alias))
@@ -27,6 +27,7 @@ enum {
 typedef VECTOR(int32_t, LANES) ints;
 typedef VECTOR(float, LANES) floats;
 typedef VECTOR(double, DOUBLES) doubles;
+typedef VECTOR(uint32_t, DOUBLES) half_words;
 
 /* Two of the processor's vectors, to convert to and from. */
 typedef VECTOR(uint64_t, LANES) wide_words __attribute__((aligned(BASE_VECTOR_BYTES)));
@@ -241,7 +242,7 @@ look_up(const double *table, ab_long_words index)
 #else
     doubles found;
     for (size_t i = 0; i < DOUBLES; i++)
-        found[i] = table[index[i] & GROUP_MASK];
+        found[i] = table[index[i] % TABLE];
     return found;
 #endif
 }
@@ -251,7 +252,7 @@ BASE_INLINE void
 sum_rates(struct ab_walker *walker, size_t lane)
 {
     const struct ab_simulator *simulator = walker->simulator;
-    double(*tables)[GROUP_MASK + 1] = simulator->group_rates;
+    double(*tables)[TABLE] = simulator->group_rates;
     doubles *sums = (doubles *)walker->sums + 2, low = {0}, high = {0};
 
     for (size_t w = 0, words = simulator->channel_words; w < words; w++) {
@@ -269,33 +270,83 @@ sum_rates(struct ab_walker *walker, size_t lane)
     AT(doubles, walker->outflow + lane + DOUBLES) = high;
 }
 
-/*
- * Writes the variables to `flips`, given these lanes' columns of the sums. The point lies below the
- * total, and the sums within a group round as that did, so the channel that passes it is enabled.
- */
-BASE_INLINE void
-find_channels(struct ab_walker *walker, size_t lane, const double *sums)
+BASE_INLINE doubles
+choose(ab_long_words where, doubles yes, doubles no)
 {
-    const struct ab_simulator *simulator = walker->simulator;
-    const struct ab_channel *channels = simulator->channels.list;
-    doubles from_one = (doubles)(draw_bits(walker->random + lane) >> 12 | 0x3FF0000000000000U);
-    doubles points = (from_one - 1) * AT(doubles, walker->outflow + lane);
-    ab_long_words words = {0};
+    return (doubles)(((ab_long_words)yes & where) | ((ab_long_words)no & ~where));
+}
 
-    for (size_t w = 1; w < simulator->channel_words; w++)
-        words -= (ab_long_words)(AT(const doubles, sums + w * GROUPS_PER_WORD * LANES) <= points);
-    for (size_t i = 0; i < DOUBLES; i++, sums++) {
-        size_t group = words[i] * GROUPS_PER_WORD;
-        for (size_t half = GROUPS_PER_WORD / 2; half > 0; half /= 2)
-            group += half * (sums[(group + half) * LANES] <= points[i]);
-        size_t channel = group * AB_GROUP_CHANNELS;
-        uint32_t bits = walker->values[words[i] * AB_WORD_STRIDE + lane + i] >> channel % 32;
-        const double *table = simulator->group_rates[group];
-        for (uint32_t k = 1; k < AB_GROUP_CHANNELS; k++)
-            channel += sums[group * LANES] + table[bits & ((1U << k) - 1)] <= points[i];
-        walker->flips[lane + i] =
-            walker->outflow[lane + i] > 0 ? channels[channel].variable : AB_NO_FLIP;
+/* The rate of one member of each lane's group. */
+BASE_INLINE doubles
+member_rate(const struct ab_simulator *simulator, ab_long_words groups, size_t member)
+{
+    doubles rates = {0};
+
+#ifdef __AVX512F__
+    for (size_t i = 0; i * TABLE * AB_GROUP_CHANNELS < simulator->channels.count; i++)
+        rates = choose((ab_long_words)(groups / TABLE == i),
+                       look_up(simulator->member_rates[i][member], groups), rates);
+#else
+    for (size_t i = 0; i < DOUBLES; i++)
+        rates[i] = simulator->member_rates[groups[i] / TABLE][member][groups[i] % TABLE];
+#endif
+    return rates;
+}
+
+/* A group of channels for each of some lanes: its number and word, the rates before it, and a point
+ * in it. */
+struct groups {
+    ab_long_words numbers, enabled;
+    doubles before, points;
+};
+
+#define EACH_GROUP _Pragma("GCC unroll 8") for (size_t g = 0; g < GROUPS_PER_WORD; g++)
+
+/* Those in which the sums, of which these lanes have every second vector, pass some shares of all.
+ */
+BASE_INLINE struct groups
+find_groups(const struct ab_walker *walker, size_t lane, const doubles *sums, doubles shares)
+{
+    doubles points = shares * AT(const doubles, walker->outflow + lane);
+    const uint32_t *enabled = walker->values + lane;
+    ab_long_words numbers = {0};
+    doubles row[GROUPS_PER_WORD],
+        bits = (doubles)CONVERT(AT(const half_words, enabled), ab_long_words);
+
+    EACH_GROUP row[g] = sums[2 * g];
+    for (size_t w = 1; w < walker->simulator->channel_words; w++) {
+        sums += (size_t)2 * GROUPS_PER_WORD;
+        enabled += AB_WORD_STRIDE;
+        ab_long_words passed = (ab_long_words)(*sums <= points);
+        EACH_GROUP row[g] = choose(passed, sums[2 * g], row[g]);
+        bits = choose(passed, (doubles)CONVERT(AT(const half_words, enabled), ab_long_words), bits);
+        numbers += GROUPS_PER_WORD & passed;
     }
+#pragma GCC unroll 3
+    for (size_t half = GROUPS_PER_WORD / 2; half > 0; half /= 2) {
+        ab_long_words passed = (ab_long_words)(row[half] <= points);
+        EACH_GROUP if (g < half) row[g] = choose(passed, row[g + half], row[g]);
+        numbers += half & passed;
+    }
+    return (struct groups){numbers, (ab_long_words)bits, row[0], points};
+}
+
+/* A point lies below the total, and the sums within a group round as that did, so they are enabled.
+ */
+BASE_INLINE ab_long_words
+find_channels(const struct ab_simulator *simulator, const struct groups *groups)
+{
+    ab_long_words channels = groups->numbers * AB_GROUP_CHANNELS;
+    ab_long_words bits = groups->enabled >> channels % 32;
+    doubles within = {0};
+
+#pragma GCC unroll 4
+    for (size_t k = 0; k + 1 < AB_GROUP_CHANNELS; k++) {
+        doubles rates = member_rate(simulator, groups->numbers, k);
+        within += (doubles)((ab_long_words)rates & -(bits >> k & 1));
+        channels -= (ab_long_words)(groups->before + within <= groups->points);
+    }
+    return channels;
 }
 
 /* Flips the variables that `flips` holds, and leaves the flips there. */
@@ -326,11 +377,28 @@ step_evenly(struct ab_walker *walker, size_t first, size_t end, size_t words)
 static void
 step_by_rate(struct ab_walker *walker, size_t first, size_t end)
 {
-    for (size_t lane = first; lane < end; lane += LANES) {
-        sum_rates(walker, lane);
-        find_channels(walker, lane, walker->sums);
-        find_channels(walker, lane + DOUBLES, walker->sums + DOUBLES);
+    const uint32_t *variables = walker->simulator->variables;
+    const doubles *sums = (const doubles *)walker->sums;
+    size_t count = (end - first) / DOUBLES;
+    struct groups groups[BLOCK / DOUBLES];
+    alignas(64) uint64_t channels[BLOCK];
+
+    for (size_t i = 0; i < count; i++) {
+        ab_long_words bits = draw_bits(walker->random + first + i * DOUBLES);
+        groups[i].points = (doubles)(bits >> 12 | 0x3FF0000000000000U) - 1;
     }
+    for (size_t i = 0, lane = first; i < count; i += 2, lane += LANES) {
+        sum_rates(walker, lane);
+        groups[i] = find_groups(walker, lane, sums, groups[i].points);
+        groups[i + 1] = find_groups(walker, lane + DOUBLES, sums + 1, groups[i + 1].points);
+    }
+    for (size_t i = 0, lane = first; i < count; i++, lane += DOUBLES) {
+        ab_long_words moves = (ab_long_words)(AT(doubles, walker->outflow + lane) > 0);
+        AT(ab_long_words, channels + i * DOUBLES) =
+            (find_channels(walker->simulator, &groups[i]) + 1) & moves;
+    }
+    for (size_t lane = first; lane < end; lane++)
+        walker->flips[lane] = variables[channels[lane - first]];
     apply_flips(walker, first, end, walker->simulator->state_words);
 }
 
