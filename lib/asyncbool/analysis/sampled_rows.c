@@ -10,7 +10,7 @@ enum {
     WITH_BASINS = 64
 };
 
-/* Writes the rows, and each one's hits. Without `estimate`, the strata give the probabilities. */
+/* Writes the rows, and each one's hits. Without `hits`, `estimate` gives the probabilities. */
 static ab_status
 fill_rows(ab_context *ctx, const struct ab_sampled_analysis *s, ab_attractor_estimator estimate,
           void *job, double *hits)
@@ -30,7 +30,7 @@ fill_rows(ab_context *ctx, const struct ab_sampled_analysis *s, ab_attractor_est
         ab_cube_write(cube, tally->words, n, result->patterns + count * (n + 1));
         BASE_TRY(
             ab_listed_set_count(ctx, row, AB_ATTRACTOR_STATES, endpoint->size, endpoint->digits));
-        if (estimate != NULL) {
+        if (hits == NULL) {
             row->probability = estimate(job, cube);
         } else {
             row->probability = ab_strata_ranked_estimate(&s->strata, tally, e);

@@ -201,7 +201,8 @@ ab_order_keep_first(ab_context *ctx, const char *patterns, size_t stride, size_t
 
     for (size_t low = 0, high = order->count; low < count && count < high;) {
         size_t before = low;
-        swap_keys(&keys[low + base_random(&random) % (high - low)], &keys[high - 1]);
+        swap_keys(&keys[low + (size_t)(base_random_unit(&random) * (double)(high - low))],
+                  &keys[high - 1]);
         for (size_t i = low; i < high - 1; i++) {
             if (precedes(keys[i], keys[high - 1], patterns, stride))
                 swap_keys(&keys[i], &keys[before++]);

@@ -14,6 +14,10 @@
 /* A mean is as good as normal once its spread is this many times what those events could add. */
 #define AB_NORMAL_SPREAD 8
 
+/* Durations are skewed, so a normal interval for their mean holds a little too seldom without this.
+ */
+#define AB_SKEW_MARGIN 1.03
+
 struct ab_estimate {
     double value, lower, upper;
 };
@@ -166,7 +170,8 @@ static inline struct ab_estimate
 ab_estimate_mean(struct ab_moments moments, double most)
 {
     double mean = moments.sum / moments.count;
-    double error = ab_mean_error(moments, (isinf(most) ? moments.largest : most) - mean);
+    double error =
+        AB_SKEW_MARGIN * ab_mean_error(moments, (isinf(most) ? moments.largest : most) - mean);
 
     return (struct ab_estimate){mean, BASE_MAX(mean - error, 0), isinf(most) ? most : mean + error};
 }

@@ -381,7 +381,7 @@ step_by_rate(struct ab_walker *walker, size_t first, size_t end)
     const doubles *sums = (const doubles *)walker->sums;
     size_t count = (end - first) / DOUBLES;
     struct groups groups[BLOCK / DOUBLES];
-    alignas(64) uint64_t channels[BLOCK];
+    ab_long_words channels[BLOCK / DOUBLES];
 
     for (size_t i = 0; i < count; i++) {
         ab_long_words bits = draw_bits(walker->random + first + i * DOUBLES);
@@ -394,11 +394,11 @@ step_by_rate(struct ab_walker *walker, size_t first, size_t end)
     }
     for (size_t i = 0, lane = first; i < count; i++, lane += DOUBLES) {
         ab_long_words moves = (ab_long_words)(AT(doubles, walker->outflow + lane) > 0);
-        AT(ab_long_words, channels + i * DOUBLES) =
-            (find_channels(walker->simulator, &groups[i]) + 1) & moves;
+        channels[i] = (find_channels(walker->simulator, &groups[i]) + 1) & moves;
     }
-    for (size_t lane = first; lane < end; lane++)
-        walker->flips[lane] = variables[channels[lane - first]];
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < DOUBLES; k++)
+            walker->flips[first + i * DOUBLES + k] = variables[channels[i][k]];
     apply_flips(walker, first, end, walker->simulator->state_words);
 }
 
