@@ -119,6 +119,21 @@ DATA_FORMS = {
     "replicates after the hour": join(named(lambda s, t: f"{t}h0{s + 1}", BY_TIME)),
     "accessions": join(named(lambda s, t: f"GSM{900 - 3 * t - s}_{t}h_rep{s}", BY_TIME)),
     "a sequencer's numbers": join(named(lambda s, t: f"t{t}-rep{s}_S{3 * t + s}_L001", BY_TIME)),
+    "days and weeks": join(
+        named(lambda s, t: f"r{s}_" + (f"week{t // 2}" if t % 2 == 0 else f"day{3.5 * t:g}"))
+    ),
+    "hours and days in a column": join(
+        [HEADER]
+        + [
+            [r[0], f"D{t // 2}" if t % 2 == 0 else f"H{12 * t}", *r[2:]]
+            for r in ROWS
+            for t in [int(r[1])]
+        ]
+    ),
+    "a bare m beside hours": join(
+        named(lambda s, t: f"r{s}_" + {1: "720m", 3: "36h"}.get(t, f"{t / 2:g}d"))
+    ),
+    "series that are initials": join(named(lambda s, t: f"{'CDH'[s]}_{t}h", BY_TIME)),
     "days from 0": join(named(lambda s, t: f"D{t}_rep{s}", BY_TIME)),
     "circadian times": join(named(lambda s, t: f"CT{4 * t + 2}_rep{s}", BY_TIME)),
     "controls beside times": join(named(lambda s, t: f"t{t}_CT{s + 1}", BY_TIME)),
@@ -200,6 +215,7 @@ def test_what_is_assumed_of_time_is_said(files, data, warning):
         (lambda s, t: f"H{t + 101}_rep{s}", "H101 may be a time"),
         (lambda s, t: f"CT{t + 1}_{s}", "CT1 may be a time"),
         (lambda s, t: f"{'DHH'[s]}{5 * t + s + 1}", "D1 may be a time"),
+        (lambda s, t: f"r{s}_{t + 1}{'wm'[t > 2]}", "may be minutes or months"),
         (lambda s, t: f"{chr(97 + s)}{chr(97 + t)}_{t}h", '"aa_0h" and "ab_1h" differ in more'),
     ],
 )
@@ -207,6 +223,9 @@ def test_names_that_may_give_no_series_are_refused(files, pattern, message):
     arguments = files(join(named(pattern)))
     assert message in noisystate.error(*arguments)
     assert noisystate.json(*arguments, "--steady")["samples"] == 36
+    alone = noisystate.run("infer", arguments[2])
+    assert alone.stdout == noisystate.text("infer", arguments[2], "--steady")
+    assert message in alone.stderr
 
 
 def test_tenths_are_no_replicates(files):
@@ -245,6 +264,39 @@ def test_low_cycles_are_on(files):
     done = noisystate.run(*files(join(rows), "A\tB\n"))
     assert done.stdout.splitlines()[1:] == [f"{t},{1 - t % 2},{t % 2}" for t in range(10)]
     assert "qPCR cycles" in done.stderr
+
+
+def test_a_column_of_cycles_is_known_by_its_header(files):
+    rows = [
+        [str(t), gene, f"{24 + 10 * ((t + g) % 2)}.{t}"]
+        for t in range(10)
+        for g, gene in enumerate("AB")
+    ]
+    done = noisystate.run(*files(join([["time", "target", "Cq"], *rows]), "A\tB\n"))
+    assert done.stdout.splitlines()[1:] == [f"{t},{1 - t % 2},{t % 2}" for t in range(10)]
+    assert "qPCR cycles" in done.stderr
+
+
+@pytest.mark.parametrize("place", [2, 4])
+@pytest.mark.parametrize("names", ["Hr", "Min", "run step", "ko", "rep"])
+@pytest.mark.parametrize("arrange", [list, transpose])
+def test_a_gene_may_have_the_name_of_a_label(files, arrange, names, place):
+    header, *rows = named(lambda s, t: f"r{s}_t{t}")
+    rows = [["Actb", *rows[0][1:]], ["Cdx2", *rows[2][1:]], *rows]
+    rows[place:place] = [[name, *rows[-1][1:]] for name in names.split()]
+    report = noisystate.json(*files(join(arrange([header, *rows]))))
+    assert [gene["gene"] for gene in report["genes"]] == [row[0] for row in rows]
+    assert report["series"] == 3
+
+
+def test_an_odd_row_hides_no_genes_above_it(files):
+    header, *rows = ([row[0], "a note", *row[1:]] for row in named(lambda s, t: f"r{s}_t{t}"))
+    above = [header, ["Actb", *rows[0][1:]]]
+    report = noisystate.json(*files(join([*above, ["Cdx2", "a note", *["NA"] * 36], *rows])))
+    assert [gene["gene"] for gene in report["genes"]] == ["Actb", "Cdx2", *GENES]
+    assert "gene 2 has no name" in noisystate.error(
+        *files(join([*above, ["", *rows[0][1:]], *rows]))
+    )
 
 
 def test_a_gene_outside_the_wiring_may_repeat(files):

@@ -101,6 +101,18 @@ solve(ns_context *ctx, struct ns_problem *problem, const ns_options *options, st
     return warn(ctx, problem, result);
 }
 
+/* Without a wiring, samples that make no series can still be called, as if they were steady. */
+static ns_status
+review_order(ns_context *ctx, const ns_structure *structure, const ns_data *data, bool *unordered)
+{
+    if (*unordered || ns_structure_or_none(structure)->edge_count > 0 ||
+        (data->disorder == NULL && data->series_count < data->samples))
+        return NS_OK;
+    *unordered = true;
+    return base_warn(ctx, "the samples were called in no order, because %s",
+                     data->disorder != NULL ? data->disorder : "no series has two samples");
+}
+
 ns_status
 ns_infer(ns_context *ctx, const ns_structure *structure, const ns_data *data,
          const ns_options *options, ns_result **out)
@@ -112,14 +124,15 @@ ns_infer(ns_context *ctx, const ns_structure *structure, const ns_data *data,
     BASE_ENTER(ctx, out, data != NULL);
     BASE_TRY(ns_options_check(ctx, &chosen));
     BASE_TRY(ns_check_thresholds(ctx, &chosen, data));
+    /* A threshold needs no order of the samples. */
+    bool unordered = chosen.steady || chosen.method == NS_METHOD_THRESHOLD;
+    BASE_TRY(review_order(ctx, structure, data, &unordered));
     ns_result *result = BASE_NEW(ctx, ns_result, 1);
     if (result == NULL)
         return NS_ERR_NO_MEMORY;
     result->data = base_retain(data);
     result->structure_source = ns_structure_or_none(structure)->source;
 
-    /* A threshold needs no order of the samples. */
-    bool unordered = chosen.steady || chosen.method == NS_METHOD_THRESHOLD;
     ns_status status =
         ns_problem_init(ctx, structure, data, unordered, chosen.sequential, &problem);
     if (status == NS_OK)

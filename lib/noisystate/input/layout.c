@@ -158,6 +158,36 @@ may_have_values(const struct ns_layout *layout, size_t column)
     return layout->names_are_last ? column < layout->names : column > layout->names;
 }
 
+static struct cell_counts
+count_row(const ns_context *ctx, const struct base_sheet *sheet, const struct ns_layout *layout,
+          size_t row)
+{
+    struct cell_counts counts = {0};
+
+    for (size_t c = 0; c < sheet->rows[row].width; c++)
+        if (may_have_values(layout, c))
+            count_cell(&counts, ns_sheet_kind(ctx, sheet, row, c));
+    return counts;
+}
+
+/*
+ * Whether a gene's values stand above a row, and more of the table above those. Then the row is no
+ * header, even if it has no name, no numbers, or the name of a label, as the mouse's gene Hr has.
+ */
+static bool
+follows_a_gene(const ns_context *ctx, const struct base_sheet *sheet, const ns_structure *structure,
+               const struct ns_layout *layout, size_t row)
+{
+    if (row < 2 || ns_sheet_is_comment(sheet, row - 1) ||
+        ns_role_of(structure, base_sheet_text(sheet, row - 1, layout->names)) != NS_ROLE_GENE)
+        return false;
+    struct cell_counts gene = count_row(ctx, sheet, layout, row - 1);
+    return gene.numbers > gene.texts && base_sheet_filled(sheet, row - 1) > 2 &&
+           sheet->rows[row - 1].width == sheet->rows[row].width &&
+           base_sheet_filled(sheet, row - 2) + 1 >= base_sheet_filled(sheet, row - 1) &&
+           !ns_sheet_is_comment(sheet, row - 2);
+}
+
 /* Climbs from a known gene, through other genes and labels, to just below any title. */
 static size_t
 find_top(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure, size_t gene_row,
@@ -168,21 +198,18 @@ find_top(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structur
     bool has_label = false;
 
     for (size_t r = gene_row; r-- > 0;) {
-        struct cell_counts counts = {0};
         if (base_sheet_text(sheet, r, 0)[0] == '!' && ns_sheet_is_comment(sheet, r))
             break;
         bool is_short = sheet->rows[r].width + 1 == width;
         if (is_short && !has_label && layout->names == 0 && width > 2)
             indent_header(ctx, sheet, r);
-        for (size_t c = 0; c < sheet->rows[r].width; c++)
-            if (may_have_values(layout, c))
-                count_cell(&counts, ns_sheet_kind(ctx, sheet, r, c));
+        struct cell_counts counts = count_row(ctx, sheet, layout, r);
         bool is_full = counts.numbers + counts.texts + counts.missing >= span;
         bool is_named =
             ns_role_of(structure, base_sheet_text(sheet, r, layout->names)) != NS_ROLE_GENE;
         if (is_full && (is_named || (counts.texts > 0 && counts.numbers == 0))) {
             top = r;
-            has_label = true;
+            has_label = !follows_a_gene(ctx, sheet, structure, layout, r);
         } else if (has_label && !(is_named && counts.numbers + counts.texts > 0)) {
             break;
         } else if (counts.numbers + counts.missing + is_named * counts.texts > 0 &&

@@ -13,6 +13,7 @@ struct ns_layout {
     size_t *fields, *samples;
     size_t field_count, sample_count;
     bool starts_with_header; /* the first field holds the samples' names, whatever its own */
+    bool holds_cycles;       /* the values came from a column of qPCR cycles */
 };
 
 /* Free `fields` and `samples` afterwards, after a failure too. */
@@ -24,7 +25,8 @@ ns_status ns_layout_guess(ns_context *ctx, const struct base_sheet *sheet, bool 
                           size_t *row, size_t *column);
 
 /* Turns a table with a row for each value into one with a column for each gene; leaves others. */
-ns_status ns_layout_widen(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure);
+ns_status ns_layout_widen(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
+                          bool *holds_cycles);
 
 /* Whether a header stands above the genes' names, the samples' names, or facts about genes. */
 bool ns_heads_genes(const char *header);

@@ -21,7 +21,15 @@ struct widening {
     uint32_t *gene_of, *sample_of; /* each row's */
     size_t *first_row;             /* of each gene */
     struct base_text key;
+    bool holds_cycles;
 };
+
+static bool
+heads_cycles(const char *header)
+{
+    return ns_cell_is_token(header, " ct cq ") ||
+           ns_cell_is_word(header, " ctmean cqmean meanct meancq ctvalue cqvalue ");
+}
 
 static bool
 is_skipped(const struct widening *widening, size_t row)
@@ -236,11 +244,14 @@ widen(ns_context *ctx, struct widening *widening)
     if (widening->genes.count == 0 || 3 * widening->genes.count > 2 * (rows - widening->header - 1))
         return NS_OK; /* the genes hardly repeat, so each row has a gene's values after all */
     BASE_TRY(number_samples(ctx, widening));
+    widening->holds_cycles =
+        heads_cycles(base_sheet_text(widening->sheet, widening->header, widening->value));
     return replace_sheet(ctx, widening);
 }
 
 ns_status
-ns_layout_widen(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure)
+ns_layout_widen(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
+                bool *holds_cycles)
 {
     struct widening widening = {.sheet = sheet, .key = {.ctx = ctx}};
     size_t rows = sheet->path != NULL ? BASE_MIN(sheet->row_count, HEADER_ROWS) : 1, row = 0;
@@ -248,6 +259,7 @@ ns_layout_widen(ns_context *ctx, struct base_sheet *sheet, const ns_structure *s
     while (row < rows && !read_header(&widening, structure, row))
         row++;
     ns_status status = row < rows ? widen(ctx, &widening) : NS_OK;
+    *holds_cycles = widening.holds_cycles;
     base_names_clear(&widening.genes);
     base_names_clear(&widening.samples);
     base_free(widening.gene_of);

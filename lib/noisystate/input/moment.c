@@ -6,7 +6,8 @@ enum {
     PART_SIZE = 64,
     CLOCK_DIGITS = 2,
     MINUTE = 60,
-    HOUR = 3600
+    HOUR = 3600,
+    DAY = 86400
 };
 
 /* What shows that a number is a time, from the weakest sign to the strongest. */
@@ -51,9 +52,9 @@ word_before(const char *text, size_t at, size_t *start)
     return part_of(text, *start, at);
 }
 
-/* Seconds in the unit that follows `at`, or 0. */
+/* 0 if the word is no unit. */
 static double
-unit_after(const char *text, size_t at, size_t length, size_t *end)
+seconds_in(struct part word)
 {
     static const struct {
         char words[40];
@@ -61,8 +62,19 @@ unit_after(const char *text, size_t at, size_t length, size_t *end)
     } units[] = {{" s sec secs second seconds ", 1},
                  {" m min mins minute minutes ", MINUTE},
                  {" h hr hrs hour hours hpi hpf ", HOUR},
-                 {" d day days dpi dpf ", 86400},
-                 {" w wk week weeks ", 604800}};
+                 {" d day days dpi dpf ", DAY},
+                 {" w wk week weeks ", 7 * DAY}};
+
+    for (size_t i = 0; i < BASE_LENGTH(units); i++)
+        if (ns_cell_is_token(word.text, units[i].words))
+            return units[i].seconds;
+    return 0;
+}
+
+/* Seconds in the unit that follows `at`, or 0. */
+static double
+unit_after(const char *text, size_t at, size_t length, size_t *end)
+{
     size_t start = at + (at < length && (text[at] == ' ' || text[at] == '_'));
 
     for (*end = start; *end < length && ns_is_letter(text[*end]);)
@@ -70,12 +82,7 @@ unit_after(const char *text, size_t at, size_t length, size_t *end)
     /* In t4_D1 and t4_M, the letter stands for a donor and a sex. */
     bool is_numbered = *end < length && ns_is_digit(text[*end]);
     bool is_initial = text[at] == '_' && *end == start + 1 && text[start] < 'a';
-    if (start > at && (is_numbered || is_initial))
-        return 0;
-    for (size_t i = 0; i < BASE_LENGTH(units); i++)
-        if (ns_cell_is_token(part_of(text, start, *end).text, units[i].words))
-            return units[i].seconds;
-    return 0;
+    return start > at && (is_numbered || is_initial) ? 0 : seconds_in(part_of(text, start, *end));
 }
 
 static double
@@ -173,6 +180,8 @@ read_number(const ns_context *ctx, const char *text, size_t at, size_t length,
     enum mark mark = mark_of_word(text, at, word, word_start);
     size_t end = is_replicate ? point : skip_decimals(text, point, length, mark);
     double unit = unit_after(text, end, length, &unit_end);
+    if (unit > 0 && mark == MARK_LETTER)
+        mark = MARK_NONE; /* the D of D_24h names a series */
     *moment = (struct ns_moment){.time = read_digits(ctx, text, at, point),
                                  .start = mark != MARK_NONE ? word_start : at,
                                  .end = point};
@@ -185,11 +194,15 @@ read_number(const ns_context *ctx, const char *text, size_t at, size_t length,
                      is_clock(text, end + 1, skip_digits(text, end + 1, length), length);
     if (unit == 0 && !has_colon) {
         moment->initial = (char)(mark == MARK_LETTER ? ns_lower(word.text[0]) : '\0');
+        moment->word_unit = mark != MARK_NONE ? seconds_in(word) : 0;
+        moment->is_in_days = moment->word_unit >= DAY;
         return mark;
     }
     unit = has_colon ? HOUR : unit;
     moment->time *= unit;
     moment->has_unit = true;
+    moment->may_be_months = unit == MINUTE && ns_lower(text[unit_end - 1]) == 'm';
+    moment->is_in_days = unit >= DAY;
     moment->is_clock = has_colon;
     add_smaller_units(ctx, text, length, unit, moment);
     return has_colon ? MARK_WORD : MARK_UNIT;

@@ -8,9 +8,9 @@
 #include <string.h>
 
 #define EVEN_TOLERANCE 1e-6 /* of intervals that count as equal, relative to the first */
-#define NUMBERED_SHARE                                                                             \
-    0.75 /* of the numbers in their range, that donors have and days have not                      \
-          */
+
+/* Of the numbers in their range, donors have this share, and days have not. */
+#define NUMBERED_SHARE 0.75
 
 enum {
     LEAST_TIMES = 3,
@@ -201,8 +201,10 @@ ns_naming_check(ns_context *ctx, struct ns_timing *timing)
     double *numbers = BASE_NEW(ctx, double, data->samples);
     if (numbers == NULL)
         return NS_ERR_NO_MEMORY;
-    for (size_t s = 0; s < data->samples; s++)
-        numbers[s] = timing->keys[s].time;
+    for (size_t s = 0; s < data->samples; s++) {
+        ns_naming_read(ctx, timing, s, &moment);
+        numbers[s] = moment.time;
+    }
     bool is_in_doubt = !has_one_letter || may_number_subjects(numbers, data->samples);
     bool has_zero = numbers[0] == 0;
     int length = (int)(first.end - first.start);

@@ -69,15 +69,26 @@ names_a_total(const char *name)
     return ns_cell_is_token(name, " total totals sum mean average ");
 }
 
+/* Headers of labels that name genes of flies and bacteria too. */
+static bool
+may_name_a_gene(const char *name)
+{
+    return ns_cell_is_token(name, " run step ko row rep ");
+}
+
 static enum ns_role
 find_role(const struct field *field, const ns_structure *structure, const ns_data *data,
-          const char *name)
+          const char *name, bool is_before_a_gene)
 {
     enum ns_role role = ns_role_of(structure, name);
     bool is_first = data->genes.count + data->label_count == 0;
 
     /* Among the genes, a field without a name is a slip, and T and MIN are genes too. */
     if (data->genes.count > 0 && (name[0] == '\0' || ns_cell_is_token(name, " t min hr tp it ")))
+        role = NS_ROLE_GENE;
+    /* Labels come before the genes or after them, and not among them. */
+    if (data->genes.count > 1 && may_name_a_gene(name) && is_before_a_gene &&
+        !holds_only_text(field))
         role = NS_ROLE_GENE;
     if (role != NS_ROLE_GENE || ns_structure_knows(structure, name))
         return role;
@@ -88,15 +99,29 @@ find_role(const struct field *field, const ns_structure *structure, const ns_dat
     return name[0] != '\0' && holds_only_text(field) ? NS_ROLE_OTHER : NS_ROLE_GENE;
 }
 
+static size_t
+find_last_gene(const ns_context *ctx, const struct ns_layout *layout, const ns_structure *structure)
+{
+    for (size_t f = layout->field_count; f-- > 0;) {
+        struct field field = {ctx, layout, layout->fields[f]};
+        const char *name = text_at(layout, place_of(layout, field.line, layout->names));
+        if (ns_role_of(structure, name) == NS_ROLE_GENE && !holds_only_text(&field))
+            return f;
+    }
+    return 0;
+}
+
 /* Leaves only the genes in the layout's fields. */
 static ns_status
 read_fields(ns_context *ctx, struct ns_layout *layout, const ns_structure *structure, ns_data *data)
 {
+    size_t last_gene = find_last_gene(ctx, layout, structure);
+
     for (size_t f = 0; f < layout->field_count; f++) {
         struct field field = {ctx, layout, layout->fields[f]};
         struct place place = place_of(layout, field.line, layout->names);
         const char *name = text_at(layout, place);
-        enum ns_role role = find_role(&field, structure, data, name);
+        enum ns_role role = find_role(&field, structure, data, name, f < last_gene);
         ns_status status;
 
         if (role == NS_ROLE_GENE) {
@@ -182,9 +207,12 @@ read_value(ns_context *ctx, const struct ns_layout *layout, size_t gene, size_t 
     return NS_OK;
 }
 
-/* Fewer cycles mean more RNA, and an undetected gene has been read as infinitely many. */
+/*
+ * Fewer cycles mean more RNA, and an undetected gene has been read as infinitely many. `sign` is
+ * the text that shows the values to be cycles.
+ */
 static ns_status
-convert_cycles(ns_context *ctx, const struct ns_layout *layout, struct place example, ns_data *data)
+convert_cycles(ns_context *ctx, const struct ns_layout *layout, const char *sign, ns_data *data)
 {
     size_t count = data->samples * data->genes.count;
     double last = QPCR_CYCLES;
@@ -192,18 +220,21 @@ convert_cycles(ns_context *ctx, const struct ns_layout *layout, struct place exa
     for (size_t i = 0; i < count; i++) {
         double value = data->values[i];
         if (isfinite(value) && (value <= 0 || value > MOST_CYCLES))
-            return base_sheet_fail(ctx, layout->sheet, example.row,
+            return base_sheet_fail(ctx, layout->sheet,
+                                   place_of(layout, layout->fields[i % data->genes.count],
+                                            layout->samples[i / data->genes.count])
+                                       .row,
                                    "\"%s\" belongs to a table of qPCR cycles, but %g is no cycle; "
                                    "write the value that stands for no expression, or NA",
-                                   text_at(layout, example), value);
+                                   sign, value);
         last = isfinite(value) ? fmax(last, ceil(value)) : last;
     }
     for (size_t i = 0; i < count; i++)
         data->values[i] = isinf(data->values[i]) ? 0 : last - data->values[i];
     return base_warn(ctx,
                      "the values were taken for qPCR cycles, where low means on: each became %g "
-                     "minus itself, and \"%s\" became 0",
-                     last, text_at(layout, example));
+                     "minus itself, and any undetermined one became 0",
+                     last);
 }
 
 static ns_status
@@ -223,7 +254,10 @@ read_values(ns_context *ctx, const struct ns_layout *layout, ns_data *data)
     }
     data->decimal_comma = examples.has[NS_CELL_COMMA] || examples.has[NS_CELL_GROUPED];
     if (examples.has[NS_CELL_UNDETECTED])
-        return convert_cycles(ctx, layout, examples.places[NS_CELL_UNDETECTED], data);
+        return convert_cycles(ctx, layout, text_at(layout, examples.places[NS_CELL_UNDETECTED]),
+                              data);
+    if (layout->holds_cycles)
+        return convert_cycles(ctx, layout, "Ct", data);
     return check_marks(ctx, layout, &examples);
 }
 
@@ -298,7 +332,7 @@ ns_data_read(ns_context *ctx, struct base_sheet *sheet, const ns_structure *stru
              ns_data *data)
 {
     struct ns_layout layout = {0};
-    ns_status status = ns_layout_widen(ctx, sheet, structure);
+    ns_status status = ns_layout_widen(ctx, sheet, structure, &layout.holds_cycles);
 
     if (status == NS_OK)
         status = ns_layout_find(ctx, sheet, structure, &layout);

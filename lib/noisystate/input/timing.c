@@ -92,6 +92,25 @@ struct reference {
     struct ns_moment moment;
 };
 
+static bool
+is_in_seconds(const struct ns_moment *moment)
+{
+    return moment->has_unit || moment->word_unit > 0;
+}
+
+static void
+note_unit(struct ns_timing *timing, struct reference given)
+{
+    if (given.moment.time == 0)
+        return;
+    if (given.moment.may_be_months)
+        timing->months = given.text;
+    else if (given.moment.is_in_days)
+        timing->has_days = true;
+    else
+        timing->has_shorter = true;
+}
+
 static void
 set_time(const ns_context *ctx, struct ns_timing *timing, size_t sample, struct reference given,
          struct reference *known)
@@ -99,10 +118,11 @@ set_time(const ns_context *ctx, struct ns_timing *timing, size_t sample, struct 
     bool same_prefix =
         given.moment.start == known->moment.start &&
         (given.moment.start == 0 || strncmp(given.text, known->text, given.moment.start) == 0);
-    bool same_scale = given.moment.has_unit == known->moment.has_unit || given.moment.time == 0 ||
-                      known->moment.time == 0;
+    bool same_scale = is_in_seconds(&given.moment) == is_in_seconds(&known->moment) ||
+                      given.moment.time == 0 || known->moment.time == 0;
 
-    timing->keys[sample].time = given.moment.time;
+    timing->keys[sample].time = given.moment.time * fmax(given.moment.word_unit, 1);
+    note_unit(timing, given);
     if (sample > 0 && (!same_scale || (!same_prefix && timing->time_label != NS_NO_LABEL)))
         base_format(ctx, timing->problem, sizeof timing->problem,
                     "the times \"%s\" and \"%s\" cannot be compared; give times as numbers",
@@ -164,6 +184,10 @@ ns_timing_read(ns_context *ctx, struct ns_timing *timing)
         BASE_TRY(timing->series.status);
         BASE_TRY(base_poll(ctx, 0));
     }
+    if (timing->months != NULL && timing->has_days && !timing->has_shorter)
+        base_format(ctx, timing->problem, sizeof timing->problem,
+                    "the m of \"%s\" may be minutes or months; write min, or give the time in days",
+                    timing->months);
     if (timing->untimed == data->samples && timing->problem[0] == '\0')
         base_format(ctx, timing->problem, sizeof timing->problem, "\"%s\" has no numbers",
                     data->labels[timing->time_label].text);

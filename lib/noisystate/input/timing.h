@@ -26,6 +26,8 @@ struct ns_timing {
     bool numbers_replicates;         /* the part after each time does, as in T0.1 and T0.2 */
     bool uses_names;                 /* the names tell the series */
     size_t untimed, shared;          /* cells with no pseudotime, and with several */
+    const char *months;              /* a time such as 3m */
+    bool has_days, has_shorter;      /* among the other times after 0 */
     char problem[BASE_MESSAGE_SIZE]; /* why there is no order, or "" */
 
     /* If the names hold identifiers: their words, of which only the repeated ones tell a series. */
