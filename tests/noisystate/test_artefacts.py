@@ -37,6 +37,27 @@ def test_a_value_just_below_the_zeros_is_one_of_them(tmp_path):
     assert infer(case, tmp_path) == clean
 
 
+def test_a_distant_code_among_log_ratios_is_a_missing_value(tmp_path):
+    case = cells(1, lambda state, g, depth, rng: rng.gauss(2 * state - 1, 0.4), count=100)
+    case.values[6][2] = case.values[50][0] = math.nan
+    clean = infer(case, tmp_path)
+    case.values[6][2] = case.values[50][0] = -999
+    assert infer(case, tmp_path) == clean
+    assert "-999 lies far below" in warnings(case, tmp_path)
+
+
+def test_what_a_subtracted_background_leaves_is_no_code(tmp_path):
+    case = cells(2, lambda state, g, depth, rng: round(rng.gauss(40 + 900 * state, 20)), count=100)
+    assert "were taken for 0" in warnings(case, tmp_path)
+
+
+def test_falls_among_unchanged_ratios_are_kept(tmp_path):
+    def measure(state, gene, depth, rng):
+        return rng.gauss(3, 0.5) if state else rng.gauss(-2, 0.3) * (rng.random() < 0.05)
+
+    assert "negative" not in warnings(cells(2, measure, count=100), tmp_path)
+
+
 def test_a_frequent_code_may_mean_no_expression(tmp_path):
     case = cells(3, lambda state, g, depth, rng: rng.gauss(9, 1) if state else -1, count=40)
     assert "write NA if that stands for" in noisystate.error("infer", *save(case, tmp_path))
@@ -83,9 +104,10 @@ def test_library_size_is_no_switch(tmp_path, genes, count, scale):
     assert "library size" not in warnings(bulk(5, genes, count, scale, 0), tmp_path)
 
 
-def test_a_few_genes_may_all_switch_together(tmp_path):
-    case = cells(6, lambda state, g, depth, rng: 0, genes=10, count=80)
-    case.truth = [[row[0]] * 10 for row in case.truth]
+@pytest.mark.parametrize(("genes", "count"), [(10, 80), (200, 12), (60, 80)])
+def test_a_list_of_genes_may_all_switch_together(tmp_path, genes, count):
+    case = cells(6, lambda state, g, depth, rng: 0, genes, count)
+    case.truth = [[row[0]] * genes for row in case.truth]
     case.values = [[case.rng.gauss(6 + 3 * state, 0.4) for state in row] for row in case.truth]
     assert infer(case, tmp_path, "--steady").error == 0
     assert "rise and fall together" in warnings(case, tmp_path)
@@ -99,6 +121,25 @@ def test_small_linear_values_are_cut_between_their_groups(tmp_path, on, off, cou
         return on * (state or off) * rng.lognormvariate(0, 0.45)
 
     assert infer(cells(7, measure, count=count), tmp_path, "--steady").error < 0.5
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("off", "noise"), [(0.02, 0.7), (0.1, 0.6)])
+def test_few_small_values_in_groups_that_overlap(tmp_path, off, noise, seed):
+    def measure(state, gene, depth, rng):
+        return 4 * (state or off) * rng.lognormvariate(0, noise)
+
+    result = infer(cells(seed, measure, count=24), tmp_path, "--steady")
+    assert result.error < 5
+    assert result.sure_and_wrong == 0
+
+
+def test_few_values_with_a_floor_of_noise_stay_linear(tmp_path):
+    case = cells(
+        1, lambda state, g, depth, rng: abs(rng.gauss(2 * state, 0.02 + 0.2 * state)), count=24
+    )
+    result = infer(case, tmp_path)
+    assert (result.scale, result.error) == ("as given", 0)
 
 
 @pytest.mark.parametrize("share", [0.5, 0.7])

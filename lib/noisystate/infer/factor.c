@@ -23,9 +23,14 @@
 #define MOST_SKEWNESS 1.2
 #define MOST_PERSISTENCE 0.5
 
+/* So may a list of induced genes. But among many it must be plain, as a sample is easily deep. */
+#define TWO_PLAIN_HUMPS 0.93
+#define PLAIN_PERSISTENCE 0.65
+
 enum {
     LEAST_GENES = 6,
     LEAST_SAMPLES = 4,
+    LONGEST_LIST = 2000, /* of genes that may all respond alike */
     USED_GENES = 256,
     TESTED_SAMPLES = 512,
     ROUNDS = 5
@@ -198,7 +203,8 @@ find_offsets(ns_context *ctx, const struct estimate *estimate, double *offsets)
 
 /* The offsets have a mean of about 0. `sorted` is a copy of them. */
 static bool
-may_be_a_switch(const ns_data *data, const double *offsets, const double *sorted)
+may_be_a_switch(const ns_data *data, const double *offsets, const double *sorted,
+                bool has_few_genes)
 {
     double count = (double)data->samples, squares = 0, cubes = 0, products = 0, steps = 0;
     double lower = 0, explained = 0;
@@ -213,6 +219,10 @@ may_be_a_switch(const ns_data *data, const double *offsets, const double *sorted
         if (size < count)
             explained = fmax(explained, lower * lower * count / (size * (count - size)));
     }
+    if (!has_few_genes)
+        return data->genes.count <= LONGEST_LIST &&
+               (explained > TWO_PLAIN_HUMPS * squares ||
+                products * count > PLAIN_PERSISTENCE * squares * steps);
     return explained > TWO_HUMPS * squares ||
            fabs(cubes) * sqrt(count / squares) > MOST_SKEWNESS * squares ||
            products * count > MOST_PERSISTENCE * squares * steps;
@@ -251,7 +261,7 @@ apply_factor(ns_context *ctx, struct ns_problem *problem, const struct estimate 
         return NS_ERR_NO_MEMORY;
     qsort(sorted, data->samples, sizeof *sorted, ns_compare_numbers);
     double range = sorted[data->samples - 1] - sorted[0];
-    *is_removed = estimate->count >= NS_DEPTH_GENES || !may_be_a_switch(data, offsets, sorted);
+    *is_removed = !may_be_a_switch(data, offsets, sorted, estimate->count < NS_DEPTH_GENES);
     base_free(sorted);
     if (!*is_removed)
         return base_warn(ctx,

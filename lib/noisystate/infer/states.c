@@ -369,7 +369,7 @@ choose_scale(ns_context *ctx, const struct choice *choice)
         problem->log_shift = choice->survey.log_shift;
         return ns_problem_standardise(ctx, problem);
     }
-    return is_continuous(choice) && choice->survey.has_floor
+    return is_continuous(choice) && choice->survey.has_floor && may_be_graded(choice)
                ? NS_OK
                : ns_choose_scale(ctx, problem, &choice->survey, choice->options);
 }
