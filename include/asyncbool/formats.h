@@ -23,7 +23,8 @@ typedef enum ab_format {
 
     /**
      * The library's own bytes, which keep everything: levels, rates, the start, fixed values,
-     * display names and annotations. They carry a version, and are the same on every machine.
+     * display names, annotations, and stored states and mutants. They carry a version, and are the
+     * same on every machine.
      */
     AB_FORMAT_SNAPSHOT = 8,
 
@@ -60,10 +61,28 @@ AB_API AB_MUST_CHECK ab_status ab_network_load_maboss_configs(ab_context *ctx, c
                                                               const char *const *config_paths,
                                                               size_t count, ab_network **out);
 
+/**
+ * The same with other values for some parameters. Those derived from them follow.
+ *
+ * @param config_paths  NULL for the .cfg file beside the model.
+ * @param parameters    Such as "$u_A=2, $Low_B=1", with or without the dollars. May be NULL.
+ */
+AB_API AB_MUST_CHECK ab_status ab_network_load_maboss_with(ab_context *ctx, const char *path,
+                                                           const char *const *config_paths,
+                                                           size_t count, const char *parameters,
+                                                           ab_network **out);
+
 /** Read a MaBoSS model and its configuration, which may be NULL, from memory. */
 AB_API AB_MUST_CHECK ab_status ab_network_parse_maboss(ab_context *ctx, const void *data,
                                                        size_t length, const void *config,
                                                        size_t config_length, ab_network **out);
+
+/** The same with other values for some parameters, as in ab_network_load_maboss_with(). */
+AB_API AB_MUST_CHECK ab_status ab_network_parse_maboss_with(ab_context *ctx, const void *data,
+                                                            size_t length, const void *config,
+                                                            size_t config_length,
+                                                            const char *parameters,
+                                                            ab_network **out);
 
 /**
  * Write a model file, whole or not at all. Warns of all that the format cannot hold.

@@ -71,6 +71,12 @@ AB_API int ab_network_has_rates(const ab_network *network);
 /** Nonzero if the model declares start values, which are then the default start. */
 AB_API int ab_network_has_start(const ab_network *network);
 
+/** Nonzero if the model's file names its outputs, as MaBoSS does by making the rest internal. */
+AB_API int ab_network_has_outputs(const ab_network *network);
+
+/** The time at which the model's file ends a run, MaBoSS's max_time; 0 if it gives none. */
+AB_API double ab_network_max_time(const ab_network *network);
+
 /** How long every flip takes in a model of discrete time; 0 if its time is continuous. */
 AB_API double ab_network_time_tick(const ab_network *network);
 
@@ -85,7 +91,8 @@ AB_API AB_MUST_CHECK ab_status ab_network_lookup(ab_context *ctx, const ab_netwo
 AB_API int ab_network_is_input(const ab_network *network, size_t variable);
 
 /**
- * Find the outputs: the variables that are neither inputs nor fixed, and that regulate no other.
+ * Find the outputs: those that the model's file names or, if it names none, the variables that are
+ * neither inputs nor fixed, and that regulate no other.
  *
  * @param flags  Receives 1 or 0 for each variable.
  */
@@ -99,10 +106,24 @@ AB_API int ab_network_fixed_value(const ab_network *network, size_t variable);
  * Make a network in which some variables are fixed: their other value leaves the state space.
  * The variables keep their numbers, and @p network does not change.
  *
- * @param assignments  Such as "TNF=1,IAP=0", or "p53=2" for a level.
+ * @param assignments  Such as "TNF=1,IAP=0", or "p53=2" for a level. The list may also hold a
+ *                     range, "p53=0..1"; a change that applies in some states, "A=1 if B & !C"; a
+ *                     level at which one rule sees a regulator, "B:A=0"; and after an at sign, the
+ *                     name of a mutant or a state that the model's file stores.
  */
 AB_API AB_MUST_CHECK ab_status ab_network_fix(ab_context *ctx, const ab_network *network,
                                               const char *assignments, ab_network **out);
+
+/**
+ * Make a network in which one variable has another rule, such as "B & !C". It keeps its rates, and
+ * @p network does not change. Starts and weights suit both.
+ *
+ * @param name  For a multi-level variable, a part such as p53_b2: the rule then says where it tends
+ *              to at least that level.
+ */
+AB_API AB_MUST_CHECK ab_status ab_network_replace_rule(ab_context *ctx, const ab_network *network,
+                                                       const char *name, const char *rule,
+                                                       ab_network **out);
 
 #ifdef __cplusplus
 }

@@ -115,7 +115,10 @@ AB_API AB_MUST_CHECK ab_status ab_ask_cycle_order(ab_context *ctx, const ab_netw
                                                   const ab_options *options, const char *attractor,
                                                   const char *marker, ab_result **out);
 
-/** How likely each variable is to be on, and each phenotype to hold, at some times from 0 on. */
+/**
+ * How likely each variable is to be on, and each phenotype to hold, at some times from 0 on. With a
+ * grouping in the options, also how likely each joint state of those variables is.
+ */
 AB_API AB_MUST_CHECK ab_status ab_ask_course(ab_context *ctx, const ab_network *network,
                                              const ab_options *options, const double *times,
                                              size_t time_count, ab_result **out);
@@ -162,6 +165,21 @@ AB_API AB_MUST_CHECK ab_status ab_ask_response_at(ab_context *ctx, const ab_netw
                                                   const char *assignments, int hold,
                                                   const double *times, size_t time_count,
                                                   ab_result **out);
+
+/**
+ * Where each attractor leads under each change, and how likely that is: for the attractors that the
+ * start reaches, and for all that those lead to. The options' phenotypes name types of cells.
+ *
+ * @param changes  Each such as "IL4=1,IL12=0". Without any: the inputs that the model's file
+ *                 stores; or else each level of each input; or else of each variable.
+ * @param pulse    Nonzero to hold the values until the network has settled, and then to release
+ *                 them, with the inputs as before. Otherwise they are set once, so only inputs keep
+ * them.
+ */
+AB_API AB_MUST_CHECK ab_status ab_ask_reprogramming(ab_context *ctx, const ab_network *network,
+                                                    const ab_options *options,
+                                                    const char *const *changes, size_t change_count,
+                                                    int pulse, ab_result **out);
 
 /**
  * The mean and variance of the steps from each component, in the component chain (fundamental.h).
@@ -231,6 +249,18 @@ AB_API AB_MUST_CHECK ab_status ab_ask_interventions(ab_context *ctx, const ab_ne
                                                     const char *const *targets, size_t target_count,
                                                     ab_perturb perturb, unsigned most,
                                                     ab_result **out);
+
+/**
+ * Start in an attractor: in each of its states by its share of time, to within 1e-6 in all. The
+ * start also suits the mutants of @p network. Of the options, only the weights and the effort
+ * matter.
+ *
+ * @param changes  Values that some variables then get, as in ab_start_parse(). May be NULL.
+ */
+AB_API AB_MUST_CHECK ab_status ab_start_from_attractor(ab_context *ctx, const ab_network *network,
+                                                       const ab_options *options,
+                                                       const char *attractor, const char *changes,
+                                                       ab_start **out);
 
 /**
  * Build the graph that a question about all components works on: that of the states which the

@@ -57,7 +57,8 @@ typedef enum ab_rank {
 /**
  * A screen that has only row 0, and has run nothing.
  *
- * @param options  Must have a phenotype. The screen copies their phenotypes, start, weights, chain,
+ * @param options  Must have a phenotype, unless the model's file names outputs to serve as those.
+ *                 The screen copies their phenotypes, start, weights, chain,
  *                 engine, tolerance, seed and effort.
  */
 AB_API AB_MUST_CHECK ab_status ab_screen_new(ab_context *ctx, const ab_network *network,
@@ -77,6 +78,12 @@ AB_API AB_MUST_CHECK ab_status ab_screen_add(ab_context *ctx, ab_screen *screen,
 /** Add the perturbation on each line of a file, which may have # comments and empty lines. */
 AB_API AB_MUST_CHECK ab_status ab_screen_add_file(ab_context *ctx, ab_screen *screen,
                                                   const char *path);
+
+/**
+ * Add each mutant that the model's file stores. One that is at odds with a fixed variable is left
+ * out, with a warning.
+ */
+AB_API AB_MUST_CHECK ab_status ab_screen_add_stored(ab_context *ctx, ab_screen *screen);
 
 /**
  * Add every perturbation of 1 to @p most targets, the smaller first. A screen has at most 2^24
@@ -129,6 +136,12 @@ AB_API size_t ab_screen_row_count(const ab_screen *screen);
  * NULL if there is no such row.
  */
 AB_API const char *ab_screen_perturbation(const ab_screen *screen, size_t row);
+
+/**
+ * The name under which the model's file stores a row's perturbation; several are joined by " / ".
+ * It lives as long as the screen. "" if it has none, and NULL if there is no such row.
+ */
+AB_API const char *ab_screen_name(const ab_screen *screen, size_t row);
 
 /** Why a row is partial or failed, until the screen changes; else "". NULL if there is no row. */
 AB_API const char *ab_screen_message(const ab_screen *screen, size_t row);

@@ -19,8 +19,9 @@ typedef struct ab_start ab_start;
 
 /**
  * Read a start as a person types it: a pattern ("1*0*"), or each variable's probability of
- * being on ("TNF=1,IAP=0.3") or its level ("p53=2"). Variables left out of such a list start as
- * they would by default.
+ * being on ("TNF=1,IAP=0.3") or its level ("p53=2", "p53=1..2"). Variables left out of such a list
+ * start as they would by default, unless it gives them a value as "*=0" does. It may also name,
+ * after an at sign, states that the model's file stores; typed values override those.
  */
 AB_API AB_MUST_CHECK ab_status ab_start_parse(ab_context *ctx, const ab_network *network,
                                               const char *text, ab_start **out);

@@ -72,7 +72,7 @@ def test_a_configuration_that_is_replaced_unnamed_is_kept(folder: Path) -> None:
     asyncbool.run("convert", "a.bnd", "c.bnd")
     assert set(contents(folder)) == names
 
-    edited = Path("c.cfg").read_text().replace("1000", "5")
+    edited = Path("c.cfg").read_text().replace("max_time = 7", "max_time = 5")
     Path("c.cfg").write_text(edited)
     asyncbool.run("convert", "a.bnd", "c.bnd")
     assert (Path("c.cfg.bak").read_text(), Path("c.cfg.bak2").read_text()) == (CONFIG, edited)

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "network/network.h"
+#include "formats/reader.h"
 
 #include <asyncbool/asyncbool.h>
 #include <math.h>
@@ -211,6 +211,8 @@ settings(ab_context *ctx, struct input input)
     analyse(ctx, network, options);
     if (accepted(ctx, ab_network_fix(ctx, network, input.text, &fixed)))
         use(ctx, fixed, input);
+    if (accepted(ctx, ab_network_replace_rule(ctx, network, "p53_b2", input.text, &fixed)))
+        use(ctx, fixed, input);
     accepted(ctx, ab_operational_from_states(ctx, network, input.text, 3, &operational));
     accepted(ctx, ab_synchronous_successor(ctx, network, input.text, successor));
     if (accepted(ctx, ab_ask_reach(ctx, network, options, input.text, NULL, 1, &result)))
@@ -250,6 +252,55 @@ priorities(ab_context *ctx, struct input input)
     if (accepted(ctx, ab_network_prioritize(ctx, &stored, (const char *[]){"@fast"}, 1, &made)))
         analyse(ctx, made, NULL);
     ab_network_free(made);
+}
+
+static void
+use_stored(ab_context *ctx, const ab_network *network, const char *text, struct input input)
+{
+    ab_network *fixed = NULL;
+    ab_start *start = NULL;
+
+    if (accepted(ctx, ab_network_fix(ctx, network, text, &fixed)))
+        use(ctx, fixed, input);
+    accepted(ctx, ab_start_parse(ctx, network, text, &start));
+    ab_start_free(start);
+}
+
+/* The states or mutants in a .zginml file, and then text that may name them. */
+static void
+stored(ab_context *ctx, struct input input)
+{
+    static const char model[] =
+        "<gxl><graph><node id='p' maxvalue='3' input='true'/><node id='y'/>"
+        "<node id='x' maxvalue='2'><value val='2'><exp str='p:1 | y'/></value></node>"
+        "<edge id='p:x' from='p' to='x' effects='1 3'/><edge id='y:x' from='y' to='x'/>"
+        "</graph></gxl>";
+    struct input typed = split(&input);
+    char *entry = base_copy_text(ctx, input.text, input.length);
+    ab_network *network = NULL;
+
+    if (accepted(ctx,
+                 ab_read_ginml(&(struct ab_source){ctx, NULL, model, sizeof model - 1},
+                               &(struct ab_source){ctx, NULL, entry, input.length}, 1, &network))) {
+        use_stored(ctx, network, typed.text != NULL ? typed.text : "", input);
+        for (int kind = 0; kind < AB_STORED_KINDS; kind++)
+            for (size_t i = 0; i < network->stored.lists[kind].names.count; i++)
+                use_stored(ctx, network, network->stored.lists[kind].definitions[i], input);
+    }
+    ab_network_free(network);
+    base_free(entry);
+}
+
+static void
+parameters(ab_context *ctx, struct input input)
+{
+    static const char model[] = "node a { rate_up = $k; rate_down = $slow; }";
+    static const char config[] = "$k = 1; $slow = $k / 2;";
+    ab_network *network = NULL;
+
+    if (accepted(ctx, ab_network_parse_maboss_with(ctx, model, sizeof model - 1, config,
+                                                   sizeof config - 1, input.text, &network)))
+        use(ctx, network, input);
 }
 
 /* A list of perturbations, and rows to resume from, behind a header that fits the screen. */
@@ -307,6 +358,8 @@ const struct target targets[] = {
     {"settings", settings},
     {"weights", weights},
     {"priorities", priorities},
+    {"stored", stored},
+    {"parameters", parameters},
     {"screen", screen},
     {"observations", observations},
     {NULL, NULL},

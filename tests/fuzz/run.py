@@ -27,7 +27,9 @@ LOOKS = {
     "zginml": r"<gxl",
     "snapshot": r"(?!)",
     "expression": r"^[^,\n]*[&|!][^\n]*$",
-    "settings": r"^([01*]+|(\w+ ?= ?[\w.]+,? ?)+)$",
+    "settings": r"^([01*]+|([\w:*]+ ?= ?[\w.]+( if [^,]+)?,? ?)+)$",
+    "stored": r"<initialState|<mutant",
+    "parameters": r"^\$?(k|slow) ?=",
     "weights": r"^[\w:/, ]+[=\t] ?[\d.]",
     "priorities": r"<priorityClassList|^\w+(/up|/down)?(,\w+)+$",
     "structure": r"\w[\t,;]\w.*\n",
@@ -74,6 +76,8 @@ def seeds(build, target, strings):
     chosen = [text for text in texts if re.search(LOOKS[target].encode(), text, re.MULTILINE)]
     if target == "maboss":
         chosen.append(b"\f".join((INPUTS / f"model.{e}").read_bytes() for e in ("bnd", "cfg")))
+    if target == "stored":
+        chosen += [text + b'\f@leaky, "@at rest", *=0, x=0..1, y:x=1' for text in chosen]
     if target == "snapshot":
         return [snapshot(build, INPUTS / f"model.{e}") for e in ("bnet", "bnd", "sbml")]
     return [zipped(text) for text in chosen] if target == "zginml" else chosen

@@ -73,6 +73,9 @@ scenario_fn read_text_formats, read_maboss, read_sbml, read_ginml, read_zginml, 
     save_files, refuse_models, build_in_code, parse_settings, use_deepest_model;
 scenario_fn take_stored_classes, follow_priorities;
 
+/* changes.c */
+scenario_fn use_stored_names, set_parameters, start_in_attractor, reprogram_cells;
+
 /* graphs.c */
 scenario_fn query_graphs, ask_state_chain, ask_component_chain, ask_level_chains, solve_fundamental,
     switch_values, explain_regions, reveal_from_file, map_interactions, draw_diagrams,

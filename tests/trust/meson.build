@@ -1,5 +1,6 @@
 zginml = custom_target(output: 'model.zginml',
-  input: ['inputs/regulatoryGraph.ginml', 'inputs/reg2dyn_parameters'],
+  input: ['inputs/regulatoryGraph.ginml', 'inputs/reg2dyn_parameters', 'inputs/initialState',
+    'inputs/mutant'],
   command: [find_program('python3'), '-m', 'zipfile', '-c', '@OUTPUT@', '@INPUT@'])
 test_environment += {'ZGINML': zginml.full_path()}
 # Without TZ, libzip's calls of mktime() reload the zone, under a lock that ThreadSanitizer misses.
@@ -16,7 +17,8 @@ else
 endif
 
 foreach name, sources : {
-  'asyncbool': files('given.c', 'models.c', 'graphs.c', 'engines.c', 'control.c', 'synchronous.c', 'questions.c',
+  'asyncbool': files('given.c', 'models.c', 'changes.c', 'graphs.c', 'engines.c', 'control.c',
+    'synchronous.c', 'questions.c',
     'scenarios.c'),
   'noisystate': files('noisystate.c'),
 }

@@ -65,7 +65,7 @@ run(struct cli_call *call)
     struct model model;
     ab_result *result;
 
-    CLI_TRY(model_open(call, &model));
+    CLI_TRY(model_open_long_run(call, &model));
     CLI_TRY(ab_ask_activity(call->ctx, model.network, model.options, &result));
     own_ab_result(call, result);
     CLI_TRY(write_overall(call, result));

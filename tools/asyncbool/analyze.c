@@ -26,7 +26,7 @@ run(struct cli_call *call)
     struct model model;
     ab_result *result;
 
-    CLI_TRY(model_open(call, &model));
+    CLI_TRY(model_open_long_run(call, &model));
     ab_options_set_list_limit(model.options, cli_has(call, &option_limit) ? model_limit(call) : 0);
     CLI_TRY(ab_ask_analysis(call->ctx, model.network, model.options, &result));
     own_ab_result(call, result);

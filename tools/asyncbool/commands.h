@@ -13,6 +13,7 @@ extern const struct cli_command command_trajectory;
 extern const struct cli_command command_cycle_order;
 extern const struct cli_command command_components;
 extern const struct cli_command command_screen;
+extern const struct cli_command command_reprogram;
 extern const struct cli_command command_convert;
 extern const struct cli_command command_info;
 extern const struct cli_command command_decision;

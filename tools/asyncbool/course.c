@@ -27,6 +27,14 @@ static const struct cli_option option_at = {
     .repeatable = true,
 };
 
+static const struct cli_option option_joint = {
+    .name = "group-by",
+    .kind = CLI_TEXT,
+    .value = "A,B",
+    .help = "Also follow the joint states of these variables",
+    .repeatable = true,
+};
+
 static ab_status
 read_times(struct cli_call *call, struct times *times)
 {
@@ -61,7 +69,9 @@ run(struct cli_call *call)
         ab_ask_course(call->ctx, model.network, model.options, times.values, times.count, &result),
         &result,
         HEADINGS(FIELD("method", "Method"), TITLE("course", "Probability of being on"),
-                 COLUMN("variables", NULL, .style = READOUTS_ONLY)));
+                 COLUMN("variables", NULL, .style = READOUTS_ONLY), FIELD("joint_states", NULL),
+                 TITLE("groups", "Probability of each joint state, named by what is on"),
+                 COLUMN("probabilities", NULL)));
 }
 
 const struct cli_command command_course = {
@@ -73,10 +83,11 @@ const struct cli_command command_course = {
                    "disagrees with its rule "
                    "flips at its rate, which is 1 unless the model or a weight says otherwise.",
     .options =
-        CLI_OPTIONS(MODEL_OPTIONS, &option_start, WEIGHT_OPTIONS, &option_phenotype, &option_until,
-                    &option_points, &option_at, ENGINE_OPTIONS, CLI_OUTPUT_OPTIONS),
+        CLI_OPTIONS(MODEL_OPTIONS, &option_start, WEIGHT_OPTIONS, &option_phenotype, &option_joint,
+                    &option_until, &option_points, &option_at, ENGINE_OPTIONS, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES(
         {"Give TNF to a resting cell", "apoptosis.bnet --start 100001010001 --until 20"},
+        {"Which caspases are on together?", "apoptosis.bnet --group-by C3a,C8a"},
         {"Follow a phenotype, for a spreadsheet",
          "apoptosis.bnet --phenotype 'dying=C3a & !IAP' --csv"}),
     .run = run,

@@ -5,6 +5,7 @@ static const struct cli_command *const commands[] = {
     &command_analyze,
     &command_components,
     &command_screen,
+    &command_reprogram,
     &command_attractors,
     &command_trap_spaces,
     &command_succession,

@@ -14,7 +14,25 @@ const struct cli_option option_fix = {
     .name = "fix",
     .kind = CLI_TEXT,
     .value = "A=0,B=1",
-    .help = "Hold variables at a value: a knock-out, an over-expression or a chosen input",
+    .help =
+        "Hold variables at a value or in a range such as 0..1: a knock-out, an over-expression or "
+        "a chosen input; @NAME is a mutant that the file stores",
+    .repeatable = true,
+};
+
+const struct cli_option option_rule = {
+    .name = "rule",
+    .kind = CLI_TEXT,
+    .value = "A=RULE",
+    .help = "Give a variable another rule, such as 'IAP=NFkBnuc & !C3a'",
+    .repeatable = true,
+};
+
+const struct cli_option option_parameter = {
+    .name = "parameter",
+    .kind = CLI_TEXT,
+    .value = "NAME=2",
+    .help = "Give a $parameter of a MaBoSS model another value",
     .repeatable = true,
 };
 
@@ -48,7 +66,8 @@ const struct cli_option option_start = {
     .name = "start",
     .kind = CLI_TEXT,
     .value = "A=1,B=0.3",
-    .help = "Start with these probabilities of being on, or from a pattern such as 1*0* "
+    .help = "Start with these probabilities of being on, or from a pattern such as 1*0*; *=0 sets "
+            "the rest, @NAME is a state that the file stores, and attractor:A=1 an attractor "
             "(default: the file's start, or every state alike)",
     .repeatable = true,
 };
@@ -169,8 +188,8 @@ model_format(struct cli_call *call, const struct cli_option *option, ab_format *
     return AB_OK;
 }
 
-static const char **
-all_values(struct cli_call *call, const struct cli_option *option, size_t *count)
+const char **
+model_values(struct cli_call *call, const struct cli_option *option, size_t *count)
 {
     const char **values = cli_alloc(call, call->given_count + 1, sizeof *values);
 
@@ -183,24 +202,48 @@ static ab_status
 read_file(struct cli_call *call, ab_network **network)
 {
     size_t count;
-    const char **configs = all_values(call, &option_config, &count);
+    const char **configs = model_values(call, &option_config, &count);
+    const char *parameters = cli_joined(call, &option_parameter);
     ab_format format;
 
     *network = NULL;
     CLI_TRY(model_format(call, &option_format, &format));
-    if (count == 0)
+    if (count == 0 && parameters == NULL)
         return ab_network_load(call->ctx, call->operands[0], format, network);
     if (format != AB_FORMAT_AUTO && format != AB_FORMAT_MABOSS)
-        return cli_misuse(call, "--config is for MaBoSS models, not for %s",
+        return cli_misuse(call, "--%s is for MaBoSS models, not for %s",
+                          count > 0 ? option_config.name : option_parameter.name,
                           ab_format_name(format));
-    return ab_network_load_maboss_configs(call->ctx, call->operands[0], configs, count, network);
+    return ab_network_load_maboss_with(call->ctx, call->operands[0], count > 0 ? configs : NULL,
+                                       count, parameters, network);
+}
+
+static ab_status
+read_rules(struct cli_call *call, ab_network **network)
+{
+    const char *text;
+
+    for (size_t i = 0; (text = cli_nth(call, &option_rule, i)) != NULL; i++) {
+        const char *name = text + strspn(text, " "), *equals = strchr(name, '=');
+        size_t length = equals != NULL ? (size_t)(equals - name) : 0;
+
+        while (length > 0 && name[length - 1] == ' ')
+            length--;
+        if (length == 0)
+            return cli_misuse(call, "--rule: expected NAME=RULE, but found '%s'", text);
+        name = memcpy(cli_alloc(call, length + 1, 1), name, length);
+        CLI_TRY(cli_blame(call, &option_rule,
+                          ab_network_replace_rule(call->ctx, *network, name, equals + 1, network)));
+        own_ab_network(call, *network);
+    }
+    return AB_OK;
 }
 
 static ab_status
 read_priorities(struct cli_call *call, ab_network **network)
 {
     size_t count;
-    const char **classes = all_values(call, &option_priority, &count);
+    const char **classes = model_values(call, &option_priority, &count);
 
     if (count == 0)
         return AB_OK;
@@ -210,24 +253,35 @@ read_priorities(struct cli_call *call, ab_network **network)
     return AB_OK;
 }
 
+static ab_status
+load_unfixed(struct cli_call *call, ab_network **network)
+{
+    CLI_TRY(read_file(call, network));
+    own_ab_network(call, *network);
+    if (ab_network_time_tick(*network) > 0)
+        cli_note(call, "time is discrete, as the model asks: every flip takes %g",
+                 ab_network_time_tick(*network));
+    CLI_TRY(read_rules(call, network));
+    return read_priorities(call, network);
+}
+
+static ab_status
+read_fixes(struct cli_call *call, const ab_network *unfixed, ab_network **network)
+{
+    const char *fixes = cli_joined(call, &option_fix);
+
+    if (fixes == NULL)
+        return AB_OK;
+    CLI_TRY(cli_blame(call, &option_fix, ab_network_fix(call->ctx, unfixed, fixes, network)));
+    own_ab_network(call, *network);
+    return AB_OK;
+}
+
 ab_status
 model_load(struct cli_call *call, ab_network **network)
 {
-    const char *fixes = cli_joined(call, &option_fix);
-    ab_network *whole;
-
-    CLI_TRY(read_file(call, &whole));
-    own_ab_network(call, whole);
-    if (ab_network_time_tick(whole) > 0)
-        cli_note(call, "time is discrete, as the model asks: every flip takes %g",
-                 ab_network_time_tick(whole));
-    CLI_TRY(read_priorities(call, &whole));
-    *network = whole;
-    if (fixes == NULL)
-        return AB_OK;
-    CLI_TRY(cli_blame(call, &option_fix, ab_network_fix(call->ctx, whole, fixes, network)));
-    own_ab_network(call, *network);
-    return AB_OK;
+    CLI_TRY(load_unfixed(call, network));
+    return read_fixes(call, *network, network);
 }
 
 ab_status
@@ -271,20 +325,52 @@ model_limit(const struct cli_call *call)
     return limit > 0 ? limit : UINT64_MAX;
 }
 
+/* The name in "attractor:NAME"; NULL if the text is no such start. */
+static const char *
+attractor_in(const char *text)
+{
+    static const char prefix[] = "attractor:";
+
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+/* It is an attractor of the model before --fix, and any other starts change it. */
 static ab_status
-read_start(struct cli_call *call, struct model *model)
+make_start(struct cli_call *call, const struct cli_option *option, const ab_network *unfixed,
+           struct model *model)
+{
+    const char *all = cli_joined(call, option), *attractor = NULL, *text;
+    char *changes = cli_alloc(call, strlen(all) + 2, 1), *end = changes;
+
+    for (size_t i = 0; (text = cli_nth(call, option, i)) != NULL; i++) {
+        if (attractor_in(text) == NULL)
+            end = stpcpy(stpcpy(end, text), ",");
+        else if (attractor == NULL)
+            attractor = attractor_in(text);
+        else
+            return cli_misuse(call, "--%s takes one attractor", option->name);
+    }
+    model->follows_file = attractor == NULL && strchr(all, '=') != NULL && strchr(all, '*') == NULL;
+    return cli_blame(call, option,
+                     attractor == NULL
+                         ? ab_start_parse(call->ctx, model->network, all, &model->start)
+                         : ab_start_from_attractor(call->ctx, unfixed, model->options, attractor,
+                                                   changes, &model->start));
+}
+
+static ab_status
+read_start(struct cli_call *call, const ab_network *unfixed, struct model *model)
 {
     const struct cli_option *option = named(call, &option_start);
 
     model->start = NULL;
+    model->follows_file = true;
     if (cli_has(call, option) && cli_has(call, &option_within))
         return cli_misuse(call, "choose one of --start and --within");
     option = cli_has(call, &option_within) ? &option_within : option;
     if (!cli_has(call, option))
         return AB_OK;
-    CLI_TRY(cli_blame(
-        call, option,
-        ab_start_parse(call->ctx, model->network, cli_joined(call, option), &model->start)));
+    CLI_TRY(make_start(call, option, unfixed, model));
     own_ab_start(call, model->start);
     ab_options_set_start(model->options, model->start);
     return AB_OK;
@@ -315,7 +401,6 @@ read_options(struct cli_call *call, struct model *model)
     ab_weights *weights;
     const char *text;
 
-    CLI_TRY(read_start(call, model));
     CLI_TRY(read_weights(call, model->network, &weights));
     ab_options_set_weights(options, weights);
     for (size_t i = 0; (text = cli_nth(call, phenotype, i)) != NULL; i++)
@@ -330,27 +415,41 @@ read_options(struct cli_call *call, struct model *model)
     ab_options_set_effort(options, cli_number(call, &option_effort, 0));
     ab_options_set_row_limit(options, model_limit(call));
     ab_options_set_at_limit(options, AB_AT_LIMIT_KEEP);
-    return ab_options_set_grouping(call->ctx, options, cli_joined(call, &option_group));
+    return ab_options_set_grouping(call->ctx, options,
+                                   cli_joined(call, named(call, &option_group)));
 }
 
 ab_status
 model_open_whole(struct cli_call *call, struct model *model)
 {
-    CLI_TRY(model_load(call, &model->network));
+    ab_network *unfixed;
+
+    CLI_TRY(load_unfixed(call, &unfixed));
+    model->network = unfixed;
+    CLI_TRY(read_fixes(call, unfixed, &model->network));
     CLI_TRY(ab_options_new(call->ctx, &model->options));
     own_ab_options(call, model->options);
-    return read_options(call, model);
+    CLI_TRY(read_options(call, model));
+    return read_start(call, unfixed, model);
 }
 
 ab_status
 model_open(struct cli_call *call, struct model *model)
 {
-    const char *text = cli_joined(call, named(call, &option_start));
-
     CLI_TRY(model_open_whole(call, model));
-    if (ab_network_has_start(model->network) && (text == NULL || strchr(text, '=') != NULL))
+    if (ab_network_has_start(model->network) && model->follows_file)
         cli_note(call, "starting from the start values in the model's file%s",
-                 text == NULL ? "; --start overrides them" : ", except as --start says");
+                 model->start == NULL ? "; --start overrides them" : ", except as --start says");
+    return AB_OK;
+}
+
+ab_status
+model_open_long_run(struct cli_call *call, struct model *model)
+{
+    CLI_TRY(model_open(call, model));
+    double time = ab_network_max_time(model->network);
+    if (time > 0)
+        cli_note(call, "this is the long run; for the file's max_time, use `course --at %g`", time);
     return AB_OK;
 }
 

@@ -14,13 +14,12 @@ CLI_OWNER(ab_options)
 CLI_OWNER(ab_start)
 CLI_OWNER(ab_weights)
 
-extern const struct cli_option option_fix, option_priority, option_format, option_config,
-    option_start, option_within;
+extern const struct cli_option option_fix, option_rule, option_parameter, option_priority,
+    option_format, option_config, option_start, option_within;
 
-/* The options that model_load() reads; and those for a question in which no order of flips counts.
- */
-#define MODEL_OPTIONS &option_fix, &option_priority, &option_format, &option_config
-#define RULE_OPTIONS &option_fix, &option_format, &option_config
+/* The options that model_load() reads, without and with the order of flips. */
+#define RULE_OPTIONS &option_fix, &option_rule, &option_format, &option_config, &option_parameter
+#define MODEL_OPTIONS RULE_OPTIONS, &option_priority
 
 extern const struct cli_option option_phenotype, option_group, option_limit;
 
@@ -38,12 +37,15 @@ extern const struct cli_option option_only_from, option_graph_engine;
 
 extern const struct cli_option option_branch_probabilities;
 
-/* Reads the file that the first operand names, fixes variables and sets priorities. */
+/* Reads the file that the first operand names, and changes it as the options say. */
 ab_status model_load(struct cli_call *call, ab_network **network);
 
 /* Writes a model to a file or, for "-", to standard output, where the default is .bnet. */
 ab_status model_save(struct cli_call *call, const ab_network *network, const char *path,
                      ab_format format);
+
+/* All the values of a repeatable option. */
+const char **model_values(struct cli_call *call, const struct cli_option *option, size_t *count);
 
 /* An option that names a format; AB_FORMAT_AUTO without it. */
 ab_status model_format(struct cli_call *call, const struct cli_option *option, ab_format *format);
@@ -68,13 +70,17 @@ ab_status model_times(struct cli_call *call, const struct cli_option *option, st
 struct model {
     ab_network *network;
     ab_options *options;
-    ab_start *start; /* NULL unless one was given */
+    ab_start *start;   /* NULL unless one was given */
+    bool follows_file; /* whether that leaves some variables to the file's start */
 };
 
 /* Notes that the file's start values are in use, if they are. */
 ab_status model_open(struct cli_call *call, struct model *model);
 
-/* The same without the note, for a question that takes all states unless --start is given. */
+/* The same for a question about the long run, which notes if the file's own runs end sooner. */
+ab_status model_open_long_run(struct cli_call *call, struct model *model);
+
+/* The same without a note, for a question that takes all states unless --start is given. */
 ab_status model_open_whole(struct cli_call *call, struct model *model);
 
 /* For a result with a row for each state: notes that the file's start did not narrow them. */

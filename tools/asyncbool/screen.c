@@ -9,9 +9,9 @@ static const struct cli_option option_outcome = {
     .name = "phenotype",
     .kind = CLI_TEXT,
     .value = "NAME=CONDITION",
-    .help = "The condition to follow, such as 'dying=C3a & !IAP'; the first one ranks the rows",
+    .help = "The condition to follow, such as 'dying=C3a & !IAP'; the first one ranks the rows "
+            "(default: the outputs that the file names)",
     .repeatable = true,
-    .required = true,
 };
 
 static const struct cli_option option_targets = {
@@ -50,6 +50,12 @@ static const struct cli_option option_list = {
     .kind = CLI_PATH,
     .value = "FILE",
     .help = "Screen the perturbation on each line of this file, in place of all",
+};
+
+static const struct cli_option option_stored = {
+    .name = "stored",
+    .kind = CLI_FLAG,
+    .help = "Screen the mutants that the model's file stores, in place of all",
 };
 
 /* The words are in the order of ab_rank. */
@@ -131,13 +137,16 @@ check_usage(struct cli_call *call)
         return cli_misuse(call, "--oscillating needs --certain");
     CLI_TRY(exclude(call, &option_perturb, choosing));
     CLI_TRY(exclude(call, &option_list, choosing));
+    CLI_TRY(exclude(call, &option_stored, choosing));
     return exclude(call, &option_certain, CLI_OPTIONS(&option_rank, &option_resume));
 }
 
 static ab_status
 add_rows(struct cli_call *call, ab_screen *screen)
 {
-    if (!cli_has(call, &option_perturb) && !cli_has(call, &option_list)) {
+    if (cli_has(call, &option_stored)) {
+        CLI_TRY(ab_screen_add_stored(call->ctx, screen));
+    } else if (!cli_has(call, &option_perturb) && !cli_has(call, &option_list)) {
         struct targets targets = read_targets(call, 1);
         return ab_screen_add_all(call->ctx, screen, targets.names, targets.count, targets.perturb,
                                  targets.most);
@@ -167,6 +176,7 @@ screen_headings(struct cli_call *call, const ab_result *result)
         COLUMN("perturbation", "Perturbation", .style = EMPTY_IS_NONE),
         COLUMN("state", "State"),
         COLUMN("message", "Why", .style = IF_ANY),
+        COLUMN("name", "Stored as", .style = IF_ANY),
     };
     const ab_table *summary = ab_result_table(result, 0), *rows = ab_result_find(result, "rows");
     size_t names = ab_table_find(summary, "phenotypes");
@@ -262,7 +272,10 @@ run(struct cli_call *call)
     struct model model;
 
     CLI_TRY(check_usage(call));
-    CLI_TRY(model_open(call, &model));
+    CLI_TRY(model_open_long_run(call, &model));
+    if (!cli_has(call, &option_outcome) &&
+        (cli_has(call, &option_certain) || !ab_network_has_outputs(model.network)))
+        return cli_misuse(call, "--%s %s is missing", option_outcome.name, option_outcome.value);
     return (cli_has(call, &option_certain) ? run_certain : run_screen)(call, &model);
 }
 
@@ -278,10 +291,11 @@ const struct cli_command command_screen = {
         "in every state of every attractor that the start can reach. They are proved, not "
         "estimated. With --oscillating too, each of those attractors must have states in which the "
         "phenotype holds, and states in which it does not.",
-    .options = CLI_OPTIONS(&option_outcome, &option_targets, &option_kind, &option_size,
-                           &option_perturb, &option_list, &option_rank, &option_resume,
-                           &option_certain, &option_oscillating, MODEL_OPTIONS, &option_start,
-                           WEIGHT_OPTIONS, ENGINE_OPTIONS, &option_limit, CLI_OUTPUT_OPTIONS),
+    .options =
+        CLI_OPTIONS(&option_outcome, &option_targets, &option_kind, &option_size, &option_perturb,
+                    &option_list, &option_stored, &option_rank, &option_resume, &option_certain,
+                    &option_oscillating, MODEL_OPTIONS, &option_start, WEIGHT_OPTIONS,
+                    ENGINE_OPTIONS, &option_limit, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES(
         {"Which single perturbations change the cell's fate most?",
          "apoptosis.bnet --phenotype dying=C3a"},

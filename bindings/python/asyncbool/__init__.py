@@ -31,6 +31,7 @@ from ._graph import Dag, Graph
 from ._network import Network, load, parse
 from ._operational import Decision, DecisionPoint, Operational, OperationalMap, reveal
 from ._paths import Trajectory
+from ._reprogramming import Reprogramming
 from ._result import Result, Table
 from ._screen import Interventions, Screen
 from ._succession import Succession
@@ -66,6 +67,7 @@ __all__ = [
     "OperationalMap",
     "OutOfMemoryError",
     "ParseError",
+    "Reprogramming",
     "Response",
     "Result",
     "Screen",

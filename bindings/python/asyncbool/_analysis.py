@@ -149,9 +149,12 @@ class Course(Result):
         times: Sequence[float] | Array,
         phenotypes: Phenotypes | None,
         options: EngineOptions,
+        group_by: str | Sequence[str] | None = None,
     ) -> None:
         self.times = vector(np.atleast_1d(times), "times")
-        settings = options_of(network, options, EngineOptions, phenotypes=phenotypes)
+        settings = options_of(
+            network, options, EngineOptions, phenotypes=phenotypes, group_by=group_by
+        )
         super().__init__(call("ab_ask_course", network, settings, self.times, len(self.times)))
         self.trajectories: int | None = self.fields["trajectories"] or None
         # In each row the phenotypes follow the variables, so one array spans both.
@@ -165,7 +168,7 @@ class Course(Result):
         return pd.DataFrame(self.values, index=index, columns=columns, copy=False)
 
     def plot(self, names: Sequence[str] | None = None, ax: Axes | None = None) -> Axes:
-        """Draw some columns: by default the phenotypes, or else what moves most, outputs first."""
+        """Draw some columns: by default the joint states, the phenotypes, or what moves most."""
         return _plots.course(self, names, ax)
 
     def _figures(self) -> dict[str, object]:

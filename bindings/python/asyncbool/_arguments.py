@@ -5,7 +5,7 @@ from __future__ import annotations
 import numbers
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
 
@@ -14,10 +14,14 @@ from _asyncbool_core.lazy import pd
 from _asyncbool_core.native import Array, Handle, Pointer, call, get, words
 
 if TYPE_CHECKING:
+    from ._attractors import Attractor
     from ._network import Network
 
 Values = str | Mapping[str, int]
-Start = str | Mapping[str, float] | Sequence[str | tuple[str, float]] | Sequence[float] | Array
+Start: TypeAlias = (
+    "str | Mapping[str, float] | Sequence[str | tuple[str, float]] | Sequence[float] | Array"
+    " | Attractor | Handle"
+)
 WeightSpec = str | os.PathLike[str] | Mapping[str, float] | Mapping[tuple[str, ...], float]
 Phenotypes = str | Sequence[str] | Mapping[str, str]
 ChainKind = Literal["states", "components"]
@@ -68,9 +72,35 @@ def named_conditions(phenotypes: Phenotypes | None) -> dict[str, str]:
     return {} if phenotypes is None else {text: text for text in names_of(phenotypes)}
 
 
-def start_of(network: Network, start: Any) -> Handle | None:
+def _settle(network: Network, attractor: str, changes: str, options: Any) -> Pointer:
+    return call(
+        "ab_start_from_attractor", network, options_of(network, options), attractor, changes
+    )
+
+
+def attractor_start(network: Network, attractor: str, changes: Values, options: Any) -> Handle:
+    own = type(network)(network)  # which stays open if the user closes theirs
+    return Handle(_settle, own, attractor, assignments(changes), portable(network, options))
+
+
+def _start_in(network: Network, attractor: Attractor, weights: Any) -> Handle:
+    if attractor.variables != network.variables:
+        raise ArgumentError("the attractor belongs to another network")
+    if not attractor.oscillating:
+        return Handle(call, "ab_start_parse", network, attractor.pattern)
+    if any(attractor.values[name] != value for name, value in network.fixed.items()):
+        raise ArgumentError(
+            "this oscillation is not one of this mutant; "
+            "give start=original.attractor_start(attractor)"
+        )
+    return attractor_start(network, attractor.state or attractor.pattern, "", {"weights": weights})
+
+
+def start_of(network: Network, start: Any, weights: Any = None) -> Handle | None:
     if start is None or isinstance(start, Handle):
         return start
+    if hasattr(start, "oscillating"):
+        return _start_in(network, start, weights)
     if isinstance(start, str) or hasattr(start, "items"):
         return Handle(call, "ab_start_parse", network, assignments(start))
     entries = list(start)
@@ -169,7 +199,7 @@ def options_of(
         if value is None:
             continue
         if name == "start":
-            get("ab_options_set_start", options, start_of(network, value))
+            get("ab_options_set_start", options, start_of(network, value, given.get("weights")))
         elif name == "weights":
             get("ab_options_set_weights", options, weights_of(network, value))
         elif name == "limit":

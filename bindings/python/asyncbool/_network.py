@@ -35,6 +35,7 @@ from ._arguments import (
     Values,
     WeightSpec,
     assignments,
+    attractor_start,
     options_of,
     start_of,
     weight_table,
@@ -89,6 +90,10 @@ def _sized(data: str | bytes) -> tuple[bytes, int]:
         raise TypeError(f"expected text or bytes, not {type(data).__name__}")
     content = data.encode("utf-8", "surrogateescape") if isinstance(data, str) else data
     return content, len(content)
+
+
+def _parameters(values: str | Mapping[str, float] | None) -> str:
+    return "" if values is None else assignments(values)
 
 
 def _parse(data: str | bytes, format: str) -> Pointer:
@@ -186,6 +191,11 @@ class Network(Shown, Questions):
         return float(get("ab_network_time_tick", self)) or None
 
     @property
+    def max_time(self) -> float | None:
+        """The time at which the model's file ends a run; None if it gives none."""
+        return float(get("ab_network_max_time", self)) or None
+
+    @property
     def rules(self) -> str:
         """The rules, for people to read: on each line a variable, a comma and its rule."""
         text = read_bytes(call("ab_network_write_rules", self)).decode("utf-8", "replace")
@@ -278,9 +288,37 @@ class Network(Shown, Questions):
         return self.to_bytes(format).decode("utf-8", "surrogateescape")
 
     def fix(self, values: Values = "", /, **more: int) -> Network:
-        """A network with some variables held at a value or level, as in `fix(IAP=0, p53=2)`."""
+        """A network with some variables held at a value or level, as in `fix(IAP=0, p53=2)`.
+
+        Text may also hold a range, "p53=0..1", or "@name" for a mutant that the file stores.
+        """
         text = ",".join(filter(None, [assignments(values), assignments(more)]))
         return Network._from(call, "ab_network_fix", self, text)
+
+    def replace_rule(self, name: str, rule: str) -> Network:
+        """A network in which one variable has another rule, such as "B & !C", at the same rates.
+
+        For a multi-level variable, name a part such as p53_b2.
+        """
+        return Network._from(call, "ab_network_replace_rule", self, name, rule)
+
+    def attractor_start(
+        self,
+        attractor: Values | Attractor,
+        changes: Values = "",
+        *,
+        weights: WeightSpec | None = None,
+        effort: float = 1,
+    ) -> Handle:
+        """A `start` in an attractor of this network, which also suits its mutants.
+
+        Args:
+            attractor: An `Attractor`, its pattern, one of its states, or values that it keeps.
+            changes: Values that some variables then get.
+            weights: Those under which each of its states counts by its share of time.
+        """
+        options = {"weights": weights, "effort": effort}
+        return attractor_start(self, attractor_name(attractor), changes, options)
 
     def prioritize(self, *classes: str | Iterable[str]) -> Network:
         """A network in which a variable flips only while none of an earlier class can.
@@ -324,8 +362,9 @@ class Network(Shown, Questions):
 
         Args:
             start: A pattern; `{"TNF": 1, "IAP": 0.3}`, or that as text; a probability for each
-                variable; or a list of patterns or of (pattern, weight) pairs. By default the
-                model's own start, or else all states alike.
+                variable; a list of patterns or of (pattern, weight) pairs; or an `Attractor`.
+                The name "*" sets the rest, and "@name" is a state that the file stores. By
+                default the model's own start, or else all states alike.
             weights: How readily variables flip: `{"A": 2, ("B", "C"): 5, "D/up": 3}`, text such as
                 "fast: A, B = 10", or the `Path` of a file.
             phenotypes: Conditions such as "C3a & !IAP", or a mapping of names to them, whose
@@ -362,10 +401,16 @@ class Network(Shown, Questions):
         self,
         times: Sequence[float] | Array,
         phenotypes: Phenotypes | None = None,
+        *,
+        group_by: str | Sequence[str] | None = None,
         **options: Unpack[EngineOptions],
     ) -> Course:
-        """Follow the variables and phenotypes through time. `analyze` has the options."""
-        return Course(self, times, phenotypes, options)
+        """Follow the variables and phenotypes through time. `analyze` has the options.
+
+        Args:
+            group_by: Also follow the joint states of these variables, as the table `groups`.
+        """
+        return Course(self, times, phenotypes, options, group_by)
 
     def graph(self, start: Start | None = None, *, scope: Scope | None = None) -> Graph:
         """Build the transition graph: of all states or, given a start, of those that it reaches.
@@ -435,9 +480,10 @@ class Network(Shown, Questions):
 
     def screen(
         self,
-        phenotypes: Phenotypes,
+        phenotypes: Phenotypes | None = None,
         perturbations: Iterable[Values] | os.PathLike[str] | None = None,
         *,
+        stored: bool = False,
         targets: Targets = None,
         perturb: Perturb = "both",
         size: int = 1,
@@ -450,6 +496,8 @@ class Network(Shown, Questions):
         If it is interrupted, the exception's `screen` has the finished rows and can `run()` on.
 
         Args:
+            phenotypes: By default, the outputs that the model's file names.
+            stored: Screen the mutants that the model's file stores, in place of all.
             perturbations: A list such as `[{"IAP": 0}, "IAP=0,TNF=1"]`, or the `Path` of a file.
                 By default, all that `targets`, `perturb` and `size` describe.
             targets: The variables to perturb; by default all that are not fixed.
@@ -460,12 +508,14 @@ class Network(Shown, Questions):
         """
         check_kind(perturb)
         screen = Screen(self, phenotypes, **options)
-        if perturbations is None:
+        if perturbations is None and not stored:
             screen.add_all(targets, perturb=perturb, size=size)
         elif targets is None and (perturb, size) == ("both", 1):
-            screen.add(perturbations)
+            screen.add([] if perturbations is None else perturbations)
         else:
-            raise TypeError("give either perturbations, or targets, perturb and size")
+            raise TypeError("give either perturbations or stored, or targets, perturb and size")
+        if stored:
+            screen.add_stored()
         try:
             screen.run(executor, checkpoint=checkpoint)
         except BaseException as error:
@@ -542,6 +592,7 @@ def load(
     format: str | None = None,
     *,
     config: FilePath | Iterable[FilePath] | None = None,
+    parameters: str | Mapping[str, float] | None = None,
 ) -> Network:
     """Read a model file: .bnet, SBML-qual, GINML, .aeon, BooleanNet, SIF or MaBoSS.
 
@@ -550,19 +601,28 @@ def load(
         format: Such as "bnet" or "sbml"; by default, from the extension or else the content.
         config: A MaBoSS model's .cfg file, or several of which later ones override earlier ones.
             By default, the one beside the model.
+        parameters: Other values for a MaBoSS model's parameters, such as `{"u_p53": 2}`.
     """
-    if config is not None:
-        paths = [config] if isinstance(config, str | bytes | os.PathLike) else list(config)
-        return Network._from(call, "ab_network_load_maboss_configs", source, paths, len(paths))
+    if config is not None or parameters is not None:
+        if isinstance(config, str | bytes | os.PathLike):
+            config = [config]
+        paths = None if config is None else list(config)
+        given = paths, len(paths or []), _parameters(parameters)
+        return Network._from(call, "ab_network_load_maboss_with", source, *given)
     if isinstance(source, str | bytes | os.PathLike):
         return Network._from(call, "ab_network_load", source, _format(format))
     return Network(source)
 
 
 def parse(
-    content: str | bytes, format: str | None = None, *, config: str | bytes | None = None
+    content: str | bytes,
+    format: str | None = None,
+    *,
+    config: str | bytes | None = None,
+    parameters: str | Mapping[str, float] | None = None,
 ) -> Network:
     """Read a model from the content of a file, and for MaBoSS that of its .cfg file."""
-    if config is not None:
-        return Network._from(call, "ab_network_parse_maboss", *_sized(content), *_sized(config))
+    if config is not None or parameters is not None:
+        given = *_sized(content), *_sized(config or ""), _parameters(parameters)
+        return Network._from(call, "ab_network_parse_maboss_with", *given)
     return Network._from(_parse, content, _format(format))

@@ -155,6 +155,10 @@ def _curves(ax: Axes, x: Array, columns: Array, labels: Sequence[str], **style: 
 
 def course(result: Course, names: Sequence[str] | None, ax: Axes | None) -> Axes:
     frame = result.to_frame()
+    if "groups" in result.tables:
+        joint = zip(result.joint_states, result.tables["groups"]["probabilities"].T, strict=True)
+        frame = frame.assign(**dict(joint))
+        names = result.joint_states[: len(COLOURS)] if names is None else names
     if names is None:
         moving = frame.max() - frame.min()
         outputs = [name for name in result._called().outputs() if moving[name] > 0]

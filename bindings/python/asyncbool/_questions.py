@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -23,6 +23,7 @@ from ._arguments import (
 from ._attractors import Attractor
 from ._operational import LISTED
 from ._paths import Trajectory
+from ._reprogramming import Reprogramming
 from ._result import Result
 from ._succession import Succession
 
@@ -49,7 +50,10 @@ class Questions(Handle):
         return Result(call(f"ab_ask_{question}", self, settings, *arguments))
 
     def info(self) -> Result:
-        """The inputs, the signed `interactions`, the `species`, and what an analysis would cost."""
+        """The inputs, the signed `interactions`, the `species`, and what an analysis would cost.
+
+        The table `stored` has the states and mutants that the model's file names.
+        """
         return self._ask("info", {})
 
     def count_attractors(self, start: Start | None = None) -> Result:
@@ -226,6 +230,29 @@ class Questions(Handle):
         moments = vector(np.atleast_1d(times), "times")
         change = assignments(switch), hold, moments, len(moments)
         return self._ask("response_at", options, *change, row_limit=limit)
+
+    def reprogram(
+        self,
+        changes: Iterable[Values] = (),
+        phenotypes: Phenotypes | None = None,
+        *,
+        pulse: bool = False,
+        limit: int = 0,
+        **options: Unpack[ChainOptions],
+    ) -> Reprogramming:
+        """Where each attractor in reach goes under each change, and how likely that is.
+
+        Args:
+            changes: A list such as `[{"IL4": 1}, "@pro_Th1"]`. By default the inputs that the file
+                stores, or else each level of each input, or else of each variable.
+            phenotypes: Types of cells, into which the attractors are also summed.
+            pulse: Hold each change until the network has settled, and then withdraw it.
+        """
+        if isinstance(changes, str) or hasattr(changes, "keys"):
+            raise TypeError("give a list of changes")
+        texts = [assignments(change) for change in changes]
+        settings = options_of(self, options, ChainOptions, row_limit=limit, phenotypes=phenotypes)
+        return Reprogramming(call("ab_ask_reprogramming", self, settings, texts, len(texts), pulse))
 
     def times_from_each(
         self,

@@ -91,14 +91,17 @@ class Screen(Shown, Handle):
     """
 
     def __init__(
-        self, network: Network, phenotypes: Phenotypes, **options: Unpack[ScreenOptions]
+        self,
+        network: Network,
+        phenotypes: Phenotypes | None = None,
+        **options: Unpack[ScreenOptions],
     ) -> None:
         conditions = named_conditions(phenotypes)
-        self.phenotypes = tuple(conditions)
         self._network = type(network)(network)  # which stays open if the user closes theirs
         self._options = portable(network, options, ScreenOptions) | {"phenotypes": conditions}
         self._lock = threading.Lock()
         super().__init__(_new, self._network, self._options)
+        self.phenotypes: tuple[str, ...] = tuple(conditions) or self.result().phenotypes
 
     @contextmanager
     def _alone(self) -> Iterator[Pointer]:
@@ -124,6 +127,11 @@ class Screen(Shown, Handle):
                 return
             for perturbation in perturbations:
                 call("ab_screen_add", screen, assignments(perturbation))
+
+    def add_stored(self) -> None:
+        """Add each mutant that the model's file stores."""
+        with self._alone() as screen:
+            call("ab_screen_add_stored", screen)
 
     def add_all(self, targets: Targets = None, *, perturb: Perturb = "both", size: int = 1) -> None:
         """Add every perturbation of 1 to `size` targets, which are by default all variables."""
@@ -173,7 +181,7 @@ class Screen(Shown, Handle):
         The columns are `probability`, its bounds `lower` and `upper`, its `change` from the
         unperturbed network with the bounds `change_lower` and `change_upper`, the row's `state`
         ("exact", "sampled", "partial", "failed" or "pending"), and a `message` that explains a
-        partial or failed one.
+        partial or failed one. A row that the model's file stores as a mutant also has its `name`.
         """
         if phenotype is not None and phenotype not in self.phenotypes:
             raise ArgumentError(f"no phenotype {phenotype!r}; there are {list(self.phenotypes)}")
@@ -186,6 +194,8 @@ class Screen(Shown, Handle):
             }
             columns["state"] = self._states(screen)
             columns["message"] = each("ab_screen_message", screen, count=len(names))
+            if any(stored := each("ab_screen_name", screen, count=len(names))):
+                columns["name"] = stored
             order = call("ab_screen_rank", screen, number, rank, rows)
         return pd.DataFrame(columns, pd.Index(names, name="perturbation")).take(order.astype(int))
 
@@ -210,7 +220,11 @@ class Screen(Shown, Handle):
         strength = self.changes().drop(index="").abs().max(axis="columns").dropna().round(9)
         shown = shares.loc[["", *strength.nlargest(most).index]]
         slack = sum((frame["upper"] - frame["lower"]).max() for frame in frames.values())
-        return _plots.stacked(shown.rename(index={"": UNPERTURBED}), ax, slack=slack + 1e-9)
+        return _plots.stacked(shown.rename(index=self._labels()), ax, slack=slack + 1e-9)
+
+    def _labels(self) -> dict[str, str]:
+        stored = self.to_frame().get("name", {})
+        return {str(row): name for row, name in stored.items() if name} | {"": UNPERTURBED}
 
     def plot_pairs(
         self, phenotype: str | None = None, ax: Axes | None = None, *, most: int = 25

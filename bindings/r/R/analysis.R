@@ -133,6 +133,7 @@ locate_attractor <- function(x, state, basins = FALSE, effort = 1, ...) {
 #'
 #' @inheritParams analyze
 #' @param times The times to report, from 0 on.
+#' @param group_by Variables whose joint states to follow too, in the data frame `groups`.
 #' @return A list of `method`, `exact`, `trajectories`, `error_bound`, the names of the `variables`
 #'   and `phenotypes`, and the data frame `course`: the `time`, then the probability of each.
 #' @examples
@@ -144,14 +145,15 @@ locate_attractor <- function(x, state, basins = FALSE, effort = 1, ...) {
 #' @export
 course <- function(network, times = seq(0, 10, 0.5), fix = NULL, start = NULL, weights = NULL,
                    phenotypes = NULL, engine = "auto", tolerance = NULL, seed = 0, effort = 1,
-                   ...) {
+                   group_by = NULL, ...) {
   phenotype_names(phenotypes, "time")
   result <- native("ask_course", list(
     network = network_handle(network, fix), times = times, start = as_start(start),
     weights = as_weights(weights), phenotypes = phenotypes, engine = engine,
-    tolerance = tolerance, seed = seed, effort = effort
+    tolerance = tolerance, seed = seed, effort = effort, group_by = as_names(group_by, "group_by")
   ), ...)
-  result$course <- spread(result$course)
+  tables <- intersect(c("course", "groups"), names(result))
+  result[tables] <- lapply(result[tables], spread)
   as_result(result, "course")
 }
 

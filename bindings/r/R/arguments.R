@@ -46,13 +46,16 @@ as_assignments <- function(x, name) {
 }
 
 as_start <- function(start) {
+  if (inherits(start, "asyncbool_attractor_start")) {
+    return(unclass(start))
+  }
   if (is.data.frame(start)) {
     if (!identical(setdiff(names(start), "weight"), "pattern")) {
       fail("a table in `start` must have the column `pattern`, and may have `weight`")
     }
     return(start)
   }
-  if (is_plain_text(start) && sum(!grepl("=", start, fixed = TRUE)) > 1) {
+  if (is_plain_text(start) && sum(!grepl("[=@]", start)) > 1) {
     return(list(pattern = start))
   }
   if (is_numbers(start) && is.null(names(start))) {

@@ -22,12 +22,13 @@ network_handle <- function(network, fix = NULL) {
 #' @param config For MaBoSS, the `.cfg` file (in `parse_network()`, its lines), or `FALSE` for none.
 #'   Of several files, later ones override earlier ones. By default `load_network()` takes the one
 #'   beside the model.
+#' @param parameters For MaBoSS, other values for some parameters, such as `c(u_p53 = 2)`.
 #' @param network A network, or anything that [as_network()] takes, such as a path.
 #' @param ... Settings: see [asyncbool_settings()].
 #' @return A network: a list with the names of the `variables`, a data frame `info` about them, the
 #'   flags `has_rates` and `has_start`, and the `time_tick` that every flip takes, which is `NA` in
-#'   continuous time. A variable with levels 0 to 2 appears as two Boolean ones, `NAME_b1` and
-#'   `NAME_b2`, which mean "at least 1" and "at least 2".
+#'   continuous time, and the file's `max_time`. A variable with levels 0 to 2 appears as two
+#'   Boolean ones, `NAME_b1` and `NAME_b2`, which mean "at least 1" and "at least 2".
 #'
 #'   `format_network()` returns one string, or a raw vector for a snapshot.
 #' @examples
@@ -37,16 +38,20 @@ network_handle <- function(network, fix = NULL) {
 #' cat(format_network(switch, "aeon"))
 #' save_network(switch, tempfile(fileext = ".sbml"))
 #' @export
-load_network <- function(path, format = NULL, config = NULL, ...) {
-  new_network("load", list(path = path, format = format, config = config), ...)
+load_network <- function(path, format = NULL, config = NULL, parameters = NULL, ...) {
+  new_network("load", list(
+    path = path, format = format, config = config,
+    parameters = as_assignments(parameters, "parameters")
+  ), ...)
 }
 
 #' @rdname load_network
 #' @export
-parse_network <- function(text, format = NULL, config = NULL, ...) {
+parse_network <- function(text, format = NULL, config = NULL, parameters = NULL, ...) {
   new_network("parse", list(
     text = if (is.raw(text)) text else joined(text, "text", "\n"), format = format,
-    config = if (!is.null(config) && !isFALSE(config)) joined(config, "config", "\n")
+    config = if (!is.null(config) && !isFALSE(config)) joined(config, "config", "\n"),
+    parameters = as_assignments(parameters, "parameters")
   ), ...)
 }
 
@@ -122,7 +127,8 @@ make_network <- function(rules, max_levels = NULL, display_names = NULL, rates =
 #'
 #' A fixed variable's other value leaves the state space.
 #'
-#' @param fix Values to hold, such as `c(TNF = 1, IAP = 0)` or `"TNF=1,IAP=0"`.
+#' @param fix Values to hold, such as `c(TNF = 1, IAP = 0)` or `"TNF=1,IAP=0"`. Text may also hold
+#'   a range, `"p53=0..1"`, or `"@name"` for a mutant that the model's file stores.
 #' @inheritParams load_network
 #' @return A new network.
 #' @examples
@@ -132,6 +138,43 @@ fix_variables <- function(network, fix) {
   network <- as_network(network)
   fix <- as_assignments(fix, "fix")
   if (is.null(fix)) network else new_network("fix", list(network = network$handle, fix = fix))
+}
+
+#' Give one variable another rule
+#'
+#' @inheritParams load_network
+#' @param name The variable, which keeps its rates. For a multi-level one, a part such as `p53_b2`.
+#' @param rule Such as `"B & !C"`.
+#' @return A new network.
+#' @examples
+#' replace_rule(example_file("apoptosis.bnet"), "IAP", "NFkBnuc")
+#' @export
+replace_rule <- function(network, name, rule, ...) {
+  arguments <- list(network = network_handle(network), name = name, rule = rule)
+  new_network("replace_rule", arguments, ...)
+}
+
+#' Start in an attractor
+#'
+#' Each state of the attractor counts by its share of time. The start also suits the network's
+#' mutants, so it asks what a change does to a cell that has already settled.
+#'
+#' @inheritParams times
+#' @param changes Values that some variables then get, such as `c(TNF = 0)`.
+#' @return A value for any function's `start`.
+#' @examples
+#' network <- load_network(example_file("apoptosis.bnet"))
+#' analyze(network, start = attractor_start(network, c(TNF = 1), changes = c(TNF = 0)))
+#' @export
+attractor_start <- function(network, attractor, changes = NULL, weights = NULL, effort = 1, ...) {
+  network <- as_network(network)
+  start <- list(
+    snapshot = format_network(network, "snapshot"),
+    attractor = as_assignments(attractor, "attractor") %||% "",
+    changes = as_assignments(changes, "changes"), weights = as_weights(weights), effort = effort
+  )
+  native("check_start", list(network = network$handle, start = start), ...)
+  structure(start, class = "asyncbool_attractor_start")
 }
 
 #' Let some variables flip before others

@@ -227,6 +227,11 @@ draw_lines <- function(x, columns, xlab, main, ...) {
 #' @rdname asyncbool-plots
 #' @export
 plot.asyncbool_course <- function(x, variables = NULL, n = 8, main = "Time course", ...) {
+  if (is.null(variables) && !is.null(x[["groups"]])) {
+    joint <- as.matrix(x$groups[-1])
+    draw_lines(x$groups[[1]], head(joint, c(Inf, n)), "Time", main, ...)
+    return(invisible(x))
+  }
   columns <- as.matrix(x$course[-1])
   change <- apply(columns, 2, function(values) diff(range(values)))
   info <- variables_of(x)

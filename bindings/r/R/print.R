@@ -70,7 +70,11 @@ displays <- list(
     "Model", c("inputs", "states", "engine", "stored_priorities"),
     c("interactions", "species", "priorities")
   ),
-  course = list("Time course", method_fields, "course"),
+  course = list("Time course", method_fields, c("course", "groups")),
+  reprogramming = list(
+    "Reprogramming", c("pulse", "attractor_count", "exact", "error_bound"),
+    c("transitions", "types", "attractors")
+  ),
   space = list(
     "State space", c("states", "transitions", "components", "largest_component", "levels"),
     "attractors"

@@ -24,8 +24,8 @@
 #'   \item{state_distribution}{The `places` where the network is after some flips.}
 #'   \item{response_at}{For each of the `times` of a switch, the `probabilities` of the
 #'     `attractors` that follow it.}
-#'   \item{network_info}{The `inputs`, the signed `interactions`, the `species`, and what an
-#'     analysis would cost.}
+#'   \item{network_info}{The `inputs`, the signed `interactions`, the `species`, the
+#'     `stored` states and mutants, and what an analysis would cost.}
 #' @examples
 #' network <- load_network(example_file("apoptosis.bnet"))
 #' times(network, fix = c(TNF = 0))
@@ -226,6 +226,30 @@ succession <- function(network, probabilities = FALSE, interactions = FALSE, fix
 synchronous_attractors <- function(network, fix = NULL, start = NULL, basins = FALSE, effort = 1,
                                    limit = 10000, partial = FALSE, ...) {
   ask("synchronous_attractors", as.list(environment()), ...)
+}
+
+#' Where attractors go under changes of inputs, or pulses
+#'
+#' Makes each change in each attractor that the start reaches, and finds the probability of each
+#' attractor that follows. Those are followed in turn. A change sets its variables once, so an input
+#' keeps its new value and any other variable follows its rule again.
+#'
+#' @inheritParams times
+#' @param changes Text such as `c("IL4=1", "@pro_Th1")`, or a list of named vectors. By default the
+#'   inputs that the file stores, or else each level of each input, or else of each variable.
+#' @param phenotypes Types of cells, such as `c(dead = "C3a")`, to sum the attractors into.
+#' @param pulse Whether to hold each change until the network has settled, and then withdraw it.
+#' @return A list with the data frames `attractors`, `transitions` and, given phenotypes, `types`.
+#'   The last two begin with `from` and `to`, as `igraph::graph_from_data_frame()` takes them. `dot`
+#'   is the graph for Graphviz.
+#' @examples
+#' reprogram(example_file("apoptosis.bnet"), phenotypes = c(dead = "C3a"))
+#' @export
+reprogram <- function(network, changes = NULL, phenotypes = NULL, pulse = FALSE, fix = NULL,
+                      start = NULL, weights = NULL, engine = "auto", tolerance = NULL, seed = 0,
+                      effort = 1, limit = Inf, partial = FALSE, ...) {
+  changes <- as_perturbations(changes, "changes")
+  ask("reprogramming", as.list(environment()), ...)
 }
 
 # Puts a question to the library, with the arguments of the function that the user called.

@@ -15,7 +15,9 @@
 #'
 #' @inheritParams analyze
 #' @param phenotypes,phenotype Conditions such as `c(death = "C3a & !IAP")`. The first one ranks the
-#'   rows.
+#'   rows. A screen's default is the outputs that the model's file names.
+#' @param stored Whether to try the mutants that the model's file stores, in place of all. Their
+#'   rows have a `name`.
 #' @param targets The variables to perturb. By default all that are not fixed or, in
 #'   `interventions()`, part of the phenotype.
 #' @param perturb `"both"`, `"knock-out"`, `"over-express"` or `"every-level"`.
@@ -43,21 +45,21 @@
 #' plot(result, "pairs")
 #' interventions(network, "!C3a")
 #' @export
-screen_perturbations <- function(network, phenotypes, perturbations = NULL, targets = NULL,
+screen_perturbations <- function(network, phenotypes = NULL, perturbations = NULL, targets = NULL,
                                  perturb = "both", size = 1, file = NULL, rank = "change",
                                  resume = NULL, fix = NULL, start = NULL, weights = NULL,
                                  chain = "states", engine = "auto", tolerance = NULL, seed = 0,
-                                 effort = 1, partial = FALSE, ...) {
+                                 effort = 1, partial = FALSE, stored = FALSE, ...) {
   if (!isTRUE(rank %in% c("change", "increase", "decrease"))) {
     fail("`rank` must be one of \"change\", \"increase\", \"decrease\"")
   }
   pointer <- native("screen", list(
     network = network_handle(network, fix), phenotypes = phenotypes, targets = targets,
     perturb = perturb, size = size, perturbations = as_perturbations(perturbations), list = file,
-    all = !is.null(targets) || (is.null(perturbations) && is.null(file)),
+    all = !is.null(targets) || (is.null(perturbations) && is.null(file) && !isTRUE(stored)),
     resume = if (is.character(resume)) resume, saved = saved_rows(resume), start = as_start(start),
     weights = as_weights(weights), chain = chain, engine = engine, tolerance = tolerance,
-    seed = seed, effort = effort, partial = partial
+    seed = seed, effort = effort, partial = partial, stored = stored
   ), ...)$handle
   tryCatch(
     native("run_screen", list(screen = pointer), ...),
@@ -71,8 +73,8 @@ screen_perturbations <- function(network, phenotypes, perturbations = NULL, targ
   warn_of_gaps(session$screen)
 }
 
-as_perturbations <- function(x) {
-  if (is.list(x)) vapply(x, function(one) as_assignments(one, "perturbations") %||% "", "") else x
+as_perturbations <- function(x, name = "perturbations") {
+  if (is.list(x)) vapply(x, function(one) as_assignments(one, name) %||% "", "") else x
 }
 
 saved_rows <- function(resume) {
@@ -107,7 +109,8 @@ by_phenotype <- function(table, names) {
   message <- replace(table$message, is.na(table$message), "")
   list2DF(c(
     list(perturbation = table$perturbation[rows], phenotype = rep(names, nrow(table))), figures,
-    list(state = table$state[rows], message = message[rows])
+    list(state = table$state[rows], message = message[rows]),
+    if (!is.null(table[["name"]])) list(name = table[["name"]][rows])
   ))
 }
 
@@ -194,7 +197,9 @@ plot.asyncbool_screen <- function(x, what = c("rows", "pairs", "fates"), n = 20,
   what <- match.arg(what)
   if (what == "fates") {
     rows <- rbind(x$baseline, head(x$rows, n * length(x$phenotypes)))
-    names <- list(c("(unperturbed)", head(first$perturbation, n)), x$phenotypes)
+    stored <- first[["name"]] %||% rep(NA, nrow(first))
+    labels <- ifelse(is.na(stored), first$perturbation, stored)
+    names <- list(c("(unperturbed)", head(labels, n)), x$phenotypes)
     shares <- matrix(rows$probability, ncol = length(x$phenotypes), byrow = TRUE, dimnames = names)
     draw_stacked(shares, 1e-9 + length(x$phenotypes) * max(rows$upper - rows$lower, na.rm = TRUE))
     title(main %||% "Fates", ...)

@@ -23,7 +23,8 @@ locate_attractor(x, state, basins = FALSE, effort = 1, ...)
 \arguments{
 \item{network}{A network, or anything that \code{\link[=as_network]{as_network()}} takes, such as a path.}
 
-\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}.}
+\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}. Text may also hold
+a range, \code{"p53=0..1"}, or \code{"@name"} for a mutant that the model's file stores.}
 
 \item{start}{Leaves out the attractors whose inputs have values that this start never gives.
 The counts include those that it cannot reach. The column \code{reachable} tells them apart, and is

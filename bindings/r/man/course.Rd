@@ -15,6 +15,7 @@ course(
   tolerance = NULL,
   seed = 0,
   effort = 1,
+  group_by = NULL,
   ...
 )
 }
@@ -23,7 +24,8 @@ course(
 
 \item{times}{The times to report, from 0 on.}
 
-\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}.}
+\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}. Text may also hold
+a range, \code{"p53=0..1"}, or \code{"@name"} for a mutant that the model's file stores.}
 
 \item{start}{Where the process starts: a pattern such as \code{"1*0*"}; probabilities of being on, by
 name (\code{c(TNF = 1, C3a = 0.1)}) or for all variables; several patterns; or a data frame of
@@ -41,6 +43,8 @@ an exact time course.}
 \item{seed}{A whole number. The same one gives the same sample; \code{\link[=set.seed]{set.seed()}} has no effect.}
 
 \item{effort}{Multiplies the work allowed before an engine is passed over.}
+
+\item{group_by}{Variables whose joint states to follow too, in the data frame \code{groups}.}
 
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
 }

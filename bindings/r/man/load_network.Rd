@@ -7,9 +7,9 @@
 \alias{format_network}
 \title{Read and write model files}
 \usage{
-load_network(path, format = NULL, config = NULL, ...)
+load_network(path, format = NULL, config = NULL, parameters = NULL, ...)
 
-parse_network(text, format = NULL, config = NULL, ...)
+parse_network(text, format = NULL, config = NULL, parameters = NULL, ...)
 
 save_network(network, path, format = NULL, ...)
 
@@ -24,6 +24,8 @@ format_network(network, format = "bnet", ...)
 Of several files, later ones override earlier ones. By default \code{load_network()} takes the one
 beside the model.}
 
+\item{parameters}{For MaBoSS, other values for some parameters, such as \code{c(u_p53 = 2)}.}
+
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
 
 \item{text}{The content of a file, as lines or as a raw vector.}
@@ -33,8 +35,8 @@ beside the model.}
 \value{
 A network: a list with the names of the \code{variables}, a data frame \code{info} about them, the
 flags \code{has_rates} and \code{has_start}, and the \code{time_tick} that every flip takes, which is \code{NA} in
-continuous time. A variable with levels 0 to 2 appears as two Boolean ones, \code{NAME_b1} and
-\code{NAME_b2}, which mean "at least 1" and "at least 2".
+continuous time, and the file's \code{max_time}. A variable with levels 0 to 2 appears as two
+Boolean ones, \code{NAME_b1} and \code{NAME_b2}, which mean "at least 1" and "at least 2".
 
 \code{format_network()} returns one string, or a raw vector for a snapshot.
 }

@@ -8,7 +8,7 @@
 \usage{
 screen_perturbations(
   network,
-  phenotypes,
+  phenotypes = NULL,
   perturbations = NULL,
   targets = NULL,
   perturb = "both",
@@ -25,6 +25,7 @@ screen_perturbations(
   seed = 0,
   effort = 1,
   partial = FALSE,
+  stored = FALSE,
   ...
 )
 
@@ -48,7 +49,7 @@ interventions(
 \item{network}{A network, or anything that \code{\link[=as_network]{as_network()}} takes, such as a path.}
 
 \item{phenotypes, phenotype}{Conditions such as \code{c(death = "C3a & !IAP")}. The first one ranks the
-rows.}
+rows. A screen's default is the outputs that the model's file names.}
 
 \item{perturbations}{Those to try, in place of all (or besides, if \code{targets} are given): text
 such as \code{c("A=0", "A=0,B=1")}, or a list of named vectors.}
@@ -66,7 +67,8 @@ such as \code{c("A=0", "A=0,B=1")}, or a list of named vectors.}
 
 \item{resume}{A file, an earlier screen, or a list of screens.}
 
-\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}.}
+\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}. Text may also hold
+a range, \code{"p53=0..1"}, or \code{"@name"} for a mutant that the model's file stores.}
 
 \item{start}{Where the process starts: a pattern such as \code{"1*0*"}; probabilities of being on, by
 name (\code{c(TNF = 1, C3a = 0.1)}) or for all variables; several patterns; or a data frame of
@@ -87,6 +89,9 @@ an exact time course.}
 \item{effort}{Multiplies the work allowed before an engine is passed over.}
 
 \item{partial}{Whether to return what is known, with a warning, when \code{time_limit} is reached.}
+
+\item{stored}{Whether to try the mutants that the model's file stores, in place of all. Their
+rows have a \code{name}.}
 
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
 

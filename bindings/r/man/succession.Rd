@@ -28,7 +28,8 @@ edge's target once its source is entered.}
 
 \item{interactions}{Whether to add those \code{at_work} in each node, and each edge's \code{drop_outs}.}
 
-\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}.}
+\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}. Text may also hold
+a range, \code{"p53=0..1"}, or \code{"@name"} for a mutant that the model's file stores.}
 
 \item{start}{Where runs start, as in \code{\link[=analyze]{analyze()}}. A trap space around it is then the root.}
 

@@ -94,7 +94,8 @@ network_info(network, fix = NULL, ...)
 \arguments{
 \item{network}{A network, or anything that \code{\link[=as_network]{as_network()}} takes, such as a path.}
 
-\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}.}
+\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}. Text may also hold
+a range, \code{"p53=0..1"}, or \code{"@name"} for a mutant that the model's file stores.}
 
 \item{start}{Where the process starts: a pattern such as \code{"1*0*"}; probabilities of being on, by
 name (\code{c(TNF = 1, C3a = 0.1)}) or for all variables; several patterns; or a data frame of
@@ -148,8 +149,8 @@ w, and to \code{classes} of weights.}
 \item{state_distribution}{The \code{places} where the network is after some flips.}
 \item{response_at}{For each of the \code{times} of a switch, the \code{probabilities} of the
 \code{attractors} that follow it.}
-\item{network_info}{The \code{inputs}, the signed \code{interactions}, the \code{species}, and what an
-analysis would cost.}
+\item{network_info}{The \code{inputs}, the signed \code{interactions}, the \code{species}, the
+\code{stored} states and mutants, and what an analysis would cost.}
 }
 \description{
 Each takes a network and a start, and the library chooses how to answer: exactly, or from a

@@ -59,7 +59,8 @@ interaction_map(
 
 \item{to}{An attractor, to add its probability and the times of the runs that end there.}
 
-\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}.}
+\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}. Text may also hold
+a range, \code{"p53=0..1"}, or \code{"@name"} for a mutant that the model's file stores.}
 
 \item{start}{Only the states that this start reaches count. It is written as in \code{\link[=analyze]{analyze()}}.}
 

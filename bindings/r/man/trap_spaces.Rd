@@ -19,7 +19,8 @@ trap_spaces(
 \item{kind}{\code{"minimal"}; \code{"maximal"}, for the largest other than the whole state space; or
 \code{"fixed"}, for the fixed points alone.}
 
-\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}.}
+\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}. Text may also hold
+a range, \code{"p53=0..1"}, or \code{"@name"} for a mutant that the model's file stores.}
 
 \item{limit}{The most to list; \code{Inf} for all.}
 

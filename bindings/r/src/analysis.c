@@ -107,6 +107,8 @@ QUESTION(trajectory, arg_whole(call, "steps", UINT64_MAX))
 QUESTION(cycle_order, arg_text_or_null(call, "attractor"), arg_text_or_null(call, "marker"))
 QUESTION(response_at, arg_text(call, "switch"), arg_flag(call, "hold"),
          arg_numbers(call, "times", arg_length(call, "times")), arg_length(call, "times"))
+QUESTION(reprogramming, arg_texts(call, "changes", arg_length(call, "changes")),
+         arg_length(call, "changes"), arg_flag(call, "pulse"))
 QUESTION(course, arg_numbers(call, "times", arg_length(call, "times")), arg_length(call, "times"))
 
 static void
@@ -173,6 +175,7 @@ const struct routine analysis_routines[] = {
     {"ask_trajectory", ask_trajectory},
     {"ask_cycle_order", ask_cycle_order},
     {"ask_response_at", ask_response_at},
+    {"ask_reprogramming", ask_reprogramming},
     {"ask_course", ask_course},
     {"memory", memory},
     {"attractors", attractors},

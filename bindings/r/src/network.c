@@ -46,6 +46,8 @@ put_network(struct call *call, const ab_network *network)
     put_flag(call->result, "has_start", ab_network_has_start(network));
     put_number(call->result, "time_tick",
                ab_network_time_tick(network) > 0 ? ab_network_time_tick(network) : NA_REAL);
+    put_number(call->result, "max_time",
+               ab_network_max_time(network) > 0 ? ab_network_max_time(network) : NA_REAL);
     MAKE(ab_bytes, snapshot, ab_network_write, network, AB_FORMAT_SNAPSHOT);
     put_snapshot(call->result, snapshot);
     put_handle(call, network);
@@ -64,16 +66,17 @@ arg_format(struct call *call)
 static void
 load(struct call *call)
 {
-    const char *path = arg_path(call, "path");
+    const char *path = arg_path(call, "path"), *parameters = arg_text_or_null(call, "parameters");
     ab_network *network;
 
-    if (!has(call, "config"))
+    if (!has(call, "config") && parameters == NULL)
         MAKE(ab_network, network, ab_network_load, path, arg_format(call));
     else if (Rf_isLogical(arg(call, "config")) && !arg_flag(call, "config"))
-        MAKE(ab_network, network, ab_network_load_maboss, path, NULL);
+        MAKE(ab_network, network, ab_network_load_maboss_with, path, &path, 0, parameters);
     else
-        MAKE(ab_network, network, ab_network_load_maboss_configs, path, arg_paths(call, "config"),
-             arg_length(call, "config"));
+        MAKE(ab_network, network, ab_network_load_maboss_with, path,
+             has(call, "config") ? arg_paths(call, "config") : NULL, arg_length(call, "config"),
+             parameters);
     put_network(call, network);
 }
 
@@ -86,8 +89,9 @@ parse(struct call *call)
     size_t length = raw ? arg_length(call, "text") : strlen(text);
     ab_network *network;
 
-    if (config != NULL)
-        MAKE(ab_network, network, ab_network_parse_maboss, text, length, config, strlen(config));
+    if (config != NULL || has(call, "parameters"))
+        MAKE(ab_network, network, ab_network_parse_maboss_with, text, length, config,
+             config != NULL ? strlen(config) : 0, arg_text_or_null(call, "parameters"));
     else
         MAKE(ab_network, network, ab_network_parse, text, length, arg_format(call));
     put_network(call, network);
@@ -99,6 +103,16 @@ fix(struct call *call)
     ab_network *network;
 
     MAKE(ab_network, network, ab_network_fix, HANDLE(ab_network, "network"), arg_text(call, "fix"));
+    put_network(call, network);
+}
+
+static void
+replace_rule(struct call *call)
+{
+    ab_network *network;
+
+    MAKE(ab_network, network, ab_network_replace_rule, HANDLE(ab_network, "network"),
+         arg_text(call, "name"), arg_text(call, "rule"));
     put_network(call, network);
 }
 
@@ -228,6 +242,23 @@ successor(struct call *call)
           (RUN(ab_synchronous_successor, network, states[i], pattern), pattern));
 }
 
+/* What attractor_start() gives: its arguments, with the network as a snapshot. */
+static ab_start *
+start_in_attractor(struct call *call, SEXP given)
+{
+    SEXP outer = call->arguments, snapshot = element(given, "snapshot");
+    ab_network *network;
+    ab_start *start;
+
+    call->arguments = given;
+    MAKE(ab_network, network, ab_network_parse, RAW(snapshot), (size_t)XLENGTH(snapshot),
+         AB_FORMAT_SNAPSHOT);
+    MAKE(ab_start, start, ab_start_from_attractor, network, arg_options(call, network),
+         arg_text(call, "attractor"), arg_text_or_null(call, "changes"));
+    call->arguments = outer;
+    return start;
+}
+
 const ab_start *
 arg_start(struct call *call, const ab_network *network)
 {
@@ -236,6 +267,8 @@ arg_start(struct call *call, const ab_network *network)
 
     if (Rf_isString(given)) {
         MAKE(ab_start, start, ab_start_parse, network, arg_text(call, "start"));
+    } else if (TYPEOF(element(given, "snapshot")) == RAWSXP) {
+        start = start_in_attractor(call, given);
     } else if (TYPEOF(given) == VECSXP) {
         const struct call table = {.arguments = given};
         size_t count = arg_length(&table, "pattern");
@@ -246,6 +279,12 @@ arg_start(struct call *call, const ab_network *network)
              arg_numbers(call, "start", ab_network_variable_count(network)));
     }
     return start;
+}
+
+static void
+check_start(struct call *call)
+{
+    arg_start(call, HANDLE(ab_network, "network"));
 }
 
 static void
@@ -340,6 +379,8 @@ const struct routine network_routines[] = {
     {"parse", parse},
     {"fix", fix},
     {"prioritize", prioritize},
+    {"replace_rule", replace_rule},
+    {"check_start", check_start},
     {"build", build},
     {"save", save},
     {"write", write_text},

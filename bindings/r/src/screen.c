@@ -36,6 +36,8 @@ new_screen(struct call *call)
     MAKE(ab_screen, screen, ab_screen_new, network, arg_options(call, network));
     for (size_t i = 0; i < listed; i++)
         RUN(ab_screen_add, screen, perturbations[i], NULL);
+    if (arg_flag(call, "stored"))
+        RUN(ab_screen_add_stored, screen);
     if (has(call, "list"))
         RUN(ab_screen_add_file, screen, arg_path(call, "list"));
     if (arg_flag(call, "all"))

@@ -51,6 +51,7 @@ ab_leaf_key_append(struct base_text *key, const ab_network *network)
             continue;
         append_number(key, v);
         append_number(key, variable->rule);
+        append_number(key, (uint32_t)ab_held_value(variable)); /* a range moves the start */
         for (int value = 0; value < 2; value++)
             for (uint32_t i = 0; i < variable->rates[value].count; i++)
                 append_number(key, network->rate_cases[variable->rates[value].first + i].when);

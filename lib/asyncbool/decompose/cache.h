@@ -22,7 +22,7 @@ struct ab_leaf_cache {
 
 void ab_leaf_cache_clear(struct ab_leaf_cache *cache);
 
-/* Adds to a key the rules and rates of the variables that are free. */
+/* Adds to a key the rules, rates and ranges of the variables that are free. */
 void ab_leaf_key_append(struct base_text *key, const ab_network *network);
 
 /* Gives leaves their outcomes, if the key is known. */

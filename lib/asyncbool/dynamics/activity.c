@@ -36,6 +36,7 @@ struct activity {
     double *errors;                 /* the greatest of each worker */
     struct ab_share_slopes *slopes; /* or NULL */
     double *slope_errors;
+    double *times; /* for each node; or NULL */
 };
 
 /* An attractor without its pin. Nodes count from the start of the block. */
@@ -317,6 +318,8 @@ average_cycle(ab_context *ctx, const struct activity *job, struct cycle *cycle,
             time *= ab_chain_outflow(cycle->subchain->chain, block->base + node);
         add_state(job, block->graph, block->base + node, time, row);
         total += time;
+        if (job->times != NULL)
+            job->times[block->base + node] = fmax(time, 0);
         BASE_TRY(base_poll_loop(ctx, i));
     }
     for (size_t column = 0; column < job->column_count; column++)
@@ -394,6 +397,15 @@ average_all(ab_context *ctx, const ab_chain *chain, struct activity *job, double
     return AB_OK;
 }
 
+static void
+clear_job(struct activity *job)
+{
+    ab_phenotypes_clear(&job->phenotypes);
+    base_free(job->holds);
+    base_free(job->errors);
+    base_free(job->slope_errors);
+}
+
 ab_status
 ab_chain_shares(ab_context *ctx, const ab_chain *chain, const char *const *phenotypes,
                 size_t phenotype_count, double *activities, double *error_bound,
@@ -412,10 +424,7 @@ ab_chain_shares(ab_context *ctx, const ab_chain *chain, const char *const *pheno
         ab_phenotypes_parse(ctx, network, phenotypes, phenotype_count, &job.phenotypes);
     if (status == AB_OK)
         status = average_all(ctx, chain, &job, error_bound);
-    ab_phenotypes_clear(&job.phenotypes);
-    base_free(job.holds);
-    base_free(job.errors);
-    base_free(job.slope_errors);
+    clear_job(&job);
     return status;
 }
 
@@ -425,4 +434,20 @@ ab_chain_activities(ab_context *ctx, const ab_chain *chain, const char *const *p
 {
     BASE_REQUIRE(ctx, chain && activities && error_bound);
     return ab_chain_shares(ctx, chain, phenotypes, phenotype_count, activities, error_bound, NULL);
+}
+
+ab_status
+ab_chain_occupancy(ab_context *ctx, const ab_chain *chain, double *times, double *error_bound)
+{
+    size_t width = chain->dag->graph->network->variable_count;
+    struct activity job = {.column_count = width,
+                           .activities =
+                               base_alloc(ctx, chain->dag->attractor_count, width * sizeof(double)),
+                           .times = times};
+    ab_status status =
+        job.activities != NULL ? average_all(ctx, chain, &job, error_bound) : AB_ERR_NO_MEMORY;
+
+    base_free(job.activities);
+    clear_job(&job);
+    return status;
 }

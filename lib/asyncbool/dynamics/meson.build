@@ -1,5 +1,6 @@
 sources += files(
   'activity.c',
+  'attractor_start.c',
   'fundamental.c',
   'matrix.c',
   'passage.c',

@@ -19,6 +19,13 @@ ab_status ab_chain_shares(ab_context *ctx, const ab_chain *chain, const char *co
                           struct ab_share_slopes *slopes);
 
 /*
+ * Writes, for each node of a cyclic attractor, a number in proportion to its share of the time
+ * there. The bound is on the share of any set of nodes.
+ */
+ab_status ab_chain_occupancy(ab_context *ctx, const ab_chain *chain, double *times,
+                             double *error_bound);
+
+/*
  * ab_chain_sensitivities() for the mean of an outcome, which has a value from 0 to 1 in each
  * attractor, within `outcome_error`.
  */

@@ -33,10 +33,14 @@ ab_switch_parse(ab_context *ctx, const ab_network *network, const char *assignme
     for (uint32_t v = 0; v < network->variable_count; v++)
         pattern[v] = (char)(isnan(values[v]) ? '*' : '0' + (values[v] != 0));
     base_free(values);
-    for (uint32_t v = 0; v < network->variable_count; v++)
+    for (uint32_t v = 0; v < network->variable_count; v++) {
         if (pattern[v] != '*' && network->variables[v].fixed >= 0)
             return base_fail(ctx, AB_ERR_ARGUMENT, "%s is fixed, so it cannot be switched",
                              ab_network_species_name(network, v));
+        if (pattern[v] == '1' - ab_held_value(&network->variables[v]))
+            return base_fail(ctx, AB_ERR_ARGUMENT, "%s cannot be switched out of its range",
+                             ab_network_species_name(network, v));
+    }
     return AB_OK;
 }
 

@@ -113,22 +113,42 @@ connect_edges(struct reader *reader)
     return AB_OK;
 }
 
-/* The node at hand's first edge from `source`, or NULL. */
-static const struct ab_ginml_edge *
-first_edge_from(const struct reader *reader, uint32_t source)
+const struct ab_ginml_edge *
+ab_ginml_first_edge(const struct ab_ginml *ginml, uint32_t source, uint32_t target)
 {
-    const struct ab_ginml_node *node = &reader->ginml.nodes[reader->node];
+    const struct ab_ginml_node *node = &ginml->nodes[target];
     size_t low = node->first_edge, end = low + node->edge_count;
 
     for (size_t high = end; low < high;) {
         size_t middle = (low + high) / 2;
-        if (reader->ginml.edges[middle].source < source)
+        if (ginml->edges[middle].source < source)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < end && reader->ginml.edges[low].source == source ? &reader->ginml.edges[low]
-                                                                  : NULL;
+    return low < end && ginml->edges[low].source == source ? &ginml->edges[low] : NULL;
+}
+
+const struct ab_ginml_edge *
+ab_ginml_next_edge(const struct ab_ginml *ginml, const struct ab_ginml_edge *edge)
+{
+    return edge + 1 < ginml->edges + ginml->edge_count && joins_same_nodes(edge, edge + 1)
+               ? edge + 1
+               : NULL;
+}
+
+const struct ab_ginml_edge *
+ab_ginml_pick_edge(const struct ab_ginml *ginml, const struct ab_ginml_edge *first,
+                   const char *suffix, size_t length)
+{
+    char *end;
+    long number = strtol(suffix + 1, &end, 10);
+
+    for (const struct ab_ginml_edge *edge = first; edge != NULL && end == suffix + length;
+         edge = ab_ginml_next_edge(ginml, edge))
+        if (number == (*suffix == ':' ? edge->threshold : edge - first + 1))
+            return edge;
+    return NULL;
 }
 
 /* "A" is any edge from A, "A:2" the one with threshold 2, and "A#2" the second. */
@@ -142,22 +162,13 @@ resolve(struct ab_evaluator *evaluator, const struct ab_term *term, struct ab_va
 
     while (length < term->length && name[length] != ':' && name[length] != '#')
         length++;
-    const struct ab_ginml_edge *first =
-        first_edge_from(reader, base_names_find(&ginml->node_ids, name, length));
-    if (first != NULL && length == term->length) {
-        *out = ab_truth_value(reached(reader, first));
+    const struct ab_ginml_edge *edge =
+        ab_ginml_first_edge(ginml, base_names_find(&ginml->node_ids, name, length), reader->node);
+    if (length < term->length)
+        edge = ab_ginml_pick_edge(ginml, edge, name + length, term->length - length);
+    if (edge != NULL) {
+        *out = ab_truth_value(length < term->length ? edge->active : reached(reader, edge));
         return AB_OK;
-    }
-    char *end = NULL;
-    long number = first != NULL ? strtol(name + length + 1, &end, 10) : 0;
-    for (const struct ab_ginml_edge *edge = first;
-         end == name + term->length && edge < ginml->edges + ginml->edge_count &&
-         joins_same_nodes(edge, first);
-         edge++) {
-        if (number == (name[length] == ':' ? edge->threshold : edge - first + 1)) {
-            *out = ab_truth_value(edge->active);
-            return AB_OK;
-        }
     }
     return base_fail(reader->base.ctx, AB_ERR_SYNTAX,
                      "'%.*s' is not an edge that ends at this node", ab_shown(term->length), name);
@@ -302,13 +313,16 @@ read_model(struct reader *reader, ab_network **out)
 }
 
 ab_status
-ab_read_ginml(const struct ab_source *source, ab_network **out)
+ab_read_ginml(const struct ab_source *source, const struct ab_source *stored, size_t stored_count,
+              ab_network **out)
 {
     struct reader reader = {.ginml = {.strings.ctx = source->ctx, .document.ctx = source->ctx}};
     ab_status status = ab_reader_init(&reader.base, source, &syntax);
 
     if (status == AB_OK)
         status = read_model(&reader, out);
+    for (size_t i = 0; i < stored_count && status == AB_OK; i++)
+        status = ab_ginml_read_stored(&stored[i], &reader.ginml, *out);
     ab_reader_clear(&reader.base);
     base_free(reader.ginml.strings.data);
     base_free(reader.ginml.document.data);

@@ -49,6 +49,21 @@ struct ab_ginml {
 
 ab_status ab_ginml_collect(const struct ab_source *source, struct ab_ginml *ginml);
 
+/* Once the edges are sorted: the first between two nodes, and the one after another; or NULL. */
+const struct ab_ginml_edge *ab_ginml_first_edge(const struct ab_ginml *ginml, uint32_t source,
+                                                uint32_t target);
+const struct ab_ginml_edge *ab_ginml_next_edge(const struct ab_ginml *ginml,
+                                               const struct ab_ginml_edge *edge);
+
+/* Of those from `first` on, the one that ":2" or "#2" names; or NULL. */
+const struct ab_ginml_edge *ab_ginml_pick_edge(const struct ab_ginml *ginml,
+                                               const struct ab_ginml_edge *first,
+                                               const char *suffix, size_t length);
+
+/* Gives the network the states or mutants of an entry in its archive. */
+ab_status ab_ginml_read_stored(const struct ab_source *source, const struct ab_ginml *ginml,
+                               ab_network *network);
+
 /* For `open` of the graph: its name, unless that is one which GINsim gives unasked; or NULL. */
 const char *ab_ginml_name(const struct ab_xml *xml);
 

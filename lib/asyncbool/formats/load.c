@@ -58,13 +58,14 @@ check_text(const struct ab_source *source)
 }
 
 static ab_status
-read_as(const struct ab_source *source, struct ab_sources configs, ab_format format,
+read_as(const struct ab_source *source, struct ab_configs configs, ab_format format,
         ab_network **out)
 {
     if (format == AB_FORMAT_SBML)
         return ab_read_sbml(source, out);
     if (format == AB_FORMAT_GINML)
-        return ab_is_zip(source) ? ab_read_zginml(source, out) : ab_read_ginml(source, out);
+        return ab_is_zip(source) ? ab_read_zginml(source, out)
+                                 : ab_read_ginml(source, NULL, 0, out);
     if (format == AB_FORMAT_SNAPSHOT)
         return ab_read_snapshot(source, out);
     BASE_TRY(check_text(source));
@@ -111,7 +112,7 @@ warn_if_booleanised(ab_context *ctx, const ab_network *network)
 }
 
 static ab_status
-read_model(const struct ab_source *source, struct ab_sources configs, ab_format format,
+read_model(const struct ab_source *source, struct ab_configs configs, ab_format format,
            ab_network **out)
 {
     ab_context *ctx = source->ctx;
@@ -144,7 +145,7 @@ choose_format(const struct ab_source *source, ab_format format)
 
 static ab_status
 read_with_configs(const struct ab_source *source, const char *const *paths, size_t count,
-                  ab_network **out)
+                  const char *parameters, ab_network **out)
 {
     struct input *inputs = BASE_NEW(source->ctx, struct input, count);
     struct ab_source *configs = BASE_NEW(source->ctx, struct ab_source, count);
@@ -155,7 +156,8 @@ read_with_configs(const struct ab_source *source, const char *const *paths, size
         configs[i] = inputs[i].source;
     }
     if (status == AB_OK)
-        status = read_model(source, (struct ab_sources){configs, count}, AB_FORMAT_MABOSS, out);
+        status = read_model(source, (struct ab_configs){configs, count, parameters},
+                            AB_FORMAT_MABOSS, out);
     for (size_t i = 0; i < count && inputs != NULL; i++)
         base_free(inputs[i].held);
     base_free(inputs);
@@ -164,12 +166,13 @@ read_with_configs(const struct ab_source *source, const char *const *paths, size
 }
 
 static ab_status
-read_with_config_beside(const struct ab_source *source, ab_network **out)
+read_with_config_beside(const struct ab_source *source, const char *parameters, ab_network **out)
 {
     char *path;
 
     BASE_TRY(ab_maboss_find_config(source->ctx, source->name, &path));
-    ab_status status = read_with_configs(source, (const char *[]){path}, path != NULL, out);
+    ab_status status =
+        read_with_configs(source, (const char *[]){path}, path != NULL, parameters, out);
     base_free(path);
     return status;
 }
@@ -185,9 +188,30 @@ ab_network_load(ab_context *ctx, const char *path, ab_format format, ab_network 
     if (status == AB_OK) {
         format = choose_format(&model.source, format);
         status = format == AB_FORMAT_MABOSS
-                     ? read_with_config_beside(&model.source, out)
-                     : read_model(&model.source, (struct ab_sources){0}, format, out);
+                     ? read_with_config_beside(&model.source, NULL, out)
+                     : read_model(&model.source, (struct ab_configs){0}, format, out);
     }
+    base_free(model.held);
+    return status;
+}
+
+ab_status
+ab_network_load_maboss_with(ab_context *ctx, const char *path, const char *const *config_paths,
+                            size_t count, const char *parameters, ab_network **out)
+{
+    struct input model = {0};
+
+    BASE_ENTER(ctx, out, path != NULL && (config_paths != NULL || count == 0));
+    for (size_t i = 0; i < count; i++)
+        BASE_REQUIRE(ctx, config_paths[i] != NULL);
+    ab_status status = input_from_file(ctx, path, &model);
+    if (status == AB_OK && config_paths != NULL)
+        status = read_with_configs(&model.source, config_paths, count, parameters, out);
+    else if (status == AB_OK && choose_format(&model.source, AB_FORMAT_AUTO) == AB_FORMAT_MABOSS)
+        status = read_with_config_beside(&model.source, parameters, out);
+    else if (status == AB_OK)
+        status =
+            base_fail(ctx, AB_ERR_ARGUMENT, "%s is no MaBoSS model, so it has no parameters", path);
     base_free(model.held);
     return status;
 }
@@ -196,16 +220,11 @@ ab_status
 ab_network_load_maboss_configs(ab_context *ctx, const char *path, const char *const *config_paths,
                                size_t count, ab_network **out)
 {
-    struct input model = {0};
+    static const char *const none[] = {NULL};
 
     BASE_ENTER(ctx, out, path != NULL && (config_paths != NULL || count == 0));
-    for (size_t i = 0; i < count; i++)
-        BASE_REQUIRE(ctx, config_paths[i] != NULL);
-    ab_status status = input_from_file(ctx, path, &model);
-    if (status == AB_OK)
-        status = read_with_configs(&model.source, config_paths, count, out);
-    base_free(model.held);
-    return status;
+    return ab_network_load_maboss_with(ctx, path, count > 0 ? config_paths : none, count, NULL,
+                                       out);
 }
 
 ab_status
@@ -224,15 +243,15 @@ ab_network_parse(ab_context *ctx, const void *data, size_t length, ab_format for
     BASE_TRY(ab_format_check(ctx, format));
     ab_status status = input_from_memory(ctx, data, length, NULL, &model);
     if (status == AB_OK)
-        status = read_model(&model.source, (struct ab_sources){0},
+        status = read_model(&model.source, (struct ab_configs){0},
                             choose_format(&model.source, format), out);
     base_free(model.held);
     return status;
 }
 
 ab_status
-ab_network_parse_maboss(ab_context *ctx, const void *data, size_t length, const void *config,
-                        size_t config_length, ab_network **out)
+ab_network_parse_maboss_with(ab_context *ctx, const void *data, size_t length, const void *config,
+                             size_t config_length, const char *parameters, ab_network **out)
 {
     struct input model = {0}, settings = {0};
 
@@ -241,9 +260,17 @@ ab_network_parse_maboss(ab_context *ctx, const void *data, size_t length, const 
     if (status == AB_OK && config != NULL)
         status = input_from_memory(ctx, config, config_length, "the configuration", &settings);
     if (status == AB_OK)
-        status = read_model(&model.source, (struct ab_sources){&settings.source, config != NULL},
+        status = read_model(&model.source,
+                            (struct ab_configs){&settings.source, config != NULL, parameters},
                             AB_FORMAT_MABOSS, out);
     base_free(model.held);
     base_free(settings.held);
     return status;
+}
+
+ab_status
+ab_network_parse_maboss(ab_context *ctx, const void *data, size_t length, const void *config,
+                        size_t config_length, ab_network **out)
+{
+    return ab_network_parse_maboss_with(ctx, data, length, config, config_length, NULL, out);
 }

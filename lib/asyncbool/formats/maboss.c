@@ -54,7 +54,7 @@ struct attribute {
 
 struct maboss {
     struct ab_reader reader;
-    struct ab_sources configs;
+    struct ab_configs configs;
     struct ab_maboss_config config;
     struct base_names attribute_names;
     struct attribute *attributes; /* node by node */
@@ -164,7 +164,8 @@ resolve(struct ab_evaluator *evaluator, const struct ab_term *term, struct ab_va
     }
     const struct base_names *names =
         *name == '$' ? &file->config.parameters : &file->reader.builder->names;
-    uint32_t number = base_names_find(names, name, term->length);
+    uint32_t number = *name == '$' ? ab_maboss_find_parameter(&file->config, name, term->length)
+                                   : base_names_find(names, name, term->length);
     if (number != BASE_NO_NAME)
         return *name == '$' ? ab_constant_value(evaluator, file->config.values[number], out)
                             : ab_draft_read(file->reader.builder, number, out);
@@ -312,6 +313,33 @@ define_node(struct maboss *file, struct attribute *attributes, size_t count)
     return AB_OK;
 }
 
+/* A file names its outputs by making the other nodes internal. */
+static ab_status
+keep_settings(ab_context *ctx, struct ab_maboss_config *config, ab_network *network)
+{
+    size_t count = network->variable_count;
+
+    if (config->discrete_time && !ab_is_factor(config->time_tick))
+        return base_fail(ctx, AB_ERR_SYNTAX,
+                         "time_tick is %g, but discrete time needs one between 1e-100 and 1e100",
+                         config->time_tick);
+    network->tick = config->discrete_time ? config->time_tick : 0;
+    network->max_time = ab_is_factor(config->max_time) ? config->max_time : 0;
+    if (config->start != NULL) {
+        network->declared_start = base_retain(config->start);
+        network->declared_start->identity = network->identity;
+    }
+    if (config->internal != NULL && memchr(config->internal, true, count) != NULL &&
+        memchr(config->internal, false, count) != NULL) {
+        network->declared_outputs = base_copy(ctx, config->internal, count, sizeof(bool));
+        if (network->declared_outputs == NULL)
+            return AB_ERR_NO_MEMORY;
+        for (size_t node = 0; node < count; node++)
+            network->declared_outputs[node] = !config->internal[node];
+    }
+    return AB_OK;
+}
+
 static ab_status
 read_model(struct maboss *file, ab_network **out)
 {
@@ -325,6 +353,8 @@ read_model(struct maboss *file, ab_network **out)
     while (ab_parser_peek(&reader->parser) != '\0')
         if (!ab_parser_accept(&reader->parser, ";"))
             BASE_TRY(read_node(file));
+    if (file->configs.parameters != NULL)
+        BASE_TRY(ab_maboss_set_parameters(reader->ctx, file->configs.parameters, &file->config));
     for (size_t i = 0; i < file->configs.count; i++)
         BASE_TRY(
             ab_maboss_read_config(&file->configs.items[i], &reader->builder->names, &file->config));
@@ -342,21 +372,13 @@ read_model(struct maboss *file, ab_network **out)
             end++;
         BASE_TRY(define_node(file, file->attributes + first, end - first));
     }
+    BASE_TRY(ab_maboss_check_parameters(reader->ctx, &file->config));
     BASE_TRY(ab_reader_finish(reader, out));
-    if (file->config.discrete_time && !ab_is_factor(file->config.time_tick))
-        return base_fail(reader->ctx, AB_ERR_SYNTAX,
-                         "time_tick is %g, but discrete time needs one between 1e-100 and 1e100",
-                         file->config.time_tick);
-    (*out)->tick = file->config.discrete_time ? file->config.time_tick : 0;
-    if (file->config.start != NULL) {
-        (*out)->declared_start = base_retain(file->config.start);
-        (*out)->declared_start->identity = (*out)->identity;
-    }
-    return AB_OK;
+    return keep_settings(reader->ctx, &file->config, *out);
 }
 
 ab_status
-ab_read_maboss(const struct ab_source *source, struct ab_sources configs, ab_network **out)
+ab_read_maboss(const struct ab_source *source, struct ab_configs configs, ab_network **out)
 {
     struct maboss file = {.configs = configs, .config.time_tick = AB_MABOSS_TICK};
     ab_status status = ab_reader_init(&file.reader, source, &ab_maboss_syntax);

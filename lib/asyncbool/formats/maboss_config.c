@@ -1,13 +1,14 @@
-/* Reading MaBoSS's .cfg: parameters, start values, and the kind of time. */
+/* Reading MaBoSS's .cfg: parameters, start values, outputs and time. */
 #include "formats/maboss.h"
 
 #include "base/memory.h"
 #include "network/start.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* All that MaBoSS knows, in any case. Only the first two bear on the process. */
+/* All that MaBoSS knows, in any case. Only the first three are kept. */
 static const char settings[][36] = {
     "discrete_time",
     "time_tick",
@@ -29,7 +30,8 @@ static const char settings[][36] = {
 
 enum {
     DISCRETE_TIME,
-    TIME_TICK
+    TIME_TICK,
+    MAX_TIME
 };
 
 struct column {
@@ -58,6 +60,8 @@ ab_maboss_config_clear(struct ab_maboss_config *config)
 {
     base_names_clear(&config->parameters);
     base_free(config->values);
+    base_free(config->met);
+    base_free(config->internal);
     ab_start_free(config->start);
 }
 
@@ -67,7 +71,7 @@ resolve(struct ab_evaluator *evaluator, const struct ab_term *term, struct ab_va
     const struct reader *reader = evaluator->user;
     const struct base_names *parameters = &reader->config->parameters;
     const char *name = evaluator->source->text + term->at;
-    uint32_t number = base_names_find(parameters, name, term->length);
+    uint32_t number = ab_maboss_find_parameter(reader->config, name, term->length);
 
     if (number == BASE_NO_NAME)
         return base_fail(reader->ctx, AB_ERR_SYNTAX, "%.*s has no value yet%s",
@@ -101,13 +105,15 @@ static ab_status
 read_parameter(struct reader *reader, struct ab_term name)
 {
     struct ab_maboss_config *config = reader->config;
+    const char *word = reader->parser.source->text + name.at;
     uint32_t number;
     double value;
 
     BASE_TRY(expect(reader, "=", "'='"));
     BASE_TRY(read_number(reader, &value));
-    BASE_TRY(base_names_add(reader->ctx, &config->parameters, reader->parser.source->text + name.at,
-                            name.length, &number));
+    if (ab_maboss_find_parameter(config, word, name.length) < config->set_count)
+        return AB_OK;
+    BASE_TRY(base_names_add(reader->ctx, &config->parameters, word, name.length, &number));
     BASE_TRY(BASE_RESERVE(reader->ctx, config->values, config->value_capacity, (size_t)number + 1));
     config->values[number] = value;
     return AB_OK;
@@ -296,6 +302,35 @@ skip_value(struct reader *reader)
     return string ? AB_OK : ab_parse_expression(&reader->parser);
 }
 
+/* For a statement on which the process does not depend: NaN if its value is no number. */
+static ab_status
+read_remark(struct reader *reader, double *number)
+{
+    size_t at = reader->parser.at;
+    ab_status status = read_number(reader, number);
+
+    if (status != AB_ERR_SYNTAX)
+        return status;
+    *number = NAN;
+    reader->parser.at = at;
+    return skip_value(reader);
+}
+
+static ab_status
+read_internal(struct reader *reader)
+{
+    bool **internal = &reader->config->internal;
+    double value;
+
+    BASE_TRY(read_remark(reader, &value));
+    if (*internal == NULL &&
+        (*internal = BASE_NEW(reader->ctx, bool, reader->nodes->count)) == NULL)
+        return AB_ERR_NO_MEMORY;
+    for (uint32_t i = 0; i < reader->group.width && !isnan(value); i++)
+        (*internal)[reader->columns[i].node] = value != 0;
+    return AB_OK;
+}
+
 /* After the nodes of "X.istate = ..." or "[X, Y].istate = ...". */
 static ab_status
 read_property(struct reader *reader, size_t at)
@@ -309,8 +344,9 @@ read_property(struct reader *reader, size_t at)
 
     if (ab_is_word(word, name.length, "istate"))
         return read_istate(reader, at);
-    if (ab_is_word(word, name.length, "is_internal") || ab_is_word(word, name.length, "refstate") ||
-        ab_is_word(word, name.length, "in_graph"))
+    if (ab_is_word(word, name.length, "is_internal"))
+        return read_internal(reader);
+    if (ab_is_word(word, name.length, "refstate") || ab_is_word(word, name.length, "in_graph"))
         return skip_value(reader);
     if (ab_is_word(word, name.length, "schedule") || ab_is_word(word, name.length, "pop_istate"))
         return ab_fail_at(source, name.at, AB_ERR_UNSUPPORTED, "%s not supported",
@@ -359,6 +395,8 @@ read_setting(struct reader *reader, struct ab_term name)
         which++;
     if (which == BASE_LENGTH(settings))
         return refuse_setting(reader, name);
+    if (which == MAX_TIME)
+        return read_remark(reader, &reader->config->max_time);
     if (which != DISCRETE_TIME && which != TIME_TICK)
         return skip_value(reader);
     BASE_TRY(read_number(reader, &value));

@@ -71,15 +71,20 @@ ab_status ab_read_aeon(const struct ab_source *source, ab_network **out);
 ab_status ab_read_booleannet(const struct ab_source *source, ab_network **out);
 ab_status ab_read_sif(const struct ab_source *source, ab_network **out);
 ab_status ab_read_sbml(const struct ab_source *source, ab_network **out);
-ab_status ab_read_ginml(const struct ab_source *source, ab_network **out);
 ab_status ab_read_zginml(const struct ab_source *source, ab_network **out);
 
-struct ab_sources {
+/* `stored` are the entries of its archive that hold states and mutants. */
+ab_status ab_read_ginml(const struct ab_source *source, const struct ab_source *stored,
+                        size_t stored_count, ab_network **out);
+
+/* MaBoSS's .cfg files, and values that override their parameters. */
+struct ab_configs {
     const struct ab_source *items;
     size_t count;
+    const char *parameters; /* or NULL */
 };
 
-ab_status ab_read_maboss(const struct ab_source *source, struct ab_sources configs,
+ab_status ab_read_maboss(const struct ab_source *source, struct ab_configs configs,
                          ab_network **out);
 ab_status ab_read_snapshot(const struct ab_source *source, ab_network **out);
 

@@ -37,7 +37,7 @@ static ab_status
 warn_of_losses(ab_context *ctx, const ab_network *network, ab_format format)
 {
     const char *title = ab_format_title(format);
-    const char *levelled = NULL, *fixed = NULL;
+    const char *levelled = NULL, *fixed = NULL, *confined = NULL;
 
     if (format == AB_FORMAT_SNAPSHOT || format == AB_FORMAT_MABOSS_CONFIG)
         return AB_OK;
@@ -46,6 +46,8 @@ warn_of_losses(ab_context *ctx, const ab_network *network, ab_format format)
             levelled = ab_network_species_name(network, v);
         if (network->variables[v].fixed >= 0)
             fixed = ab_network_species_name(network, v);
+        else if (network->variables[v].confined)
+            confined = ab_network_species_name(network, v);
     }
     if (levelled != NULL && format != AB_FORMAT_SBML)
         BASE_TRY(base_warn(ctx,
@@ -65,6 +67,22 @@ warn_of_losses(ab_context *ctx, const ab_network *network, ab_format format)
         BASE_TRY(base_warn(ctx, "discrete time is lost: %s has none; MaBoSS keeps it", title));
     if (ab_network_has_start(network) && format != AB_FORMAT_MABOSS)
         BASE_TRY(base_warn(ctx, "the start values are lost in %s; MaBoSS keeps them", title));
+    if ((network->declared_outputs != NULL || network->max_time > 0) && format != AB_FORMAT_MABOSS)
+        BASE_TRY(base_warn(ctx, "%s lost in %s; MaBoSS keeps %s",
+                           network->declared_outputs == NULL ? "max_time is"
+                           : network->max_time > 0           ? "the outputs and max_time are"
+                                                             : "the outputs are",
+                           title, network->declared_outputs == NULL ? "it" : "them"));
+    if (network->stored.longest_name > 0)
+        BASE_TRY(base_warn(ctx,
+                           "the stored states and mutants are lost: %s has none; a snapshot "
+                           "(.absnap) keeps them",
+                           title));
+    if (confined != NULL && format != AB_FORMAT_MABOSS)
+        BASE_TRY(base_warn(ctx,
+                           "a range such as that of %s stays in its rule, but no longer limits "
+                           "where it starts",
+                           confined));
     if (network->display_names.count > 0 && format != AB_FORMAT_SBML)
         BASE_TRY(base_warn(ctx, "%s has no display names, so they are only in comments", title));
     BASE_TRY(ab_warn_of_lost_metadata(ctx, network, format));

@@ -31,11 +31,15 @@ enum {
 };
 
 enum section {
-    SECTION_TICK = 1,       /* a double */
-    SECTION_DOCUMENT = 2,   /* its extras, then as text the XML beside the rules */
-    SECTION_POSITION = 3,   /* a species, then two doubles */
-    SECTION_CLASSES = 4,    /* each variable's priority class for rising, and for falling */
-    SECTION_SIMULATIONS = 5 /* as text, the XML with the priority classes that GINsim stored */
+    SECTION_TICK = 1,        /* a double */
+    SECTION_DOCUMENT = 2,    /* its extras, then as text the XML beside the rules */
+    SECTION_POSITION = 3,    /* a species, then two doubles */
+    SECTION_CLASSES = 4,     /* each variable's priority class for rising, and for falling */
+    SECTION_SIMULATIONS = 5, /* as text, the XML with the priority classes that GINsim stored */
+    SECTION_STORED = 6,      /* its ab_stored_kind, then as texts its name and its definition */
+    SECTION_CONFINED = 7,    /* a variable */
+    SECTION_OUTPUT = 8,      /* a species */
+    SECTION_MAX_TIME = 9     /* a double */
 };
 
 static uint32_t
@@ -135,6 +139,37 @@ put_sections(struct base_text *out, const ab_network *network)
     }
 }
 
+/* What a question may take from the model's file, and the ranges of levels. */
+static void
+put_defaults(struct base_text *out, const ab_network *network)
+{
+    for (int kind = 0; kind < AB_STORED_KINDS; kind++) {
+        const struct ab_stored_list *list = &network->stored.lists[kind];
+        for (size_t i = 0; i < list->names.count; i++) {
+            put(out, SECTION_STORED);
+            put(out, (uint64_t)kind);
+            put_text(out, list->names.names[i]);
+            put_text(out, list->definitions[i]);
+        }
+    }
+    for (uint32_t v = 0; v < network->variable_count; v++) {
+        if (network->variables[v].confined) {
+            put(out, SECTION_CONFINED);
+            put(out, v);
+        }
+    }
+    for (size_t s = 0; network->declared_outputs != NULL && s < network->species_names.count; s++) {
+        if (network->declared_outputs[s]) {
+            put(out, SECTION_OUTPUT);
+            put(out, s);
+        }
+    }
+    if (network->max_time > 0) {
+        put(out, SECTION_MAX_TIME);
+        put_number(out, network->max_time);
+    }
+}
+
 static void
 put_classes(struct base_text *out, const ab_network *given)
 {
@@ -185,6 +220,7 @@ ab_write_snapshot(struct ab_writer *writer)
 
     size_t length = out->length;
     put_sections(out, network);
+    put_defaults(out, network);
     put_classes(out, fixed);
     if (out->status == AB_OK && (out->length > length || ab_has_instant_rates(whole)))
         out->data[MAGIC_SIZE] = VERSION;
@@ -417,6 +453,56 @@ get_simulations(struct unpacker *in, struct ab_metadata *metadata)
     return metadata->simulations != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 }
 
+static ab_status
+get_stored(struct unpacker *in, struct ab_stored *stored)
+{
+    enum ab_stored_kind kind = get_below(in, AB_STORED_KINDS);
+    const char *name = get_text(in), *definition = get_text(in);
+
+    return in->damaged ? AB_OK : ab_stored_add(in->ctx, stored, kind, name, definition);
+}
+
+static void
+get_confined(struct unpacker *in, ab_network *network)
+{
+    uint32_t v = get_below(in, network->variable_count);
+    struct ab_variable *given =
+        ab_orders_flips(network) ? network->given.variables : network->variables;
+
+    given[v].confined = network->variables[v].confined = true;
+    given[v].bound = network->variables[v].bound = given[v].target == AB_TRUE;
+}
+
+/* A range keeps the lowest variables of a species on, and the highest off. */
+static bool
+has_sound_ranges(const ab_network *network)
+{
+    ab_network view;
+    const struct ab_variable *parts = ab_network_as_given(network, &view)->variables;
+
+    for (uint32_t v = 0; v < network->variable_count; v++) {
+        bool on = parts[v].target == AB_TRUE;
+        bool outermost = parts[v].threshold == (on ? 1 : ab_network_max_level(network, v));
+
+        if (parts[v].confined &&
+            (parts[v].threshold == 0 || ab_literal_gate(parts[v].target) != 0 ||
+             (!outermost && ab_held_value(&parts[on ? v - 1 : v + 1]) != on)))
+            return false;
+    }
+    return true;
+}
+
+static ab_status
+get_output(struct unpacker *in, ab_network *network)
+{
+    if (network->declared_outputs == NULL)
+        network->declared_outputs = BASE_NEW(in->ctx, bool, network->species_names.count);
+    if (network->declared_outputs == NULL)
+        return AB_ERR_NO_MEMORY;
+    network->declared_outputs[get_below(in, network->species_names.count)] = true;
+    return AB_OK;
+}
+
 /* They reach up to the checksum. */
 static ab_status
 get_sections(struct unpacker *in, ab_network *network)
@@ -439,10 +525,24 @@ get_sections(struct unpacker *in, ab_network *network)
         case SECTION_SIMULATIONS:
             BASE_TRY(get_simulations(in, &network->metadata));
             break;
+        case SECTION_STORED:
+            BASE_TRY(get_stored(in, &network->stored));
+            break;
+        case SECTION_CONFINED:
+            get_confined(in, network);
+            break;
+        case SECTION_OUTPUT:
+            BASE_TRY(get_output(in, network));
+            break;
+        case SECTION_MAX_TIME:
+            network->max_time = get_number(in);
+            in->damaged |= !ab_is_factor(network->max_time);
+            break;
         default:
             in->damaged = true;
         }
     }
+    in->damaged |= !has_sound_ranges(network);
     return AB_OK;
 }
 

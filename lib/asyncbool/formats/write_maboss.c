@@ -178,8 +178,10 @@ print_levels(struct ab_writer *writer, const struct ab_species *species)
     for (uint32_t k = 0; k < species->max_level; k++)
         base_printf(text, "%s%s", k == 0 ? "[" : ", ", writer->names.names[species->first + k]);
     base_puts(text, "].istate =");
-    for (uint32_t level = 0; level <= species->max_level; level++) {
-        base_puts(text, level == 0 ? " 1" : ", 1");
+    for (uint32_t level = 0, listed = 0; level <= species->max_level; level++) {
+        if (!ab_species_may_take(writer->network, species, level))
+            continue;
+        base_puts(text, listed++ == 0 ? " 1" : ", 1");
         for (uint32_t k = 0; k < species->max_level; k++)
             base_printf(text, "%s%d", k == 0 ? " [" : ", ", k < level);
         base_puts(text, "]");
@@ -195,8 +197,13 @@ ab_write_maboss_config(struct ab_writer *writer)
 
     BASE_TRY(begin(writer));
     BASE_TRY(ab_start_resolve(writer->ctx, network, NULL, &start));
-    /* MaBoSS refuses a file without a statement, so one restates its default. */
-    base_puts(&writer->text, "max_time = 1000;\n");
+    /* MaBoSS refuses a file without a statement, so this one may restate its default. */
+    base_puts(&writer->text, "max_time = ");
+    print_number(writer, network->max_time > 0 ? network->max_time : AB_MABOSS_MAX_TIME);
+    base_puts(&writer->text, ";\n");
+    for (uint32_t v = 0; network->declared_outputs != NULL && v < network->variable_count; v++)
+        base_printf(&writer->text, "%s.is_internal = %d;\n", writer->names.names[v],
+                    !network->declared_outputs[network->species_of[v]]);
     if (network->tick > 0) {
         base_puts(&writer->text, "discrete_time = 1;\ntime_tick = ");
         print_number(writer, network->tick);
@@ -206,7 +213,8 @@ ab_write_maboss_config(struct ab_writer *writer)
 
     ab_status status = AB_OK;
     for (size_t i = 0; i < start->group_count && status == AB_OK; i++)
-        status = print_group(writer, &start->groups[i]);
+        if (network->variables[start->groups[i].variables[0]].threshold == 0)
+            status = print_group(writer, &start->groups[i]);
     ab_start_free(start);
     BASE_TRY(status);
 

@@ -1,4 +1,4 @@
-/* The model inside GINsim's zip archive. */
+/* The model inside GINsim's zip archive, and what is stored beside it. */
 #include "formats/reader.h"
 
 #include "base/memory.h"
@@ -36,17 +36,27 @@ file_name(const char *path)
     return slash != NULL ? slash + 1 : path;
 }
 
-/* Old versions of GINsim name the entry "ginml". */
-static bool
-is_model(const char *name)
-{
-    return strcmp(name, "regulatoryGraph.ginml") == 0 || strcmp(name, "ginml") == 0;
-}
+enum entry {
+    MODEL,
+    STATES,
+    MUTANTS,
+    SIMULATIONS,
+    ENTRIES
+};
 
+static const struct {
+    char name[24], holds[24];
+} entries[] = {{"regulatoryGraph.ginml", "model"},
+               {"initialState", "named states"},
+               {"mutant", "mutants"},
+               {"reg2dyn_parameters", "priority classes"}};
+
+/* Old versions of GINsim name the model "ginml". */
 static bool
-is_simulations(const char *name)
+is_entry(const char *name, enum entry wanted)
 {
-    return strcmp(name, "reg2dyn_parameters") == 0;
+    return strcmp(name, entries[wanted].name) == 0 ||
+           (wanted == MODEL && strcmp(name, "ginml") == 0);
 }
 
 /* The size in the directory may lie, so the bytes are counted as they come. */
@@ -70,7 +80,7 @@ inflate_entry(zip_file_t *file, uint64_t size, struct base_text *text)
 
 /* The text stays empty if no entry is wanted. */
 static ab_status
-extract(zip_t *archive, bool (*is_wanted)(const char *name), struct base_text *text)
+extract(zip_t *archive, enum entry wanted, struct base_text *text)
 {
     zip_int64_t count = zip_get_num_entries(archive, 0);
     zip_stat_t entry;
@@ -78,7 +88,7 @@ extract(zip_t *archive, bool (*is_wanted)(const char *name), struct base_text *t
     for (zip_int64_t i = 0; i < count; i++) {
         if (zip_stat_index(archive, (zip_uint64_t)i, 0, &entry) != 0)
             return fail_damaged(text->ctx);
-        if (!is_wanted(file_name(entry.name)))
+        if (!is_entry(file_name(entry.name), wanted))
             continue;
         if (entry.size > AB_MAX_SOURCE)
             return fail_too_large(text->ctx);
@@ -93,25 +103,29 @@ extract(zip_t *archive, bool (*is_wanted)(const char *name), struct base_text *t
 }
 
 static ab_status
-extract_both(zip_t *archive, struct base_text *model, struct base_text *simulations)
+extract_all(zip_t *archive, struct base_text texts[ENTRIES])
 {
-    ab_context *ctx = model->ctx;
+    ab_context *ctx = texts->ctx;
 
-    BASE_TRY(extract(archive, is_model, model));
-    if (model->data == NULL)
+    BASE_TRY(extract(archive, MODEL, &texts[MODEL]));
+    if (texts[MODEL].data == NULL)
         return base_fail(
             ctx, AB_ERR_UNSUPPORTED,
             "this zip archive has no regulatoryGraph.ginml, so it is not a GINsim model");
-    ab_status status = extract(archive, is_simulations, simulations);
-    if (status != AB_ERR_SYNTAX && status != AB_ERR_TOO_LARGE)
-        return status;
-    simulations->length = 0;
-    return base_warn(ctx, "the archive's simulation settings cannot be read, so any priority "
-                          "classes in them are left out");
+    for (enum entry other = MODEL + 1; other < ENTRIES; other++) {
+        ab_status status = extract(archive, other, &texts[other]);
+        if (status == AB_ERR_SYNTAX || status == AB_ERR_TOO_LARGE) {
+            texts[other].length = 0;
+            status = base_warn(ctx, "the archive's %s cannot be read, so its %s are left out",
+                               entries[other].name, entries[other].holds);
+        }
+        BASE_TRY(status);
+    }
+    return AB_OK;
 }
 
 static ab_status
-unzip(const struct ab_source *source, struct base_text *model, struct base_text *simulations)
+unzip(const struct ab_source *source, struct base_text texts[ENTRIES])
 {
     errno = 0;
     zip_source_t *buffer = zip_source_buffer_create(source->text, source->length, 0, NULL);
@@ -122,31 +136,47 @@ unzip(const struct ab_source *source, struct base_text *model, struct base_text 
         zip_source_free(buffer);
         return fail_damaged(source->ctx);
     }
-    ab_status status = extract_both(archive, model, simulations);
+    ab_status status = extract_all(archive, texts);
     zip_discard(archive);
     return status;
+}
+
+static ab_status
+read_entries(const struct ab_source *archive, struct base_text texts[ENTRIES], ab_network **out)
+{
+    char names[SIMULATIONS][BASE_MESSAGE_SIZE / 2];
+    struct ab_source sources[SIMULATIONS];
+    size_t count = 0;
+
+    for (enum entry entry = MODEL; entry < SIMULATIONS; entry++) {
+        base_format(archive->ctx, names[entry], sizeof names[entry], "%s (its %s)",
+                    archive->name != NULL ? archive->name : "the archive", entries[entry].name);
+        if (entry == MODEL || texts[entry].length > 0)
+            sources[count++] = (struct ab_source){archive->ctx, names[entry], texts[entry].data,
+                                                  texts[entry].length};
+    }
+    BASE_TRY(ab_read_ginml(sources, sources + 1, count - 1, out));
+    if (texts[SIMULATIONS].length > 0 &&
+        strstr(texts[SIMULATIONS].data, "<priorityClassList") != NULL) {
+        (*out)->metadata.simulations = texts[SIMULATIONS].data;
+        texts[SIMULATIONS].data = NULL;
+    }
+    return AB_OK;
 }
 
 ab_status
 ab_read_zginml(const struct ab_source *source, ab_network **out)
 {
-    struct base_text text = {.ctx = source->ctx}, simulations = {.ctx = source->ctx};
-    char name[BASE_MESSAGE_SIZE / 2];
-    ab_status status = unzip(source, &text, &simulations);
+    struct base_text texts[ENTRIES];
 
-    if (status == AB_OK) {
-        base_format(source->ctx, name, sizeof name, "%s (its regulatoryGraph.ginml)",
-                    source->name != NULL ? source->name : "the archive");
-        status = ab_read_ginml(&(struct ab_source){source->ctx, name, text.data, text.length}, out);
-    } else if (source->name != NULL && status != AB_ERR_CANCELLED) {
+    for (enum entry entry = MODEL; entry < ENTRIES; entry++)
+        texts[entry] = (struct base_text){.ctx = source->ctx};
+    ab_status status = unzip(source, texts);
+    if (status == AB_OK)
+        status = read_entries(source, texts, out);
+    else if (source->name != NULL && status != AB_ERR_CANCELLED)
         base_prefix_error(source->ctx, "%s: ", source->name);
-    }
-    if (status == AB_OK && simulations.length > 0 &&
-        strstr(simulations.data, "<priorityClassList") != NULL) {
-        (*out)->metadata.simulations = simulations.data;
-        simulations.data = NULL;
-    }
-    base_free(text.data);
-    base_free(simulations.data);
+    for (enum entry entry = MODEL; entry < ENTRIES; entry++)
+        base_free(texts[entry].data);
     return status;
 }

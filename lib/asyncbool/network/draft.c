@@ -39,30 +39,6 @@ ab_builder_free(ab_builder *builder)
 }
 
 /* Names go into JSON, XML and other languages' strings, so they must be plain UTF-8. */
-static ab_status
-check_name(ab_context *ctx, const char *name, size_t length)
-{
-    if (length == 0)
-        return base_fail(ctx, AB_ERR_SYNTAX, "a name is empty");
-    if (length > AB_MAX_NAME)
-        return base_fail(ctx, AB_ERR_TOO_LARGE, "a name is longer than the limit of %d bytes",
-                         AB_MAX_NAME);
-    for (size_t at = 0; at < length;) {
-        if (name[at] >= ' ' && name[at] <= '~') {
-            at++;
-            continue;
-        }
-        struct ab_character letter = ab_character_at(name + at);
-        if (letter.code < ' ' || letter.code == 0x7F || letter.code == 0xFFFE ||
-            letter.code == 0xFFFF)
-            return base_fail(ctx, AB_ERR_SYNTAX,
-                             "a name holds the byte 0x%02X; names must be printable UTF-8",
-                             (unsigned char)name[at]);
-        at += letter.size;
-    }
-    return AB_OK;
-}
-
 ab_status
 ab_draft_name(ab_builder *builder, const char *name, size_t length, uint32_t max_level,
               uint32_t *species)
@@ -72,7 +48,7 @@ ab_draft_name(ab_builder *builder, const char *name, size_t length, uint32_t max
     *species = base_names_find(&builder->names, name, length);
     if (*species != BASE_NO_NAME)
         return AB_OK;
-    BASE_TRY(check_name(ctx, name, length));
+    BASE_TRY(ab_check_name(ctx, name, length));
     if (max_level > AB_MAX_LEVEL)
         return base_fail(ctx, AB_ERR_TOO_LARGE, "'%.*s' has levels above the limit of %d",
                          ab_shown(length), name, AB_MAX_LEVEL);
@@ -117,7 +93,7 @@ ab_draft_display_name(ab_builder *builder, uint32_t species, const char *name)
     tidy[length] = '\0';
     if (length == 0 || strcmp(tidy, builder->names.names[species]) == 0)
         return AB_OK;
-    BASE_TRY(check_name(builder->circuit.ctx, tidy, length));
+    BASE_TRY(ab_check_name(builder->circuit.ctx, tidy, length));
     return base_names_add(builder->circuit.ctx, &builder->display_names, tidy, length,
                           &builder->species[species].display);
 }

@@ -37,6 +37,17 @@ ab_at_least(struct ab_circuit *circuit, struct ab_span span, double level)
                                : AB_FALSE;
 }
 
+/* A level moves one step at a time: it rises only from the one below, and falls only from the top.
+ */
+ab_literal
+ab_rule_towards(struct ab_circuit *circuit, struct ab_span span, uint32_t level, ab_literal target)
+{
+    if (target == ab_at_least(circuit, span, level))
+        return target;
+    ab_literal reached = ab_and(circuit, target, ab_at_least(circuit, span, level - 1));
+    return ab_or(circuit, reached, ab_at_least(circuit, span, level + 1));
+}
+
 static ab_status
 add_case(struct ab_evaluator *evaluator, ab_literal when, double number)
 {

@@ -67,6 +67,10 @@ ab_status ab_constant_value(struct ab_evaluator *evaluator, double number, struc
 /* Where the level of `span` is at least `level`. */
 ab_literal ab_at_least(struct ab_circuit *circuit, struct ab_span span, double level);
 
+/* The rule of one level's variable, given where the species tends to that level or more. */
+ab_literal ab_rule_towards(struct ab_circuit *circuit, struct ab_span span, uint32_t level,
+                           ab_literal target);
+
 /* Change a value's kind to AB_VALUE_CASES, or to AB_VALUE_TRUTH. */
 ab_status ab_value_to_cases(struct ab_evaluator *evaluator, struct ab_value *value);
 ab_status ab_value_to_truth(struct ab_evaluator *evaluator, struct ab_value *value);

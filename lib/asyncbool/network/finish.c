@@ -194,8 +194,6 @@ join_targets(struct ab_circuit *circuit, ab_literal above, ab_literal own)
     return ab_or(circuit, above, own);
 }
 
-/* A level moves one step at a time: it rises only from the one below, and falls only from the top.
- */
 static void
 set_rules(struct finish *finish, uint32_t species, const struct ab_rate *rates,
           const ab_literal *forbidden)
@@ -220,11 +218,7 @@ set_rules(struct finish *finish, uint32_t species, const struct ab_rate *rates,
         ab_literal stays = ab_or(circuit, wanted, forbidden[1]);
         variable->target =
             ab_choose(circuit, self, stays, ab_and(circuit, wanted, ab_not(forbidden[0])));
-        if (variable->target == self)
-            continue;
-        ab_literal reached =
-            ab_and(circuit, variable->target, ab_at_least(circuit, span, level - 1));
-        variable->rule = ab_or(circuit, reached, ab_at_least(circuit, span, level + 1));
+        variable->rule = ab_rule_towards(circuit, span, level, variable->target);
     }
 }
 

@@ -1,8 +1,8 @@
 /* Fixing variables. */
 #include "base/memory.h"
-#include "network/settings.h"
+#include "network/changes.h"
 
-#include <math.h>
+#include <string.h>
 
 static ab_status
 fix_variables(ab_context *ctx, const ab_network *network, const char *pattern, ab_network *fixed)
@@ -55,21 +55,43 @@ ab_network_fix_pattern(ab_context *ctx, const ab_network *network, const char *p
     return status;
 }
 
+static ab_status
+apply(ab_context *ctx, const ab_network *network, const struct ab_changes *changes, char *pattern,
+      ab_network **out)
+{
+    ab_network *edited = NULL;
+    bool edits = false;
+
+    BASE_TRY(ab_changes_check(ctx, network, changes));
+    memset(pattern, '*', network->variable_count);
+    for (size_t i = 0; i < changes->count; i++) {
+        const struct ab_change *change = &changes->items[i];
+        const struct ab_species *species = &network->species[change->species];
+
+        edits |= !ab_change_fixes(changes, change);
+        for (uint32_t k = 0; k < species->max_level && ab_change_fixes(changes, change); k++)
+            pattern[species->first + k] = k < change->levels.low ? '1' : '0';
+    }
+    if (edits)
+        BASE_TRY(ab_network_edit(ctx, network, changes, &edited));
+    ab_status status = ab_network_fix_pattern(ctx, edits ? edited : network, pattern, out);
+    ab_network_free(edited);
+    return status;
+}
+
 ab_status
 ab_network_fix(ab_context *ctx, const ab_network *network, const char *assignments,
                ab_network **out)
 {
-    double *values;
+    struct ab_changes changes = {0};
 
     BASE_ENTER(ctx, out, network != NULL && assignments != NULL);
-    BASE_TRY(ab_settings_parse(ctx, network, assignments, false, &values));
-
     char *pattern = BASE_NEW(ctx, char, network->variable_count);
-    for (uint32_t v = 0; pattern != NULL && v < network->variable_count; v++)
-        pattern[v] = (char)(isnan(values[v]) ? '*' : values[v] != 0 ? '1' : '0');
     ab_status status =
-        pattern != NULL ? ab_network_fix_pattern(ctx, network, pattern, out) : AB_ERR_NO_MEMORY;
+        pattern != NULL ? ab_changes_parse(ctx, network, assignments, &changes) : AB_ERR_NO_MEMORY;
+    if (status == AB_OK)
+        status = apply(ctx, network, &changes, pattern, out);
+    ab_changes_clear(&changes);
     base_free(pattern);
-    base_free(values);
     return status;
 }

@@ -1,7 +1,10 @@
 sources += files(
   'builder.c',
+  'changes.c',
+  'condition.c',
   'draft.c',
   'draw.c',
+  'edit.c',
   'evaluate.c',
   'finish.c',
   'fix.c',
@@ -12,10 +15,12 @@ sources += files(
   'phenotypes.c',
   'priority.c',
   'restrain.c',
+  'setting_list.c',
   'settings.c',
   'source.c',
   'start.c',
   'state_set.c',
+  'stored.c',
   'weights.c',
   'weights_text.c',
 )

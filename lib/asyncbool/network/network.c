@@ -1,7 +1,7 @@
 #include "network/network.h"
 
 #include "base/memory.h"
-#include "network/evaluate.h"
+#include "network/source.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -25,20 +25,9 @@ free_dynamics(ab_network *network)
     base_free(network->given.rate_cases);
 }
 
-void
-ab_network_free(ab_network *network)
+static void
+free_description(ab_network *network)
 {
-    if (!base_release(network))
-        return;
-    if (network->origin != NULL) {
-        ab_network *origin = network->origin;
-        free_dynamics(network);
-        base_free(network);
-        network = origin;
-        if (!base_release(network))
-            return;
-    }
-    free_dynamics(network);
     for (size_t s = 0; s < network->species_names.count; s++)
         base_free(network->species[s].label);
     if (network->names.names != network->species_names.names)
@@ -52,7 +41,22 @@ ab_network_free(ab_network *network)
     base_free(network->metadata.positions);
     base_free(network->metadata.simulations);
     ab_start_free(network->declared_start);
-    base_free(network);
+    base_free(network->declared_outputs);
+    ab_stored_clear(&network->stored);
+}
+
+void
+ab_network_free(ab_network *network)
+{
+    while (base_release(network)) {
+        ab_network *lender = network->origin != NULL ? network->origin : network->unedited;
+
+        free_dynamics(network);
+        if (lender == NULL)
+            free_description(network);
+        base_free(network);
+        network = lender;
+    }
 }
 
 size_t
@@ -167,6 +171,18 @@ ab_network_has_start(const ab_network *network)
 }
 
 int
+ab_network_has_outputs(const ab_network *network)
+{
+    return network != NULL && network->declared_outputs != NULL;
+}
+
+double
+ab_network_max_time(const ab_network *network)
+{
+    return network != NULL ? network->max_time : 0;
+}
+
+int
 ab_network_is_input(const ab_network *network, size_t variable)
 {
     if (!exists(network, variable))
@@ -174,6 +190,24 @@ ab_network_is_input(const ab_network *network, size_t variable)
     ab_literal rule = network->variables[variable].rule;
     const struct ab_gate *gate = &network->logic.gates[ab_literal_gate(rule)];
     return !ab_literal_negated(rule) && gate->kind == AB_GATE_VARIABLE && gate->left == variable;
+}
+
+bool
+ab_species_is_input(const ab_network *network, const struct ab_species *species)
+{
+    for (uint32_t k = 0; k < species->max_level; k++)
+        if (!ab_network_is_input(network, species->first + k))
+            return false;
+    return true;
+}
+
+bool
+ab_species_may_take(const ab_network *network, const struct ab_species *species, uint32_t level)
+{
+    for (uint32_t k = 0; k < species->max_level; k++)
+        if (ab_held_value(&network->variables[species->first + k]) == (k >= level))
+            return false;
+    return true;
 }
 
 int
@@ -232,41 +266,6 @@ ab_network_lookup(ab_context *ctx, const ab_network *network, const char *name, 
     BASE_TRY(ab_network_span(ctx, network, name, strlen(name), &span));
     *variable = span.first;
     return AB_OK;
-}
-
-static ab_status
-resolve_variable(struct ab_evaluator *evaluator, const struct ab_term *name, struct ab_value *out)
-{
-    const ab_network *network = evaluator->user;
-    struct ab_span span;
-    int level = 0;
-
-    BASE_TRY(ab_network_span(evaluator->circuit->ctx, network, evaluator->source->text + name->at,
-                             name->length, &span));
-    if (network->variables[span.first].fixed < 0) {
-        *out = ab_level_value(evaluator->circuit, span);
-        return AB_OK;
-    }
-    for (uint32_t k = 0; k < span.count; k++)
-        level += network->variables[span.first + k].fixed;
-    return ab_constant_value(evaluator, level, out);
-}
-
-ab_status
-ab_network_parse_condition(const ab_network *network, const char *text, struct ab_circuit *circuit,
-                           ab_literal *out)
-{
-    struct ab_source source;
-    struct ab_evaluator evaluator = {.source = &source,
-                                     .circuit = circuit,
-                                     .resolve = resolve_variable,
-                                     .user = (void *)network,
-                                     .any_number_is_true = true};
-
-    BASE_TRY(ab_source_init(circuit->ctx, text, &source));
-    ab_status status = ab_evaluate_source(&evaluator, &ab_condition_syntax, out);
-    ab_evaluator_clear(&evaluator);
-    return status;
 }
 
 /* Copies every literal that the network holds into `roots`, or back. */
@@ -417,6 +416,11 @@ ab_network_outputs(ab_context *ctx, const ab_network *network, uint8_t *flags)
     struct ab_regulators regulators;
 
     BASE_REQUIRE(ctx, network != NULL && flags != NULL);
+    if (network->declared_outputs != NULL) {
+        for (uint32_t v = 0; v < network->variable_count; v++)
+            flags[v] = network->declared_outputs[network->species_of[v]];
+        return AB_OK;
+    }
     BASE_TRY(ab_regulators_find(ctx, network, &regulators));
     for (uint32_t v = 0; v < network->variable_count; v++)
         flags[v] = ab_network_can_change(network, v);

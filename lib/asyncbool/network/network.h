@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "network/logic.h"
+#include "network/stored.h"
 
 #include <asyncbool/start.h>
 #include <float.h>
@@ -63,6 +64,9 @@ struct ab_variable {
      * the rules have taken the classes in, and only the network as given has them.
      */
     uint32_t classes[2];
+
+    /* A range of levels leaves it one value to tend to, `bound`, and it starts at that. */
+    bool confined, bound;
 };
 
 /* A variable as the model's author sees it: a Boolean one, or all those of a multi-level one. */
@@ -122,6 +126,9 @@ struct ab_network {
 
     double tick;              /* the time that every flip takes; 0 in continuous time */
     ab_start *declared_start; /* NULL unless the file has start values */
+    bool *declared_outputs;   /* for each species; NULL unless the file names its outputs */
+    double max_time;          /* at which the file's own runs end; or 0 */
+    struct ab_stored stored;
 
     struct base_names species_names; /* without levels, `names` is this same table */
     struct base_names display_names;
@@ -134,6 +141,9 @@ struct ab_network {
 
     /* A fixed network owns its variables, logic and rates, and borrows the rest from this one. */
     ab_network *origin;
+
+    /* So does one with edited rules, from this one. It is the origin of those fixed from it. */
+    ab_network *unedited;
 };
 
 /* For a network that is still being read. An unknown position changes nothing. */
@@ -144,6 +154,19 @@ ab_status ab_network_place(ab_context *ctx, ab_network *network, uint32_t specie
 struct ab_span {
     uint32_t first, count;
 };
+
+bool ab_species_is_input(const ab_network *network, const struct ab_species *species);
+
+/* Whether neither fixing nor a range rules a level out. */
+bool ab_species_may_take(const ab_network *network, const struct ab_species *species,
+                         uint32_t level);
+
+/* The value at which a variable is fixed or confined; otherwise -1. */
+static inline int
+ab_held_value(const struct ab_variable *variable)
+{
+    return variable->fixed < 0 && variable->confined ? variable->bound : variable->fixed;
+}
 
 /* Looks up a variable's name, a multi-level one's, or a display name. */
 ab_status ab_network_span(ab_context *ctx, const ab_network *network, const char *name,

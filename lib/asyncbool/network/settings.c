@@ -1,90 +1,70 @@
 #include "network/settings.h"
 
 #include "base/memory.h"
-#include "base/text.h"
+#include "network/setting_list.h"
 #include "network/source.h"
 
 #include <math.h>
 #include <string.h>
 
-static const char spaces[] = " \t\r\n", separators[] = " \t\r\n,;";
+static const char spaces[] = " \t\r\n";
+
+/* Of a variable that a range leaves open. */
+#define EITHER_VALUE 0.5
+
+/* What is typed goes before what is stored, and a later stored state before an earlier one. */
+struct reading {
+    const ab_network *network;
+    bool fractions;
+    double *values;
+    bool *typed;            /* for each species */
+    struct ab_setting rest; /* that of '*', if it has a value */
+};
 
 static double
-read_value(const ab_context *ctx, const char *text, size_t length)
+part_of(const struct ab_setting *setting, uint32_t k)
 {
-    char *end;
-
-    if (ab_is_word(text, length, "true") || ab_is_word(text, length, "on"))
-        return 1;
-    if (ab_is_word(text, length, "false") || ab_is_word(text, length, "off"))
-        return 0;
-    double value = base_parse_number(ctx, text, &end);
-    return length > 0 && end == text + length ? value : NAN;
+    if (setting->low != floor(setting->low))
+        return setting->low;
+    return k < setting->low ? 1 : k >= setting->high ? 0 : EITHER_VALUE;
 }
 
 static ab_status
-assign(ab_context *ctx, const ab_network *network, struct ab_span span, const char *text,
-       size_t length, bool fractions, double *values)
+take_rest(ab_context *ctx, struct reading *r, const struct ab_setting *setting)
 {
-    const char *name = span.count > 1 ? ab_network_species_name(network, span.first)
-                                      : ab_network_variable_name(network, span.first);
-    double value = read_value(ctx, text, length);
+    if (r->rest.value != NULL && !(r->rest.low == setting->low && r->rest.high == setting->high))
+        return base_fail(ctx, AB_ERR_ARGUMENT, "* is given two different values");
+    r->rest = *setting;
+    return AB_OK;
+}
 
-    fractions &= network->variables[span.first].threshold == 0;
-    if (!(value >= 0 && value <= span.count) || (!fractions && value != floor(value))) {
-        if (span.count > 1)
-            return base_fail(ctx, AB_ERR_ARGUMENT, "%s takes a level from 0 to %u, not '%.*s'",
-                             name, span.count, ab_shown(length), text);
-        return base_fail(ctx, AB_ERR_ARGUMENT, "%s takes %s, not '%.*s'", name,
-                         fractions ? "0, 1 or a probability between them" : "0 or 1",
-                         ab_shown(length), text);
-    }
+static ab_status
+take(ab_context *ctx, const struct ab_setting *setting, void *job)
+{
+    struct reading *r = job;
+    struct ab_span span = setting->span;
+
+    if (setting->regulator.count > 0 || setting->condition != NULL)
+        return base_fail(ctx, AB_ERR_ARGUMENT, "%s changes a rule, so it belongs in a mutant",
+                         setting->condition != NULL ? "a value with 'if'" : "a pair such as A:B");
+    if (span.count == 0)
+        return take_rest(ctx, r, setting);
+    BASE_TRY(ab_setting_check(ctx, r->network, setting, span, r->fractions));
+
+    uint32_t number = r->network->species_of[span.first];
+    const struct ab_species *species = &r->network->species[number];
+    if (setting->stored && r->typed[number])
+        return AB_OK;
+    for (uint32_t k = 0; k < species->max_level && !r->typed[number]; k++)
+        r->values[species->first + k] = NAN;
+    r->typed[number] = !setting->stored;
     for (uint32_t k = 0; k < span.count; k++) {
-        double *held = &values[span.first + k], part = span.count > 1 ? value > k : value;
-        if (!isnan(*held) && *held != part)
-            return base_fail(ctx, AB_ERR_ARGUMENT, "%s is given two different values", name);
-        *held = part;
-    }
-    return AB_OK;
-}
-
-/* A name runs up to its '=', so a display name may hold spaces and commas without quotes. */
-static ab_status
-read_name(ab_context *ctx, const ab_network *network, const char **cursor, struct ab_span *span)
-{
-    const char *name = *cursor,
-               *closing = *name == '"' || *name == '\'' ? strchr(name + 1, *name) : NULL;
-    const char *equals = strchr(closing != NULL ? closing : name, '=');
-    size_t length = equals != NULL ? (size_t)(equals - name) : 0;
-
-    while (length > 0 && strchr(spaces, name[length - 1]) != NULL)
-        length--;
-    if (length > 0 && closing == name + length - 1) {
-        name++;
-        length -= 2;
-    }
-    ab_status status =
-        length > 0 ? ab_network_span(ctx, network, name, length, span) : AB_ERR_ARGUMENT;
-    if (status != AB_OK && (length == 0 || (closing == NULL && memchr(name, ',', length) != NULL)))
-        return base_fail(ctx, AB_ERR_ARGUMENT, "expected NAME=VALUE, but found '%.*s'",
-                         ab_shown(strcspn(name, ",")), name);
-    BASE_TRY(status);
-    *cursor = equals + 1 + (equals[1] == '=');
-    return AB_OK;
-}
-
-static ab_status
-read_settings(ab_context *ctx, const ab_network *network, const char *text, bool fractions,
-              double *values)
-{
-    for (text += strspn(text, separators); *text != '\0'; text += strspn(text, separators)) {
-        struct ab_span span;
-
-        BASE_TRY(read_name(ctx, network, &text, &span));
-        text += strspn(text, spaces);
-        size_t length = strcspn(text, separators);
-        BASE_TRY(assign(ctx, network, span, text, length, fractions, values));
-        text += length;
+        double *held = &r->values[span.first + k];
+        if (!isnan(*held) && *held != part_of(setting, k))
+            return base_fail(ctx, AB_ERR_ARGUMENT, "%s is given two different values",
+                             span.count > 1 ? r->network->species_names.names[number]
+                                            : r->network->names.names[span.first]);
+        *held = part_of(setting, k);
     }
     return AB_OK;
 }
@@ -98,7 +78,7 @@ complete_levels(ab_context *ctx, const ab_network *network, uint32_t number, dou
     char row[AB_MAX_LEVEL];
 
     for (uint32_t k = 0; k < species->max_level; k++)
-        row[k] = (char)(isnan(parts[k]) ? '*' : parts[k] != 0 ? '1' : '0');
+        row[k] = (char)(parts[k] == 1 ? '1' : parts[k] == 0 ? '0' : '*');
     BASE_TRY(ab_pattern_complete(ctx, network, number, row));
     for (uint32_t k = 0; k < species->max_level; k++)
         if (row[k] != '*')
@@ -106,26 +86,55 @@ complete_levels(ab_context *ctx, const ab_network *network, uint32_t number, dou
     return AB_OK;
 }
 
+/* '*' passes over what cannot take its value. */
+static ab_status
+finish_species(ab_context *ctx, struct reading *r, uint32_t number)
+{
+    const struct ab_species *species = &r->network->species[number];
+    struct ab_span span = {species->first, species->max_level};
+
+    if (span.count > 1)
+        BASE_TRY(complete_levels(ctx, r->network, number, r->values));
+    for (uint32_t k = 0; k < span.count; k++) {
+        double *value = &r->values[span.first + k];
+
+        if (r->rest.value != NULL && isnan(*value) &&
+            ab_held_value(&r->network->variables[span.first + k]) < 0) {
+            BASE_TRY(ab_setting_check(ctx, r->network, &r->rest, span, r->fractions));
+            *value = part_of(&r->rest, k);
+        }
+        if (!r->fractions && *value == EITHER_VALUE)
+            *value = NAN;
+    }
+    return AB_OK;
+}
+
 ab_status
 ab_settings_parse(ab_context *ctx, const ab_network *network, const char *text, bool fractions,
                   double **out)
 {
-    double *values = BASE_NEW(ctx, double, network->variable_count);
+    struct reading r = {network, fractions, BASE_NEW(ctx, double, network->variable_count),
+                        .typed = BASE_NEW(ctx, bool, network->species_names.count)};
+    ab_status status = r.values != NULL && r.typed != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 
-    *out = NULL;
-    if (values == NULL)
-        return AB_ERR_NO_MEMORY;
-    for (uint32_t v = 0; v < network->variable_count; v++)
-        values[v] = NAN;
-    ab_status status = read_settings(ctx, network, text, fractions, values);
-    for (uint32_t s = 0; status == AB_OK && s < network->species_names.count; s++)
-        if (network->species[s].max_level > 1)
-            status = complete_levels(ctx, network, s, values);
+    for (uint32_t v = 0; status == AB_OK && v < network->variable_count; v++)
+        r.values[v] = NAN;
     if (status == AB_OK)
-        *out = values;
-    else
-        base_free(values);
+        status =
+            ab_setting_list_read(ctx, &(struct ab_setting_list){network, false, take, &r}, text);
+    for (uint32_t s = 0; status == AB_OK && s < network->species_names.count; s++)
+        status = finish_species(ctx, &r, s);
+    *out = status == AB_OK ? r.values : NULL;
+    if (status != AB_OK)
+        base_free(r.values);
+    base_free(r.typed);
     return status;
+}
+
+bool
+ab_is_pattern_text(const char *text)
+{
+    return strpbrk(text, "=@") == NULL;
 }
 
 ab_status

@@ -78,3 +78,33 @@ ab_is_word(const char *text, size_t length, const char *word)
     }
     return word[length] == '\0';
 }
+
+ab_status
+ab_check_printable(ab_context *ctx, const char *name, size_t length)
+{
+    for (size_t at = 0; at < length;) {
+        if (name[at] >= ' ' && name[at] <= '~') {
+            at++;
+            continue;
+        }
+        struct ab_character letter = ab_character_at(name + at);
+        if (letter.code < ' ' || letter.code == 0x7F || letter.code == 0xFFFE ||
+            letter.code == 0xFFFF)
+            return base_fail(ctx, AB_ERR_SYNTAX,
+                             "a name holds the byte 0x%02X; names must be printable UTF-8",
+                             (unsigned char)name[at]);
+        at += letter.size;
+    }
+    return AB_OK;
+}
+
+ab_status
+ab_check_name(ab_context *ctx, const char *name, size_t length)
+{
+    if (length == 0)
+        return base_fail(ctx, AB_ERR_SYNTAX, "a name is empty");
+    if (length > AB_MAX_NAME)
+        return base_fail(ctx, AB_ERR_TOO_LARGE, "a name is longer than the limit of %d bytes",
+                         AB_MAX_NAME);
+    return ab_check_printable(ctx, name, length);
+}

@@ -49,6 +49,10 @@ struct ab_character {
 
 struct ab_character ab_character_at(const char *text);
 
+/* Fail unless a name is printable UTF-8; the second also if it is empty or too long. */
+ab_status ab_check_printable(ab_context *ctx, const char *name, size_t length);
+ab_status ab_check_name(ab_context *ctx, const char *name, size_t length);
+
 static inline bool
 ab_is_digit(char letter)
 {

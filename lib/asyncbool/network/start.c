@@ -278,16 +278,19 @@ add_setting(ab_context *ctx, const ab_network *network, ab_start *start, uint32_
     for (uint32_t k = 0; k < species->max_level; k++)
         row[k] = (char)(isnan(values[k]) ? '*' : values[k] == 1 ? '1' : values[k] == 0 ? '0' : '?');
     BASE_TRY(warn_if_overruled(ctx, network, number, row));
+    for (uint32_t k = 0; k < species->max_level; k++)
+        row[k] = (char)(row[k] == '?' ? '*' : row[k]);
     return species->max_level == 1 ? add_distribution(ctx, network, start, number, values)
                                    : add_species(ctx, start, species, row, NULL, 1);
 }
 
-static ab_status
-start_from_settings(ab_context *ctx, const ab_network *network, const double *values,
-                    ab_start **out)
+ab_status
+ab_start_change(ab_context *ctx, const ab_network *network, const ab_start *start,
+                const double *values, ab_start **out)
 {
     bool *given = BASE_NEW(ctx, bool, network->variable_count);
 
+    *out = NULL;
     if (given == NULL)
         return AB_ERR_NO_MEMORY;
     for (uint32_t v = 0; v < network->variable_count; v++) {
@@ -295,7 +298,7 @@ start_from_settings(ab_context *ctx, const ab_network *network, const double *va
         if (!isnan(values[v]))
             memset(given + species->first, true, species->max_level);
     }
-    ab_status status = copy_start(ctx, network, network->declared_start, given, out);
+    ab_status status = copy_start(ctx, network, start, given, out);
     for (uint32_t s = 0; status == AB_OK && s < network->species_names.count; s++)
         if (given[network->species[s].first])
             status = add_setting(ctx, network, *out, s, values + network->species[s].first);
@@ -310,13 +313,38 @@ ab_start_parse(ab_context *ctx, const ab_network *network, const char *text, ab_
 
     BASE_ENTER(ctx, out, network != NULL && text != NULL);
     const char *first = text + strspn(text, " \t\r\n");
-    if (*first != '\0' && strchr("0123456789*-?", *first) != NULL && strchr(text, '=') == NULL)
+    if (*first != '\0' && strchr("0123456789*-?", *first) != NULL && ab_is_pattern_text(text))
         return ab_start_from_patterns(ctx, network, &text, NULL, 1, out);
 
     BASE_TRY(ab_settings_parse(ctx, network, text, true, &values));
-    ab_status status = start_from_settings(ctx, network, values, out);
+    ab_status status = ab_start_change(ctx, network, network->declared_start, values, out);
     base_free(values);
     return status;
+}
+
+/* Moves a level outside its range to the nearest within. `placed` marks the fixed variables. */
+static ab_status
+keep_to_ranges(ab_context *ctx, const ab_network *network, ab_start *start, bool *placed)
+{
+    char row[AB_MAX_LEVEL];
+
+    for (size_t g = 0; g < start->group_count; g++) {
+        struct ab_start_group *group = &start->groups[g];
+        for (uint32_t i = 0; i < group->width; i++) {
+            int held = ab_held_value(&network->variables[group->variables[i]]);
+            placed[group->variables[i]] = true;
+            for (size_t r = 0; held >= 0 && r < group->row_count; r++)
+                group->rows[r * group->width + i] = (char)('0' + held);
+        }
+    }
+    for (size_t s = 0; s < network->species_names.count; s++) {
+        const struct ab_species *species = &network->species[s];
+        for (uint32_t k = 0; k < species->max_level; k++)
+            row[k] = "*01"[ab_held_value(&network->variables[species->first + k]) + 1];
+        if (!placed[species->first] && (row[0] != '*' || row[species->max_level - 1] != '*'))
+            BASE_TRY(add_species(ctx, start, species, row, NULL, 1));
+    }
+    return AB_OK;
 }
 
 ab_status
@@ -330,12 +358,17 @@ ab_start_resolve(ab_context *ctx, const ab_network *network, const ab_start *giv
     bool *fixed = BASE_NEW(ctx, bool, network->variable_count);
     if (fixed == NULL)
         return AB_ERR_NO_MEMORY;
-    for (uint32_t v = 0; v < network->variable_count; v++)
+    bool confined = false;
+    for (uint32_t v = 0; v < network->variable_count; v++) {
         fixed[v] = network->variables[v].fixed >= 0;
+        confined |= network->variables[v].confined;
+    }
     ab_status status =
         copy_start(ctx, network, given != NULL ? given : network->declared_start, fixed, out);
+    if (status == AB_OK && confined)
+        status = keep_to_ranges(ctx, network, *out, fixed);
     base_free(fixed);
-    return status;
+    return keep_if_ok(status, out);
 }
 
 char

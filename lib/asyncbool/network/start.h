@@ -37,9 +37,14 @@ void ab_start_drop_group(ab_start *start, size_t index);
 ab_status ab_start_add_level(ab_context *ctx, ab_start *start, const struct ab_species *species,
                              uint32_t level);
 
+/* A copy of a start, which may be NULL, with other values as from ab_settings_parse(). */
+ab_status ab_start_change(ab_context *ctx, const ab_network *network, const ab_start *start,
+                          const double *values, ab_start **out);
+
 /*
  * What an engine runs from: `given`, else the declared start, else the uniform one. Fails if it
- * belongs to another network. No group of the result holds a fixed variable.
+ * belongs to another network. No group of the result holds a fixed variable, or a level outside a
+ * range.
  */
 ab_status ab_start_resolve(ab_context *ctx, const ab_network *network, const ab_start *given,
                            ab_start **out);

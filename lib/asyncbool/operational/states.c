@@ -12,7 +12,7 @@ read_states(ab_context *ctx, const ab_network *network, const char *text, char *
 {
     double *values;
 
-    if (strchr(text, '=') == NULL)
+    if (ab_is_pattern_text(text))
         return ab_pattern_parse(ctx, network, text, pattern);
     BASE_TRY(ab_settings_parse(ctx, network, text, false, &values));
     for (uint32_t v = 0; v < network->variable_count; v++)
@@ -25,7 +25,7 @@ static ab_status
 apply_fixes(ab_context *ctx, const ab_network *network, const char *text, char *pattern)
 {
     for (uint32_t v = 0; v < network->variable_count; v++) {
-        int fixed = network->variables[v].fixed;
+        int fixed = ab_held_value(&network->variables[v]);
         if (fixed >= 0 && pattern[v] == '1' - fixed)
             return base_fail(ctx, AB_ERR_ARGUMENT,
                              "no state fits '%.200s', because %s is fixed at %d", text,

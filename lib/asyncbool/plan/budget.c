@@ -31,6 +31,9 @@ static const double budgets[] = {
     /* What diagrams may list: attractors, to find a named one, and a rule's regulators' values. */
     [AB_BUDGET_NAMED_ATTRACTORS] = STATES(0x1p22),
     [AB_BUDGET_REGION_PATTERNS] = STATES(0x1p26),
+    /* The states of an attractor that is a start, and the attractors that reprogramming follows. */
+    [AB_BUDGET_START_ATTRACTOR] = STATES(0x1p18),
+    [AB_BUDGET_FOLLOWED_ATTRACTORS] = STATES(0x1p12),
     /* A list without a limit is counted on diagrams before it grows past this. */
     [AB_BUDGET_UNCOUNTED_LIST] = STATES(0x1p22),
     [AB_BUDGET_COUNTING] = SECONDS(0.32),

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "network/network.h"
+#include "network/setting_list.h"
 #include "network/source.h"
 
 #include <string.h>
@@ -152,6 +152,26 @@ ab_options_append_phenotype(ab_context *ctx, ab_options *options, const char *na
     options->phenotype_names[count] = own_name;
     options->phenotypes[options->phenotype_count++] = own_condition;
     return AB_OK;
+}
+
+ab_status
+ab_options_add_outputs(ab_context *ctx, ab_options *options, const ab_network *network)
+{
+    struct base_text condition = {.ctx = ctx};
+
+    for (size_t s = 0; s < network->species_names.count && condition.status == AB_OK; s++) {
+        const char *name = network->species_names.names[s];
+
+        if (!network->declared_outputs[s])
+            continue;
+        condition.length = 0;
+        base_printf(&condition, ab_needs_quotes(name) ? "\"%s\"" : "%s", name);
+        if (condition.status == AB_OK)
+            condition.status =
+                ab_options_append_phenotype(ctx, options, name, strlen(name), condition.data);
+    }
+    base_free(condition.data);
+    return condition.status;
 }
 
 ab_status

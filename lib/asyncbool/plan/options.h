@@ -28,6 +28,9 @@ ab_status ab_options_resolve(ab_context *ctx, const ab_options *given, ab_option
 ab_status ab_options_append_phenotype(ab_context *ctx, ab_options *options, const char *name,
                                       size_t name_length, const char *condition);
 
+/* Adds each output that the network's file names as a phenotype. */
+ab_status ab_options_add_outputs(ab_context *ctx, ab_options *options, const ab_network *network);
+
 /* Fails, for a name that is taken. */
 ab_status ab_refuse_phenotype_name(ab_context *ctx, const char *name, size_t length);
 

@@ -2,10 +2,12 @@
 #include "dynamics/course.h"
 
 #include "base/memory.h"
+#include "questions/joint_states.h"
 #include "questions/sampled.h"
 #include "sampling/time_course.h"
 
 #include <math.h>
+#include <string.h>
 
 struct times {
     const double *values;
@@ -60,34 +62,56 @@ follow_sample(ab_context *ctx, const struct ab_answer *answer, struct ab_course_
                                  partial);
 }
 
+/* The result takes the values over, unless they also hold joint states. */
 static ab_status
-follow(ab_context *ctx, struct ab_answer *answer)
+write_course(ab_context *ctx, struct ab_answer *answer, struct ab_course_values *course)
 {
     const struct ab_request *request = answer->request;
     const struct times *times = answer->arguments;
+    size_t width = request->network->variable_count + request->options.phenotype_count;
+    double *kept = course->values;
+
+    if (request->grouping == NULL)
+        course->values = NULL;
+    else
+        BASE_TRY(ab_matrix_new(ctx, times->count, width, &kept));
+    AB_BEGIN_TABLE(&answer->writer, "course", times->count, AB_COLUMN("time", NUMBER));
+    for (size_t i = 0; i < times->count; i++) {
+        ab_put_number(&answer->writer, times->values[i]);
+        if (request->grouping != NULL)
+            memcpy(kept + i * width, course->values + i * course->column_count,
+                   width * sizeof *kept);
+    }
+    ab_add_probabilities(answer, kept, times->count);
+    if (request->grouping == NULL)
+        return AB_OK;
+    return ab_joint_states_write(ctx, answer, times->values, times->count, course->values);
+}
+
+static ab_status
+follow(ab_context *ctx, struct ab_answer *answer)
+{
+    struct ab_request *request = answer->request;
+    const struct times *times = answer->arguments;
     struct ab_writer *w = &answer->writer;
-    struct ab_course_values course = {.row_count = times->count,
-                                      .column_count = request->network->variable_count +
-                                                      request->phenotypes.count};
+    struct ab_course_values course = {.row_count = times->count};
     ab_status partial = AB_OK;
 
     BASE_TRY(ab_check_column_names(ctx, request));
+    BASE_TRY(ab_joint_states_add(ctx, request));
+    course.column_count = request->network->variable_count + request->phenotypes.count;
     BASE_TRY(ab_matrix_new(ctx, course.row_count, course.column_count, &course.values));
     ab_status status = answer->chain != NULL ? follow_exactly(ctx, answer, &course)
                                              : follow_sample(ctx, answer, &course, &partial);
-    if (status != AB_OK) {
-        base_free(course.values);
-        return status;
+    if (status == AB_OK) {
+        ab_field_phenotypes(answer);
+        ab_field_method(w, course.method, course.trajectories == 0, partial);
+        ab_field_whole(w, "trajectories", course.trajectories);
+        ab_field_number(w, "error_bound", course.error_bound);
+        status = write_course(ctx, answer, &course);
     }
-    ab_field_phenotypes(answer);
-    ab_field_method(w, course.method, course.trajectories == 0, partial);
-    ab_field_whole(w, "trajectories", course.trajectories);
-    ab_field_number(w, "error_bound", course.error_bound);
-    AB_BEGIN_TABLE(w, "course", times->count, AB_COLUMN("time", NUMBER));
-    for (size_t i = 0; i < times->count; i++)
-        ab_put_number(w, times->values[i]);
-    ab_add_probabilities(answer, course.values, times->count);
-    return AB_OK;
+    base_free(course.values);
+    return status;
 }
 
 ab_status

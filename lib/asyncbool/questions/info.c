@@ -7,15 +7,6 @@
 #include <asyncbool/wiring.h>
 #include <math.h>
 
-static bool
-is_input(const ab_network *network, const struct ab_species *species)
-{
-    for (uint32_t k = 0; k < species->max_level; k++)
-        if (!ab_network_is_input(network, species->first + k))
-            return false;
-    return true;
-}
-
 static void
 write_model(struct ab_writer *w, const ab_network *network)
 {
@@ -24,12 +15,35 @@ write_model(struct ab_writer *w, const ab_network *network)
     ab_begin_field(w, (struct ab_heading)AB_LIST("inputs", SPECIES));
     ab_begin_list(w);
     for (size_t s = 0; s < network->species_names.count; s++)
-        if (is_input(network, &network->species[s]))
+        if (ab_species_is_input(network, &network->species[s]))
             ab_put_number(w, network->species[s].first);
     ab_end_list(w);
     ab_field_flag(w, "has_rates", ab_network_has_rates(network));
     ab_field_flag(w, "has_start", ab_network_has_start(network));
     ab_field_number(w, "time_tick", tick > 0 ? tick : NAN);
+    ab_field_number(w, "max_time", network->max_time > 0 ? network->max_time : NAN);
+    ab_begin_field(w, (struct ab_heading)AB_LIST("declared_outputs", SPECIES));
+    ab_begin_list(w);
+    for (size_t s = 0; network->declared_outputs != NULL && s < network->species_names.count; s++)
+        if (network->declared_outputs[s])
+            ab_put_number(w, network->species[s].first);
+    ab_end_list(w);
+}
+
+static void
+write_stored(struct ab_writer *w, const struct ab_stored *stored)
+{
+    static const char *const kinds[] = {"state", "inputs", "mutant"};
+
+    AB_BEGIN_TABLE(w, "stored", 0, AB_COLUMN("kind", TEXT), AB_COLUMN("name", TEXT),
+                   AB_COLUMN("definition", TEXT));
+    for (int kind = 0; kind < AB_STORED_KINDS; kind++) {
+        for (size_t i = 0; i < stored->lists[kind].names.count; i++) {
+            ab_put_text(w, kinds[kind]);
+            ab_put_text(w, stored->lists[kind].names.names[i]);
+            ab_put_text(w, stored->lists[kind].definitions[i]);
+        }
+    }
 }
 
 static ab_status
@@ -89,7 +103,7 @@ write_species(struct ab_writer *w, const ab_network *network)
         ab_put_text(w, network->species_names.names[s]);
         ab_put_text(w, ab_network_display_name(network, species->first));
         ab_put_number(w, species->max_level);
-        ab_put_number(w, is_input(network, species));
+        ab_put_number(w, ab_species_is_input(network, species));
         ab_put_number(w, level >= 0 ? (double)level : NAN);
     }
 }
@@ -140,6 +154,7 @@ write_info(ab_context *ctx, struct ab_answer *answer)
     write_regulations(w, wiring, false);
     write_regulations(w, wiring, true);
     write_species(w, network);
+    write_stored(w, &network->stored);
     if (ab_has_priorities(answer->request->network))
         write_classes(w, network);
     ab_wiring_free(wiring);

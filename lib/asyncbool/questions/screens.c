@@ -34,14 +34,14 @@ write_tally(struct ab_writer *w, const ab_screen *screen)
 
 /* The first phenotype's columns have the plain names, and each other one's begin with its own. */
 static ab_status
-begin_rows(ab_context *ctx, struct ab_answer *answer, size_t rows)
+begin_rows(ab_context *ctx, struct ab_answer *answer, size_t rows, bool named)
 {
     const ab_options *options = &answer->request->options;
     struct base_text name = {.ctx = ctx};
     struct ab_heading *headings;
     size_t count = 0;
 
-    BASE_TRY(AB_SCRATCH(ctx, answer, headings, options->phenotype_count * FIGURES + 3));
+    BASE_TRY(AB_SCRATCH(ctx, answer, headings, options->phenotype_count * FIGURES + 4));
     headings[count++] = (struct ab_heading)AB_COLUMN("perturbation", TEXT);
     for (size_t i = 0; i < options->phenotype_count * FIGURES; i++) {
         name.length = 0;
@@ -53,6 +53,7 @@ begin_rows(ab_context *ctx, struct ab_answer *answer, size_t rows)
     }
     headings[count++] = (struct ab_heading)AB_COLUMN("state", TEXT);
     headings[count++] = (struct ab_heading)AB_COLUMN("message", TEXT);
+    headings[count++] = (struct ab_heading)AB_COLUMN(named ? "name" : NULL, TEXT);
     if (name.status == AB_OK)
         ab_begin_table(&answer->writer, "rows", rows, headings, count);
     base_free(name.data);
@@ -67,6 +68,8 @@ put_row(struct ab_writer *w, const ab_screen *screen, size_t row)
         ab_put_number(w, ab_screen_figure(screen, row, i / FIGURES, (ab_column)(i % FIGURES)));
     ab_put_text(w, state_names[screen->rows[row].state]);
     ab_put_text(w, *ab_screen_message(screen, row) != '\0' ? ab_screen_message(screen, row) : NULL);
+    if (screen->stored.perturbations.count > 0)
+        ab_put_text(w, *ab_screen_name(screen, row) != '\0' ? ab_screen_name(screen, row) : NULL);
 }
 
 static ab_status
@@ -81,7 +84,7 @@ write_screen(ab_context *ctx, struct ab_answer *answer)
     BASE_TRY(ab_screen_rank(ctx, screen, 0, ranking->rank, order));
     ab_field_phenotypes(answer);
     write_tally(&answer->writer, screen);
-    BASE_TRY(begin_rows(ctx, answer, listed + 1));
+    BASE_TRY(begin_rows(ctx, answer, listed + 1, screen->stored.perturbations.count > 0));
     put_row(&answer->writer, screen, 0);
     for (size_t written = 0; written < listed; order++) {
         if (*order != 0) {

@@ -50,6 +50,9 @@ open_runner(ab_context *ctx, const char *perturbation, struct runner *r)
     const struct ab_coupling *c = r->coupling;
 
     BASE_TRY(ab_network_fix(ctx, c->network, perturbation, &r->network));
+    /* Edited rules may have flips that the unperturbed network lacks, and a range other starts. */
+    if (r->network->origin != c->network->origin)
+        return AB_ERR_TOO_LARGE;
     r->held = BASE_NEW(ctx, uint64_t, c->words);
     r->levels = BASE_NEW(ctx, uint64_t, c->words);
     if (r->held == NULL || r->levels == NULL)

@@ -1,4 +1,6 @@
 sources += files(
+  'reprogram.c',
+  'stored_rows.c',
   'subcontext.c',
   'coupling.c',
   'fingerprint.c',

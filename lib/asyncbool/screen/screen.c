@@ -46,6 +46,8 @@ ab_screen_new(ab_context *ctx, const ab_network *network, const ab_options *opti
     if (status == AB_OK)
         status = ab_screen_setup_fingerprint(ctx, &screen->setup, &screen->fingerprint);
     if (status == AB_OK)
+        status = ab_row_names_find(ctx, network, &screen->stored);
+    if (status == AB_OK)
         status = add_row(ctx, screen, "", NULL);
     if (status == AB_OK)
         *out = screen;
@@ -65,6 +67,7 @@ ab_screen_free(ab_screen *screen)
     ab_baseline_clear(&screen->baseline);
     ab_screen_setup_clear(&screen->setup);
     base_names_clear(&screen->perturbations);
+    ab_row_names_clear(&screen->stored);
     base_free(screen->rows);
     base_free(screen->estimates);
     base_free(screen->saved);

@@ -5,6 +5,16 @@
 #include "screen/row.h"
 #include "screen/targets.h"
 
+/* The perturbations of the mutants that the model's file stores. Start from {0}. */
+struct ab_row_names {
+    struct base_names perturbations;
+    struct base_text *names; /* for each */
+    size_t capacity;
+};
+
+ab_status ab_row_names_find(ab_context *ctx, const ab_network *network, struct ab_row_names *known);
+void ab_row_names_clear(struct ab_row_names *known);
+
 struct ab_screen {
     struct ab_screen_setup setup;
     struct ab_fingerprint fingerprint;
@@ -14,6 +24,7 @@ struct ab_screen {
     size_t row_capacity, estimate_capacity;
     struct ab_baseline baseline;
     char *saved;
+    struct ab_row_names stored;
 
     /* The resume file, if there is a path. */
     char *path;

@@ -52,7 +52,7 @@ ab_screen_setup_init(ab_context *ctx, const ab_network *network, const ab_option
 
     *setup = (struct ab_screen_setup){.network = base_retain(network)};
     BASE_TRY(ab_options_resolve(ctx, options, &given));
-    if (given.phenotype_count == 0)
+    if (given.phenotype_count == 0 && network->declared_outputs == NULL)
         return base_fail(ctx, AB_ERR_ARGUMENT, "a screen needs a phenotype");
     BASE_TRY(ab_options_new(ctx, &setup->options));
 
@@ -67,6 +67,8 @@ ab_screen_setup_init(ab_context *ctx, const ab_network *network, const ab_option
         BASE_TRY(ab_options_append_phenotype(ctx, own, given.phenotype_names[i],
                                              strlen(given.phenotype_names[i]),
                                              given.phenotypes[i]));
+    if (given.phenotype_count == 0)
+        BASE_TRY(ab_options_add_outputs(ctx, own, network));
     BASE_TRY(copy_weights(ctx, network, given.weights, &own->weights));
     BASE_TRY(ab_start_resolve(ctx, network, given.start, &own->start));
     BASE_TRY(parse_phenotypes(ctx, network, own, &setup->phenotypes));

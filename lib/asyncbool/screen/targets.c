@@ -1,9 +1,8 @@
 #include "screen/targets.h"
 
 #include "base/memory.h"
-#include "network/settings.h"
+#include "network/changes.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Empties the text, and leaves its data a string. */
@@ -17,45 +16,29 @@ begin_text(struct base_text *text)
 static void
 append_hold(struct base_text *text, const ab_network *network, struct ab_hold hold)
 {
-    const char *name = network->species_names.names[hold.species];
-    const char *quote = strpbrk(name, " =,;#'") != NULL ? "\"" : "";
-
-    base_printf(text, "%s%s%s%s=%u", text->length > 0 ? "," : "", quote, name, quote, hold.level);
-}
-
-static ab_status
-append_species(const ab_network *network, uint32_t number, const double *values,
-               const bool *matters, struct base_text *out)
-{
-    const struct ab_species *species = &network->species[number];
-    uint32_t first = species->first, given = 0, level = 0;
-
-    for (uint32_t v = first; v < first + species->max_level; v++) {
-        given += !isnan(values[v]);
-        level += values[v] == 1;
-    }
-    if (given > 0 && given < species->max_level)
-        return base_fail(out->ctx, AB_ERR_ARGUMENT, "hold %s at one level, such as %s=%u",
-                         network->species_names.names[number], network->species_names.names[number],
-                         level);
-    if (given > 0 && (matters == NULL || matters[first] || network->variables[first].fixed >= 0))
-        append_hold(out, network, (struct ab_hold){number, level});
-    return out->status;
+    ab_change_write(
+        network,
+        &(struct ab_change){hold.species, BASE_NO_NAME, .levels = {hold.level, hold.level}}, text);
 }
 
 ab_status
 ab_perturbation_normalise(const ab_network *network, const char *perturbation, const bool *matters,
                           struct base_text *out)
 {
-    double *values;
+    struct ab_changes changes;
+    ab_status status = ab_changes_parse(out->ctx, network, perturbation, &changes);
 
-    BASE_TRY(ab_settings_parse(out->ctx, network, perturbation, false, &values));
+    /* A condition may read any variable. */
+    for (size_t i = 0; i < changes.count; i++)
+        matters = changes.items[i].condition != NULL ? NULL : matters;
     begin_text(out);
-    ab_status status = out->status;
-    for (uint32_t s = 0; s < network->species_names.count && status == AB_OK; s++)
-        status = append_species(network, s, values, matters, out);
-    base_free(values);
-    return status;
+    for (size_t i = 0; i < changes.count && status == AB_OK; i++) {
+        uint32_t first = network->species[changes.items[i].species].first;
+        if (matters == NULL || matters[first] || network->variables[first].fixed >= 0)
+            ab_change_write(network, &changes.items[i], out);
+    }
+    ab_changes_clear(&changes);
+    return status != AB_OK ? status : out->status;
 }
 
 ab_status
