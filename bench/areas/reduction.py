@@ -19,7 +19,9 @@ WIDENING = 2
 PATIENCE = 1.5
 
 # Every so many of the models that suit a table, by their numbers.
-EVERY_SAMPLED, EVERY_SCREENED = 4, 8
+EVERY_SAMPLED = 4
+# Every fifth of the models of 40 to 150 variables that the release analyses within 0.15 s.
+SCREENED = ("006", "025", "059", "103", "121", "130", "155", "175", "203", "215", "226", "235")
 SLOW_TO_LIST = ("027", "038", "061", "085", "262", "266", "279")
 WITH_EFFORT = ("142", "178")
 
@@ -131,7 +133,7 @@ def screens(bench: Bench) -> None:
     if table is None:
         return
     ratios = []
-    for model in sample(bench, bench.published(40, 150), EVERY_SCREENED):
+    for model in sample(bench, bench.published(40, 150), SCREENED):
         old, new = run_both(
             bench, "screen", model, "--kind=knock-out", "--phenotype", output(model)
         )

@@ -26,6 +26,7 @@ struct ab_listed {
 struct ab_findings {
     const char *method;
     bool exact;
+    bool plan_given_up; /* a decomposition ran out of its budget */
     ab_status status;
     double figures[AB_FIGURE_COUNT];
     char *digits[AB_FIGURE_COUNT]; /* of a count from 2^53 */

@@ -14,6 +14,10 @@
 #define EXACT_PLANNING_SHARE 1.0
 #define SAMPLED_PLANNING_SHARE (1.0 / 3)
 
+/* The share of that which is left where planning is likely to fail, and each search is dear. */
+#define BRIEF_PLANNING_SHARE 0.15
+#define DEAR_SEARCH 1e6
+
 /* The search weighs less in that, for it is priced more truly than a sample. */
 #define SEARCH_WEIGHT 0.5
 
@@ -96,7 +100,13 @@ decompose(ab_context *ctx, struct reduced_analysis *r)
                                         r->terms.search - terms.exact_budget);
     }
     r->planning = terms.exact_budget;
-    return ab_decompose(ctx, r->request, s->attractors, terms, &r->decomposition);
+    if (r->request->plans_briefly && s->cost > DEAR_SEARCH) {
+        terms.exact_budget *= BRIEF_PLANNING_SHARE;
+        terms.sampled_budget = BASE_MIN(terms.sampled_budget, terms.exact_budget);
+    }
+    ab_status status = ab_decompose(ctx, r->request, s->attractors, terms, &r->decomposition);
+    r->request->findings->plan_given_up = status == AB_ERR_TOO_LARGE;
+    return status;
 }
 
 static bool

@@ -25,9 +25,10 @@ struct trial {
     const char *perturbation;
     ab_options options;
     struct ab_estimate *estimates;
+    bool plans_briefly;
 
     struct ab_row row;
-    bool normal;
+    bool normal, plan_given_up;
     double trajectories;
 };
 
@@ -54,6 +55,7 @@ read_findings(ab_context *ctx, const struct ab_findings *findings, struct trial 
                                  ctx->warning_count > 0 ? ctx->warnings[0] : NULL};
     t->normal = !findings->exact && findings->status == AB_OK &&
                 findings->figures[AB_FIGURE_UNFINISHED] == 0;
+    t->plan_given_up = !findings->exact && findings->plan_given_up;
     t->trajectories = findings->exact ? 0 : findings->figures[AB_FIGURE_TRAJECTORIES];
 }
 
@@ -68,6 +70,7 @@ analyse(ab_context *ctx, struct trial *t, bool exact_only)
         status = ab_request_open(ctx, network, &t->options, &request);
     request.leaf_cache = t->leaves;
     request.exact_only = exact_only;
+    request.plans_briefly = t->plans_briefly;
     if (status == AB_OK)
         status = ab_analyze_request(ctx, &request);
     for (size_t i = 0; i < AB_ESTIMATES_PER_PHENOTYPE * t->setup->phenotypes.count; i++)
@@ -108,6 +111,7 @@ ab_baseline_find(ab_context *ctx, const struct ab_screen_setup *setup, struct ab
     struct trial t = analyse_baseline(ctx, setup, baseline->estimates);
     baseline->row = t.row;
     baseline->normal = t.normal;
+    baseline->plan_given_up = t.plan_given_up;
     baseline->trajectories = t.trajectories;
     if (t.row.message == NULL)
         return AB_OK;
@@ -217,6 +221,7 @@ ab_row_find(ab_context *ctx, const struct ab_screen_setup *setup,
                AB_ESTIMATES_PER_PHENOTYPE * count * sizeof *estimates);
         return baseline->row;
     }
+    t.plans_briefly = baseline->plan_given_up;
     t.options.seed = base_mix(t.options.seed + 1);
     if (couple(ctx, baseline, &t) || analyse(ctx, &t, false) != AB_OK)
         return t.row;

@@ -31,6 +31,7 @@ struct ab_baseline {
     struct ab_row row;
     struct ab_estimate *estimates; /* NULL until it is found */
     bool normal;                   /* its errors are those of a sample alone */
+    bool plan_given_up;
     double trajectories;
 
     bool coupling_tried;
