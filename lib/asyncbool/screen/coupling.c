@@ -18,7 +18,7 @@ enum {
 
 /* Runs stop once this share is undecided, or if going on would cost so many first rounds. */
 #define UNDECIDED_SHARE 2e-4
-#define ROUND_BUDGET 2.0
+#define ROUND_BUDGET 4.0
 
 /* Runs are added in steps of at least this factor. */
 #define SIZE_STEP 1.1
