@@ -117,6 +117,12 @@ AB_API void ab_options_set_oscillating(ab_options *options, int wanted);
 AB_API void ab_options_set_at_limit(ab_options *options, ab_at_limit at_limit);
 
 /**
+ * Whether an analysis with no phenotypes or groups sums its attractors by the model's outputs, if
+ * it has any. That changes no other figure.
+ */
+AB_API void ab_options_set_output_groups(ab_options *options, int wanted);
+
+/**
  * Sum the probabilities of attractors that agree on some variables.
  *
  * @param names  Separated by commas, with quotes around a name that holds one. NULL restores the

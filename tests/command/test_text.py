@@ -81,3 +81,21 @@ def test_a_long_course_shows_the_outputs(tmp_path):
     rules = {f"x{i}": f"x{i + 1}" for i in range(30)} | {"x30": "1"}
     text = asyncbool.text("course", write_model(tmp_path, rules), "--at=1", "--tolerance=0.1")
     assert re.search(r"Time +x0\n", text)
+
+
+@pytest.mark.parametrize("engine", ["auto", "sampling"])
+def test_outputs_lead_where_nothing_else_is_asked(tmp_path, engine):
+    rules = {"i": "i", "a": "!b", "b": "!a", "Death": "a & i", "Life": "b"}
+    command = ["analyze", write_model(tmp_path, rules), "--engine", engine]
+    groups = asyncbool.text(*command).split("\n\n")[0].splitlines()[2:]
+    shown = {line.split("  ")[-1]: float(line.split()[0]) for line in groups}
+    result = asyncbool.json(*command)
+    of = {row["pattern"]: row["probability"] for row in result["attractors"]}
+    expected = {"Life": of["00101"] + of["10101"], "Death": of["11010"], "(none on)": of["01000"]}
+    assert shown == pytest.approx(expected, abs=1e-6)
+    assert "groups" not in result
+
+
+def test_a_kind_is_not_taken_for_a_perturbation():
+    command = ["screen", APOPTOSIS, "--phenotype=C3a", "--perturb=knock-out"]
+    assert "--kind" in asyncbool.error(*command, status=2)

@@ -28,6 +28,7 @@ run(struct cli_call *call)
 
     CLI_TRY(model_open_long_run(call, &model));
     ab_options_set_list_limit(model.options, cli_has(call, &option_limit) ? model_limit(call) : 0);
+    ab_options_set_output_groups(model.options, out_format(call->out) == OUT_PLAIN);
     CLI_TRY(ab_ask_analysis(call->ctx, model.network, model.options, &result));
     own_ab_result(call, result);
     CLI_TRY(report_summary(call, result, headings));

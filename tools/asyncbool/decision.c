@@ -5,7 +5,7 @@ static ab_status
 run(struct cli_call *call)
 {
     const struct heading *headings =
-        HEADINGS(FIELD("between", "Between", .separators = {" and "}), FIELD("level", "Level"),
+        HEADINGS(FIELD("between", "Between", .separators = {" versus "}), FIELD("level", "Level"),
                  TITLE("points", "Decision points", .style = WITH_ACTIVE),
                  COLUMN("reached_states", "States reached"),
                  TITLE("loops", "Feedback loops from there on"), COLUMN("decides", "Decides"));

@@ -135,6 +135,10 @@ check_usage(struct cli_call *call)
         return cli_misuse(call, "--resume needs a file that it can read again, not '-'");
     if (cli_has(call, &option_oscillating) && !cli_has(call, &option_certain))
         return cli_misuse(call, "--oscillating needs --certain");
+    const char *perturbation = cli_text(call, &option_perturb);
+    if (perturbation != NULL && strpbrk(perturbation, "=@") == NULL && *perturbation != '\0')
+        return cli_misuse(call, "--perturb takes values, such as A=0; for a kind of perturbation, "
+                                "such as knock-out, use --kind");
     CLI_TRY(exclude(call, &option_perturb, choosing));
     CLI_TRY(exclude(call, &option_list, choosing));
     CLI_TRY(exclude(call, &option_stored, choosing));

@@ -91,6 +91,9 @@ ab_status ab_grouping_choose(ab_context *ctx, struct ab_request *request);
 ab_status ab_grouping_read(const struct ab_request *request, struct ab_circuit *circuit,
                            ab_literal **variables, uint32_t *count);
 
+/* Groups a finished list of all attractors, unless it has groups, phenotypes or no outputs. */
+ab_status ab_group_by_outputs(ab_context *ctx, struct ab_request *request);
+
 /* Finds or adds the group that has a pattern, which need not be terminated. */
 ab_status ab_group_find(ab_context *ctx, const struct ab_request *request, const char *pattern,
                         uint32_t *group);

@@ -48,22 +48,31 @@ ab_group_find(ab_context *ctx, const struct ab_request *request, const char *pat
     return AB_OK;
 }
 
+/* `key` is room for a pattern. */
+static ab_status
+find_group_of(ab_context *ctx, const struct ab_request *request, const char *pattern, char *key,
+              uint32_t *group)
+{
+    const char *grouping = request->grouping;
+    size_t count = request->network->variable_count;
+
+    for (size_t v = 0; v < count; v++) {
+        char symbol = pattern[v];
+        key[v] = (char)(grouping[v] == '-' ? '-' : symbol);
+    }
+    return ab_group_find(ctx, request, key, group);
+}
+
 /* Leaves each group's known probability in its `value`, and its hits in its `upper`. */
 static ab_status
 sum_rows(ab_context *ctx, const struct ab_request *request, const double *hits, char *key)
 {
     struct ab_findings *result = request->findings;
-    size_t n = request->network->variable_count;
 
     base_stage(ctx, "grouping attractors", result->listed_count);
     for (size_t i = 0; i < result->listed_count; i++) {
-        const char *grouping = request->grouping, *pattern = result->listed[i].pattern;
         uint32_t group;
-        for (size_t v = 0; v < n; v++) {
-            char symbol = pattern[v];
-            key[v] = (char)(grouping[v] == '-' ? '-' : symbol);
-        }
-        BASE_TRY(ab_group_find(ctx, request, key, &group));
+        BASE_TRY(find_group_of(ctx, request, result->listed[i].pattern, key, &group));
         if (hits == NULL || isnan(hits[i]))
             result->groups[group].probability.value += result->listed[i].probability.value;
         else
@@ -111,5 +120,46 @@ ab_group_rows(ab_context *ctx, const struct ab_request *request, const struct ab
         evidence.hits = sum->upper;
         *sum = estimate_group(result, evidence);
     }
+    return status;
+}
+
+/* Sums of the rows' own bounds, since the sample is gone. */
+static ab_status
+bound_groups(ab_context *ctx, const struct ab_request *request, char *key)
+{
+    struct ab_findings *result = request->findings;
+
+    for (size_t i = 0; i < result->listed_count; i++) {
+        struct ab_estimate row = result->listed[i].probability;
+        uint32_t group;
+        BASE_TRY(find_group_of(ctx, request, result->listed[i].pattern, key, &group));
+        struct ab_estimate *sum = &result->groups[group].probability;
+        *sum =
+            (struct ab_estimate){fmin(sum->value + row.value, 1), fmin(sum->lower + row.lower, 1),
+                                 fmin(sum->upper + row.upper, 1)};
+        BASE_TRY(base_poll_loop(ctx, i));
+    }
+    return AB_OK;
+}
+
+ab_status
+ab_group_by_outputs(ab_context *ctx, struct ab_request *request)
+{
+    const struct ab_findings *result = request->findings;
+    uint32_t count = request->network->variable_count;
+
+    if (request->grouping != NULL || result->phenotype_count > 0 || result->listed_count < 2 ||
+        (double)result->listed_count != result->figures[AB_FIGURE_ATTRACTORS] ||
+        isnan(result->listed[0].probability.value))
+        return AB_OK;
+    char *key = BASE_NEW(ctx, char, count);
+    ab_status status =
+        key != NULL ? ab_network_outputs(ctx, request->network, (uint8_t *)key) : AB_ERR_NO_MEMORY;
+    if (status == AB_OK && memchr(key, true, count) != NULL) {
+        status = ab_grouping_choose(ctx, request);
+        if (status == AB_OK)
+            status = bound_groups(ctx, request, key);
+    }
+    base_free(key);
     return status;
 }

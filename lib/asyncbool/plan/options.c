@@ -105,6 +105,12 @@ ab_options_set_row_limit(ab_options *options, uint64_t rows)
 }
 
 void
+ab_options_set_output_groups(ab_options *options, int wanted)
+{
+    options->output_groups = wanted != 0;
+}
+
+void
 ab_options_set_basins(ab_options *options, int wanted)
 {
     options->basins = wanted != 0;

@@ -15,7 +15,7 @@ struct ab_options {
     double tolerance, effort;
     uint64_t seed, limit, row_limit;
     ab_at_limit at_limit;
-    bool basins, oscillating;
+    bool basins, oscillating, output_groups;
     char *grouping;
     const char **phenotypes, **phenotype_names;
     size_t phenotype_count, phenotype_capacity, name_capacity;

@@ -155,6 +155,8 @@ analyze(ab_context *ctx, struct ab_answer *answer)
     ab_status status = ab_analyze_request(ctx, answer->request);
 
     ab_deadline_lift(ctx);
+    if (status == AB_OK && answer->request->options.output_groups)
+        status = ab_group_by_outputs(ctx, answer->request);
     if (status == AB_OK)
         status = write_findings(ctx, answer, answer->request->findings);
     ab_findings_free(answer->request->findings);
