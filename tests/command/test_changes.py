@@ -184,6 +184,11 @@ def test_reprogramming_follows_what_it_finds_and_sums_types(tmp_path: Path) -> N
     assert 'n0 -> n1 [label=" go=1 (0.25)"]' in asyncbool.text("reprogram", *options, "--dot")
 
 
+def test_a_change_is_named_as_in_a_screen() -> None:
+    changes = ['--change="IAP" = off, TNF=1', "--change=TNF=1,IAP=0"]
+    assert asyncbool.json("reprogram", APOPTOSIS, *changes)["changes"] == ["TNF=1,IAP=0"]
+
+
 def test_sampled_pulses_have_bounds_that_hold() -> None:
     options = ["reprogram", APOPTOSIS, "--pulse", "--change=TNF=1"]
     exact = asyncbool.json(*options)

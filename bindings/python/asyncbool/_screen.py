@@ -223,7 +223,7 @@ class Screen(Shown, Handle):
         return _plots.stacked(shown.rename(index=self._labels()), ax, slack=slack + 1e-9)
 
     def _labels(self) -> dict[str, str]:
-        stored = self.to_frame().get("name", {})
+        stored: Any = self.to_frame().get("name", {})
         return {str(row): name for row, name in stored.items() if name} | {"": UNPERTURBED}
 
     def plot_pairs(

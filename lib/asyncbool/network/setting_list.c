@@ -147,7 +147,8 @@ read_condition(const char *text, struct ab_setting *setting)
         return text;
     for (; !ab_ends_line(*end) && (depth > 0 || (*end != ',' && *end != ';')); end++) {
         depth += (*end == '(') - (*end == ')');
-        end = closing_quote(end) != NULL ? closing_quote(end) : end;
+        const char *closing = closing_quote(end);
+        end = closing != NULL ? closing : end;
     }
     setting->condition = first;
     setting->condition_length = (size_t)(end - first);
