@@ -369,7 +369,7 @@ ab_succession_build(ab_context *ctx, const ab_network *network, const char *with
 {
     size_t words = ab_state_words(network);
     struct builder b = {diagram, &diagram->keeps,
-                        .motifs = {&diagram->keeps, &diagram->motifs, true}};
+                        .motifs = {&diagram->keeps, &diagram->motifs, .remembers = true}};
 
     *diagram = (struct ab_succession){network, .words = words, .cubes.words = 2 * words};
     base_stage(ctx, "searching for stable motifs", 0);
