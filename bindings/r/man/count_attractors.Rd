@@ -9,7 +9,8 @@ count_attractors(network, fix = NULL, start = NULL, ...)
 \arguments{
 \item{network}{A network, or anything that \code{\link[=as_network]{as_network()}} takes, such as a path.}
 
-\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}.}
+\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}. Text may also hold
+a range, \code{"p53=0..1"}, or \code{"@name"} for a mutant that the model's file stores.}
 
 \item{start}{Leaves out other values of the inputs. It is written as in \code{\link[=analyze]{analyze()}}.}
 

@@ -57,7 +57,8 @@ cycle_order(
 \item{probability}{Whether to add the probability of ever getting there, which usually takes
 longest.}
 
-\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}.}
+\item{fix}{Values to hold, such as \code{c(TNF = 1, IAP = 0)} or \code{"TNF=1,IAP=0"}. Text may also hold
+a range, \code{"p53=0..1"}, or \code{"@name"} for a mutant that the model's file stores.}
 
 \item{start}{Where the process starts: a pattern such as \code{"1*0*"}; probabilities of being on, by
 name (\code{c(TNF = 1, C3a = 0.1)}) or for all variables; several patterns; or a data frame of

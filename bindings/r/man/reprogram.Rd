@@ -27,7 +27,7 @@ reprogram(
 \item{changes}{Text such as \code{c("IL4=1", "@pro_Th1")}, or a list of named vectors. By default the
 inputs that the file stores, or else each level of each input, or else of each variable.}
 
-\item{phenotypes}{Types of cells, such as \code{c(dead = "C3a")}, into which the attractors are summed.}
+\item{phenotypes}{Types of cells, such as \code{c(dead = "C3a")}, to sum the attractors into.}
 
 \item{pulse}{Whether to hold each change until the network has settled, and then withdraw it.}
 
