@@ -236,8 +236,8 @@ successor <- function(network, state, ...) {
 #' a `weights` argument takes what this one takes, or returns.
 #'
 #' @param weights Named numbers, such as `c(A = 2, "B/up" = 3)`; lines such as `"A, B = 5"` or
-#'   `"fast: A, B = 10"`, which names a class of weights; or a data frame with the columns `variable`,
-#'   `up` and `down`. They multiply the model's own rates.
+#'   `"fast: A, B = 10"`, which names a class of weights; or a data frame with the columns
+#'   `variable`, `up` and `down`. They multiply the model's own rates.
 #' @param file A file of such lines, which `weights` override.
 #' @inheritParams load_network
 #' @return A data frame of `variable`, `up`, `down`, `up_class` and `down_class`.

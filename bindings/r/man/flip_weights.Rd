@@ -10,8 +10,8 @@ flip_weights(network, weights = NULL, file = NULL)
 \item{network}{A network, or anything that \code{\link[=as_network]{as_network()}} takes, such as a path.}
 
 \item{weights}{Named numbers, such as \code{c(A = 2, "B/up" = 3)}; lines such as \code{"A, B = 5"} or
-\code{"fast: A, B = 10"}, which names a class of weights; or a data frame with the columns \code{variable},
-\code{up} and \code{down}. They multiply the model's own rates.}
+\code{"fast: A, B = 10"}, which names a class of weights; or a data frame with the columns
+\code{variable}, \code{up} and \code{down}. They multiply the model's own rates.}
 
 \item{file}{A file of such lines, which \code{weights} override.}
 }
