@@ -99,3 +99,13 @@ def test_outputs_lead_where_nothing_else_is_asked(tmp_path, engine):
 def test_a_kind_is_not_taken_for_a_perturbation():
     command = ["screen", APOPTOSIS, "--phenotype=C3a", "--perturb=knock-out"]
     assert "--kind" in asyncbool.error(*command, status=2)
+
+
+@pytest.mark.parametrize(("width", "named_by"), [(70, ["Source", "Target"]), (24, ["Source"])])
+def test_each_panel_names_both_ends_of_an_interaction(monkeypatch, width, named_by):
+    monkeypatch.setenv("COLUMNS", str(width))
+    lines = asyncbool.text("succession", APOPTOSIS, "--interactions").splitlines()
+    headings = [line.split() for line in lines if line.startswith("  Source")]
+    assert len(headings) > 2
+    assert all(heading[: len(named_by)] == named_by for heading in headings)
+    assert max(map(len, lines)) <= max(width, 40)

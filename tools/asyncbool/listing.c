@@ -187,6 +187,8 @@ begin_table(const struct listing *l)
         shown = shows_row(l, row);
     out_begin_table(l->call->out, ab_table_name(l->table), shown ? l->title->label : NULL, columns,
                     count);
+    if (ab_table_find(l->table, "source") == 0 && ab_table_find(l->table, "target") == 1)
+        out_repeat_columns(l->call->out, 2);
 }
 
 static void

@@ -15,15 +15,15 @@ struct grid_column {
     const char *rest; /* of its cell in the row that is being written */
 };
 
-/* The first column, and those from `first` to before `end`. */
+/* The first `repeated` columns, and those from `first` to before `end`. */
 struct panel {
-    size_t first, end;
+    size_t repeated, first, end;
 };
 
 static size_t
 next_in_panel(struct panel panel, size_t column)
 {
-    return column == 0 ? panel.first : column + 1;
+    return column + 1 == panel.repeated ? panel.first : column + 1;
 }
 
 void
@@ -31,6 +31,7 @@ grid_begin(struct grid *grid, size_t column_count, size_t line_width, bool has_h
 {
     *grid = (struct grid){.columns = cli_need(calloc(column_count + 1, sizeof *grid->columns)),
                           .column_count = column_count,
+                          .repeated_count = 1,
                           .line_width = line_width,
                           .has_headings = has_headings};
 }
@@ -94,17 +95,39 @@ may_begin_panel(const struct grid *grid, size_t column)
     return true;
 }
 
-static struct panel
-fill_panel(const struct grid *grid, size_t first)
+static size_t
+width_of_first(const struct grid *grid, size_t count)
 {
-    size_t end = first, used = GAP + least_width(grid, 0);
+    size_t width = 0;
+
+    for (size_t i = 0; i < count; i++)
+        width += GAP + least_width(grid, i);
+    return width;
+}
+
+/* Only the first, if the others would leave no room for some column. */
+static size_t
+count_repeated(const struct grid *grid)
+{
+    size_t count = grid->repeated_count, used = width_of_first(grid, count);
+
+    for (size_t i = count; i < grid->column_count; i++)
+        if (used + GAP + least_width(grid, i) > grid->line_width)
+            return 1;
+    return count;
+}
+
+static struct panel
+fill_panel(const struct grid *grid, size_t repeated, size_t first)
+{
+    size_t end = first, used = width_of_first(grid, repeated);
 
     while (end < grid->column_count && (used += GAP + least_width(grid, end)) <= grid->line_width)
         end++;
     for (size_t sooner = end; sooner > first; sooner--)
         if (may_begin_panel(grid, sooner))
-            return (struct panel){first, sooner};
-    return (struct panel){first, end};
+            return (struct panel){repeated, first, sooner};
+    return (struct panel){repeated, first, end};
 }
 
 /* The room that is left over goes to the columns that wrap, in equal parts. */
@@ -155,10 +178,10 @@ write_line(const struct grid *grid, struct panel panel, struct buffer *text)
 static void
 write_panel(const struct grid *grid, struct panel panel, struct buffer *text)
 {
-    bool is_whole = panel.first == 1 && panel.end >= grid->column_count;
+    bool is_whole = panel.first == panel.repeated && panel.end >= grid->column_count;
     const char *row = grid->cells.data + (is_whole && grid->continues ? grid->headings_length : 0);
 
-    if (!is_whole && (panel.first > 1 || grid->continues))
+    if (!is_whole && (panel.first > panel.repeated || grid->continues))
         buffer_puts(text, "\n");
     set_widths(grid, panel);
     while (row < grid->cells.data + grid->cells.length) {
@@ -171,12 +194,13 @@ write_panel(const struct grid *grid, struct panel panel, struct buffer *text)
 static void
 write_rows(struct grid *grid, struct buffer *text)
 {
-    struct panel panel = {0, 1};
+    size_t repeated = count_repeated(grid);
+    struct panel panel = {.end = repeated};
 
     if (grid->cells.length == grid->headings_length)
         return;
     do {
-        panel = fill_panel(grid, panel.end);
+        panel = fill_panel(grid, repeated, panel.end);
         write_panel(grid, panel, text);
     } while (panel.end < grid->column_count);
     grid->cells.length = grid->headings_length;

@@ -1,6 +1,6 @@
 /*
  * Aligned columns for people, no wider than a line. Long text wraps within its column, and columns
- * that still do not fit follow in further panels, each of which repeats the first.
+ * that still do not fit follow in further panels, each of which repeats the first ones.
  *
  * Rows wait, a few thousand at a time, until their widths are known, so a long table streams and
  * its columns only ever widen. Start from {0}.
@@ -13,7 +13,8 @@
 struct grid {
     struct grid_column *columns;
     size_t column_count, next_column, line_width;
-    struct buffer cells; /* each is terminated */
+    size_t repeated_count; /* the columns that name a row: 1, unless it is raised */
+    struct buffer cells;   /* each is terminated */
     bool has_headings, continues;
     size_t headings_length; /* they stay at the start of `cells` */
 };

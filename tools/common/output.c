@@ -493,6 +493,13 @@ out_begin_table(struct out *out, const char *key, const char *title,
 }
 
 void
+out_repeat_columns(struct out *out, size_t count)
+{
+    if (out->table_shown && out->format == OUT_PLAIN && count <= out->grid.column_count)
+        out->grid.repeated_count = count;
+}
+
+void
 out_end_table(struct out *out)
 {
     if (out->table_shown && out->format == OUT_JSON)

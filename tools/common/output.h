@@ -55,6 +55,9 @@ void out_begin_table(struct out *out, const char *key, const char *title,
                      const struct out_column *columns, size_t count);
 void out_end_table(struct out *out);
 
+/* After its beginning: so many columns name a row, so each panel of a wide table repeats them. */
+void out_repeat_columns(struct out *out, size_t count);
+
 /* False if this format drops the next value: a costly one can then be out_null(). */
 bool out_wanted(const struct out *out);
 
