@@ -109,3 +109,24 @@ def test_each_panel_names_both_ends_of_an_interaction(monkeypatch, width, named_
     assert len(headings) > 2
     assert all(heading[: len(named_by)] == named_by for heading in headings)
     assert max(map(len, lines)) <= max(width, 40)
+
+
+def test_long_trap_spaces_are_tallied(tmp_path):
+    rules = {f"x{i}": f"x{i}" for i in range(5)} | {f"y{i}": "x0 & !y0" for i in range(60)}
+    model = write_model(tmp_path, rules)
+    text = asyncbool.text("trap-spaces", model)
+    tallies = re.findall(r"^ +\d+ +(\d+) +(\d+) +(\d+)$", text, re.MULTILINE)
+    listed = asyncbool.json("trap-spaces", model, "--limit=40")["trap_spaces"][:20]
+    assert tallies == [tuple(str(row["pattern"].count(x)) for x in "10*") for row in listed]
+    assert "12 of 32 trap spaces" in text
+
+
+def test_edges_and_cycles_are_of_the_rows_shown(tmp_path):
+    rules = {f"x{i}": f"x{i}" for i in range(5)} | {f"y{i}": "!y0" for i in range(60)}
+    model = write_model(tmp_path, rules)
+    text = asyncbool.text("succession", model)
+    assert "13 of 33 nodes" in text
+    assert max(map(int, re.findall(r"^ +0 +(\d+)  x0=", text, re.MULTILINE))) == 19
+    text = asyncbool.text("attractors", model, "--update=synchronous")
+    assert "12 of 32 attractors" in text
+    assert text.count("The cycle of attractor") == 20

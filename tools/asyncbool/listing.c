@@ -13,6 +13,8 @@ enum {
     COUNT_SIZE = 24 /* the digits of a uint64_t, and one to carry */
 };
 
+static const char *const tally_headings[] = {"Variables on", "Off", "Free"};
+
 struct listing {
     struct cli_call *call;
     const ab_result *result;
@@ -124,6 +126,29 @@ adds_numbers(const struct listing *l)
     return l->numbered && (l->title->style & OWN_NUMBERS) == 0;
 }
 
+/* Rows that have only a pattern, and one too long to show, would otherwise be bare numbers. */
+static bool
+adds_tally(const struct listing *l)
+{
+    return l->numbered && ab_table_column_count(l->table) == 1 &&
+           names_replace_patterns(l->call->out, ab_result_network(l->result));
+}
+
+static void
+write_tally(struct out *out, const ab_network *network, const char *pattern)
+{
+    uint64_t on = 0, off = 0, open = 0;
+
+    for (size_t v = 0; v < ab_network_variable_count(network);
+         v += ab_network_max_level(network, v)) {
+        struct levels levels = names_levels(network, pattern, v);
+        ++*(levels.low < levels.high ? &open : levels.high > 0 ? &on : &off);
+    }
+    out_count(out, on);
+    out_count(out, off);
+    out_count(out, open);
+}
+
 static bool
 shows_row(const struct listing *l, size_t row)
 {
@@ -169,7 +194,7 @@ describe_column(const struct listing *l, const struct cells *cells, struct out_c
 static void
 begin_table(const struct listing *l)
 {
-    size_t count = 0, room = 3;
+    size_t count = 0, room = 3 + CLI_LENGTH(tally_headings);
     bool shown = (l->title->style & IF_ANY) == 0;
 
     for (size_t c = 0; c < ab_table_column_count(l->table); c++)
@@ -179,6 +204,8 @@ begin_table(const struct listing *l)
         columns[count++] = (struct out_column){NULL, "No.", 0};
     for (size_t c = 0; c < ab_table_column_count(l->table); c++)
         count += describe_column(l, &l->columns[c], columns + count);
+    for (size_t i = 0; i < CLI_LENGTH(tally_headings) && adds_tally(l); i++)
+        columns[count++] = (struct out_column){NULL, tally_headings[i], 0};
     if (l->title->style & WITH_ACTIVE)
         columns[count++] = (struct out_column){"active", NULL, OUT_JSON};
     if (l->title->style & WITH_OSCILLATING)
@@ -205,6 +232,8 @@ write_rows(const struct listing *l)
             out_count(out, l->page.rows_before + row + 1);
         for (size_t c = 0; c < columns; c++)
             cells_write(out, &l->columns[c], row);
+        if (adds_tally(l))
+            write_tally(out, network, l->patterns + row * size);
         if (l->title->style & WITH_ACTIVE)
             names_in_pattern(out, network, l->patterns + row * size, '1');
         if (l->title->style & WITH_OSCILLATING)
@@ -228,14 +257,17 @@ add_digits(struct cli_call *call, const char *digits, uint64_t amount)
 }
 
 static void
-remark_left_out(const struct listing *l, const char *rows, const char *beyond_table)
+remark_left_out(const struct listing *l, const char *key, const char *beyond_table)
 {
     size_t in_table = ab_table_row_count(l->table);
     const char *count = add_digits(l->call, beyond_table, in_table - l->rows);
     struct out *out = l->call->out;
-    char name[NAME_SIZE];
+    char name[NAME_SIZE], rows[NAME_SIZE];
 
-    snprintf(name, sizeof name, "%s_all_counted", rows);
+    snprintf(name, sizeof name, "%s_all_counted", key);
+    snprintf(rows, sizeof rows, "%s", key);
+    for (char *gap = rows; (gap = strchr(gap, '_')) != NULL;)
+        *gap = ' ';
     if (ab_result_number(l->result, name) == 0)
         out_remark(out,
                    "Left out: too many to count, but at least %s %s; raise --limit to see more.",

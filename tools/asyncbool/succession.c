@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "comparison.h"
 #include "report.h"
 
 enum {
@@ -13,8 +14,8 @@ static const struct cli_option option_rows = {
     .name = "limit",
     .kind = CLI_COUNT,
     .value = "N",
-    .help = "List the first N nodes, and the edges between them; 0 for all (default: 40, or 10000 "
-            "with --json or --csv)",
+    .help = "List the first N nodes, and the edges between them; 0 for all (default: a screenful, "
+            "or 10000 with --json or --csv)",
 };
 
 /* These options would otherwise do nothing. */
@@ -41,6 +42,8 @@ run(struct cli_call *call)
     CLI_TRY((probabilities ? model_open : model_open_whole)(call, &model));
     if (!cli_has(call, &option_rows) && out_format(call->out) != OUT_PLAIN)
         ab_options_set_row_limit(model.options, LISTED_FOR_PROGRAMS);
+    else if (!cli_has(call, &option_rows) && names_replace_patterns(call->out, model.network))
+        ab_options_set_row_limit(model.options, MOST_COMPARED); /* or edges name unlisted nodes */
     return report_result(call,
                          ab_ask_succession(call->ctx, model.network, model.options, probabilities,
                                            cli_has(call, &option_interactions), &result),

@@ -1,5 +1,6 @@
 #include "synchronous.h"
 
+#include "comparison.h"
 #include "listing.h"
 #include "report.h"
 
@@ -83,8 +84,8 @@ synchronous_run(struct cli_call *call, const struct model *model, bool has_limit
     bool for_people = out_format(call->out) == OUT_PLAIN;
     ab_result *result;
 
-    if (!has_limit && !for_people)
-        ab_options_set_row_limit(model->options, LISTED_FOR_PROGRAMS);
+    if (!has_limit)
+        ab_options_set_row_limit(model->options, for_people ? MOST_COMPARED : LISTED_FOR_PROGRAMS);
     CLI_TRY(ab_ask_synchronous_attractors(call->ctx, model->network, model->options, &result));
     own_ab_result(call, result);
     const ab_table *table = ab_result_find(result, "attractors");
@@ -96,5 +97,8 @@ synchronous_run(struct cli_call *call, const struct model *model, bool has_limit
     CLI_TRY(write_lengths(call, result));
     if (ab_result_status(result) == AB_OK && report_lacks(table, "basin"))
         out_remark(call->out, "For more basins, give --basins, and then a higher --effort.");
+    if (ab_result_status(result) != AB_OK)
+        out_remark(call->out, "For all fixed points, which are found far sooner, use trap-spaces "
+                              "--kind fixed.");
     return report_limits(call, result);
 }
