@@ -5,7 +5,7 @@ import re
 
 import pytest
 from reading import patterns_in_text
-from support import APOPTOSIS, asyncbool, write_model
+from support import APOPTOSIS, asyncbool, polled, write_model
 
 QUESTIONS = [
     ["analyze", "--phenotype=gene_3", "--group-by=gene_3,gene_4", "--tolerance=0.05"],
@@ -130,3 +130,22 @@ def test_edges_and_cycles_are_of_the_rows_shown(tmp_path):
     text = asyncbool.text("attractors", model, "--update=synchronous")
     assert "12 of 32 attractors" in text
     assert text.count("The cycle of attractor") == 20
+
+
+@pytest.mark.parametrize(
+    ("question", "last_words"),
+    [
+        (["attractors", "--update=synchronous"], "trap-spaces --kind"),
+        (["succession"], "edges"),
+    ],
+)
+def test_text_is_whole_after_the_time_limit(tmp_path, question, last_words):
+    """The ring has a cycle for each necklace, and the switches give 3^30 nodes."""
+    rules = {f"x{i}": f"x{(i + 1) % 89}" for i in range(89)}
+    if question == ["succession"]:
+        rules = {f"{a}{i}": f"{b}{i}" for i in range(30) for a, b in ("ab", "ba")}
+    model = write_model(tmp_path, rules)
+    done = polled.run(question[0], model, *question[1:], "--time-limit=1", status=1)
+    assert "What tells them apart" in done.stdout
+    assert last_words in done.stdout
+    assert "the result is partial" in done.stderr

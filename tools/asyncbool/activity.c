@@ -39,7 +39,7 @@ write_overall(struct cli_call *call, const ab_result *result)
                                          {NULL, has_bounds ? "To" : NULL, 0}};
     uint8_t *outputs = cli_alloc(call, count, 1);
 
-    CLI_TRY(ab_network_outputs(call->ctx, network, outputs));
+    CLI_TRY(names_outputs(call, network, outputs));
     out_begin_table(call->out, NULL, "Share of time on, in the long run", columns,
                     CLI_LENGTH(columns));
     for (size_t i = 0; i < ab_table_width(table, phenotypes); i++) {

@@ -160,7 +160,7 @@ comparison_write(struct cli_call *call, struct comparison all)
         cli_alloc(call, n, sizeof *w.differing),
         {[INPUT] = cli_alloc(call, n + 1, 1), [OTHER] = cli_alloc(call, n + 1, 1)}};
 
-    CLI_TRY(ab_network_outputs(call->ctx, all.network, w.outputs));
+    CLI_TRY(names_outputs(call, all.network, w.outputs));
     for (size_t first = 0; first < all.count; first += MOST_COMPARED) {
         struct comparison turn = all;
         turn.patterns += first * (n + 1);

@@ -74,7 +74,7 @@ choose_entries(const struct listing *l, struct cells *cells)
     if (cells->style & FRACTIONS_ONLY) {
         show_fractions(cells, l->rows, shown);
     } else if (ab_table_width(l->table, ab_table_find(l->table, "phenotypes")) == 0) {
-        CLI_TRY(ab_network_outputs(l->call->ctx, cells->network, shown));
+        CLI_TRY(names_outputs(l->call, cells->network, shown));
         cells->shown = memchr(shown, true, width) != NULL ? shown : NULL;
     }
     return AB_OK;

@@ -1,5 +1,7 @@
 #include "names.h"
 
+#include "common/process.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -11,6 +13,18 @@ bool
 names_replace_patterns(const struct out *out, const ab_network *network)
 {
     return out_format(out) == OUT_PLAIN && ab_network_variable_count(network) > READABLE_PATTERN;
+}
+
+ab_status
+names_outputs(struct cli_call *call, const ab_network *network, uint8_t *flags)
+{
+    ab_context *unlimited = cli_need(ab_context_new());
+    ab_status status = ab_network_outputs(unlimited, network, flags);
+
+    if (status != AB_OK)
+        status = cli_fail(call, "%s", ab_context_error(unlimited));
+    ab_context_free(unlimited);
+    return status;
 }
 
 struct levels

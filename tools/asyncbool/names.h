@@ -8,6 +8,10 @@
 /* Whether a pattern has too many digits for people, who then get names. */
 bool names_replace_patterns(const struct out *out, const ab_network *network);
 
+/* Flags the outputs. It is part of writing a result, so a limit that has been met does not stop it.
+ */
+ab_status names_outputs(struct cli_call *call, const ab_network *network, uint8_t *flags);
+
 /* The levels that a pattern allows the species which begins at a variable. */
 struct levels {
     unsigned low, high;
