@@ -70,3 +70,13 @@ def test_published_models_agree_with_the_peers(name, size):
         found = interventions(published(row["id"]), "--phenotype", phenotype, "--size", size)
         ours = sorted(sorted((text or "(none)").split(",")) for text in found)
         assert ours == sorted(sorted(text.split(",")) for text in row["sets"].split()), row["id"]
+
+
+def test_too_many_to_try_in_turn_are_refused_at_once(tmp_path):
+    cues = [f"cue{i}" for i in range(40)]
+    model = write_model(tmp_path, {"alarm": " | ".join(cues)})
+    arguments = (model, "--phenotype=alarm", "--priority=alarm")
+    assert len(interventions(*arguments, "--size=1")) == 40
+    assert len(interventions(*arguments, "--size=30", "--targets=cue0,cue1")) == 2
+    for size in (6, 100):
+        assert "2^24" in asyncbool.error("screen", *arguments, "--certain", "--size", size)

@@ -277,6 +277,9 @@ prepare(ab_context *ctx, struct search *s, unsigned most)
     s->has_quick_tests = !ab_orders_flips(s->setup.network);
     if (s->has_quick_tests)
         BASE_TRY(ab_quick_tests_open(ctx, &s->setup, &s->menu, &s->quick));
+    else
+        BASE_TRY(ab_menu_check_size(ctx, &s->menu, most,
+                                    " where some flips go first, since each must then be tried"));
     most = (unsigned)BASE_MIN(most, s->menu.count);
     BASE_TRY(ab_candidates_open(ctx, &s->menu, most, &s->candidates));
     s->sorted = BASE_NEW(ctx, struct ab_hold, most);

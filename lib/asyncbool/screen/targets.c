@@ -81,34 +81,44 @@ offers(ab_perturb perturb, uint32_t level, uint32_t max_level)
 }
 
 ab_status
-ab_menu_make(ab_context *ctx, const ab_network *network, const bool *targets, ab_perturb perturb,
-             unsigned most, struct ab_menu *menu)
+ab_menu_check_size(ab_context *ctx, const struct ab_menu *menu, unsigned most, const char *reason)
 {
     double choices[AB_MOST_HELD + 1] = {1}, total = 0; /* of each size */
 
+    most = BASE_MIN(most, AB_MOST_HELD);
+    for (size_t first = 0, end = 0; first < menu->count; first = end) {
+        while (end < menu->count && menu->holds[end].species == menu->holds[first].species)
+            end++;
+        for (unsigned size = most; size > 0; size--)
+            choices[size] += choices[size - 1] * (double)(end - first);
+    }
+    for (unsigned size = 0; size <= most; size++)
+        total += choices[size];
+    if (total > AB_MOST_PERTURBATIONS)
+        return base_fail(ctx, AB_ERR_TOO_LARGE,
+                         "there are %.3g perturbations of up to %u targets, and the limit is "
+                         "2^24%s; name fewer targets, or perturb fewer at once",
+                         total, most, reason);
+    return AB_OK;
+}
+
+ab_status
+ab_menu_make(ab_context *ctx, const ab_network *network, const bool *targets, ab_perturb perturb,
+             unsigned most, struct ab_menu *menu)
+{
     if ((unsigned)perturb > AB_PERTURB_EVERY_LEVEL)
         return base_fail(ctx, AB_ERR_ARGUMENT, "there is no kind of perturbation %d", (int)perturb);
     if (most < 1 || most > AB_MOST_HELD)
         return base_fail(ctx, AB_ERR_ARGUMENT, "perturb from 1 to %d targets at once, not %u",
                          AB_MOST_HELD, most);
     for (uint32_t s = 0; s < network->species_names.count; s++) {
-        size_t before = menu->count;
         for (uint32_t level = 0; targets[s] && level <= network->species[s].max_level; level++) {
             BASE_TRY(BASE_RESERVE(ctx, menu->holds, menu->capacity, menu->count + 1));
             if (offers(perturb, level, network->species[s].max_level))
                 menu->holds[menu->count++] = (struct ab_hold){s, level};
         }
-        for (unsigned size = most; size > 0; size--)
-            choices[size] += choices[size - 1] * (double)(menu->count - before);
     }
-    for (unsigned size = 0; size <= most; size++)
-        total += choices[size];
-    if (total > AB_MOST_PERTURBATIONS)
-        return base_fail(ctx, AB_ERR_TOO_LARGE,
-                         "there are %.3g perturbations of up to %u targets, and the limit is 2^24; "
-                         "name fewer targets, or perturb fewer at once",
-                         total, most);
-    return AB_OK;
+    return ab_menu_check_size(ctx, menu, most, "");
 }
 
 /* Gives each position after `from` its first index. False if the menu runs out. */

@@ -38,7 +38,12 @@ struct ab_menu {
 ab_status ab_targets_find(ab_context *ctx, const ab_network *network, const char *const *names,
                           size_t count, bool **out);
 
-/* Refuses a menu that offers too many choices of up to `most`. Free its holds in any case. */
+/* Refuses a menu with too many choices of up to `most`. In the message, `reason` follows the limit.
+ */
+ab_status ab_menu_check_size(ab_context *ctx, const struct ab_menu *menu, unsigned most,
+                             const char *reason);
+
+/* Makes a menu, and checks its size. Free its holds in any case. */
 ab_status ab_menu_make(ab_context *ctx, const ab_network *network, const bool *targets,
                        ab_perturb perturb, unsigned most, struct ab_menu *menu);
 
