@@ -1,4 +1,4 @@
-"""Single-knock-out screens against a loop over MaBoSS, and the search for interventions."""
+"""Single-knock-out screens against a loop over MaBoSS."""
 
 import math
 import re
@@ -30,7 +30,7 @@ def command(model: Model) -> list[object]:
     return [ASYNCBOOL, "screen", model.path, "--phenotype", output(model), "--threads=1", "--json"]
 
 
-def knock_outs(bench: Bench) -> None:
+def run(bench: Bench) -> None:
     table = bench.table("Single knock-outs", "model", "rows", "MaBoSS", "screen", "ratio", "bound")
     if table is None:
         return
@@ -51,19 +51,3 @@ def knock_outs(bench: Bench) -> None:
         bound = max(((row["upper"] - row["lower"]) / 2 for row in rows), default=math.inf)
         table.add(model.name, len(rows), seconds, ours, Ratio(seconds, ours.seconds), bound)
     table.close()
-
-
-def interventions(bench: Bench) -> None:
-    table = bench.table("Interventions", "model", "variables", "seconds", "certain", "undecided")
-    if table is None:
-        return
-    for model in chosen(bench):
-        ours = bench.time(*command(model), "--certain")
-        rows = ours.json()["interventions"] if ours.finished else []
-        counts = [sum(row["verdict"] == word for row in rows) for word in ("certain", "undecided")]
-        table.add(model.name, model.variables, ours, *counts)
-
-
-def run(bench: Bench) -> None:
-    knock_outs(bench)
-    interventions(bench)
