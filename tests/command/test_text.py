@@ -149,3 +149,15 @@ def test_text_is_whole_after_the_time_limit(tmp_path, question, last_words):
     assert "What tells them apart" in done.stdout
     assert last_words in done.stdout
     assert "the result is partial" in done.stderr
+
+
+def test_a_map_lists_each_node_that_its_edges_name(tmp_path):
+    rules = {f"x{i}": f"x{i}" for i in range(5)} | {f"y{i}": "!y0" for i in range(60)}
+    text = asyncbool.text("map", write_model(tmp_path, rules), "--components")
+    assert len(re.findall(r"^ +\d+ +2  yes", text, re.MULTILINE)) == 32
+
+
+def test_a_long_state_with_nothing_on_says_so(tmp_path):
+    model = write_model(tmp_path, {f"x{i}": f"x{i}" for i in range(30)})
+    text = asyncbool.text("trajectory", model, "--start", "0" * 30)
+    assert re.search(r"First state +all off\n", text)

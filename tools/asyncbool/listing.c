@@ -111,7 +111,8 @@ choose_rows(struct listing *l)
                    names_replace_patterns(out, ab_result_network(l->result)));
     if (model_has_limit(l->call))
         return;
-    if (l->numbered && l->rows > MOST_COMPARED)
+    /* Other tables refer to rows that have their own numbers. */
+    if (l->numbered && l->rows > MOST_COMPARED && (l->title->style & OWN_NUMBERS) == 0)
         l->rows = MOST_COMPARED;
     if ((l->title->style & WITHOUT_ZEROS) == 0)
         return;

@@ -167,7 +167,7 @@ names_pattern(struct out *out, const ab_network *network, const char *pattern)
         out_text(out, "any others changing");
     } else {
         write_labelled(out, network, pattern, '*', "changing: ");
-        out_text(out, "any others off");
+        out_text(out, strpbrk(pattern, "1*") != NULL ? "any others off" : "all off");
     }
     out_end_list(out);
 }

@@ -43,7 +43,7 @@ run(struct cli_call *call)
     if (!cli_has(call, &option_rows) && out_format(call->out) != OUT_PLAIN)
         ab_options_set_row_limit(model.options, LISTED_FOR_PROGRAMS);
     else if (!cli_has(call, &option_rows) && names_replace_patterns(call->out, model.network))
-        ab_options_set_row_limit(model.options, MOST_COMPARED); /* or edges name unlisted nodes */
+        ab_options_set_row_limit(model.options, MOST_COMPARED);
     return report_result(call,
                          ab_ask_succession(call->ctx, model.network, model.options, probabilities,
                                            cli_has(call, &option_interactions), &result),
