@@ -153,3 +153,13 @@ def test_published_counts():
         if row["id"] != "239":
             result = asyncbool.json("succession", published(row["id"]), "--limit=1")
             assert counts(result) == [int(row[name]) for name in ("nodes", "edges", "leaves")]
+
+
+def test_a_motif_can_be_given_to_fix_whatever_its_names(tmp_path):
+    model = tmp_path / "switch.sif"
+    model.write_text("NF kB\t1\tCdk4,6\nCdk4,6\t1\tNF kB\n")
+    result = asyncbool.json("succession", model)
+    assert len(result["edges"]) == 2
+    for edge in result["edges"]:
+        [fixed] = asyncbool.json("trap-spaces", model, "--fix", *edge["motifs"])["trap_spaces"]
+        assert fixed["pattern"] == result["nodes"][edge["target"]]["pattern"]

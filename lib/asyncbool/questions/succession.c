@@ -4,6 +4,7 @@
 #include "analysis/branches.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "network/setting_list.h"
 #include "questions/sampled.h"
 #include "subspace/cubes.h"
 
@@ -134,7 +135,7 @@ put_motif(struct listing *l, const struct ab_branch *branch)
         if (pattern[v] == '*')
             continue;
         base_puts(&l->motif, l->motif.length > 0 ? "," : "");
-        base_puts(&l->motif, network->names.names[v]);
+        ab_append_name(&l->motif, network->names.names[v]);
         base_puts(&l->motif, pattern[v] == '1' ? "=1" : "=0");
     }
     ab_put_text(&l->answer->writer, l->motif.data);
