@@ -63,33 +63,37 @@ from_graph(ab_context *ctx, struct ab_request *request, const ab_graph *graph, v
 }
 
 static ab_status
-ask_of_ancestors(ab_context *ctx, const struct ab_request *request, const struct asking *asking,
-                 ab_network *ancestors)
-{
-    struct ab_question_kind kind = *asking->kind;
-    ab_options options = request->options;
-
-    kind.need = AB_NEED_QUICK_CHAIN;
-    kind.ancestors_suffice = false;
-    options.start = request->start;
-    ab_status status = ab_ask(ctx, ancestors, &options, &kind, asking->arguments, asking->out);
-    ab_network_free(ancestors);
-    return status;
-}
-
-static ab_status
 without_graph(ab_context *ctx, struct ab_request *request, void *job)
 {
     const struct asking *asking = job;
-    ab_network *ancestors;
 
-    if (asking->kind->ancestors_suffice && ab_plan_keeps_ancestors(request)) {
-        ab_status status = ab_keep_ancestors(ctx, request, &ancestors);
-        if (status != AB_ERR_TOO_LARGE)
-            return status == AB_OK ? ask_of_ancestors(ctx, request, asking, ancestors) : status;
-    }
     return attempt(ctx, (struct ab_answer){.request = request, .arguments = asking->arguments},
                    asking->kind->without_graph, false, asking->out);
+}
+
+/* The ancestors may be few enough for a graph. */
+static ab_status
+from_ancestors(ab_context *ctx, struct ab_request *request, void *job)
+{
+    const struct asking *asking = job;
+    struct ab_solver solver = {AB_NEED_QUICK_CHAIN, from_graph, without_graph,
+                               asking->kind->nearest};
+    ab_options options = request->options;
+    struct ab_request upstream;
+    ab_network *ancestors = NULL;
+    ab_status status = ab_plan_keeps_ancestors(request)
+                           ? ab_keep_ancestors(ctx, request, &ancestors)
+                           : AB_ERR_TOO_LARGE;
+
+    if (status != AB_OK)
+        return status == AB_ERR_TOO_LARGE ? without_graph(ctx, request, job) : status;
+    options.start = request->start;
+    status = ab_request_open(ctx, ancestors, &options, &upstream);
+    if (status == AB_OK)
+        status = ab_plan_run(ctx, &upstream, &solver, job);
+    ab_request_close(ctx, &upstream);
+    ab_network_free(ancestors);
+    return status;
 }
 
 /* Where all states would be slow to list. A start may reach few of them, so it is left to the plan.
@@ -110,8 +114,7 @@ try_reduction(ab_context *ctx, const struct ab_request *request, struct asking *
     ab_status status = ab_request_open(ctx, request->network, &request->options, &own);
     own.exact_only = true;
     if (status == AB_OK)
-        status = attempt(ctx, (struct ab_answer){.request = &own, .arguments = asking->arguments},
-                         asking->kind->without_graph, false, asking->out);
+        status = without_graph(ctx, &own, asking);
     ab_request_close(ctx, &own);
     return ab_trial_end(ctx, trial, status, NULL);
 }
@@ -120,12 +123,13 @@ ab_status
 ab_ask(ab_context *ctx, const ab_network *network, const ab_options *options,
        const struct ab_question_kind *kind, const void *arguments, ab_result **out)
 {
-    struct ab_solver solver = {kind->need, from_graph,
-                               kind->without_graph != NULL ? without_graph : NULL, kind->nearest};
+    struct ab_solver solver = {kind->need, from_graph, NULL, kind->nearest};
     struct asking asking = {kind, arguments, out};
     struct ab_request request;
     ab_status status = ab_request_open(ctx, network, options, &request);
 
+    if (kind->without_graph != NULL)
+        solver.without_graph = kind->ancestors_suffice ? from_ancestors : without_graph;
     if (status == AB_OK) {
         status = try_reduction(ctx, &request, &asking);
         status = ab_too_costly(status) ? ab_plan_run(ctx, &request, &solver, &asking) : status;
