@@ -13,6 +13,14 @@
 #define SEARCH_COST 30e3
 #define SEARCH_COST_PER_GATE 60.0
 
+/*
+ * A subnetwork with this many inputs will be searched again under their values. So a plan all but
+ * never ends if that one search takes over this share of the budget, and over so many nanoseconds.
+ */
+#define MANY_INPUTS 3
+#define SEARCH_SHARE (1.0 / 6)
+#define CHEAP_SEARCH 5e6
+
 /* Preparing a leaf takes as long as this many of its states. */
 #define LEAF_STATES 512.0
 
@@ -164,10 +172,22 @@ read_choices(struct planner *p, const struct ab_subnetwork *subnetwork,
     return status;
 }
 
+static double
+steps_for_search(const struct planner *p, const struct ab_subnetwork *subnetwork)
+{
+    double most = BASE_MAX(SEARCH_SHARE * p->terms.exact_budget, CHEAP_SEARCH);
+    uint32_t inputs = 0;
+
+    for (uint32_t s = 0; s < p->count; s++)
+        inputs += p->d->inputs[s] && ab_is_member(&p->rules, subnetwork, s);
+    return inputs < MANY_INPUTS ? steps_left(p)
+                                : BASE_MIN(steps_left(p), most / AB_COST_OF_DIAGRAM_STEP);
+}
+
 static ab_status
 search_for_choices(struct planner *p, const struct ab_subnetwork *late, bool *choices)
 {
-    double allowed = steps_left(p), left = allowed;
+    double allowed = steps_for_search(p, late), left = allowed;
     ab_attractors *attractors = NULL;
     ab_network *network;
 
