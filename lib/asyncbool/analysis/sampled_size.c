@@ -67,7 +67,7 @@ grow_for_sums(ab_context *ctx, struct ab_sampled_analysis *s, struct ab_sample_j
         double excess = s->strata.error / s->terms.tolerance;
         double more = (double)s->tally.trajectories * (AB_GROWTH_MARGIN * excess * excess - 1);
 
-        job.seed = base_mix(job.seed + 1);
+        job.seed = ab_next_seed(job.seed);
         job.size = (uint64_t)ceil(more);
         BASE_TRY(ab_sample_take(ctx, &job, &s->tally));
         BASE_TRY(stratify(ctx, s));

@@ -10,6 +10,7 @@
 #include "markov/chain.h"
 #include "markov/push.h"
 #include "sampling/sample.h"
+#include "sampling/stages.h"
 #include "subspace/cubes.h"
 
 #include <float.h>
@@ -19,9 +20,6 @@
 #define SAMPLE_COST 400e3
 #define TRAJECTORY_COST_PER_VARIABLE 10.0
 
-/* The first sample is this share of the one that is enough for any probabilities. */
-#define FIRST_SHARE 0.125
-#define GROWTH_MARGIN 1.05
 #define LEAST_TRAJECTORIES 32.0
 
 #define TOLERANCE_STEP 4
@@ -352,7 +350,7 @@ static ab_status
 sample_leaves(ab_context *ctx, struct ab_decomposition *d, const struct ab_sample_terms *terms,
               struct searched_leaf *leaves, size_t count)
 {
-    double enough = d->sampled * terms->size, density = FIRST_SHARE * enough, weight = 0;
+    double enough = d->sampled * terms->size, density = AB_FIRST_STAGE_SHARE * enough, weight = 0;
     double budget = ab_budget(AB_BUDGET_SAMPLE, terms->sample_effort);
     struct ab_sample_job job = {.seed = d->request->options.seed};
 
@@ -363,17 +361,18 @@ sample_leaves(ab_context *ctx, struct ab_decomposition *d, const struct ab_sampl
     for (double before = 0;;) {
         for (size_t i = 0; i < count; i++) {
             double share = (leaves[i].node->weight / weight + 1 / (double)count) / 2;
-            job.seed = base_mix(job.seed + 1);
+            job.seed = ab_next_seed(job.seed);
             job.size =
                 (uint64_t)BASE_MAX(ceil(leaves[i].node->weight * density), LEAST_TRAJECTORIES);
-            job.budget = budget * share * BASE_MAX((density - before) / enough, 2 * FIRST_SHARE);
+            job.budget =
+                budget * share * BASE_MAX((density - before) / enough, AB_LEAST_STAGE_BUDGET);
             BASE_TRY(extend_sample(ctx, d, &leaves[i], job));
         }
         double excess = (measure_error(d, leaves, count) + AB_TOLERANCE) / terms->tolerance;
         if (excess <= 1 || density >= enough)
             return AB_OK;
         before = density;
-        density = BASE_MIN(density * GROWTH_MARGIN * excess * excess, enough);
+        density = BASE_MIN(density * AB_GROWTH_MARGIN * excess * excess, enough);
     }
 }
 

@@ -19,6 +19,20 @@
 /* A sample that has to grow does so this much further, to be sure. */
 #define AB_GROWTH_MARGIN 1.05
 
+/* For the next part of one sample. */
+static inline uint64_t
+ab_next_seed(uint64_t seed)
+{
+    return base_mix(seed + 1);
+}
+
+/* For another sample, which shares no trajectories with any part of this seed's. */
+static inline uint64_t
+ab_independent_seed(uint64_t seed)
+{
+    return base_mix(seed + BASE_RANDOM_STEP);
+}
+
 /* The present stage brings the sample from `taken` trajectories to `size`. */
 struct ab_stages {
     double whole, taken, size;
@@ -47,7 +61,7 @@ ab_next_stage(struct ab_stages *stages, double excess)
         return false;
     stages->taken = stages->size;
     stages->size = BASE_MIN(ceil(stages->size * AB_GROWTH_MARGIN * excess * excess), stages->whole);
-    stages->seed = base_mix(stages->seed + 1);
+    stages->seed = ab_next_seed(stages->seed);
     return true;
 }
 

@@ -1,8 +1,8 @@
 #include "screen/row.h"
 
 #include "base/memory.h"
-#include "base/random.h"
 #include "base/text.h"
+#include "sampling/stages.h"
 
 #include <string.h>
 
@@ -222,7 +222,7 @@ ab_row_find(ab_context *ctx, const struct ab_screen_setup *setup,
         return baseline->row;
     }
     t.plans_briefly = baseline->plan_given_up;
-    t.options.seed = base_mix(t.options.seed + 1);
+    t.options.seed = ab_independent_seed(t.options.seed);
     if (couple(ctx, baseline, &t) || analyse(ctx, &t, false) != AB_OK)
         return t.row;
     for (size_t i = 0; i < count && t.normal && baseline->normal; i++) {
