@@ -226,3 +226,20 @@ def test_published_classes_keep_the_fixed_points():
         assert {row["pattern"] for row in result["attractors"] if row["states"] == 1} == {
             row["pattern"] for row in plain["attractors"] if row["states"] == 1
         }
+
+
+@pytest.mark.parametrize("levels", ["0..1", "2..3"])
+def test_no_attractor_lies_outside_a_range(tmp_path, levels):
+    model = tmp_path / "clock.ginml"
+    model.write_text("""<gxl><graph class="regulatory" nodeorder="a b p">
+        <node id="a"><value val="1"><exp str="!b"/></value></node>
+        <node id="b"><value val="1"><exp str="a"/></value></node>
+        <node id="p" maxvalue="3"><value val="3"><exp str="a"/></value></node>
+        <edge id="a:b" from="a" to="b"/><edge id="b:a" from="b" to="a"/>
+        <edge id="a:p" from="a" to="p"/></graph></gxl>""")
+    mutant = [model, FIRST, f"--fix=p={levels}"]
+    inside = {"0..1": {"**000", "**100"}, "2..3": {"**110", "**111"}}[levels]
+    assert {row["pattern"] for row in asyncbool.json("attractors", *mutant)["attractors"]} == inside
+    for engine in "explicit", "sampling":
+        result = asyncbool.json("analyze", *mutant, "--phenotype=a", f"--engine={engine}")
+        assert result["phenotypes"][0]["probability"] == pytest.approx(0.5, abs=1e-6)

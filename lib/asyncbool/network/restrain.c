@@ -64,6 +64,17 @@ restrain(struct ab_circuit *circuit, ab_network *network, uint32_t v, const ab_l
     variable->target = restrain_rule(circuit, variable->target, self, may_leave);
 }
 
+/* A step back into a range never waits, or an attractor could lie where no start can. */
+static void
+make_wait(struct ab_circuit *circuit, ab_network *network, uint32_t v, ab_literal may_leave[2])
+{
+    int held = ab_held_value(&network->variables[v]);
+
+    if (held >= 0)
+        may_leave[!held] = AB_TRUE;
+    restrain(circuit, network, v, may_leave);
+}
+
 static ab_literal
 where_any_instant(struct ab_circuit *circuit, const ab_network *network)
 {
@@ -98,7 +109,7 @@ wait_for_instant_flips(struct ab_circuit *circuit, ab_network *network)
         for (int value = 0; value < 2; value++)
             may_leave[value] = ab_or(circuit, ab_where_instant(circuit, network, v, value),
                                      ab_not(network->instant));
-        restrain(circuit, network, v, may_leave);
+        make_wait(circuit, network, v, may_leave);
     }
     return circuit->status;
 }
@@ -138,7 +149,7 @@ wait_for_earlier_classes(struct ab_circuit *circuit, ab_network *network, uint32
         uint32_t *classes = network->variables[v].classes;
 
         if (can_flip(network, v))
-            restrain(circuit, network, v, (ab_literal[]){turns[classes[0]], turns[classes[1]]});
+            make_wait(circuit, network, v, (ab_literal[]){turns[classes[0]], turns[classes[1]]});
         classes[0] = classes[1] = 0;
     }
     base_free(turns);
