@@ -170,3 +170,15 @@ def test_a_network_is_coloured_by_levels_and_activity(fates, monkeypatch, graphv
             palette(share), abs=0.01
         )
         assert len(set(places(drawn).values())) == 6
+
+
+@pytest.mark.parametrize("graphviz", [True, False])
+def test_reprogramming_shows_each_way_out(fates, monkeypatch, graphviz):
+    if not graphviz:
+        monkeypatch.setenv("PATH", "")
+    drawn = rendered(fates.reprogram(phenotypes=["Death", "Life"]).plot())
+    assert sorted(texts(drawn.texts)) == [
+        *("(other)", "Death", "Life"),
+        *["signal=0 (1)"] * 2,
+        *["signal=1 (0.5)"] * 2,
+    ]

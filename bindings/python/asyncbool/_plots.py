@@ -62,7 +62,7 @@ def attractor_table(table: AttractorTable, ax: Axes | None) -> Axes:
     cells, highest = levels[species.index].to_numpy(), species["max_level"].to_numpy()
     rows = plain(labels_of(table))
     if "probability" in table.columns:
-        rows = [f"{row}   {p:.3g}" for row, p in zip(rows, table["probability"], strict=True)]
+        rows = [f"{row}, P = {p:.3g}" for row, p in zip(rows, table["probability"], strict=True)]
     margin = 2 + 0.075 * max(map(len, rows), default=0)
     ax = axes(ax, margin + 0.22 * len(species), 2 + 0.28 * len(table))
     ax.pcolormesh(cells / highest, cmap=on_off_palette(), vmin=0, vmax=1, ec="white", linewidth=1)

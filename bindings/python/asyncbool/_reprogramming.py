@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
-from _asyncbool_core.lazy import nx
+from typing import TYPE_CHECKING
 
+from _asyncbool_core.display import plain
+from _asyncbool_core.lazy import nx, pd
+
+from . import _wiring_plot
 from ._result import Result
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 class Reprogramming(Result):
@@ -22,6 +29,18 @@ class Reprogramming(Result):
             figures = {str(name): value for name, value in row.items()}
             graph.add_edge(figures.pop("from"), figures.pop("to"), figures["change"], **figures)
         return graph
+
+    def plot(self, ax: Axes | None = None, *, least: float = 0.01) -> Axes:
+        """Draw that graph: the changes that lead elsewhere with at least some probability."""
+        graph = self.to_networkx()
+        captions: dict[tuple[str, str], list[str]] = {}
+        for source, target, edge in graph.edges(data=True):
+            if source != target and edge["probability"] >= least:
+                caption = f"{plain([edge['change']], 30)[0]} ({edge['probability']:.2g})"
+                captions.setdefault((source, target), []).append(caption)
+        rows = [(*ends, "+", "\n".join(lines)) for ends, lines in captions.items()]
+        edges = pd.DataFrame(rows, columns=["source", "target", "sign", "caption"])
+        return _wiring_plot.draw(pd.DataFrame({"name": list(graph)}, list(graph)), edges, ax)
 
     def _figures(self) -> dict[str, object]:
         return {name: value for name, value in super()._figures().items() if name != "dot"}

@@ -1,7 +1,8 @@
-"""A wiring diagram: in its author's layout, or else in that of Graphviz."""
+"""A wiring diagram, or a graph like one: in its author's layout, or else in that of Graphviz."""
 
 from __future__ import annotations
 
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass, field
@@ -33,6 +34,7 @@ class Layout:
     widths: Array
     centres: Array
     routes: dict[Pair, Array] = field(default_factory=dict)
+    caption_places: dict[Pair, complex] = field(default_factory=dict)
 
     def route(self, source: int, target: int) -> Array:
         """The points of an edge that lie outside both its nodes."""
@@ -68,10 +70,14 @@ def _spline(controls: Array) -> Array:
     return np.concatenate([weights @ controls[k : k + 4] for k in range(0, len(controls) - 1, 3)])
 
 
-def _by_graphviz(widths: Array, pairs: list[Pair]) -> Layout:
+def _by_graphviz(widths: Array, pairs: dict[Pair, str]) -> Layout:
     """Nodes go by number, so that Graphviz sees no name."""
     lines = [f"{node} [width={width:.3f}]" for node, width in enumerate(widths)]
-    lines += [f"{source} -> {target}" for source, target in pairs]
+    for (source, target), caption in pairs.items():
+        room = re.sub(".", "x", caption).replace("\n", r"\n")
+        lines.append(
+            f"{source} -> {target}" + (f' [label="{room}" fontsize={FONT}]' if room else "")
+        )
     settings = f'nodesep=0.2 ranksep=0.35 overlap=scale node [shape=box label="" height={HEIGHT}]'
     graph = f"digraph {{ {settings} edge [dir=none]\n" + "\n".join(lines) + "}"
     command = ["dot", "-Tplain", "-Kdot" if len(widths) <= MOST_LAYERED else "-Ksfdp"]
@@ -81,12 +87,14 @@ def _by_graphviz(widths: Array, pairs: list[Pair]) -> Layout:
         if kind == "node":
             layout.centres[int(words[0])] = complex(float(words[1]), float(words[2]))
         elif kind == "edge":
-            controls = np.array(words[3 : 3 + 2 * int(words[2])], float).view(complex)
-            layout.routes[int(words[0]), int(words[1])] = _spline(controls)
+            pair, end = (int(words[0]), int(words[1])), 3 + 2 * int(words[2])
+            layout.routes[pair] = _spline(np.array(words[3:end], float).view(complex))
+            if pairs[pair]:
+                layout.caption_places[pair] = complex(float(words[end + 1]), float(words[end + 2]))
     return layout
 
 
-def _lay_out(nodes: pd.DataFrame, labels: list[str], pairs: list[Pair]) -> Layout:
+def _lay_out(nodes: pd.DataFrame, labels: list[str], pairs: dict[Pair, str]) -> Layout:
     widths = np.array([CHARACTER * len(label) + 0.2 for label in labels])
     if "x" in nodes and len(set(places := (nodes["x"] - 1j * nodes["y"]).dropna())) == len(nodes):
         return _spread(places.to_numpy(), widths)
@@ -145,20 +153,33 @@ def _draw_edge(ax: Axes, route: Array, sign: str, necessary: bool, scale: float)
 
 
 def draw(nodes: pd.DataFrame, edges: pd.DataFrame, ax: Axes | None) -> Axes:
-    """`nodes`, by label, has the `name` that edges use, and may have `x`, `y` and `shade`."""
+    """`nodes`, by label, has the `name` that edges use, and may have `x`, `y` and `shade`.
+
+    `edges` has a `source`, `target` and `sign`, and may have `necessary` and a `caption`.
+    """
     if nodes.empty:
         ax = axes(ax, 3, 1)
         ax.set_axis_off()
         ax.text(0.5, 0.5, "no interactions", ha="center")
         return ax
     number, labels = {name: k for k, name in enumerate(nodes["name"])}, plain(nodes.index, 30)
-    pairs = [(number[a], number[b]) for a, b in zip(edges["source"], edges["target"], strict=True)]
+    rows = edges.to_dict("records")
+    pairs = {(number[row["source"]], number[row["target"]]): row.get("caption", "") for row in rows}
     layout = _lay_out(nodes, labels, pairs)
     routes = [layout.route(*pair) for pair in pairs]
-    ax, scale = _frame(ax, layout, routes)
-    for route, edge in zip(routes, edges.to_dict("records"), strict=True):
+    reach = {pair: CHARACTER * max(map(len, text.split("\n"))) / 2 for pair, text in pairs.items()}
+    sides = [
+        place + np.array([-1, 1]) * reach[pair] for pair, place in layout.caption_places.items()
+    ]
+    ax, scale = _frame(ax, layout, routes + sides)
+    for route, edge, (pair, caption) in zip(routes, rows, pairs.items(), strict=True):
         if len(route) > 1:
             _draw_edge(ax, route, edge["sign"], edge.get("necessary", True), scale)
+        if len(route) > 1 and caption:
+            place = layout.caption_places.get(pair, route[len(route) // 2])
+            ax.text(
+                place.real, place.imag, caption, ha="center", va="center", size=0.8 * FONT * scale
+            )
     shades = nodes["shade"].to_numpy(float) if "shade" in nodes else np.zeros(len(nodes))
     _draw_nodes(ax, layout, labels, shades, scale)
     if "shade" in nodes:

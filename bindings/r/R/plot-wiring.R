@@ -33,36 +33,41 @@ spline_points <- function(controls) {
 }
 
 # Nodes go by number, so that Graphviz sees no name.
-place_by_graphviz <- function(widths, ends) {
+place_by_graphviz <- function(widths, ends, captions) {
+  rooms <- gsub("\n", "\\n", gsub("[^\n]", "x", captions), fixed = TRUE)
   graph <- c(
     "digraph { nodesep=0.2 ranksep=0.35 overlap=scale edge [dir=none]",
     sprintf("node [shape=box label=\"\" height=%f]", node_height),
     sprintf("%d [width=%f]", seq_along(widths), widths),
-    sprintf("%d -> %d", ends[, 1], ends[, 2]), "}"
+    sprintf("%d -> %d [label=\"%s\" fontsize=10]", ends[, 1], ends[, 2], rooms), "}"
   )
   engine <- if (length(widths) <= most_layered) "-Kdot" else "-Ksfdp"
   lines <- strsplit(system2("dot", c("-Tplain", engine), stdout = TRUE, input = graph), " ")
   points_of <- function(words) {
     complex(real = as.double(words[c(TRUE, FALSE)]), imaginary = as.double(words[c(FALSE, TRUE)]))
   }
-  layout <- list(centres = complex(length(widths)), routes = list())
+  layout <- list(centres = complex(length(widths)), routes = list(), captions = list())
   for (words in lines) {
     if (words[1] == "node") {
       layout$centres[as.integer(words[2])] <- points_of(words[3:4])
     } else if (words[1] == "edge") {
-      controls <- points_of(words[4 + seq_len(2 * as.integer(words[4]))])
-      layout$routes[[paste(words[2], words[3])]] <- spline_points(controls)
+      last <- 4 + 2 * as.integer(words[4])
+      pair <- paste(words[2], words[3])
+      layout$routes[[pair]] <- spline_points(points_of(words[5:last]))
+      if (length(words) > last + 2) {
+        layout$captions[[pair]] <- points_of(words[last + 2:3])
+      }
     }
   }
   layout
 }
 
-lay_out <- function(nodes, widths, ends) {
+lay_out <- function(nodes, widths, ends, captions) {
   places <- complex(real = nodes$x %||% NA, imaginary = -(nodes$y %||% NA))
   if (!anyNA(places) && !anyDuplicated(places)) {
     spread_nodes(places, widths)
   } else if (nzchar(Sys.which("dot"))) {
-    place_by_graphviz(widths, ends)
+    place_by_graphviz(widths, ends, captions)
   } else {
     spread_nodes(place_by_distance(length(widths), ends), widths)
   }
@@ -101,6 +106,7 @@ draw_edge <- function(path, sign, width) {
 }
 
 # `nodes` has the `name` that edges use and a `label`, and may have `x`, `y` and `share`.
+# `edges` has a `source`, `target` and `sign`, and may have a `caption`.
 draw_signed <- function(nodes, edges, main, ..., bold = FALSE) {
   local_margins(0.5, 0.5, if (is.null(nodes$share)) 3 else 4.5, 0.5)
   if (nrow(nodes) == 0) {
@@ -110,10 +116,12 @@ draw_signed <- function(nodes, edges, main, ..., bold = FALSE) {
   }
   widths <- strwidth(nodes$label, "inches", cex = 0.85) + 0.2
   ends <- cbind(match(edges$source, nodes$name), match(edges$target, nodes$name))
-  layout <- lay_out(nodes, widths, ends)
+  layout <- lay_out(nodes, widths, ends, edges[["caption"]] %||% character(nrow(edges)))
   paths <- lapply(seq_len(nrow(ends)), function(i) edge_path(layout, widths, ends[i, ]))
   half <- complex(real = widths / 2, imaginary = node_height / 2)
-  points <- c(layout$centres - half, layout$centres + half, unlist(paths))
+  reach <- max(0, strwidth(edges[["caption"]] %||% "", "inches", cex = 0.65)) / 2
+  captions <- outer(as.complex(unlist(layout$captions)), c(-reach, reach), "+")
+  points <- c(layout$centres - half, layout$centres + half, unlist(paths), captions)
   size <- min(1.2, par("pin") / (0.1 + c(diff(range(Re(points))), diff(range(Im(points))))))
   around <- function(values, inches) mean(range(values)) + c(-0.5, 0.5) * inches / size
   empty_plot(
@@ -121,6 +129,10 @@ draw_signed <- function(nodes, edges, main, ..., bold = FALSE) {
     xaxs = "i", yaxs = "i"
   )
   Map(draw_edge, paths, edges$sign, size * rep_len(ifelse(bold, 3.5, 1.5), nrow(edges)))
+  for (i in seq_along(edges[["caption"]])) {
+    place <- layout$captions[[paste(ends[i, 1], ends[i, 2])]] %||% mean(paths[[i]])
+    text(Re(place), Im(place), edges$caption[i], cex = 0.65 * size, xpd = NA)
+  }
   shares <- nodes$share %||% 0
   rect(
     Re(layout$centres - half), Im(layout$centres - half),
@@ -185,5 +197,23 @@ plot.asyncbool_decision <- function(x, point = 1, main = "Decision, with its loo
   deciding <- unlist(lapply(loops, function(loop) paste(loop, c(loop[-1], loop[1]), sep = "\n")))
   bold <- paste(edges$source, edges$target, sep = "\n") %in% deciding
   draw_signed(interacting(x, edges), edges, main, ..., bold = bold)
+  invisible(x)
+}
+
+#' @rdname asyncbool-plots
+#' @export
+plot.asyncbool_reprogramming <- function(x, least = 0.01, main = "Reprogramming", ...) {
+  by_type <- length(x$phenotypes) > 0
+  names <- unique(x$attractors[[if (by_type) "type" else "name"]])
+  table <- x[[if (by_type) "types" else "transitions"]]
+  table <- table[table$from != table$to & table$probability >= least, ]
+  pairs <- paste(match(table$from, names), match(table$to, names))
+  lines <- split(sprintf("%s (%.2g)", strtrim(table$change, 30), table$probability), pairs)
+  first <- match(names(lines), pairs)
+  edges <- data.frame(
+    source = table$from[first], target = table$to[first], sign = rep("+", length(first)),
+    caption = vapply(lines, paste, "", collapse = "\n")
+  )
+  draw_signed(data.frame(name = names, label = names), edges, main, ...)
   invisible(x)
 }

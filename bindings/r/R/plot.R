@@ -8,6 +8,7 @@
 #'   \item{A network, [operational()], [decision()]}{The interactions. An arrow activates and a bar
 #'     inhibits; a dot does both, or neither. The layout is that of the model's file, or else that
 #'     of Graphviz if it is installed.}
+#'   \item{[reprogram()]}{The types or attractors, with the changes that lead between them.}
 #'   \item{[operational_map()]}{The levels at which each interaction is at work.}
 #'   \item{[response()], [course()]}{Probabilities by level, and through time.}
 #'   \item{[screen_perturbations()]}{A heat map of the changes: of each phenotype in the first rows
@@ -21,6 +22,7 @@
 #' @param colour For a network: a state, an attractor's pattern, or the result of [activity()].
 #' @param n The most attractors, lines or perturbations to draw.
 #' @param max_nodes The most components to draw one by one.
+#' @param least The least probability of a change to draw.
 #' @param point Which of the decision points to draw.
 #' @param variables,genes The names of those to draw. By default, the phenotypes, or else the
 #'   outputs or other variables that change most; and the first 40 genes.

@@ -7,6 +7,7 @@
 \alias{plot.asyncbool_network}
 \alias{plot.asyncbool_operational}
 \alias{plot.asyncbool_decision}
+\alias{plot.asyncbool_reprogramming}
 \alias{asyncbool-plots}
 \alias{plot.asyncbool_analysis}
 \alias{plot.asyncbool_course}
@@ -25,6 +26,8 @@
 \method{plot}{asyncbool_operational}(x, main = "Operational graph", ...)
 
 \method{plot}{asyncbool_decision}(x, point = 1, main = "Decision, with its loops in bold", ...)
+
+\method{plot}{asyncbool_reprogramming}(x, least = 0.01, main = "Reprogramming", ...)
 
 \method{plot}{asyncbool_analysis}(x, what = NULL, n = 20, main = NULL, ...)
 
@@ -57,6 +60,8 @@
 
 \item{point}{Which of the decision points to draw.}
 
+\item{least}{The least probability of a change to draw.}
+
 \item{what}{Which plot to draw.}
 
 \item{n}{The most attractors, lines or perturbations to draw.}
@@ -78,6 +83,7 @@ the \code{"groups"}, or else the \code{"attractors"} as a table of the variables
 \item{A network, \code{\link[=operational]{operational()}}, \code{\link[=decision]{decision()}}}{The interactions. An arrow activates and a bar
 inhibits; a dot does both, or neither. The layout is that of the model's file, or else that
 of Graphviz if it is installed.}
+\item{\code{\link[=reprogram]{reprogram()}}}{The types or attractors, with the changes that lead between them.}
 \item{\code{\link[=operational_map]{operational_map()}}}{The levels at which each interaction is at work.}
 \item{\code{\link[=response]{response()}}, \code{\link[=course]{course()}}}{Probabilities by level, and through time.}
 \item{\code{\link[=screen_perturbations]{screen_perturbations()}}}{A heat map of the changes: of each phenotype in the first rows
