@@ -2,7 +2,7 @@
  * @file
  * A network's long-run behaviour in one call, by the engine that suits its size.
  *
- * A figure that the engine cannot give is NaN. doc/engines.md says which each gives.
+ * A figure that the engine cannot give is NaN. doc/large-networks.md says which each gives.
  */
 #ifndef ASYNCBOOL_ANALYSIS_H
 #define ASYNCBOOL_ANALYSIS_H
@@ -42,7 +42,7 @@ typedef enum ab_figure {
     AB_FIGURE_ATTRACTORS = 5,
     AB_FIGURE_EXPECTED_STEPS = 6,
     AB_FIGURE_ERROR_BOUND = 7,  /**< For a sample, the greatest 95% half-width of a probability. */
-    AB_FIGURE_STEPS_ERROR = 8,  /**< The same for the expected steps. */
+    AB_FIGURE_STEPS_ERROR = 8,  /**< A bound on the error of the expected steps. */
     AB_FIGURE_TRAJECTORIES = 9, /**< The size of the sample. */
     AB_FIGURE_UNFINISHED = 10,  /**< Those of its trajectories that met no known attractor. */
     AB_FIGURE_STEPS_LOWER = 11 /**< A lower bound on the expected steps, even where they are NaN. */
@@ -67,16 +67,16 @@ AB_API void ab_options_free(ab_options *options);
 /** Choose how much to find out. */
 AB_API void ab_options_set_goal(ab_options *options, ab_goal goal);
 
-/** The options keep the start alive. NULL restores the default. */
+/** Set the start, which the options keep alive. NULL restores the default. */
 AB_API void ab_options_set_start(ab_options *options, const ab_start *start);
 
-/** The options keep the weights alive. NULL restores the model's own rates. */
+/** Set the weights, which the options keep alive. NULL restores the model's own rates. */
 AB_API void ab_options_set_weights(ab_options *options, const ab_weights *weights);
 
 /** Choose the chain that probabilities and times come from. */
 AB_API void ab_options_set_chain(ab_options *options, ab_chain_kind chain);
 
-/** A forced engine that cannot do the job fails. Sampling knows no components. */
+/** Force an engine. If it cannot do the job, the call fails. Sampling cannot count components. */
 AB_API void ab_options_set_engine(ab_options *options, ab_engine engine);
 
 /**
@@ -86,7 +86,7 @@ AB_API void ab_options_set_engine(ab_options *options, ab_engine engine);
  */
 AB_API void ab_options_set_tolerance(ab_options *options, double tolerance);
 
-/** A seed, 0 by default, gives the same sample with any threads and vectors. */
+/** Set the seed, 0 by default. It gives the same sample with any threads and vector width. */
 AB_API void ab_options_set_seed(ab_options *options, uint64_t seed);
 
 /**
@@ -172,8 +172,8 @@ AB_API AB_MUST_CHECK ab_status ab_explicit_memory(ab_context *ctx, const ab_netw
 
 /**
  * The engine that ab_analyze() begins with, under the default options. AB_ENGINE_REACHED gives way
- * to AB_ENGINE_SAMPLING if the start reaches too many states. The latter also stands for the exact
- * methods that list no graph of the whole network.
+ * to AB_ENGINE_SAMPLING if the start reaches too many states. AB_ENGINE_SAMPLING is also reported
+ * for the exact methods "symbolic" and "reduced", which build no graph of the whole network.
  */
 AB_API AB_MUST_CHECK ab_status ab_default_engine(ab_context *ctx, const ab_network *network,
                                                  ab_engine *engine);
@@ -230,7 +230,7 @@ AB_API void ab_analysis_patterns(const ab_analysis *analysis, char *patterns);
 AB_API void ab_analysis_attractor_figures(const ab_analysis *analysis, ab_attractor_figure figure,
                                           double *values);
 
-/** The number of groups of the listed attractors, in the same order as those. */
+/** The number of groups of attractors: the most probable first, then in the order of patterns. */
 AB_API size_t ab_analysis_group_count(const ab_analysis *analysis);
 
 /** A pattern with '-' for each variable outside the grouping. NULL if there is no such group. */

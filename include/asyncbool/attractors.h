@@ -71,7 +71,7 @@ AB_API ab_status ab_attractors_status(const ab_attractors *attractors);
 /** A count over all the attractors; NaN if there is no such total. */
 AB_API double ab_attractors_total(const ab_attractors *attractors, ab_total total);
 
-/** The same count in digits; none if there is no such total. */
+/** Write that count in decimal digits. Returns their number, or 0 if there is no such total. */
 AB_API size_t ab_attractors_total_digits(const ab_attractors *attractors, ab_total total,
                                          char *digits, size_t size);
 
@@ -112,16 +112,25 @@ AB_API AB_MUST_CHECK ab_status ab_cursor_read(ab_context *ctx, ab_cursor *cursor
 AB_API AB_MUST_CHECK ab_status ab_cursor_locate(ab_context *ctx, ab_cursor *cursor,
                                                 const char *state, int *found);
 
-/** The attractor's pattern, until the cursor moves; NULL at none. Two may share a pattern. */
+/**
+ * The attractor's pattern, valid until the cursor moves; NULL if the cursor points at no attractor.
+ * Two attractors may share a pattern.
+ */
 AB_API const char *ab_cursor_pattern(const ab_cursor *cursor);
 
-/** One of its states, until the cursor moves; NULL at none. It is the same at each visit. */
+/**
+ * One of the attractor's states, the same at each visit, and valid until the cursor moves; NULL if
+ * the cursor points at no attractor.
+ */
 AB_API const char *ab_cursor_state(const ab_cursor *cursor);
 
-/** Its number of states; NaN at none. */
+/** The attractor's number of states; NaN if the cursor points at no attractor. */
 AB_API double ab_cursor_size(const ab_cursor *cursor);
 
-/** The same count in digits; none at none. */
+/**
+ * Write the attractor's number of states in decimal digits. Returns their number, or 0 if the
+ * cursor points at no attractor.
+ */
 AB_API size_t ab_cursor_size_digits(const ab_cursor *cursor, char *digits, size_t size);
 
 /** Set @p contains to whether the attractor holds a state. */
@@ -139,7 +148,7 @@ AB_API AB_MUST_CHECK ab_status ab_cursor_find_basins(ab_context *ctx, ab_cursor 
 /** The number of states in a basin, until the cursor moves; NaN if it is unknown. */
 AB_API double ab_cursor_basin(const ab_cursor *cursor, ab_basin basin);
 
-/** The same count in digits; none if it is unknown. */
+/** Write a basin's size in decimal digits. Returns their number, or 0 if the size is unknown. */
 AB_API size_t ab_cursor_basin_digits(const ab_cursor *cursor, ab_basin basin, char *digits,
                                      size_t size);
 
@@ -193,7 +202,10 @@ AB_API const char *ab_groups_pattern(const ab_groups *groups, size_t group);
 /** A count over one group's attractors; NaN if there is no such group or total. */
 AB_API double ab_groups_total(const ab_groups *groups, size_t group, ab_total total);
 
-/** The same count in digits; none if there is no such group or total. */
+/**
+ * Write that count in decimal digits. Returns their number, or 0 if there is no such group or
+ * total.
+ */
 AB_API size_t ab_groups_total_digits(const ab_groups *groups, size_t group, ab_total total,
                                      char *digits, size_t size);
 

@@ -27,7 +27,11 @@ typedef enum ab_clock {
     AB_CLOCK_TIME = 1   /**< Each flip happens at its rate times its weight, or takes one tick. */
 } ab_clock;
 
-/** @param weights  NULL for the model's own rates, which are 1 unless its file gives others. */
+/**
+ * Make the state chain.
+ *
+ * @param weights  NULL for the model's own rates, which are 1 unless its file gives others.
+ */
 AB_API AB_MUST_CHECK ab_status ab_chain_new(ab_context *ctx, const ab_dag *dag,
                                             const ab_weights *weights, ab_chain **out);
 

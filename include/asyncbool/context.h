@@ -3,6 +3,7 @@
  * Statuses, and the context that every fallible call takes.
  *
  * Rules for the whole library:
+ *
  * - A call that can fail returns a status and leaves its reason in the context.
  * - An `out` handle is NULL after a failure. Every `_free` function accepts NULL.
  * - A context serves one thread at a time. Finished handles never change, and threads may

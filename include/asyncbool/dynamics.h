@@ -32,7 +32,10 @@ AB_API AB_MUST_CHECK ab_status ab_chain_probabilities(ab_context *ctx, const ab_
 AB_API AB_MUST_CHECK ab_status ab_chain_times(ab_context *ctx, const ab_chain *chain,
                                               ab_clock clock, double *times, double *error_bound);
 
-/** The same from a start, as one number. */
+/**
+ * Find the expected time from a start until any attractor is entered. The error bound is as in
+ * ab_chain_times().
+ */
 AB_API AB_MUST_CHECK ab_status ab_chain_mean_time(ab_context *ctx, const ab_chain *chain,
                                                   const ab_start *start, ab_clock clock,
                                                   double *time, double *error_bound);
@@ -48,7 +51,10 @@ AB_API AB_MUST_CHECK ab_status ab_chain_conditional_times(ab_context *ctx, const
                                                           size_t attractor, ab_clock clock,
                                                           double *times, double *error_bounds);
 
-/** The same from a start, with an entry for each attractor. */
+/**
+ * For each attractor, find the expected time from a start among the runs that end in it. The error
+ * bounds are as in ab_chain_conditional_times().
+ */
 AB_API AB_MUST_CHECK ab_status ab_chain_arrival_times(ab_context *ctx, const ab_chain *chain,
                                                       const ab_start *start, ab_clock clock,
                                                       double *times, double *error_bounds);

@@ -18,20 +18,27 @@ extern "C" {
 
 typedef struct ab_fundamental ab_fundamental;
 
-/** @param chain  From ab_chain_lump(), with at most 20 million edges. */
+/**
+ * Factorise a component chain.
+ *
+ * @param chain  From ab_chain_lump(), with at most 20 million edges.
+ */
 AB_API AB_MUST_CHECK ab_status ab_fundamental_new(ab_context *ctx, const ab_chain *chain,
                                                   ab_fundamental **out);
 
 /** Release a fundamental matrix. */
 AB_API void ab_fundamental_free(ab_fundamental *fundamental);
 
-/** The steps spent in every component, from one. */
+/** Write a row: the expected steps spent in each component, starting from the given one. */
 AB_API AB_MUST_CHECK ab_status ab_fundamental_row(ab_context *ctx,
                                                   const ab_fundamental *fundamental,
                                                   uint32_t component, double *values,
                                                   double *error_bound);
 
-/** The steps spent in one component, or the probability of an attractor's, from every one. */
+/**
+ * Write a column: the expected steps spent in the given component, starting from each one. For an
+ * attractor, that is the probability of reaching it.
+ */
 AB_API AB_MUST_CHECK ab_status ab_fundamental_column(ab_context *ctx,
                                                      const ab_fundamental *fundamental,
                                                      uint32_t component, double *values,
@@ -46,7 +53,7 @@ AB_API AB_MUST_CHECK ab_status ab_fundamental_steps(ab_context *ctx,
                                                     double *means, double *variances,
                                                     double *error_bound);
 
-/** The whole matrix, row by row: the square of the number of components. */
+/** Write the whole matrix, row by row: n * n entries for n components. */
 AB_API AB_MUST_CHECK ab_status ab_fundamental_dense(ab_context *ctx,
                                                     const ab_fundamental *fundamental,
                                                     double *values, double *error_bound);

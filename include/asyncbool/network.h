@@ -62,7 +62,7 @@ AB_API unsigned ab_network_max_level(const ab_network *network, size_t variable)
  */
 AB_API double ab_network_position_x(const ab_network *network, size_t variable);
 
-/** Likewise, how far down. */
+/** How far down the model's file draws the variable: see ab_network_position_x(). */
 AB_API double ab_network_position_y(const ab_network *network, size_t variable);
 
 /** Nonzero if the model gives any flip a rate other than 1. */

@@ -107,7 +107,10 @@ AB_API size_t ab_operational_source(const ab_operational *operational, size_t in
 /** The regulated variable; SIZE_MAX if there is no such interaction. */
 AB_API size_t ab_operational_target(const ab_operational *operational, size_t interaction);
 
-/** How the rule responds as the source rises while the rest of its set stays, in the region. */
+/**
+ * How the target's rule responds, within the region, when the source rises and the target's other
+ * operational regulators keep their values.
+ */
 AB_API ab_sign ab_operational_sign(const ab_operational *operational, size_t interaction);
 
 /** Nonzero if every sufficient set of the target holds the source. */
@@ -119,7 +122,7 @@ AB_API size_t ab_operational_set_size(const ab_operational *operational, size_t 
 /** How many such sets were found. */
 AB_API uint64_t ab_operational_set_count(const ab_operational *operational, size_t variable);
 
-/** Whether that is all of them. */
+/** Whether ab_operational_set_count() counts all of the variable's smallest sets. */
 AB_API ab_extent ab_operational_set_extent(const ab_operational *operational, size_t variable);
 
 /** How many of them are listed, in the order of their variables: at least 1. */
@@ -132,7 +135,7 @@ AB_API const uint32_t *ab_operational_set(const ab_operational *operational, siz
 /** How many feedback loops were found: cycles that visit no variable twice. */
 AB_API uint64_t ab_operational_loop_count(const ab_operational *operational);
 
-/** Whether that is all of them. */
+/** Whether ab_operational_loop_count() counts all the loops. */
 AB_API ab_extent ab_operational_loop_extent(const ab_operational *operational);
 
 /** How many loops are listed, the shortest first. */

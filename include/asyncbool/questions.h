@@ -30,8 +30,8 @@ AB_API AB_MUST_CHECK ab_status ab_ask_analysis(ab_context *ctx, const ab_network
                                                const ab_options *options, ab_result **out);
 
 /**
- * Count, group and list all attractors. Only a start in the options leaves any inputs out. A
- * partial result also has the minimal trap spaces.
+ * Count, group and list all attractors. They cover all values of the inputs, unless a start in the
+ * options rules some out. A partial result also has the minimal trap spaces.
  */
 AB_API AB_MUST_CHECK ab_status ab_ask_attractors(ab_context *ctx, const ab_network *network,
                                                  const ab_options *options, ab_result **out);
@@ -86,7 +86,8 @@ AB_API AB_MUST_CHECK ab_status ab_ask_succession(ab_context *ctx, const ab_netwo
  * proof that there is none.
  *
  * @param goal     A condition such as "C3a & !IAP", a pattern, or values such as "C3a=1,IAP=0".
- * @param avoided  The same, for what no state of the path may meet, the last included; or NULL.
+ * @param avoided  A condition that must be false in every state of the path, the last included,
+ *                 written like the goal. May be NULL.
  * @param with_probability  Nonzero to add the probability of ever getting there.
  */
 AB_API AB_MUST_CHECK ab_status ab_ask_reach(ab_context *ctx, const ab_network *network,
@@ -99,7 +100,9 @@ AB_API AB_MUST_CHECK ab_status ab_ask_reachable_states(ab_context *ctx, const ab
                                                        const ab_options *options,
                                                        const char *avoided, ab_result **out);
 
-/** One random trajectory from the start, by the options' seed: so many flips, or to a fixed point.
+/**
+ * One random trajectory from the start, drawn with the options' seed. It ends after @p steps flips,
+ * or at a fixed point.
  */
 AB_API AB_MUST_CHECK ab_status ab_ask_trajectory(ab_context *ctx, const ab_network *network,
                                                  const ab_options *options, uint64_t steps,
@@ -173,8 +176,8 @@ AB_API AB_MUST_CHECK ab_status ab_ask_response_at(ab_context *ctx, const ab_netw
  * @param changes  Each such as "IL4=1,IL12=0". Without any: the inputs that the model's file
  *                 stores; or else each level of each input; or else of each variable.
  * @param pulse    Nonzero to hold the values until the network has settled, and then to release
- *                 them, with the inputs as before. Otherwise they are set once, so only inputs keep
- * them.
+ *                 them, with the inputs as before. Otherwise they are set once, so only inputs
+ *                 keep them.
  */
 AB_API AB_MUST_CHECK ab_status ab_ask_reprogramming(ab_context *ctx, const ab_network *network,
                                                     const ab_options *options,
@@ -242,8 +245,7 @@ AB_API AB_MUST_CHECK ab_status ab_ask_labels(ab_context *ctx, const ab_network *
 AB_API AB_MUST_CHECK ab_status ab_ask_successor(ab_context *ctx, const ab_network *network,
                                                 const char *state, ab_result **out);
 
-/** The smallest interventions that make a phenotype certain, as ab_interventions_find() has them.
- */
+/** The smallest interventions that make a phenotype certain: see ab_interventions_find(). */
 AB_API AB_MUST_CHECK ab_status ab_ask_interventions(ab_context *ctx, const ab_network *network,
                                                     const ab_options *options,
                                                     const char *const *targets, size_t target_count,
@@ -289,7 +291,10 @@ AB_API AB_MUST_CHECK ab_status ab_cursor_result(ab_context *ctx, ab_cursor *curs
                                                 const ab_options *options, uint64_t most,
                                                 ab_result **out);
 
-/** The same for the attractor of each state that lies in one, with its position as "query". */
+/**
+ * The tables of ab_ask_attractors(), with a row for each given state that lies in an attractor. The
+ * column "query" has that state's position in the list.
+ */
 AB_API AB_MUST_CHECK ab_status ab_attractors_locate(ab_context *ctx,
                                                     const ab_attractors *attractors,
                                                     const ab_options *options,

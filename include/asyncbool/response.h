@@ -17,7 +17,7 @@ extern "C" {
 
 typedef struct ab_switch ab_switch;
 
-/** As a number of steps: as many as it takes. */
+/** In place of a number of steps: run until an attractor is reached. */
 #define AB_IN_THE_LIMIT UINT64_MAX
 
 /**
@@ -34,8 +34,8 @@ AB_API AB_MUST_CHECK ab_status ab_switch_new(ab_context *ctx, const ab_dag *dag,
 AB_API void ab_switch_free(ab_switch *change);
 
 /**
- * The DAG of what follows the switch, which lives as long as the switch. It is the one given,
- * unless values are held or that one had only the states that a start reaches.
+ * The DAG of the states after the switch, which lives as long as the switch. It is the DAG given to
+ * ab_switch_new(), unless values are held or that DAG had only the states that a start reaches.
  */
 AB_API const ab_dag *ab_switch_dag(const ab_switch *change);
 

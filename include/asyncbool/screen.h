@@ -21,10 +21,10 @@ typedef struct ab_interventions ab_interventions;
 
 /** The levels at which a target is held. */
 typedef enum ab_perturb {
-    AB_PERTURB_BOTH = 0,         /**< Each of the next two. */
+    AB_PERTURB_BOTH = 0,         /**< Knock-out, and over-expression. */
     AB_PERTURB_KNOCK_OUT = 1,    /**< Level 0. */
     AB_PERTURB_OVER_EXPRESS = 2, /**< The highest level. */
-    AB_PERTURB_EVERY_LEVEL = 3   /**< Those between, too. */
+    AB_PERTURB_EVERY_LEVEL = 3   /**< Every level, from 0 to the highest. */
 } ab_perturb;
 
 /** What is known of a row. */
@@ -161,13 +161,14 @@ AB_API AB_MUST_CHECK ab_status ab_screen_rank(ab_context *ctx, const ab_screen *
                                               size_t phenotype, ab_rank rank, size_t *rows);
 
 /**
- * Find every perturbation of up to @p most targets that makes a phenotype certain, and has no part
- * that does. Certain means true in every state of every attractor that the start can reach. It is
- * proved, never estimated. If the phenotype is certain already, the one intervention is "".
+ * Find every minimal perturbation of up to @p most targets that makes a phenotype certain. Minimal
+ * means that no subset of its changes is enough. Certain means true in every state of every
+ * attractor that the start can reach. It is proved, never estimated. If the phenotype is certain
+ * already, the one intervention is "".
  *
  * @param options  Must have exactly one phenotype. Their start and effort count too, and so does
- *                 ab_options_set_oscillating(). With
- *                 AB_AT_LIMIT_KEEP, the time limit leaves what was found until then.
+ *                 ab_options_set_oscillating(). With AB_AT_LIMIT_KEEP, the time limit leaves what
+ *                 was found until then.
  * @param targets  Names of variables; NULL for all that are neither fixed nor in the phenotype.
  */
 AB_API AB_MUST_CHECK ab_status ab_interventions_find(ab_context *ctx, const ab_network *network,

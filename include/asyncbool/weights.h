@@ -20,7 +20,7 @@ typedef struct ab_weights ab_weights;
 /** The class of a flip that is in none. */
 #define AB_NO_CLASS SIZE_MAX
 
-/** Weights of 1. */
+/** Make weights that are all 1. */
 AB_API AB_MUST_CHECK ab_status ab_weights_new(ab_context *ctx, const ab_network *network,
                                               ab_weights **out);
 
@@ -48,7 +48,7 @@ AB_API AB_MUST_CHECK ab_status ab_weights_parse(ab_context *ctx, ab_weights *wei
 AB_API AB_MUST_CHECK ab_status ab_weights_load(ab_context *ctx, ab_weights *weights,
                                                const char *path);
 
-/** NaN if there is no such flip. */
+/** The weight of a flip; NaN if there is no such flip. */
 AB_API double ab_weights_get(const ab_weights *weights, size_t variable, ab_flip flip);
 
 /** The number of classes. They are numbered in the order in which they were named. */

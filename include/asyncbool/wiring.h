@@ -14,8 +14,8 @@ extern "C" {
 typedef struct ab_wiring ab_wiring;
 
 /**
- * List every regulation, by target and then by regulator. A multi-level variable counts once,
- * under the first of its parts. Warns of each sign that the model declares and its rule belies.
+ * List every regulation, by target and then by regulator. A multi-level variable counts once, under
+ * the first of its parts. Warns wherever a rule contradicts a sign that the model declares.
  */
 AB_API AB_MUST_CHECK ab_status ab_wiring_find(ab_context *ctx, const ab_network *network,
                                               ab_wiring **out);

@@ -57,7 +57,7 @@ NS_API NS_MUST_CHECK ns_status ns_data_new(ns_context *ctx, size_t samples, size
  * @param indices      For a sparse matrix, the column of each value.
  * @param row_names    NULL if the samples have no names.
  * @param annotations  The number of @p headers and @p texts: columns with a text for each row.
- * Those that would be a table's series, time or knock-outs become labels.
+ *                     Those whose header names a series, a time or knock-outs become labels.
  * @param structure    May be NULL.
  */
 NS_API NS_MUST_CHECK ns_status

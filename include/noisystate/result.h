@@ -31,7 +31,7 @@ typedef enum ns_measurement {
 typedef enum ns_relation {
     NS_RELATION_CONSECUTIVE = 0, /**< It leads to the next, as in a tracked culture. */
     NS_RELATION_STEADY = 1,      /**< Each is a steady state, or the method needs no order. */
-    NS_RELATION_UNRELATED = 2    /**< It was found to say nothing of the next but for a trend. */
+    NS_RELATION_UNRELATED = 2    /**< Apart from a trend, it does not predict the next. */
 } ns_relation;
 
 /** A figure of each gene. Those from NS_GENE_FIT on come from rule learning alone. */
@@ -52,7 +52,7 @@ typedef enum ns_edge_figure {
     NS_EDGE_GIVEN_SIGN = 0,  /**< 1 or -1 as in the structure; 0 if it has none. */
     NS_EDGE_SIGN = 1,        /**< The likeliest sign, if it is in the rule; 0 for both ways. */
     NS_EDGE_PROBABILITY = 2, /**< That it is in the rule, from the data and the structure. */
-    NS_EDGE_SUPPORT = 3      /**< The same from the data alone, which at 0.5 say nothing. */
+    NS_EDGE_SUPPORT = 3      /**< That probability from the data alone; 0.5 is no evidence. */
 } ns_edge_figure;
 
 /** A text that a result can be written as. */
@@ -124,8 +124,10 @@ NS_API const uint8_t *ns_result_calls(const ns_result *result);
 /** A figure for each gene, NaN where there is none. NULL if there is no such figure. */
 NS_API const double *ns_result_gene_figures(const ns_result *result, ns_gene_figure figure);
 
-/** The number of a gene's regulators. For steady states a gene is not its own regulator.
- * Of more than NS_MAX_REGULATORS candidates, they are those that predict it best. */
+/**
+ * The number of a gene's regulators. For steady states a gene is not its own regulator. If it has
+ * more than NS_MAX_REGULATORS candidates, only those that predict it best are kept.
+ */
 NS_API size_t ns_result_regulator_count(const ns_result *result, size_t gene);
 
 /** The gene numbers of a gene's regulators; NULL if there is no such gene. */
