@@ -268,3 +268,13 @@ def test_every_published_name_is_read() -> None:
         assert "left out" not in done.stderr
         found = {name for _, name, _ in listed(path)} if names else set()
         assert {html.unescape(name).strip() or "unnamed" for name in names} <= found
+
+
+@pytest.mark.parametrize("low", [0, 1, 2])
+def test_an_input_in_a_range_is_still_an_input(tmp_path: Path, low: int) -> None:
+    model = [archive(tmp_path, states="<initialStates/>"), f"--fix=p={low}..{low + 1}"]
+    assert asyncbool.json("info", *model)["inputs"] == ["p"]
+    result = asyncbool.json("reprogram", *model, "--pulse")
+    assert result["changes"] == [f"p={low}", f"p={low + 1}"]
+    assert result["attractor_count"] == 2
+    assert all(row["from"] == row["to"] for row in result["transitions"])

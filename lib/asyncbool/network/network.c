@@ -195,10 +195,15 @@ ab_network_is_input(const ab_network *network, size_t variable)
 bool
 ab_species_is_input(const ab_network *network, const struct ab_species *species)
 {
-    for (uint32_t k = 0; k < species->max_level; k++)
-        if (!ab_network_is_input(network, species->first + k))
+    bool any = false;
+
+    for (uint32_t v = species->first; v < species->first + species->max_level; v++) {
+        if (ab_network_is_input(network, v))
+            any = true;
+        else if (!network->variables[v].confined)
             return false;
-    return true;
+    }
+    return any;
 }
 
 bool

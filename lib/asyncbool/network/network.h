@@ -155,6 +155,7 @@ struct ab_span {
     uint32_t first, count;
 };
 
+/* Whether it keeps its level. An input that is held to a range still does, within that. */
 bool ab_species_is_input(const ab_network *network, const struct ab_species *species);
 
 /* Whether neither fixing nor a range rules a level out. */
