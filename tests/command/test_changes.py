@@ -209,3 +209,9 @@ def test_an_attractor_that_is_too_large_is_not_followed(tmp_path: Path) -> None:
     done = asyncbool.run("reprogram", write_model(tmp_path, rules), "--start=*=0", "--json")
     assert "1 of 2 attractors were not followed: the attractor has 1.05e+06 states" in done.stderr
     assert '"partial": true' in done.stdout
+
+
+def test_a_regulation_that_is_not_there_gets_a_warning() -> None:
+    reversed_pair = asyncbool.run("analyze", APOPTOSIS, "--fix=C3a:C8a=0,T2:FLIP=0").stderr
+    assert "T2:FLIP changes nothing, since the rule of FLIP does not read T2" in reversed_pair
+    assert "C3a" not in reversed_pair

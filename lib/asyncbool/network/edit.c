@@ -37,29 +37,40 @@ follow_targets(struct editor *editor, struct ab_span span)
 }
 
 static ab_status
-substitute(struct editor *editor, ab_literal *root)
+substitute(struct editor *editor, ab_literal *root, bool *changed)
 {
-    return ab_circuit_import(&editor->circuit, &editor->circuit.logic, editor->variables, root, 1);
+    ab_literal before = *root;
+
+    BASE_TRY(
+        ab_circuit_import(&editor->circuit, &editor->circuit.logic, editor->variables, root, 1));
+    *changed |= *root != before;
+    return AB_OK;
 }
 
 static ab_status
-hold_regulator(struct editor *editor, const struct ab_change *change)
+hold_regulator(ab_context *ctx, struct editor *editor, const struct ab_change *change)
 {
     struct ab_span span = span_of(editor->before, change->species);
     struct ab_span source = span_of(editor->before, change->regulator);
     struct ab_variable *parts = editor->after->variables + span.first;
+    struct ab_rate_case *cases = editor->after->rate_cases;
+    char *const *names = editor->before->species_names.names;
+    bool changed = false;
 
     for (uint32_t k = 0; k < source.count; k++)
         editor->variables[source.first + k] = k < change->levels.low ? AB_TRUE : AB_FALSE;
     for (uint32_t k = 0; k < span.count; k++)
-        BASE_TRY(substitute(editor, &parts[k].target));
+        BASE_TRY(substitute(editor, &parts[k].target, &changed));
     for (int value = 0; value < 2; value++)
         for (uint32_t i = 0; i < parts->rates[value].count; i++)
-            BASE_TRY(
-                substitute(editor, &editor->after->rate_cases[parts->rates[value].first + i].when));
+            BASE_TRY(substitute(editor, &cases[parts->rates[value].first + i].when, &changed));
     for (uint32_t v = source.first; v < source.first + source.count; v++)
         editor->variables[v] = ab_read_variable(&editor->circuit, v);
-    return AB_OK;
+    if (changed)
+        return AB_OK;
+    return base_warn(ctx, "%s:%s changes nothing, since the rule of %s does not read %s",
+                     names[change->regulator], names[change->species], names[change->species],
+                     names[change->regulator]);
 }
 
 static ab_status
@@ -109,7 +120,7 @@ apply_changes(ab_context *ctx, struct editor *editor, const void *job)
         if (ab_change_fixes(changes, change))
             continue;
         if (change->regulator != BASE_NO_NAME)
-            BASE_TRY(hold_regulator(editor, change));
+            BASE_TRY(hold_regulator(ctx, editor, change));
         else
             BASE_TRY(move_target(ctx, editor, change, changes->levels[change->species]));
         if (i + 1 == changes->count || change[1].species != change->species)
