@@ -231,6 +231,15 @@ level_chance(const struct ab_start_choice *choice, uint32_t row, const uint64_t 
     return least < end ? (double)(end - least) / levels.count : 0;
 }
 
+static bool
+meets_mask(const struct ab_start_group *group, const uint64_t *mask)
+{
+    for (uint32_t i = 0; i < group->width; i++)
+        if (ab_state_bit(mask, group->variables[i]))
+            return true;
+    return false;
+}
+
 double
 ab_start_states_chance(const struct ab_start_states *starts, const uint64_t *state,
                        const uint64_t *mask)
@@ -249,6 +258,9 @@ ab_start_states_chance(const struct ab_start_states *starts, const uint64_t *sta
         for (end = i + 1;
              choice->cumulative && end < count && starts->choices[end].group == choice->group;)
             end++;
+        /* A start from an attractor has a row for each state, and no input among them. */
+        if (choice->cumulative != NULL && !meets_mask(choice->group, mask))
+            continue;
         for (uint32_t row = 0; choice->cumulative != NULL && row < choice->group->row_count;
              row++) {
             double share = choice->group->probabilities[row];
