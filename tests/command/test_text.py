@@ -161,3 +161,24 @@ def test_a_long_state_with_nothing_on_says_so(tmp_path):
     model = write_model(tmp_path, {f"x{i}": f"x{i}" for i in range(30)})
     text = asyncbool.text("trajectory", model, "--start", "0" * 30)
     assert re.search(r"First state +all off\n", text)
+
+
+def test_long_lists_of_interactions_are_counted(tmp_path):
+    command = ["succession", cascade(tmp_path, 40), "--interactions"]
+    counts = re.findall(r"^ +0 +\d+  gene\S+ +(\d+)$", asyncbool.text(*command), re.MULTILINE)
+    edges = asyncbool.json(*command)["edges"]
+    assert list(map(int, counts)) == [len(e["drop_outs"]) for e in edges if e["source"] == 0] != []
+
+
+@pytest.mark.parametrize(("inputs", "shown", "more"), [(3, 24, False), (4, 40, True)])
+def test_a_screenful_of_reprogramming_is_of_rows_that_show(tmp_path, inputs, shown, more):
+    model = write_model(tmp_path, {f"x{i}": f"x{i}" for i in range(inputs)})
+    text = asyncbool.text("reprogram", model)
+    assert len(re.findall(r"^  A\d+ +A\d+ ", text, re.MULTILINE)) == shown
+    assert ("transitions; raise --limit" in text) == more
+
+
+def test_a_sampled_response_says_how_to_see_the_rest(tmp_path):
+    model = write_model(tmp_path, {f"x{i}": f"x{i}" for i in range(4)})
+    text = asyncbool.text("response", model, "--switch=x0=1", "--at=1", "--engine=sampling")
+    assert "2 of 8 attractors; raise --limit" in text

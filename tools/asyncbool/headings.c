@@ -59,7 +59,7 @@ static const struct heading common[] = {
     COLUMN("motifs", "Motif", .separators = {" or "}),
     COLUMN("nodes", "Nodes"),
     COLUMN("leaves", "Leaves"),
-    COLUMN("drop_outs", "Drops out", .separators = {" ", ">"}),
+    COLUMN("drop_outs", "Drops out", .style = AS_COUNT, .separators = {" ", ">"}),
     COLUMN_OF("nodes", "at_work", "At work", .style = AS_COUNT, .separators = {" ", ">"}),
     COLUMN("at_work", "At work", .separators = {" ", ">"}),
     COLUMN("first_idle_level", "First idle at level"),

@@ -49,6 +49,8 @@ enum style {
     FRACTIONS_ONLY = 1 << 23, /* of a vector, the entries that are not 0 or 1 in every row */
     OWN_NUMBERS = 1 << 24,    /* of a table, the numbers from 0 in its first column */
     NOT_COMPARED = 1 << 25,   /* of a table, its rows alone, which say what changes */
+
+    ONE_SCREENFUL = 1 << 26, /* of the rows that `shows_row` keeps, unless --limit is given */
 };
 
 struct heading {

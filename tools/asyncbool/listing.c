@@ -93,6 +93,18 @@ open_columns(struct listing *l)
     return AB_OK;
 }
 
+/* The rows up to the end of a screenful of those that people see. */
+static size_t
+rows_for_a_screenful(const struct listing *l)
+{
+    size_t rows = 0;
+
+    for (size_t shown = 0; rows < l->rows; rows++)
+        if (l->title->shows_row(l->table, rows) && shown++ == SCREENFUL)
+            break;
+    return rows;
+}
+
 /* Unless --limit says otherwise, people get no more rows than they can take in. */
 static void
 choose_rows(struct listing *l)
@@ -111,6 +123,8 @@ choose_rows(struct listing *l)
                    names_replace_patterns(out, ab_result_network(l->result)));
     if (model_has_limit(l->call))
         return;
+    if (l->title->style & ONE_SCREENFUL)
+        l->rows = rows_for_a_screenful(l);
     /* Other tables refer to rows that have their own numbers. */
     if (l->numbered && l->rows > MOST_COMPARED && (l->title->style & OWN_NUMBERS) == 0)
         l->rows = MOST_COMPARED;
@@ -257,6 +271,17 @@ add_digits(struct cli_call *call, const char *digits, uint64_t amount)
     return sum;
 }
 
+/* A sample or a partial search may count attractors that it cannot list. */
+static bool
+could_list_more(const struct listing *l)
+{
+    size_t in_table = ab_table_row_count(l->table);
+
+    return ab_result_is_exact(l->result) || l->rows < in_table ||
+           l->page.rows_before + in_table >= model_limit(l->call) ||
+           (ab_result_status(l->result) == AB_OK && (l->title->style & WITHOUT_ZEROS) == 0);
+}
+
 static void
 remark_left_out(const struct listing *l, const char *key, const char *beyond_table)
 {
@@ -279,10 +304,7 @@ remark_left_out(const struct listing *l, const char *key, const char *beyond_tab
     else if (strcmp(count, "0") != 0)
         out_remark(out, "Left out: %s of %s %s%s.", count,
                    add_digits(l->call, beyond_table, l->page.rows_before + in_table), rows,
-                   ab_result_is_exact(l->result) || l->rows < in_table ||
-                           l->page.rows_before + in_table >= model_limit(l->call)
-                       ? "; raise --limit to see more"
-                       : "");
+                   could_list_more(l) ? "; raise --limit to see more" : "");
 }
 
 static void

@@ -6,10 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    SCREENFUL = 40
-};
-
 const struct cli_option option_fix = {
     .name = "fix",
     .kind = CLI_TEXT,

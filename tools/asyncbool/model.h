@@ -50,6 +50,10 @@ const char **model_values(struct cli_call *call, const struct cli_option *option
 /* An option that names a format; AB_FORMAT_AUTO without it. */
 ab_status model_format(struct cli_call *call, const struct cli_option *option, ab_format *format);
 
+enum {
+    SCREENFUL = 40 /* rows */
+};
+
 /* The most rows to list: --limit, or else a screenful for people and all for programs. */
 uint64_t model_limit(const struct cli_call *call);
 bool model_has_limit(const struct cli_call *call);

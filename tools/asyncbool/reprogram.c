@@ -48,9 +48,12 @@ static const struct heading headings[] = {
     FIELD("changes", "Changes", .separators = {"; "}),
     FIELD("pulse", "As pulses", .style = IF_ANY),
     FIELD("method", NULL),
+    FIELD("error_bound", "Error of a transition, at 95% confidence", .style = WHEN_SAMPLED),
     FIELD("dot", NULL, .style = JSON_ONLY),
-    TITLE("types", "Changes of type, over the attractors of each", .shows_row = leads_elsewhere),
-    TITLE("transitions", "Changes of attractor", .shows_row = leads_elsewhere),
+    TITLE("types", "Changes of type, over the attractors of each", .style = ONE_SCREENFUL,
+          .shows_row = leads_elsewhere),
+    TITLE("transitions", "Changes of attractor", .style = ONE_SCREENFUL,
+          .shows_row = leads_elsewhere),
     TITLE("attractors", "Attractors"),
     COLUMN("from", "From"),
     COLUMN("to", "To"),
@@ -64,6 +67,7 @@ static const struct heading headings[] = {
     COLUMN("name", "Name"),
     COLUMN("type", "Type"),
     COLUMN("followed", NULL),
+    COLUMN_OF("attractors", "probability", "From the start, estimated", .style = WHEN_SAMPLED),
     COLUMN_OF("attractors", "probability", "From the start"),
     {0},
 };
@@ -79,6 +83,9 @@ run(struct cli_call *call)
     if (cli_has(call, &option_dot) && out_format(call->out) != OUT_PLAIN)
         return cli_misuse(call, "--dot takes the place of --json and --csv");
     CLI_TRY(model_open(call, &model));
+    /* Rows that lead back to themselves are not shown, so they must not fill the screenful. */
+    if (!model_has_limit(call))
+        ab_options_set_row_limit(model.options, UINT64_MAX);
     ab_status status = ab_ask_reprogramming(call->ctx, model.network, model.options, changes, count,
                                             cli_has(call, &option_pulse), &result);
     if (status != AB_OK || !cli_has(call, &option_dot))
