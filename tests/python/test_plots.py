@@ -182,3 +182,43 @@ def test_reprogramming_shows_each_way_out(fates, monkeypatch, graphviz):
         *["signal=0 (1)"] * 2,
         *["signal=1 (0.5)"] * 2,
     ]
+
+
+@pytest.mark.parametrize(
+    ("shared", "labels"),
+    [(1, ["on0", "Death + on0"]), (9, ["only the shared outputs on", "Death"])],
+)
+def test_a_label_denies_no_output_that_is_on(shared, labels):
+    rules = "i, i\nDeath, i\n" + "".join(f"on{k}, i | !Lost\n" for k in range(shared))
+    table = asyncbool.parse(rules + "Lost, 0\n").attractors().table()
+    assert sorted(table.labels()) == sorted(labels)
+
+
+def test_bars_are_of_reached_attractors_with_whole_labels():
+    names = [f"a_rather_long_name_of_a_stimulus_{k}" for k in range(3)]
+    network = asyncbool.parse("".join(f"{name}, {name}\n" for name in [*names, "absent"]))
+    result = network.analyze(start="absent=0")
+    labels = [" ".join(text.split()) for text in texts(rendered(result.plot()).get_yticklabels())]
+    assert labels == result.attractors[:8].labels()
+    assert repr(result).endswith("and 8 more")
+
+
+def test_reprogramming_says_what_its_attractors_are(fates):
+    names = [text for text in texts(rendered(fates.reprogram().plot()).texts) if ": " in text]
+    assert sorted(name[4:] for name in names) == ["no output on", "p53=1 + Life", "p53=2 + Death"]
+
+
+def test_a_course_owns_up_to_the_joint_states_that_it_leaves_out(fates):
+    drawn = rendered(fates.course([0, 1], group_by=["a", "b", "p"]).plot())
+    assert drawn.get_title("left") == "4 rarer states are not shown"
+
+
+def test_only_what_is_not_exact_shows_bounds(fates):
+    for engine, shown in ("auto", False), ("sampling", True):
+        for result in fates.screen("Death", ["b=1"], engine=engine), fates.reprogram(engine=engine):
+            assert ("upper" in repr(result)) == shown
+
+
+def test_the_names_of_a_large_network_stay_legible():
+    rules = "".join(f"gene{k}, gene{(k + 1) % 90} & !gene{k * k % 90}\n" for k in range(90))
+    assert min(text.get_size() for text in rendered(asyncbool.parse(rules).plot()).texts) > 7

@@ -15,7 +15,7 @@ from _asyncbool_core.native import Array, call
 from . import _plots
 from ._arguments import EngineOptions, Options, Phenotypes, options_of, vector
 from ._attractors import AttractorTable
-from ._result import Result
+from ._result import Result, without_bounds
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -101,10 +101,16 @@ class Analysis(Result):
             return _plots.probabilities(groups[:most], not self.exact, ax, rest)
         if what not in (None, "attractors"):
             raise ArgumentError(f"cannot plot {what!r}; choose from phenotypes, groups, attractors")
-        shown = self.attractors[:most]
+        shown = self._reached()[:most]
         frame = shown.to_frame().set_axis(_plots.labels_of(shown))
         rest = "attractors" if shown.left_out != 0 else None
         return _plots.probabilities(frame, not self.exact, ax, rest)
+
+    def _reached(self) -> AttractorTable:
+        """Without the last attractors, whose probability is 0."""
+        if "probability" not in self.attractors.columns:
+            return self.attractors
+        return self.attractors[: len(np.trim_zeros(self.attractors["probability"], "b")) or None]
 
     def _figures(self) -> dict[str, object]:
         return {
@@ -128,8 +134,8 @@ class Analysis(Result):
         if len(self._group_patterns) > 0:
             frame, rows = whole(self.groups.set_index("label").rename_axis("group"))
         else:
-            frame, rows = self.attractors._preview()
-        return frame.drop(columns=["lower", "upper"] if self.exact else [], errors="ignore"), rows
+            frame, rows = self._reached()._preview()
+        return without_bounds(frame) if self.exact else frame, rows
 
 
 class Course(Result):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 import math
 import re
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -30,6 +31,7 @@ MOST_NODES = 5000
 MOST_FATES = 7
 MOST_LABELLED = 30
 MOST_COLUMNS = 30
+LABEL_WIDTH, MOST_LABEL_LINES = 55, 4
 
 
 def _legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> None:
@@ -47,6 +49,14 @@ def labels_of(table: AttractorTable) -> list[str]:
     return [label or f"attractor {row}" for row, label in enumerate(table.labels())]
 
 
+def _wrapped(texts: Iterable[object]) -> tuple[list[str], float, float]:
+    """Labels of rows, whose ends may be all that differs; and the inches that one needs."""
+    blocks = [textwrap.wrap(str(text), LABEL_WIDTH, max_lines=MOST_LABEL_LINES) for text in texts]
+    width = max((len(line) for lines in blocks for line in lines), default=0)
+    height = 0.12 + 0.17 * max([1, *map(len, blocks)])
+    return ["\n".join(plain(lines)) for lines in blocks], 0.075 * width, height
+
+
 def _telling(levels: pd.DataFrame, species: pd.DataFrame) -> pd.DataFrame:
     """Of many species, those that differ: first the inputs, then the outputs."""
     differs = levels.nunique(dropna=False).to_numpy() > 1
@@ -60,11 +70,10 @@ def attractor_table(table: AttractorTable, ax: Axes | None) -> Axes:
     levels, everything = table.levels(), table._called().species()
     species = _telling(levels, everything)
     cells, highest = levels[species.index].to_numpy(), species["max_level"].to_numpy()
-    rows = plain(labels_of(table))
+    rows, margin, height = _wrapped(labels_of(table))
     if "probability" in table.columns:
         rows = [f"{row}, P = {p:.3g}" for row, p in zip(rows, table["probability"], strict=True)]
-    margin = 2 + 0.075 * max(map(len, rows), default=0)
-    ax = axes(ax, margin + 0.22 * len(species), 2 + 0.28 * len(table))
+    ax = axes(ax, 3 + margin + 0.22 * len(species), 2 + height * len(table))
     ax.pcolormesh(cells / highest, cmap=on_off_palette(), vmin=0, vmax=1, ec="white", linewidth=1)
     for row, column in np.argwhere((cells > 0) & (highest > 1)):
         ink = "white" if cells[row, column] > highest[column] / 2 else "black"
@@ -112,8 +121,8 @@ def probabilities(
     """A bar for each row. `rest` is what to call those that are not shown."""
     if "probability" not in frame or frame.empty:
         raise ArgumentError("the result has no such probabilities to plot")
-    values, labels = frame["probability"].to_numpy(), plain(frame.index, 80)
-    ax = axes(ax, 5 + 0.075 * max(map(len, labels)), 1.3 + 0.3 * len(frame))
+    values, (labels, margin, height) = frame["probability"].to_numpy(), _wrapped(frame.index)
+    ax = axes(ax, 5 + margin, 1.3 + height * len(frame))
     spans = np.maximum([values - frame["lower"], frame["upper"] - values], 0) if intervals else None
     ax.bar_label(ax.barh(range(len(frame)), values, xerr=spans, color=BLUE), fmt="%.3g", padding=3)
     ax.set_yticks(range(len(frame)), labels)
@@ -122,6 +131,7 @@ def probabilities(
     ax.invert_yaxis()
     if rest:
         title = f"the other {rest} have {max(0, 1 - values.sum()):.3g} together"
+        title += " in the sample" if intervals else ""
         ax.set_title(title, loc="left", size="medium")
     return ax
 
@@ -154,11 +164,15 @@ def _curves(ax: Axes, x: Array, columns: Array, labels: Sequence[str], **style: 
 
 
 def course(result: Course, names: Sequence[str] | None, ax: Axes | None) -> Axes:
-    frame = result.to_frame()
+    frame, left_out = result.to_frame(), 0
     if "groups" in result.tables:
         joint = zip(result.joint_states, result.tables["groups"]["probabilities"].T, strict=True)
         frame = frame.assign(**dict(joint))
-        names = result.joint_states[: len(COLOURS)] if names is None else names
+        if names is None:
+            names, left_out = (
+                result.joint_states[: len(COLOURS)],
+                len(result.joint_states) - len(COLOURS),
+            )
     if names is None:
         moving = frame.max() - frame.min()
         outputs = [name for name in result._called().outputs() if moving[name] > 0]
@@ -170,8 +184,11 @@ def course(result: Course, names: Sequence[str] | None, ax: Axes | None) -> Axes
     labels = result._called().variables()
     _curves(ax, result.times, frame.to_numpy(), [labels.get(name, name) for name in frame.columns])
     ax.set(xlabel="time", ylabel="probability")
-    if result.trajectories:
-        ax.set_title(f"sampled, give or take {result.error_bound:.2g}", loc="left", size="medium")
+    notes = [
+        result.trajectories and f"sampled, give or take {result.error_bound:.2g}",
+        left_out > 0 and f"{left_out:,} rarer states are not shown",
+    ]
+    ax.set_title("\n".join(note for note in notes if note), loc="left", size="medium")
     return ax
 
 
@@ -293,7 +310,8 @@ def screen(changes: pd.DataFrame, most: int, ax: Axes | None) -> Axes:
     shown = shown.sort_values(shown.columns[0], ascending=False, kind="stable")
     ax = axes(ax, 4 + 0.6 * shown.shape[1], 2.5 + 0.22 * len(shown))
     _heat_map(shown, ax)
-    ax.set_title(f"the strongest {len(shown)} of {len(changes):,}", size="medium")
+    if len(shown) < len(changes):
+        ax.set_title(f"the strongest {len(shown)} of {len(changes):,}", size="medium")
     return ax
 
 

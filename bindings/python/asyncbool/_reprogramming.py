@@ -36,11 +36,16 @@ class Reprogramming(Result):
         captions: dict[tuple[str, str], list[str]] = {}
         for source, target, edge in graph.edges(data=True):
             if source != target and edge["probability"] >= least:
-                caption = f"{plain([edge['change']], 30)[0]} ({edge['probability']:.2g})"
+                change = plain([edge["change"].removeprefix("@")], 30)[0]
+                caption = f"{change} ({edge['probability']:.2g})"
                 captions.setdefault((source, target), []).append(caption)
         rows = [(*ends, "+", "\n".join(lines)) for ends, lines in captions.items()]
         edges = pd.DataFrame(rows, columns=["source", "target", "sign", "caption"])
-        return _wiring_plot.draw(pd.DataFrame({"name": list(graph)}, list(graph)), edges, ax)
+        labels = names = list(graph)
+        if not self.phenotypes:
+            meanings = self._called().labels(self.tables["attractors"]["pattern"])
+            labels = [": ".join(filter(None, pair)) for pair in zip(names, meanings, strict=True)]
+        return _wiring_plot.draw(pd.DataFrame({"name": names}, labels), edges, ax, longest=80)
 
     def _figures(self) -> dict[str, object]:
         return {name: value for name, value in super()._figures().items() if name != "dot"}

@@ -22,6 +22,12 @@ def _text(pointer: Pointer) -> Any:
     return library("ab")[0].string(pointer).decode("utf-8", "surrogateescape") if pointer else None
 
 
+def without_bounds(frame: pd.DataFrame) -> pd.DataFrame:
+    """For display, where the figures are exact and their bounds would only repeat them."""
+    bounds = frame.columns.isin(["lower", "upper", "change_lower", "change_upper"])
+    return frame.loc[:, ~bounds] if "probability" in frame else frame
+
+
 class _Column:
     """A column that is still in the library's memory, which `result` keeps alive."""
 
@@ -217,4 +223,7 @@ class Result(Shown, Named):
         return {name.replace("_", " "): v for name, v in shown.items() if name != "partial" or v}
 
     def _preview(self) -> tuple[pd.DataFrame, int] | None:
-        return whole(self.to_frame()) if self.tables else None
+        if not self.tables:
+            return None
+        frame = self.to_frame()
+        return whole(without_bounds(frame) if self.fields.get("exact") else frame)

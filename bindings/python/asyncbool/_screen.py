@@ -27,7 +27,7 @@ from ._arguments import (
     options_of,
     portable,
 )
-from ._result import Result
+from ._result import Result, without_bounds
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -242,6 +242,7 @@ class Screen(Shown, Handle):
 
     def _preview(self) -> tuple[pd.DataFrame, int]:
         frame = self.to_frame().round(6).rename(index={"": UNPERTURBED})
+        frame = without_bounds(frame) if (frame["state"] == "exact").all() else frame
         return whole(frame if (frame["message"] != "").any() else frame.drop(columns="message"))
 
 

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 # Lengths are in inches, at full size. Places are complex numbers.
 FONT, CHARACTER, HEIGHT, CLEARANCE = 10, 0.085, 0.27, 0.03
 LARGEST_FIGURE = 16
-MOST_LAYERED = 200  # nodes; beyond, layers take Graphviz minutes
+MOST_LAYERED = 60  # nodes; beyond, layers spread so far that no name can be read
+SPACING = 'nodesep=0.2 ranksep=0.35 overlap=false sep="+6"'
 ALONG = np.linspace(0, 1, 60)
 HEADS = {"+": "-|>", "-": "|-|,widthA=0,widthB=0.35"}
 
@@ -78,7 +79,7 @@ def _by_graphviz(widths: Array, pairs: dict[Pair, str]) -> Layout:
         lines.append(
             f"{source} -> {target}" + (f' [label="{room}" fontsize={FONT}]' if room else "")
         )
-    settings = f'nodesep=0.2 ranksep=0.35 overlap=scale node [shape=box label="" height={HEIGHT}]'
+    settings = f'{SPACING} node [shape=box label="" height={HEIGHT}]'
     graph = f"digraph {{ {settings} edge [dir=none]\n" + "\n".join(lines) + "}"
     command = ["dot", "-Tplain", "-Kdot" if len(widths) <= MOST_LAYERED else "-Ksfdp"]
     text = subprocess.run(command, input=graph, capture_output=True, text=True, check=True).stdout
@@ -152,7 +153,7 @@ def _draw_edge(ax: Axes, route: Array, sign: str, necessary: bool, scale: float)
         ax.add_patch(head)
 
 
-def draw(nodes: pd.DataFrame, edges: pd.DataFrame, ax: Axes | None) -> Axes:
+def draw(nodes: pd.DataFrame, edges: pd.DataFrame, ax: Axes | None, longest: int = 30) -> Axes:
     """`nodes`, by label, has the `name` that edges use, and may have `x`, `y` and `shade`.
 
     `edges` has a `source`, `target` and `sign`, and may have `necessary` and a `caption`.
@@ -162,7 +163,7 @@ def draw(nodes: pd.DataFrame, edges: pd.DataFrame, ax: Axes | None) -> Axes:
         ax.set_axis_off()
         ax.text(0.5, 0.5, "no interactions", ha="center")
         return ax
-    number, labels = {name: k for k, name in enumerate(nodes["name"])}, plain(nodes.index, 30)
+    number, labels = {name: k for k, name in enumerate(nodes["name"])}, plain(nodes.index, longest)
     rows = edges.to_dict("records")
     pairs = {(number[row["source"]], number[row["target"]]): row.get("caption", "") for row in rows}
     layout = _lay_out(nodes, labels, pairs)

@@ -51,6 +51,11 @@ pattern_labels <- function(x, patterns = x$attractors$pattern) {
   native("labels", list(network = network_of(x)$handle, patterns = patterns))$labels$label
 }
 
+# For the margin of a plot.
+wrap_labels <- function(labels) {
+  vapply(strwrap(labels, 50, simplify = FALSE), paste, "", collapse = "\n")
+}
+
 attractor_labels <- function(x, patterns) {
   labels <- pattern_labels(x, patterns)
   ifelse(nzchar(labels), labels, paste("attractor", seq_along(labels)))

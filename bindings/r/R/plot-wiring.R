@@ -2,8 +2,8 @@
 
 node_height <- 0.27
 
-# Beyond this many nodes, layers take Graphviz minutes.
-most_layered <- 200
+# Beyond this many nodes, layers spread so far that no name can be read.
+most_layered <- 60
 
 # Scales the places until nearly every node is clear of the others.
 spread_nodes <- function(places, widths) {
@@ -36,7 +36,7 @@ spline_points <- function(controls) {
 place_by_graphviz <- function(widths, ends, captions) {
   rooms <- gsub("\n", "\\n", gsub("[^\n]", "x", captions), fixed = TRUE)
   graph <- c(
-    "digraph { nodesep=0.2 ranksep=0.35 overlap=scale edge [dir=none]",
+    "digraph { nodesep=0.2 ranksep=0.35 overlap=false sep=\"+6\" edge [dir=none]",
     sprintf("node [shape=box label=\"\" height=%f]", node_height),
     sprintf("%d [width=%f]", seq_along(widths), widths),
     sprintf("%d -> %d [label=\"%s\" fontsize=10]", ends[, 1], ends[, 2], rooms), "}"
@@ -208,12 +208,14 @@ plot.asyncbool_reprogramming <- function(x, least = 0.01, main = "Reprogramming"
   table <- x[[if (by_type) "types" else "transitions"]]
   table <- table[table$from != table$to & table$probability >= least, ]
   pairs <- paste(match(table$from, names), match(table$to, names))
-  lines <- split(sprintf("%s (%.2g)", strtrim(table$change, 30), table$probability), pairs)
+  changes <- strtrim(sub("^@", "", table$change), 30)
+  lines <- split(sprintf("%s (%.2g)", changes, table$probability), pairs)
   first <- match(names(lines), pairs)
   edges <- data.frame(
     source = table$from[first], target = table$to[first], sign = rep("+", length(first)),
     caption = vapply(lines, paste, "", collapse = "\n")
   )
-  draw_signed(data.frame(name = names, label = names), edges, main, ...)
+  labels <- if (by_type) names else sub(": $", "", paste0(names, ": ", pattern_labels(x)))
+  draw_signed(data.frame(name = names, label = labels), edges, main, ...)
   invisible(x)
 }

@@ -57,7 +57,8 @@ fitting <- function(count, side) {
 
 # The text size at which a label for each row fits in the left margin.
 fitting_rows <- function(labels) {
-  min(fitting(length(labels), 2), min(par("fin")) / 2.5 / max(strwidth(labels, "inches")))
+  lines <- length(labels) * max(1, 0.75 * lengths(strsplit(labels, "\n", fixed = TRUE)))
+  min(fitting(lines, 2), min(par("fin")) / 2.5 / max(strwidth(labels, "inches")))
 }
 
 # Sets the margins until the function that called this one returns.
@@ -77,8 +78,9 @@ legend_above <- function(...) {
   )
 }
 
-legend_right <- function(...) {
-  legend("topleft", inset = c(1.01, 0), bty = "n", xpd = NA, cex = 0.85, ...)
+legend_right <- function(legend, ...) {
+  size <- min(0.85, min(par("fin")) / 2.5 / max(strwidth(legend, "inches")))
+  legend("topleft", legend = legend, inset = c(1.01, 0), bty = "n", xpd = NA, cex = size, ...)
 }
 
 empty_plot <- function(xlim, ylim, ...) {
@@ -130,7 +132,7 @@ draw_attractors <- function(x, table) {
   shown <- telling_species(levels, species)
   levels <- levels[, shown, drop = FALSE]
   highest <- species$max_level[shown][col(levels)]
-  labels <- attractor_labels(x, table$pattern)
+  labels <- wrap_labels(attractor_labels(x, table$pattern))
   known <- any(is.finite(table$probability))
   sizes <- c(0.7 * fitting(0.7 * ncol(levels) + 4, 1) + 0.1, fitting_rows(labels))
   local_margins(
@@ -194,6 +196,9 @@ plot.asyncbool_analysis <- function(x, what = NULL, n = 20, main = NULL, ...) {
   what <- match.arg(what %||% default, kinds)
   name <- if (what == "probabilities") "attractors" else what
   table <- head(x[[name]], n)
+  if (what == "probabilities" && any(table$probability > 0, na.rm = TRUE)) {
+    table <- table[which(table$probability > 0), ]
+  }
   if (NROW(table) == 0 || (what != "attractors" && !any(is.finite(table$probability)))) {
     fail("this result has no ", what, " to plot")
   }
@@ -201,7 +206,7 @@ plot.asyncbool_analysis <- function(x, what = NULL, n = 20, main = NULL, ...) {
     draw_attractors(x, table)
   } else {
     labels <- if (what == "phenotypes") table$phenotype else attractor_labels(x, table$pattern)
-    draw_probabilities(table, labels, !x$exact)
+    draw_probabilities(table, wrap_labels(labels), !x$exact)
   }
   total <- if (name == "attractors") x$attractor_count else nrow(x[[name]])
   title(main %||% first_of(tools::toTitleCase(name), nrow(table), total), ...)
@@ -231,7 +236,8 @@ draw_lines <- function(x, columns, xlab, main, ...) {
 plot.asyncbool_course <- function(x, variables = NULL, n = 8, main = "Time course", ...) {
   if (is.null(variables) && !is.null(x[["groups"]])) {
     joint <- as.matrix(x$groups[-1])
-    draw_lines(x$groups[[1]], head(joint, c(Inf, n)), "Time", main, ...)
+    heading <- first_of(main, n, ncol(joint))
+    draw_lines(x$groups[[1]], head(joint, c(Inf, n)), "Time", heading, ...)
     return(invisible(x))
   }
   columns <- as.matrix(x$course[-1])

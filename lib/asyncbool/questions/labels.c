@@ -69,25 +69,45 @@ count_minority(const struct labelling *l, struct run run, const struct ab_specie
     return BASE_MIN(others, run.end - run.first - others);
 }
 
-/* In a group, all that it is grouped by. Otherwise the outputs that differ, unless too many do. */
+/* Leaves named those that are on in some pattern, or else those that differ. Counts them. */
+static size_t
+narrow_named(const struct labelling *l, bool to_differing, uint8_t *named)
+{
+    size_t count = 0;
+
+    for (size_t s = 0; s < l->network->species_names.count; s++) {
+        const struct ab_species *species = &l->network->species[s];
+        if (named[species->first] && count_minority(l, (struct run){0, l->count}, species) == 0 &&
+            (to_differing || levels_of(species, l->patterns[0]).high == 0))
+            memset(named + species->first, 0, species->max_level);
+        count += named[species->first];
+    }
+    return count;
+}
+
+/*
+ * In a group, all that it is grouped by. Otherwise the outputs or, of too many, those that differ.
+ * `none` becomes the name of a pattern that has none of them on.
+ */
 static ab_status
-choose_named(ab_context *ctx, const struct labelling *l, uint8_t *named)
+choose_named(ab_context *ctx, const struct labelling *l, uint8_t *named, const char **none)
 {
     const ab_network *network = l->network;
-    size_t count = 0;
 
     if (strchr(l->patterns[0], '-') != NULL) {
         for (uint32_t v = 0; v < network->variable_count; v++)
             named[v] = l->patterns[0][v] != '-';
+        *none = memchr(named, true, network->variable_count) != NULL ? "none on" : "";
         return AB_OK;
     }
     BASE_TRY(ab_network_outputs(ctx, network, named));
-    for (size_t s = 0; s < network->species_names.count; s++) {
-        const struct ab_species *species = &network->species[s];
-        if (l->count > 1 && count_minority(l, (struct run){0, l->count}, species) == 0)
-            memset(named + species->first, 0, species->max_level);
-        count += named[species->first];
-    }
+    bool has_outputs = memchr(named, true, network->variable_count) != NULL;
+    size_t count = narrow_named(l, false, named);
+    *none = count > 0 || (has_outputs && l->count == 1) ? "no output on" : "";
+    if (count <= MOST_NAMED_OUTPUTS)
+        return AB_OK;
+    count = narrow_named(l, true, named);
+    *none = count > 0 && count <= MOST_NAMED_OUTPUTS ? "only the shared outputs on" : "";
     if (count > MOST_NAMED_OUTPUTS)
         memset(named, 0, network->variable_count);
     return AB_OK;
@@ -112,14 +132,13 @@ list_outputs(const ab_network *network, const uint8_t *named, bool oscillating, 
 }
 
 static ab_status
-name_outputs(const ab_network *network, const uint8_t *named, struct label *label)
+name_outputs(const ab_network *network, const uint8_t *named, const char *none, struct label *label)
 {
     base_puts(&label->outputs, "");
     list_outputs(network, named, false, label);
     list_outputs(network, named, true, label);
-    if (label->outputs.length == 0 && memchr(named, true, network->variable_count) != NULL)
-        base_puts(&label->outputs,
-                  strchr(label->pattern, '-') != NULL ? "none on" : "no output on");
+    if (label->outputs.length == 0)
+        base_puts(&label->outputs, none);
     return label->outputs.status;
 }
 
@@ -209,6 +228,7 @@ put_labels(struct ab_writer *w, const struct labelling *l)
 static ab_status
 find_labels(ab_context *ctx, struct ab_answer *answer, struct labelling *l)
 {
+    const char *none = "";
     uint8_t *named;
 
     BASE_TRY(AB_SCRATCH(ctx, answer, named, l->network->variable_count));
@@ -219,9 +239,9 @@ find_labels(ab_context *ctx, struct ab_answer *answer, struct labelling *l)
         l->order[i] = &l->labels[i];
     }
     if (l->count > 0)
-        BASE_TRY(choose_named(ctx, l, named));
+        BASE_TRY(choose_named(ctx, l, named, &none));
     for (size_t i = 0; i < l->count; i++) {
-        BASE_TRY(name_outputs(l->network, named, &l->labels[i]));
+        BASE_TRY(name_outputs(l->network, named, none, &l->labels[i]));
         BASE_TRY(base_poll_loop(ctx, i));
     }
     BASE_TRY(tell_apart(ctx, l));

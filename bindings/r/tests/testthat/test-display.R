@@ -76,3 +76,20 @@ test_that("fates and coloured networks draw, with Graphviz and without", {
   expect_silent(plot(reprogram(fates)))
   expect_error(plot(fates, colour = 1), "must be a pattern")
 })
+
+texts_drawn <- function(drawing) {
+  file <- tempfile()
+  grDevices::pdf(file, compress = FALSE, useKerning = FALSE)
+  force(drawing)
+  grDevices::dev.off()
+  lines <- grep(" Tj$", readLines(file, warn = FALSE), value = TRUE, useBytes = TRUE)
+  gsub("\\", "", sub("^[^(]*[(](.*)[)] Tj$", "\\1", lines), fixed = TRUE)
+}
+
+test_that("plots name attractors, and say what they leave out", {
+  expect_match(texts_drawn(plot(reprogram(fates))), "^A.: p53=2 [+] Death$", all = FALSE)
+  bars <- texts_drawn(plot(analyze(fates, start = "signal=1"), "probabilities"))
+  expect_true("Attractors (2 of 3)" %in% bars)
+  joint <- course(fates, 0:1, group_by = c("a", "b", "p"))
+  expect_true("Time course (8 of 12)" %in% texts_drawn(plot(joint)))
+})
