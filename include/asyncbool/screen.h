@@ -64,6 +64,16 @@ typedef enum ab_rank {
 AB_API AB_MUST_CHECK ab_status ab_screen_new(ab_context *ctx, const ab_network *network,
                                              const ab_options *options, ab_screen **out);
 
+/**
+ * The same for the phenotypes' probabilities at a time, as in ab_ask_course(), and not in the long
+ * run. Its saved rows suit no other time.
+ *
+ * @param time  From 0; INFINITY for the long run.
+ */
+AB_API AB_MUST_CHECK ab_status ab_screen_new_at(ab_context *ctx, const ab_network *network,
+                                                const ab_options *options, double time,
+                                                ab_screen **out);
+
 /** Release a screen. */
 AB_API void ab_screen_free(ab_screen *screen);
 
@@ -115,7 +125,7 @@ AB_API AB_MUST_CHECK ab_status ab_screen_save(ab_context *ctx, ab_screen *screen
 
 /**
  * Take the finished rows of a saved screen for the perturbations that this one lists. Text from
- * another model or other options is refused, and a last line that is cut off is passed over.
+ * another model, time or options is refused, and a last line that is cut off is passed over.
  */
 AB_API AB_MUST_CHECK ab_status ab_screen_restore(ab_context *ctx, ab_screen *screen,
                                                  const char *text);

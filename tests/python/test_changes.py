@@ -39,8 +39,10 @@ def test_parameters_outputs_and_rules(tmp_path: Path) -> None:
     loaded = asyncbool.load(tmp_path / "m.bnd", parameters={"$k": 3})
     assert loaded.to_bytes() == asyncbool.parse(RACE, config=CONFIG, parameters="k=3").to_bytes()
     assert loaded.max_time == 7
-    assert loaded.screen().to_frame("a")["probability"][""] == pytest.approx(0.75)
-    assert loaded.replace_rule("a", "1").screen().to_frame()["probability"][""] == pytest.approx(1)
+    with pytest.warns(asyncbool.ModelWarning, match="long run.* give at=7"):
+        assert loaded.screen().to_frame("a")["probability"][""] == pytest.approx(0.75)
+    replaced = loaded.replace_rule("a", "1").screen(at=float("inf"))
+    assert replaced.to_frame()["probability"][""] == pytest.approx(1)
     course = loaded.course([0.5], group_by=["a", "b"])
     assert course.groups["{}"][0] == pytest.approx(math.exp(-2), abs=1e-6)
     assert len(course.plot().lines) == 3

@@ -109,3 +109,18 @@ def test_interventions_are_those_that_the_attractors_show(network):
     assert single
     assert sorted(result.proved) == sorted(single + double)
     assert not result.partial
+
+
+def test_a_screen_at_a_time_keeps_it_in_pickles_and_workers(network):
+    with ThreadPoolExecutor(2) as pool:
+        screen = network.screen("C3a", targets=["IAP", "TNF"], at=1.5, executor=pool)
+    copy = pickle.loads(pickle.dumps(screen))
+    copy.add(["CARP=0"])
+    copy.run()
+    assert copy.result().time == 1.5
+    for text, probability in copy.to_frame().probability.items():
+        expected = network.fix(text).course([1.5]).to_frame()["C3a"].item()
+        assert probability == pytest.approx(expected, abs=2e-6)
+    for time_ in (-1, float("nan")):
+        with pytest.raises(asyncbool.ArgumentError, match="at least 0"):
+            network.screen("C3a", at=time_)

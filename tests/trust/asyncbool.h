@@ -84,7 +84,8 @@ scenario_fn query_graphs, ask_state_chain, ask_component_chain, ask_level_chains
 /* engines.c */
 scenario_fn size_up_networks, analyze_explicit, analyze_reached, analyze_sampled,
     analyze_automatically, follow_courses, follow_instant_flips, find_attractors, walk_attractors,
-    test_reachability, keep_partial_results, run_screen, find_interventions, sample_on_threads;
+    test_reachability, keep_partial_results, run_screen, screen_at_time, find_interventions,
+    sample_on_threads;
 
 /* control.c */
 scenario_fn control_oscillations;

@@ -281,6 +281,29 @@ run_screen(ab_context *ctx, struct trial *trial)
     return AB_OK;
 }
 
+static ab_status
+screen_early(ab_context *ctx, struct trial *trial, ab_engine engine)
+{
+    OWNED(ab_options, options);
+    OWNED(ab_screen, screen);
+    const char *text;
+
+    BASE_TRY(new_options(ctx, engine, &options));
+    BASE_TRY(ab_screen_new_at(ctx, trial->given->small.network, options, 0.1, &screen));
+    BASE_TRY(ab_screen_add(ctx, screen, "f0=0", NULL));
+    BASE_TRY(ab_screen_run(ctx, screen, NULL, 0));
+    BASE_TRY(ab_screen_save(ctx, screen, &text));
+    note_text(trial, text);
+    return AB_OK;
+}
+
+ab_status
+screen_at_time(ab_context *ctx, struct trial *trial)
+{
+    BASE_TRY(screen_early(ctx, trial, AB_ENGINE_AUTO));
+    return screen_early(ctx, trial, AB_ENGINE_SAMPLING);
+}
+
 static double
 known_probability(const struct question *question, const char *perturbation)
 {

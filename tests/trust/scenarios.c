@@ -43,6 +43,7 @@ const struct scenario scenarios[] = {
     SCENARIO(test_reachability, FLEXIBLE),
     SCENARIO(keep_partial_results, FLEXIBLE),
     SCENARIO(run_screen, FLEXIBLE),
+    SCENARIO(screen_at_time, FLEXIBLE),
     SCENARIO(find_interventions, FLEXIBLE),
     SCENARIO(control_oscillations, FLEXIBLE),
     SCENARIO(tabulate_cycles, 0),

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "report.h"
 
+#include <math.h>
 #include <string.h>
 
 CLI_OWNER(ab_screen)
@@ -12,6 +13,13 @@ static const struct cli_option option_outcome = {
     .help = "The condition to follow, such as 'dying=C3a & !IAP'; the first one ranks the rows "
             "(default: the outputs that the file names)",
     .repeatable = true,
+};
+
+static const struct cli_option option_at = {
+    .name = "at",
+    .kind = CLI_NUMBER,
+    .value = "TIME",
+    .help = "Read the phenotypes at this time (default: in the long run)",
 };
 
 static const struct cli_option option_targets = {
@@ -142,7 +150,7 @@ check_usage(struct cli_call *call)
     CLI_TRY(exclude(call, &option_perturb, choosing));
     CLI_TRY(exclude(call, &option_list, choosing));
     CLI_TRY(exclude(call, &option_stored, choosing));
-    return exclude(call, &option_certain, CLI_OPTIONS(&option_rank, &option_resume));
+    return exclude(call, &option_certain, CLI_OPTIONS(&option_at, &option_rank, &option_resume));
 }
 
 static ab_status
@@ -176,7 +184,7 @@ screen_headings(struct cli_call *call, const ab_result *result)
         FIELD("perturbation_count", "Perturbations"),
         FIELD("failed", "Failed", .style = IF_ANY),
         FIELD("pending", "Not run", .style = IF_ANY),
-        TITLE("rows", "Long-run probability"),
+        FIELD("time", "Time"),
         COLUMN("perturbation", "Perturbation", .style = EMPTY_IS_NONE),
         COLUMN("state", "State"),
         COLUMN("message", "Why", .style = IF_ANY),
@@ -185,7 +193,7 @@ screen_headings(struct cli_call *call, const ab_result *result)
     const ab_table *summary = ab_result_table(result, 0), *rows = ab_result_find(result, "rows");
     size_t names = ab_table_find(summary, "phenotypes");
     size_t count = ab_table_value_count(summary, names) * CLI_LENGTH(labels);
-    struct heading *headings = cli_alloc(call, CLI_LENGTH(fixed) + count + 1, sizeof *headings);
+    struct heading *headings = cli_alloc(call, CLI_LENGTH(fixed) + count + 2, sizeof *headings);
 
     for (size_t i = 0; i < count; i++) {
         size_t figure = i % CLI_LENGTH(labels);
@@ -196,6 +204,8 @@ screen_headings(struct cli_call *call, const ab_result *result)
                                              bound && ab_result_is_exact(result) ? NULL : label,
                                              .style = SIX_PLACES);
     }
+    headings[count++] = (struct heading)TITLE(
+        "rows", cli_has(call, &option_at) ? "Probability at that time" : "Long-run probability");
     memcpy(headings + count, fixed, sizeof fixed);
     return headings;
 }
@@ -223,10 +233,14 @@ static ab_status
 run_screen(struct cli_call *call, const struct model *model)
 {
     const char *path = cli_text(call, &option_resume);
+    double max_time = ab_network_max_time(model->network);
     ab_screen *screen;
     ab_result *result;
 
-    CLI_TRY(ab_screen_new(call->ctx, model->network, model->options, &screen));
+    if (max_time > 0 && !cli_has(call, &option_at))
+        cli_note(call, "this is the long run; for the file's max_time, give --at %g", max_time);
+    CLI_TRY(ab_screen_new_at(call->ctx, model->network, model->options,
+                             cli_number(call, &option_at, INFINITY), &screen));
     own_ab_screen(call, screen);
     CLI_TRY(add_rows(call, screen));
     if (path != NULL)
@@ -276,7 +290,7 @@ run(struct cli_call *call)
     struct model model;
 
     CLI_TRY(check_usage(call));
-    CLI_TRY(model_open_long_run(call, &model));
+    CLI_TRY(model_open(call, &model));
     if (!cli_has(call, &option_outcome) &&
         (cli_has(call, &option_certain) || !ab_network_has_outputs(model.network)))
         return cli_misuse(call, "--%s %s is missing", option_outcome.name, option_outcome.value);
@@ -289,20 +303,22 @@ const struct cli_command command_screen = {
     .summary = "Rank knock-outs and over-expressions by their effect on a phenotype",
     .description =
         "Hold each variable, or each pair, at its lowest or highest level, and rank these "
-        "perturbations by how they change a phenotype's long-run probability. The first row is the "
-        "unperturbed network.\n\n"
+        "perturbations by how they change a phenotype's probability, in the long run or --at a "
+        "time. "
+        "The first row is the unperturbed network.\n\n"
         "With --certain, list instead the smallest interventions after which the phenotype holds "
         "in every state of every attractor that the start can reach. They are proved, not "
         "estimated. With --oscillating too, each of those attractors must have states in which the "
         "phenotype holds, and states in which it does not.",
     .options =
-        CLI_OPTIONS(&option_outcome, &option_targets, &option_kind, &option_size, &option_perturb,
-                    &option_list, &option_stored, &option_rank, &option_resume, &option_certain,
-                    &option_oscillating, MODEL_OPTIONS, &option_start, WEIGHT_OPTIONS,
-                    ENGINE_OPTIONS, &option_limit, CLI_OUTPUT_OPTIONS),
+        CLI_OPTIONS(&option_outcome, &option_at, &option_targets, &option_kind, &option_size,
+                    &option_perturb, &option_list, &option_stored, &option_rank, &option_resume,
+                    &option_certain, &option_oscillating, MODEL_OPTIONS, &option_start,
+                    WEIGHT_OPTIONS, ENGINE_OPTIONS, &option_limit, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES(
         {"Which single perturbations change the cell's fate most?",
          "apoptosis.bnet --phenotype dying=C3a"},
+        {"Which change it most by time 2?", "apoptosis.bnet --phenotype dying=C3a --at 2"},
         {"Which pairs of knock-outs protect it?",
          "apoptosis.bnet --phenotype dying=C3a --kind knock-out --size 2 --rank decrease"},
         {"What makes it die for certain?", "apoptosis.bnet --phenotype dying=C3a --certain"},

@@ -50,7 +50,7 @@ from ._naming import Naming, digit_values
 from ._operational import LISTED, Operational
 from ._questions import Questions, attractor_name, component_number
 from ._result import Result
-from ._screen import Interventions, Perturb, Screen, Targets, check_kind
+from ._screen import Interventions, Perturb, Screen, Targets, check_kind, note_long_run
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -483,6 +483,7 @@ class Network(Shown, Questions):
         phenotypes: Phenotypes | None = None,
         perturbations: Iterable[Values] | os.PathLike[str] | None = None,
         *,
+        at: float | None = None,
         stored: bool = False,
         targets: Targets = None,
         perturb: Perturb = "both",
@@ -491,12 +492,13 @@ class Network(Shown, Questions):
         checkpoint: FilePath | None = None,
         **options: Unpack[ScreenOptions],
     ) -> Screen:
-        """Find how knock-outs and over-expressions change the long-run probability of phenotypes.
+        """Find how knock-outs and over-expressions change the probability of phenotypes.
 
         If it is interrupted, the exception's `screen` has the finished rows and can `run()` on.
 
         Args:
             phenotypes: By default, the outputs that the model's file names.
+            at: The time at which to read them; by default, in the long run.
             stored: Screen the mutants that the model's file stores, in place of all.
             perturbations: A list such as `[{"IAP": 0}, "IAP=0,TNF=1"]`, or the `Path` of a file.
                 By default, all that `targets`, `perturb` and `size` describe.
@@ -507,7 +509,9 @@ class Network(Shown, Questions):
             checkpoint: A file whose rows are taken as done, and to which each new one is added.
         """
         check_kind(perturb)
-        screen = Screen(self, phenotypes, **options)
+        screen = Screen(self, phenotypes, at=at, **options)
+        if at is None:
+            note_long_run(self)
         if perturbations is None and not stored:
             screen.add_all(targets, perturb=perturb, size=size)
         elif targets is None and (perturb, size) == ("both", 1):

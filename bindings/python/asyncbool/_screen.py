@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 import numpy as np
 
 from _asyncbool_core.display import Shown, whole
-from _asyncbool_core.errors import ArgumentError
+from _asyncbool_core.errors import ArgumentError, warn
 from _asyncbool_core.lazy import pd
 from _asyncbool_core.native import Array, FilePath, Handle, Out, Pointer, call, each, get, words
 
@@ -57,8 +58,18 @@ def check_kind(perturb: object) -> None:
         )
 
 
+def note_long_run(network: Network) -> None:
+    if time := network.max_time:
+        warn(
+            f"this is the long run; for the file's max_time, give at={time:g}, "
+            "or at=math.inf to leave this out"
+        )
+
+
 def _new(network: Network, options: Any) -> Pointer:
-    return call("ab_screen_new", network, options_of(network, options))
+    others = dict(options)
+    time = others.pop("at", math.inf)
+    return call("ab_screen_new_at", network, options_of(network, others), time)
 
 
 def _run_elsewhere(network: Network, options: Any, perturbations: Sequence[str]) -> str:
@@ -81,7 +92,7 @@ def _revive(network: Network, options: Any, perturbations: list[str], rows: str)
 
 
 class Screen(Shown, Handle):
-    """The long-run probability of phenotypes under each of many perturbations.
+    """The probability of phenotypes under many perturbations, at a time or in the long run.
 
     `Network.screen` makes and runs one. Made directly, it has only the unperturbed network, whose
     perturbation is "", and has run nothing. `Network.analyze` explains the options.
@@ -94,11 +105,15 @@ class Screen(Shown, Handle):
         self,
         network: Network,
         phenotypes: Phenotypes | None = None,
+        *,
+        at: float | None = None,
         **options: Unpack[ScreenOptions],
     ) -> None:
         conditions = named_conditions(phenotypes)
         self._network = type(network)(network)  # which stays open if the user closes theirs
         self._options = portable(network, options, ScreenOptions) | {"phenotypes": conditions}
+        if at is not None:
+            self._options["at"] = float(at)
         self._lock = threading.Lock()
         super().__init__(_new, self._network, self._options)
         self.phenotypes: tuple[str, ...] = tuple(conditions) or self.result().phenotypes
@@ -236,6 +251,7 @@ class Screen(Shown, Handle):
         frame = self.to_frame()
         return {
             "phenotype": self.phenotypes[0],
+            "at": self._options.get("at"),
             "unperturbed": float(frame["probability"][""]),
             **{f"{state} rows": int(rows) for state, rows in frame["state"].value_counts().items()},
         }

@@ -91,7 +91,9 @@ displays <- list(
     "Operational map", c("components", "node_count", "levels"),
     c("interactions", "by_component", "nodes", "edges")
   ),
-  screen = list("Screen", c("perturbation_count", "pending", "failed"), c("rows", "baseline")),
+  screen = list(
+    "Screen", c("time", "perturbation_count", "pending", "failed"), c("rows", "baseline")
+  ),
   interventions = list("Smallest interventions", c("phenotype", "goal", "size"), "interventions"),
   inference = list(
     "Inferred states",

@@ -1,7 +1,7 @@
 #' Perturbation screens, and the smallest interventions
 #'
-#' `screen_perturbations()` finds the long-run probability of some phenotypes under each knock-out
-#' or over-expression, and ranks them by its change. `interventions()` finds the smallest
+#' `screen_perturbations()` finds the probability of some phenotypes under each knock-out or
+#' over-expression, and ranks them by its change. `interventions()` finds the smallest
 #' perturbations that make a phenotype certain: true in every state of every attractor that the
 #' start can reach.
 #'
@@ -11,11 +11,13 @@
 #' as soon as it is finished, so that a later call goes on from there even if R was killed.
 #'
 #' A row does not depend on the others. So parts of a screen can run in separate processes, and
-#' `resume = list(...)` merges them. Rows from another model or other options are refused.
+#' `resume = list(...)` merges them. Rows from another model, time or options are refused.
 #'
 #' @inheritParams analyze
 #' @param phenotypes,phenotype Conditions such as `c(death = "C3a & !IAP")`. The first one ranks the
 #'   rows. A screen's default is the outputs that the model's file names.
+#' @param at The time at which to read the phenotypes. By default it is the long run, with a warning
+#'   if the model's file has a `max_time`; `Inf` gives the long run without that.
 #' @param stored Whether to try the mutants that the model's file stores, in place of all. Their
 #'   rows have a `name`.
 #' @param targets The variables to perturb. By default all that are not fixed or, in
@@ -49,18 +51,26 @@ screen_perturbations <- function(network, phenotypes = NULL, perturbations = NUL
                                  perturb = "both", size = 1, file = NULL, rank = "change",
                                  resume = NULL, fix = NULL, start = NULL, weights = NULL,
                                  chain = "states", engine = "auto", tolerance = NULL, seed = 0,
-                                 effort = 1, partial = FALSE, stored = FALSE, ...) {
+                                 effort = 1, partial = FALSE, stored = FALSE, at = NULL, ...) {
   if (!isTRUE(rank %in% c("change", "increase", "decrease"))) {
     fail("`rank` must be one of \"change\", \"increase\", \"decrease\"")
   }
-  pointer <- native("screen", list(
-    network = network_handle(network, fix), phenotypes = phenotypes, targets = targets,
-    perturb = perturb, size = size, perturbations = as_perturbations(perturbations), list = file,
-    all = !is.null(targets) || (is.null(perturbations) && is.null(file) && !isTRUE(stored)),
-    resume = if (is.character(resume)) resume, saved = saved_rows(resume), start = as_start(start),
+  network <- fix_variables(network, fix)
+  if (is.null(at) && isTRUE(network$max_time > 0)) {
+    signal(paste("this is the long run; for the file's max_time, give at =", network$max_time))
+  }
+  setup <- list(
+    network = network$handle, phenotypes = phenotypes, at = at, start = as_start(start),
     weights = as_weights(weights), chain = chain, engine = engine, tolerance = tolerance,
-    seed = seed, effort = effort, partial = partial, stored = stored
-  ), ...)$handle
+    seed = seed, effort = effort
+  )
+  pointer <- native("screen", c(setup, list(
+    targets = targets, perturb = perturb, size = size,
+    perturbations = as_perturbations(perturbations), list = file,
+    all = !is.null(targets) || (is.null(perturbations) && is.null(file) && !isTRUE(stored)),
+    resume = if (is.character(resume)) resume, saved = saved_rows(resume), partial = partial,
+    stored = stored
+  )), ...)$handle
   tryCatch(
     native("run_screen", list(screen = pointer), ...),
     asyncbool_time_limit = function(error) {

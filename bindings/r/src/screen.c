@@ -33,7 +33,8 @@ new_screen(struct call *call)
     const char *const *texts = arg_texts(call, "saved", saved);
     ab_screen *screen;
 
-    MAKE(ab_screen, screen, ab_screen_new, network, arg_options(call, network));
+    MAKE(ab_screen, screen, ab_screen_new_at, network, arg_options(call, network),
+         has(call, "at") ? arg_amount(call, "at") : R_PosInf);
     for (size_t i = 0; i < listed; i++)
         RUN(ab_screen_add, screen, perturbations[i], NULL);
     if (arg_flag(call, "stored"))

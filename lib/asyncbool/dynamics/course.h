@@ -15,6 +15,7 @@ struct ab_course_job {
     struct ab_phenotypes phenotypes; /* borrowed */
     const double *times;             /* in any order */
     double tolerance;
+    double most_ticks; /* for AB_ERR_TOO_LARGE, if the course has not settled by then; 0 for any */
 };
 
 /* A method gets the counts and zeroed values, and sets the rest. */

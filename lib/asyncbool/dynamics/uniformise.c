@@ -344,6 +344,7 @@ tick_through(ab_context *ctx, struct run *run, double *values, double *error)
 {
     struct ab_product *product = run->product;
     double allowed = run->mass * run->following->job->tolerance, dropped = 0, planned, ahead = 0;
+    double most_ticks = run->following->job->most_ticks;
     uint64_t last, reported = 0;
     bool settled = false, discrete = ab_chain_tick(run->following->chain) > 0;
 
@@ -355,6 +356,9 @@ tick_through(ab_context *ctx, struct run *run, double *values, double *error)
     BASE_TRY(flip_instantly(ctx, run, leftover, &planned));
     add_tick(run, 0, false, values);
     for (uint64_t tick = 1; tick <= last && !settled; tick++) {
+        if (most_ticks > 0 && (double)tick > most_ticks)
+            return base_fail(ctx, AB_ERR_TOO_LARGE, "an exact course takes over %.2g steps",
+                             most_ticks);
         /* No tick can drop over half of what may still be dropped, and most drop far less. */
         run->negligible = (allowed / 4 - dropped) / (2.0 * product->tile_count);
         run->checking = tick % TICKS_PER_CHECK == 0;

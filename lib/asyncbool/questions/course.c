@@ -19,9 +19,10 @@ follow_exactly(ab_context *ctx, const struct ab_answer *answer, struct ab_course
 {
     const struct ab_request *request = answer->request;
     const struct times *times = answer->arguments;
-    struct ab_course_job job = {request->network, request->options.weights,
-                                request->start,   request->phenotypes,
-                                times->values,    ab_course_tolerance(request->options.tolerance)};
+    struct ab_course_job job = {
+        request->network, request->options.weights,
+        request->start,   request->phenotypes,
+        times->values,    .tolerance = ab_course_tolerance(request->options.tolerance)};
 
     return ab_uniformise(ctx, answer->chain, &job, course);
 }

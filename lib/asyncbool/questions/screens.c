@@ -83,6 +83,7 @@ write_screen(ab_context *ctx, struct ab_answer *answer)
     BASE_TRY(AB_SCRATCH(ctx, answer, order, count));
     BASE_TRY(ab_screen_rank(ctx, screen, 0, ranking->rank, order));
     ab_field_phenotypes(answer);
+    ab_field_number(&answer->writer, "time", isinf(screen->setup.time) ? NAN : screen->setup.time);
     write_tally(&answer->writer, screen);
     BASE_TRY(begin_rows(ctx, answer, listed + 1, screen->stored.perturbations.count > 0));
     put_row(&answer->writer, screen, 0);

@@ -111,6 +111,8 @@ hash_options(const struct ab_screen_setup *setup, const uint64_t *gates)
     for (uint32_t flip = 0; flip < 2 * setup->network->variable_count; flip++)
         absorb_number(&hash, ab_weight(options->weights, flip / 2, flip % 2));
     absorb_start(&hash, options->start);
+    if (isfinite(setup->time))
+        absorb_number(&hash, setup->time);
     return hash;
 }
 

@@ -10,4 +10,5 @@ sources += files(
   'run.c',
   'screen.c',
   'targets.c',
+  'timed.c',
 )

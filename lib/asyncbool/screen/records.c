@@ -159,8 +159,8 @@ check_header(ab_context *ctx, const ab_screen *screen, const char *text, size_t 
     if (same == HEADER_SIZE - 2)
         return base_fail(ctx, AB_ERR_SYNTAX, "the first line of this saved screen is damaged");
     return base_fail(ctx, AB_ERR_ARGUMENT,
-                     "this screen was saved with other options: phenotypes, start, weights, chain, "
-                     "engine, tolerance, seed or effort");
+                     "this screen was saved with other options: phenotypes, time, start, weights, "
+                     "chain, engine, tolerance, seed or effort");
 }
 
 /* Cuts the next field off a line. NULL if no tab ends it. */

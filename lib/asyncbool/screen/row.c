@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "sampling/stages.h"
+#include "screen/timed.h"
 
 #include <string.h>
 
@@ -72,7 +73,8 @@ analyse(ab_context *ctx, struct trial *t, bool exact_only)
     request.exact_only = exact_only;
     request.plans_briefly = t->plans_briefly;
     if (status == AB_OK)
-        status = ab_analyze_request(ctx, &request);
+        status = isinf(t->setup->time) ? ab_analyze_request(ctx, &request)
+                                       : ab_analyze_at_time(ctx, &request, t->setup->time);
     for (size_t i = 0; i < AB_ESTIMATES_PER_PHENOTYPE * t->setup->phenotypes.count; i++)
         t->estimates[i] = unknown;
     t->row = (struct ab_row){AB_ROW_FAILED, status == AB_ERR_NO_MEMORY, ctx->error};
@@ -127,7 +129,8 @@ ab_baseline_couple(ab_context *ctx, const struct ab_screen_setup *setup,
     double tolerance = tolerance_of(setup);
 
     baseline->coupling_tried = true;
-    if (!baseline->normal)
+    /* Coupled runs keep the order of the flips, but not their times. */
+    if (!baseline->normal || isfinite(setup->time))
         return AB_OK;
     baseline->half_widths = BASE_NEW(ctx, double, setup->phenotypes.count);
     if (baseline->half_widths == NULL)

@@ -43,6 +43,19 @@ run_case(ab_context *ctx, void *job, size_t item, unsigned worker)
     return status != AB_OK ? status : closed;
 }
 
+/* To hold variables where they would stay anyway is no perturbation. */
+static ab_status
+write_case(ab_context *ctx, const struct ab_screen_setup *setup, const char *perturbation,
+           struct base_text *text)
+{
+    bool idle = false;
+
+    BASE_TRY(ab_perturbation_normalise(setup->network, perturbation, setup->matters, text));
+    if (setup->trap != NULL)
+        BASE_TRY(ab_perturbation_fits(ctx, setup->network, text->data, setup->trap, &idle));
+    return idle ? ab_perturbation_normalise(setup->network, "", NULL, text) : AB_OK;
+}
+
 static ab_status
 gather_cases(ab_context *ctx, struct batch *batch, const bool *wanted, struct base_text *text)
 {
@@ -54,8 +67,7 @@ gather_cases(ab_context *ctx, struct batch *batch, const bool *wanted, struct ba
         uint32_t number;
         if (!wanted[row] || !ab_row_is_due(&screen->rows[row]))
             continue;
-        BASE_TRY(ab_perturbation_normalise(screen->setup.network, screen->perturbations.names[row],
-                                           screen->setup.matters, text));
+        BASE_TRY(write_case(ctx, &screen->setup, screen->perturbations.names[row], text));
         BASE_TRY(base_names_add(ctx, &batch->cases, text->data, text->length, &number));
         batch->next[row] = number < known ? batch->first[number] : NO_ROW;
         batch->first[number] = row;

@@ -37,12 +37,21 @@ ab_status
 ab_screen_new(ab_context *ctx, const ab_network *network, const ab_options *options,
               ab_screen **out)
 {
+    return ab_screen_new_at(ctx, network, options, INFINITY, out);
+}
+
+ab_status
+ab_screen_new_at(ab_context *ctx, const ab_network *network, const ab_options *options, double time,
+                 ab_screen **out)
+{
     BASE_ENTER(ctx, out, network != NULL);
     ab_screen *screen = BASE_NEW(ctx, ab_screen, 1);
     if (screen == NULL)
         return AB_ERR_NO_MEMORY;
 
     ab_status status = ab_screen_setup_init(ctx, network, options, &screen->setup);
+    if (status == AB_OK)
+        status = ab_screen_setup_time(ctx, &screen->setup, time);
     if (status == AB_OK)
         status = ab_screen_setup_fingerprint(ctx, &screen->setup, &screen->fingerprint);
     if (status == AB_OK)

@@ -50,7 +50,7 @@ ab_screen_setup_init(ab_context *ctx, const ab_network *network, const ab_option
 {
     ab_options given;
 
-    *setup = (struct ab_screen_setup){.network = base_retain(network)};
+    *setup = (struct ab_screen_setup){.network = base_retain(network), .time = INFINITY};
     BASE_TRY(ab_options_resolve(ctx, options, &given));
     if (given.phenotype_count == 0 && network->declared_outputs == NULL)
         return base_fail(ctx, AB_ERR_ARGUMENT, "a screen needs a phenotype");
@@ -75,6 +75,36 @@ ab_screen_setup_init(ab_context *ctx, const ab_network *network, const ab_option
     return find_what_matters(ctx, network, own, &setup->phenotypes, &setup->matters);
 }
 
+/* `*out` is for base_free(), even after a failure. */
+static ab_status
+find_start_space(ab_context *ctx, const ab_network *network, const ab_options *options, char **out)
+{
+    ab_start *start;
+
+    *out = BASE_NEW(ctx, char, (uint64_t)network->variable_count + 1);
+    if (*out == NULL)
+        return AB_ERR_NO_MEMORY;
+    BASE_TRY(ab_start_resolve(ctx, network, options->start, &start));
+    ab_subspace_of_start(network, start, *out);
+    ab_start_free(start);
+    return AB_OK;
+}
+
+ab_status
+ab_screen_setup_time(ab_context *ctx, struct ab_screen_setup *setup, double time)
+{
+    if (!(time >= 0))
+        return base_fail(ctx, AB_ERR_ARGUMENT, "a time must be at least 0, not %g", time);
+    if (isinf(time))
+        return AB_OK;
+    if (setup->options->chain != AB_CHAIN_STATES)
+        return base_fail(ctx, AB_ERR_ARGUMENT,
+                         "the component chain has no time, so it suits only a long-run screen");
+    setup->time = fabs(time); /* -0 would have a hash of its own */
+    BASE_TRY(find_start_space(ctx, setup->network, setup->options, &setup->trap));
+    return ab_subspace_enclose(ctx, setup->network, setup->trap);
+}
+
 void
 ab_screen_setup_clear(struct ab_screen_setup *setup)
 {
@@ -82,6 +112,23 @@ ab_screen_setup_clear(struct ab_screen_setup *setup)
     ab_options_free(setup->options);
     ab_phenotypes_clear(&setup->phenotypes);
     base_free(setup->matters);
+    base_free(setup->trap);
+}
+
+/* Replaces the network. Constants cut regulations, so that fewer variables are upstream. */
+static ab_status
+fix_constants(ab_context *ctx, const ab_options *options, ab_network **network)
+{
+    ab_network *whole = *network;
+    char *pattern;
+    ab_status status = find_start_space(ctx, whole, options, &pattern);
+
+    *network = NULL;
+    if (status == AB_OK)
+        status = ab_reduce_around(ctx, whole, pattern, network);
+    base_free(pattern);
+    ab_network_free(whole);
+    return status;
 }
 
 ab_status
@@ -94,6 +141,8 @@ ab_screen_setup_network(ab_context *ctx, const struct ab_screen_setup *setup,
 
     *out = NULL;
     ab_status status = ab_network_fix(ctx, setup->network, perturbation, &fixed);
+    if (status == AB_OK && isfinite(setup->time))
+        status = fix_constants(ctx, setup->options, &fixed);
     if (status == AB_OK)
         status = parse_phenotypes(ctx, fixed, setup->options, &phenotypes);
     if (status == AB_OK)

@@ -9,6 +9,8 @@ struct ab_screen_setup {
     ab_options *options; /* a checked copy, whose start is resolved */
     struct ab_phenotypes phenotypes;
     bool *matters; /* for each variable: whether a phenotype depends on it, however indirectly */
+    double time;   /* at which the phenotypes are read; infinite for the long run */
+    char *trap;    /* with a finite time: a trap space around the unperturbed network's start */
 };
 
 /* Clear it even after a failure. */
@@ -16,9 +18,13 @@ ab_status ab_screen_setup_init(ab_context *ctx, const ab_network *network,
                                const ab_options *options, struct ab_screen_setup *setup);
 void ab_screen_setup_clear(struct ab_screen_setup *setup);
 
+/* At most once, before any other use. */
+ab_status ab_screen_setup_time(ab_context *ctx, struct ab_screen_setup *setup, double time);
+
 /*
  * The network under a perturbation. Variables that then no longer matter are fixed too: in
- * continuous time, the others run just as they would beside them.
+ * continuous time, the others run just as they would beside them. At a finite time, so are those
+ * that can never leave their start.
  */
 ab_status ab_screen_setup_network(ab_context *ctx, const struct ab_screen_setup *setup,
                                   const char *perturbation, ab_network **out);

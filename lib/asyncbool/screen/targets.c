@@ -42,6 +42,26 @@ ab_perturbation_normalise(const ab_network *network, const char *perturbation, c
 }
 
 ab_status
+ab_perturbation_fits(ab_context *ctx, const ab_network *network, const char *perturbation,
+                     const char *pattern, bool *fits)
+{
+    struct ab_changes changes;
+    ab_status status = ab_changes_parse(ctx, network, perturbation, &changes);
+
+    *fits = status == AB_OK;
+    for (size_t i = 0; i < changes.count && *fits; i++) {
+        const struct ab_change *change = &changes.items[i];
+        const struct ab_species *species = &network->species[change->species];
+
+        *fits = ab_change_fixes(&changes, change);
+        for (uint32_t k = 0; k < species->max_level; k++)
+            *fits &= pattern[species->first + k] == (k < change->levels.low ? '1' : '0');
+    }
+    ab_changes_clear(&changes);
+    return status;
+}
+
+ab_status
 ab_holds_write(const ab_network *network, const struct ab_hold *holds, size_t count,
                struct base_text *out)
 {

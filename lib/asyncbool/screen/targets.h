@@ -24,6 +24,10 @@ struct ab_hold {
 ab_status ab_perturbation_normalise(const ab_network *network, const char *perturbation,
                                     const bool *matters, struct base_text *out);
 
+/* Whether a perturbation only holds variables at the values that a pattern gives them. */
+ab_status ab_perturbation_fits(ab_context *ctx, const ab_network *network, const char *perturbation,
+                               const char *pattern, bool *fits);
+
 /* Replaces `out` with the perturbation of some holds, whose species ascend. */
 ab_status ab_holds_write(const ab_network *network, const struct ab_hold *holds, size_t count,
                          struct base_text *out);
