@@ -327,6 +327,28 @@ AB_API AB_MUST_CHECK ab_status ab_map_result(ab_context *ctx, const ab_map *map,
 AB_API AB_MUST_CHECK ab_status ab_screen_result(ab_context *ctx, const ab_screen *screen,
                                                 ab_rank rank, uint64_t limit, ab_result **out);
 
+/**
+ * The phenotypes at each dose of a drug, or at each two doses of two. A dose is the share of cells
+ * in which a perturbation acts. Nothing is run: the screen must have finished the unperturbed row,
+ * that of each drug, and that of the two together.
+ *
+ * @param second  NULL for one drug.
+ * @param doses   Up to 1,001 numbers from 0 to 1; NULL for steps of 0.2.
+ */
+AB_API AB_MUST_CHECK ab_status ab_screen_doses(ab_context *ctx, const ab_screen *screen,
+                                               const char *first, const char *second,
+                                               const double *doses, size_t dose_count,
+                                               ab_result **out);
+
+/**
+ * The epistasis and the excess over Bliss independence of each row that changes two variables, and
+ * whose two parts are rows too. They are ranked by the size of the first phenotype's epistasis.
+ *
+ * @param limit  The most pairs to list; 0 for all.
+ */
+AB_API AB_MUST_CHECK ab_status ab_screen_synergy(ab_context *ctx, const ab_screen *screen,
+                                                 uint64_t limit, ab_result **out);
+
 #ifdef __cplusplus
 }
 #endif

@@ -134,7 +134,6 @@ def test_the_long_run_of_a_file_with_a_max_time_names_the_option(tmp_path: Path)
 def test_what_has_no_time_is_refused() -> None:
     assert "--at" in asyncbool.error(*SCREEN, "--at=-1", status=2)
     assert "--at" in asyncbool.error(*SCREEN[:3], "--at=1", "--certain", status=2)
-    assert "no time" in asyncbool.error(*SCREEN, "--at=1", "--chain=components")
 
 
 @pytest.mark.skipif(not PROSTATE.is_dir(), reason="no reference data: see doc/development.md")

@@ -5,6 +5,7 @@ import pickle
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import matplotlib.pyplot as plt
 import pytest
 from models import random_network
 
@@ -124,3 +125,25 @@ def test_a_screen_at_a_time_keeps_it_in_pickles_and_workers(network):
     for time_ in (-1, float("nan")):
         with pytest.raises(asyncbool.ArgumentError, match="at least 0"):
             network.screen("C3a", at=time_)
+    with pytest.raises(asyncbool.ArgumentError, match="no time"):
+        network.screen("C3a", at=1, chain="components")
+
+
+def test_doses_and_synergy_need_no_new_runs():
+    network = asyncbool.Network({"a": "a", "b": "b", "grows": "a | b"})
+    screen = network.screen("grows", targets=["a", "b"], perturb="knock-out", size=2)
+    pair = screen.synergy().to_frame().iloc[0]
+    assert (pair["first"], pair["second"]) == ("a=0", "b=0")
+    assert (pair.epistasis, pair.bliss) == pytest.approx((-1 / 4, 4 / 9), abs=1e-5)
+    grid = pickle.loads(pickle.dumps(screen.doses({"a": 0}, "b=0", doses=(0, 0.5))))
+    assert list(grid.doses.probability) == pytest.approx([3 / 4, 5 / 8, 5 / 8, 7 / 16], abs=1e-5)
+    ax = grid.plot("bliss")
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("dose of a=0", "dose of b=0")
+    assert [text.get_text() for text in ax.texts] == ["0.00", "0.00", "0.00", "0.11"]
+    curve = screen.doses("b=0").plot().lines[0]
+    assert curve.get_ydata() == pytest.approx([0.75 - 0.05 * k for k in range(6)], abs=1e-5)
+    plt.close("all")
+    with pytest.raises(asyncbool.ArgumentError, match="row of a=1"):
+        screen.doses("a=1")
+    with pytest.raises(asyncbool.ArgumentError, match="choose from probability, change"):
+        screen.doses("a=0").plot("bliss")

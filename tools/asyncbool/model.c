@@ -480,7 +480,7 @@ model_times(struct cli_call *call, const struct cli_option *option, struct times
         char *end;
         times->values[times->count++] = strtod(text, &end);
         if (end != text + length)
-            return cli_misuse(call, "--%s: '%.*s' is not a time", option->name, length, text);
+            return cli_misuse(call, "--%s: '%.*s' is not a number", option->name, length, text);
         text = end;
     }
     return AB_OK;

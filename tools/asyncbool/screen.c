@@ -42,7 +42,7 @@ static const struct cli_option option_size = {
     .name = "size",
     .kind = CLI_COUNT,
     .value = "N",
-    .help = "Perturb up to N targets at once (default: 1, or 2 with --certain)",
+    .help = "Perturb up to N targets at once (default: 1, or 2 with --certain or --synergy)",
 };
 
 static const struct cli_option option_perturb = {
@@ -64,6 +64,29 @@ static const struct cli_option option_stored = {
     .name = "stored",
     .kind = CLI_FLAG,
     .help = "Screen the mutants that the model's file stores, in place of all",
+};
+
+static const struct cli_option option_drug = {
+    .name = "drug",
+    .kind = CLI_TEXT,
+    .value = "A=0",
+    .help =
+        "List the phenotypes at each dose of this perturbation; give it twice for a grid of two",
+    .repeatable = true,
+};
+
+static const struct cli_option option_doses = {
+    .name = "doses",
+    .kind = CLI_TEXT,
+    .value = "0,0.5,1",
+    .help = "The shares of cells in which a --drug acts (default: steps of 0.2)",
+    .repeatable = true,
+};
+
+static const struct cli_option option_synergy = {
+    .name = "synergy",
+    .kind = CLI_FLAG,
+    .help = "List the epistasis and Bliss synergy of each pair",
 };
 
 /* The words are in the order of ab_rank. */
@@ -147,6 +170,15 @@ check_usage(struct cli_call *call)
     if (perturbation != NULL && strpbrk(perturbation, "=@") == NULL && *perturbation != '\0')
         return cli_misuse(call, "--perturb takes values, such as A=0; for a kind of perturbation, "
                                 "such as knock-out, use --kind");
+    if (cli_has(call, &option_doses) && !cli_has(call, &option_drug))
+        return cli_misuse(call, "--doses needs --drug");
+    if (cli_nth(call, &option_drug, 2) != NULL)
+        return cli_misuse(call, "a grid of doses has at most two of --drug");
+    CLI_TRY(exclude(call, &option_drug, choosing));
+    CLI_TRY(exclude(call, &option_drug,
+                    CLI_OPTIONS(&option_perturb, &option_list, &option_stored, &option_synergy,
+                                &option_rank, &option_limit)));
+    CLI_TRY(exclude(call, &option_synergy, CLI_OPTIONS(&option_certain, &option_rank)));
     CLI_TRY(exclude(call, &option_perturb, choosing));
     CLI_TRY(exclude(call, &option_list, choosing));
     CLI_TRY(exclude(call, &option_stored, choosing));
@@ -154,12 +186,26 @@ check_usage(struct cli_call *call)
 }
 
 static ab_status
+add_drugs(struct cli_call *call, ab_screen *screen)
+{
+    const char *first = cli_nth(call, &option_drug, 0), *second = cli_nth(call, &option_drug, 1);
+
+    CLI_TRY(ab_screen_add(call->ctx, screen, first, NULL));
+    if (second == NULL)
+        return AB_OK;
+    CLI_TRY(ab_screen_add(call->ctx, screen, second, NULL));
+    return ab_screen_add(call->ctx, screen, cli_joined(call, &option_drug), NULL);
+}
+
+static ab_status
 add_rows(struct cli_call *call, ab_screen *screen)
 {
+    if (cli_has(call, &option_drug))
+        return cli_blame(call, &option_drug, add_drugs(call, screen));
     if (cli_has(call, &option_stored)) {
         CLI_TRY(ab_screen_add_stored(call->ctx, screen));
     } else if (!cli_has(call, &option_perturb) && !cli_has(call, &option_list)) {
-        struct targets targets = read_targets(call, 1);
+        struct targets targets = read_targets(call, 1 + cli_has(call, &option_synergy));
         return ab_screen_add_all(call->ctx, screen, targets.names, targets.count, targets.perturb,
                                  targets.most);
     }
@@ -210,17 +256,51 @@ screen_headings(struct cli_call *call, const ab_result *result)
     return headings;
 }
 
+#define FIGURE(name, label) COLUMN(name, label, .style = SIX_PLACES)
+#define BOUNDS(prefix)                                                                             \
+    COLUMN(prefix "lower", "From", .style = SIX_PLACES | WHEN_SAMPLED),                            \
+        COLUMN(prefix "lower", NULL),                                                              \
+        COLUMN(prefix "upper", "To", .style = SIX_PLACES | WHEN_SAMPLED),                          \
+        COLUMN(prefix "upper", NULL)
+
+/* In place of the rows. */
+static ab_status
+report_combinations(struct cli_call *call, const ab_screen *screen, struct times doses)
+{
+    const struct heading *headings = HEADINGS(
+        FIELD("variables", NULL), FIELD("method", NULL), FIELD("partial", NULL),
+        FIELD("time", "Time"), FIELD("drugs", "Drugs", .separators = {" and "}),
+        FIELD("pair_count", "Pairs"), TITLE("doses", "By the share of cells in which a drug acts"),
+        TITLE("pairs", "Changes alone and together"), COLUMN("phenotype", "Phenotype"),
+        COLUMN("first_dose", "Dose"), COLUMN("second_dose", "Dose 2"), COLUMN("first", "First"),
+        COLUMN("second", "Second"), FIGURE("probability", "Probability"), BOUNDS(""),
+        FIGURE("first_change", "First"), FIGURE("second_change", "Second"),
+        COLUMN_OF("pairs", "change", "Both", .style = SIX_PLACES), FIGURE("change", "Change"),
+        BOUNDS("change_"), FIGURE("epistasis", "Epistasis"), BOUNDS("epistasis_"),
+        FIGURE("bliss", "Bliss"), BOUNDS("bliss_"), COLUMN("state", "State"));
+    ab_result *result;
+    ab_status status =
+        cli_has(call, &option_synergy)
+            ? ab_screen_synergy(call->ctx, screen, model_limit(call), &result)
+            : ab_screen_doses(call->ctx, screen, cli_nth(call, &option_drug, 0),
+                              cli_nth(call, &option_drug, 1), doses.values, doses.count, &result);
+
+    return report_result(call, status, &result, headings);
+}
+
 /* Says what the rows lack, once all that were asked for have been run. */
 static ab_status
-check_rows(struct cli_call *call, const ab_screen *screen, double failed)
+check_rows(struct cli_call *call, const ab_screen *screen)
 {
-    size_t rows = ab_screen_row_count(screen), partial = 0;
+    size_t rows = ab_screen_row_count(screen), partial = 0, failed = 0;
     uint8_t *states = cli_alloc(call, rows, 1);
 
     ab_screen_states(screen, states);
+    for (size_t row = 0; row < rows; row++)
+        failed += states[row] == AB_ROW_FAILED;
     for (size_t row = 0; row < rows; row++) {
         if (states[row] == AB_ROW_FAILED)
-            return cli_fail(call, "%.0f of %zu rows failed, the first because %s", failed, rows,
+            return cli_fail(call, "%zu of %zu rows failed, the first because %s", failed, rows,
                             ab_screen_message(screen, row));
         partial += states[row] == AB_ROW_PARTIAL;
     }
@@ -234,9 +314,12 @@ run_screen(struct cli_call *call, const struct model *model)
 {
     const char *path = cli_text(call, &option_resume);
     double max_time = ab_network_max_time(model->network);
+    struct times doses = {NULL, 0};
     ab_screen *screen;
     ab_result *result;
 
+    if (cli_has(call, &option_doses))
+        CLI_TRY(model_times(call, &option_doses, &doses));
     if (max_time > 0 && !cli_has(call, &option_at))
         cli_note(call, "this is the long run; for the file's max_time, give --at %g", max_time);
     CLI_TRY(ab_screen_new_at(call->ctx, model->network, model->options,
@@ -248,6 +331,10 @@ run_screen(struct cli_call *call, const struct model *model)
 
     /* Whatever stops the run, its finished rows are worth having. */
     ab_status status = ab_screen_run(call->ctx, screen, NULL, 0);
+    if (status == AB_OK && (cli_has(call, &option_drug) || cli_has(call, &option_synergy))) {
+        CLI_TRY(report_combinations(call, screen, doses));
+        return check_rows(call, screen);
+    }
     CLI_TRY(ab_screen_result(call->ctx, screen,
                              (ab_rank)cli_count(call, &option_rank, AB_RANK_CHANGE),
                              model_limit(call), &result));
@@ -257,7 +344,7 @@ run_screen(struct cli_call *call, const struct model *model)
                         ab_result_number(result, "pending"),
                         path != NULL ? "Run the same command to go on"
                                      : "With --resume, a screen can go on where it stopped");
-    return check_rows(call, screen, ab_result_number(result, "failed"));
+    return check_rows(call, screen);
 }
 
 static ab_status
@@ -310,17 +397,21 @@ const struct cli_command command_screen = {
         "in every state of every attractor that the start can reach. They are proved, not "
         "estimated. With --oscillating too, each of those attractors must have states in which the "
         "phenotype holds, and states in which it does not.",
-    .options =
-        CLI_OPTIONS(&option_outcome, &option_at, &option_targets, &option_kind, &option_size,
-                    &option_perturb, &option_list, &option_stored, &option_rank, &option_resume,
-                    &option_certain, &option_oscillating, MODEL_OPTIONS, &option_start,
-                    WEIGHT_OPTIONS, ENGINE_OPTIONS, &option_limit, CLI_OUTPUT_OPTIONS),
+    .options = CLI_OPTIONS(&option_outcome, &option_at, &option_targets, &option_kind, &option_size,
+                           &option_perturb, &option_list, &option_stored, &option_drug,
+                           &option_doses, &option_synergy, &option_rank, &option_resume,
+                           &option_certain, &option_oscillating, MODEL_OPTIONS, &option_start,
+                           WEIGHT_OPTIONS, ENGINE_OPTIONS, &option_limit, CLI_OUTPUT_OPTIONS),
     .examples = CLI_EXAMPLES(
         {"Which single perturbations change the cell's fate most?",
          "apoptosis.bnet --phenotype dying=C3a"},
         {"Which change it most by time 2?", "apoptosis.bnet --phenotype dying=C3a --at 2"},
         {"Which pairs of knock-outs protect it?",
          "apoptosis.bnet --phenotype dying=C3a --kind knock-out --size 2 --rank decrease"},
+        {"Which pairs do more together than apart?",
+         "apoptosis.bnet --phenotype dying=C3a --kind knock-out --synergy"},
+        {"What do partial doses of two drugs do?",
+         "apoptosis.bnet --phenotype dying=C3a --drug TNF=0 --drug C8a=0"},
         {"What makes it die for certain?", "apoptosis.bnet --phenotype dying=C3a --certain"},
         {"What keeps NFkB oscillating?",
          "apoptosis.bnet --phenotype NFkBnuc --certain --oscillating"}),

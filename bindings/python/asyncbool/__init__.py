@@ -33,7 +33,7 @@ from ._operational import Decision, DecisionPoint, Operational, OperationalMap, 
 from ._paths import Trajectory
 from ._reprogramming import Reprogramming
 from ._result import Result, Table
-from ._screen import Interventions, Screen
+from ._screen import Doses, Interventions, Screen
 from ._succession import Succession
 
 __version__: str = _native.get("ab_version")
@@ -54,6 +54,7 @@ __all__ = [
     "Decision",
     "DecisionPoint",
     "Diagram",
+    "Doses",
     "Error",
     "Expression",
     "FileError",

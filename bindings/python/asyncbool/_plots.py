@@ -32,6 +32,13 @@ MOST_FATES = 7
 MOST_LABELLED = 30
 MOST_COLUMNS = 30
 LABEL_WIDTH, MOST_LABEL_LINES = 55, 4
+MOST_LABELLED_DOSES = 11
+DOSE_FIGURES = {
+    "probability": "probability",
+    "change": "change in probability",
+    "epistasis": "epistasis",
+    "bliss": "excess over Bliss independence",
+}
 
 
 def _legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> None:
@@ -327,4 +334,46 @@ def pairs(ranked: pd.Series[float], most: int, ax: Axes | None) -> Axes:
             cells[place[first], place[second]] = cells[place[second], place[first]] = change
     ax = axes(ax, 3.5 + 0.22 * len(labels), 2.5 + 0.22 * len(labels))
     _heat_map(pd.DataFrame(cells, labels, labels), ax)
+    return ax
+
+
+def _dose_curve(rows: pd.DataFrame, what: str, ax: Axes) -> None:
+    rows, prefix = rows.sort_values("first_dose"), "" if what == "probability" else f"{what}_"
+    bounds = rows[f"{prefix}lower"], rows[f"{prefix}upper"]
+    ax.plot(rows["first_dose"].to_numpy(), rows[what].to_numpy(), "o-", color=BLUE)
+    ax.fill_between(rows["first_dose"], *bounds, color=BLUE, alpha=0.25, linewidth=0)
+    ax.set_ylabel(DOSE_FIGURES[what])
+    if what == "probability":
+        ax.set_ylim(bottom=0)
+
+
+def _dose_grid(rows: pd.DataFrame, what: str, ax: Axes) -> None:
+    grid = rows.pivot_table(what, "second_dose", "first_dose")
+    cells = grid.to_numpy()
+    reach = max(0.01, np.abs(cells).max())
+    palette, least = (on_off_palette(), 0) if what == "probability" else ("RdBu_r", -reach)
+    mesh = ax.pcolormesh(cells, cmap=palette, vmin=least, vmax=reach)
+    if len(grid) <= MOST_LABELLED_DOSES:
+        for (row, column), value in np.ndenumerate(cells):
+            ink = "white" if abs(value) > 0.6 * reach else "black"
+            style: Any = {"ha": "center", "va": "center", "size": min(10, 80 / len(grid))}
+            ax.text(column + 0.5, row + 0.5, f"{value:z.2f}", color=ink, **style)
+    marked = np.arange(len(grid))[:: math.ceil((len(grid) - 1) / (MOST_LABELLED_DOSES - 1)) or 1]
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_ticks(marked + 0.5, [f"{dose:.3g}" for dose in grid.index[marked]])
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    ax.figure.colorbar(mesh, ax=ax, label=DOSE_FIGURES[what])
+
+
+def doses(rows: pd.DataFrame, what: str, drugs: Sequence[str], title: str, ax: Axes | None) -> Axes:
+    if what not in (known := [name for name in DOSE_FIGURES if name in rows]):
+        raise ArgumentError(f"there is no {what!r} to plot; choose from {', '.join(known)}")
+    if rows[what].isna().any():
+        raise ArgumentError("the unperturbed network may lack this phenotype, so it has no Bliss")
+    ax = axes(ax, 5.6, 4.4)
+    (_dose_curve if len(drugs) == 1 else _dose_grid)(rows, what, ax)
+    for axis, drug in zip((ax.xaxis, ax.yaxis), plain(drugs), strict=False):
+        axis.set_label_text(f"dose of {drug}")
+    ax.set_title(plain([title])[0], loc="left", size="medium")
     return ax

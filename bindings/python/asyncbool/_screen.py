@@ -15,7 +15,7 @@ import numpy as np
 from _asyncbool_core.display import Shown, whole
 from _asyncbool_core.errors import ArgumentError, warn
 from _asyncbool_core.lazy import pd
-from _asyncbool_core.native import Array, FilePath, Handle, Out, Pointer, call, each, get, words
+from _asyncbool_core.native import NULL, Array, FilePath, Handle, Out, Pointer, call, each, get, words
 
 from . import _executor, _plots
 from ._arguments import (
@@ -27,6 +27,7 @@ from ._arguments import (
     names_of,
     options_of,
     portable,
+    vector,
 )
 from ._result import Result, without_bounds
 
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 
 Perturb = Literal["both", "knock-out", "over-express", "every-level"]
 Rank = Literal["change", "increase", "decrease"]
+DoseFigure = Literal["probability", "change", "epistasis", "bliss"]
 Targets = str | Iterable[str] | None
 
 UNPERTURBED = "(unperturbed)"
@@ -47,6 +49,12 @@ def _targets(targets: Targets) -> tuple[list[str] | None, int]:
         return None, 0
     names = names_of(targets)
     return names, len(names)
+
+
+def _phenotype_number(names: Sequence[str], name: str | None) -> int:
+    if name is not None and name not in names:
+        raise ArgumentError(f"no phenotype {name!r}; there are {list(names)}")
+    return 0 if name is None else names.index(name)
 
 
 def check_kind(perturb: object) -> None:
@@ -89,6 +97,19 @@ def _revive(network: Network, options: Any, perturbations: list[str], rows: str)
     screen.add(perturbations)
     call("ab_screen_restore", screen, rows)
     return screen
+
+
+class Doses(Result):
+    """The table `doses` of one or two `drugs`, from `Screen.doses`."""
+
+    def plot(
+        self, what: DoseFigure = "probability", phenotype: str | None = None, ax: Axes | None = None
+    ) -> Axes:
+        """Draw a grid for two drugs, or a curve for one; by default of the first phenotype."""
+        name = self.phenotypes[_phenotype_number(self.phenotypes, phenotype)]
+        rows = self.to_frame()
+        title = name if self.time is None else f"{name} at time {self.time:g}"
+        return _plots.doses(rows[rows["phenotype"] == name], what, self.drugs, title, ax)
 
 
 class Screen(Shown, Handle):
@@ -198,9 +219,7 @@ class Screen(Shown, Handle):
         ("exact", "sampled", "partial", "failed" or "pending"), and a `message` that explains a
         partial or failed one. A row that the model's file stores as a mutant also has its `name`.
         """
-        if phenotype is not None and phenotype not in self.phenotypes:
-            raise ArgumentError(f"no phenotype {phenotype!r}; there are {list(self.phenotypes)}")
-        number = 0 if phenotype is None else self.phenotypes.index(phenotype)
+        number = _phenotype_number(self.phenotypes, phenotype)
         with self._alone() as screen:
             names = self._names(screen)
             rows = Out(len(names))
@@ -218,6 +237,27 @@ class Screen(Shown, Handle):
         """The unperturbed row and then the ranked ones, as the command has them."""
         with self._alone() as screen:
             return Result(call("ab_screen_result", screen, rank, 0))
+
+    def doses(
+        self, first: Values, second: Values | None = None, *, doses: Iterable[float] | None = None
+    ) -> Doses:
+        """The phenotypes at each dose of one drug, or of two, from the rows that were run.
+
+        Args:
+            first: A drug's perturbation, such as "A=0".
+            second: Another. The screen must have each, and the two together.
+            doses: Shares of the cells in which a drug acts; by default, steps of 0.2.
+        """
+        drugs = assignments(first), NULL if second is None else assignments(second)
+        shares = None if doses is None else vector(list(doses), "the doses")
+        count = 0 if shares is None else len(shares)
+        with self._alone() as screen:
+            return Doses(call("ab_screen_doses", screen, *drugs, shares, count))
+
+    def synergy(self) -> Result:
+        """The `epistasis` and the excess over `bliss` independence of each pair, with bounds."""
+        with self._alone() as screen:
+            return Result(call("ab_screen_synergy", screen, 0))
 
     def changes(self) -> pd.DataFrame:
         """The change in each phenotype's probability, ranked by the first's."""

@@ -14,6 +14,8 @@
 #'   \item{[screen_perturbations()]}{A heat map of the changes: of each phenotype in the first rows
 #'     or, with `what = "pairs"`, of the first phenotype by pair, with singles on the diagonal.
 #'     `"fates"` gives the phenotypes as stacked bars.}
+#'   \item{[dose_grid()]}{A grid for two drugs, or a curve for one, of the `"probability"`, the
+#'     `"change"`, the `"epistasis"` or the excess over `"bliss"`.}
 #'   \item{[infer()]}{The noisy values beside the inferred states.}
 #' }
 #'
@@ -27,6 +29,7 @@
 #' @param variables,genes The names of those to draw. By default, the phenotypes, or else the
 #'   outputs or other variables that change most; and the first 40 genes.
 #' @param samples The numbers of the samples to draw.
+#' @param phenotype The name of the one to draw.
 #' @param main The title.
 #' @param ... Graphical parameters for [title()].
 #' @return `x`, invisibly.

@@ -94,6 +94,8 @@ displays <- list(
   screen = list(
     "Screen", c("time", "perturbation_count", "pending", "failed"), c("rows", "baseline")
   ),
+  doses = list("Doses", c("drugs", "time", "exact"), "doses"),
+  synergy = list("Synergy", c("pair_count", "time", "exact"), "pairs"),
   interventions = list("Smallest interventions", c("phenotype", "goal", "size"), "interventions"),
   inference = list(
     "Inferred states",

@@ -78,7 +78,7 @@ screen_perturbations <- function(network, phenotypes = NULL, perturbations = NUL
         fail(error$message, "; last_screen() has the finished rows", class = "time_limit")
       }
     },
-    finally = suspendInterrupts(session$screen <- finish_screen(pointer, rank))
+    finally = suspendInterrupts(session$screen <- finish_screen(pointer, rank, setup))
   )
   warn_of_gaps(session$screen)
 }
@@ -99,14 +99,14 @@ saved_rows <- function(resume) {
 }
 
 # Reads the screen, and closes any file that it writes.
-finish_screen <- function(pointer, rank) {
+finish_screen <- function(pointer, rank, setup) {
   on.exit(.Call(c_pointer_release, pointer))
   found <- native("read_screen", list(screen = pointer, rank = rank), progress = FALSE)
   found[c("baseline", "rows")] <- list(
     by_phenotype(found$rows[1, ], found$phenotypes),
     by_phenotype(found$rows[-1, ], found$phenotypes)
   )
-  as_result(found, "screen")
+  structure(as_result(found, "screen"), setup = setup)
 }
 
 # The library gives each phenotype six columns, after the perturbation.
@@ -152,17 +152,21 @@ interventions <- function(network, phenotype, targets = NULL, perturb = "both", 
   as_result(c(list(phenotype = result$phenotypes), result), "interventions")
 }
 
+shade_of_change <- function(changes, reach) {
+  ramp <- grDevices::colorRampPalette(c(inks[["on"]], "#F7F7F7", inks[["against"]]))(101)
+  changes[] <- ramp[round(51 + 50 * changes / reach)]
+  changes
+}
+
 # A heat map of changes, with a key.
 draw_changes <- function(changes, main, ...) {
   reach <- max(abs(changes), 0.01, na.rm = TRUE)
-  ramp <- grDevices::colorRampPalette(c(inks[["on"]], "#F7F7F7", inks[["against"]]))(101)
-  shade <- function(change) ramp[round(51 + 50 * change / reach)]
   sizes <- c(fitting(ncol(changes), 1), fitting(nrow(changes), 2))
   few <- ncol(changes) <= 4
   below <- if (few) 2.5 else lines_for(colnames(changes), sizes[1])
   local_margins(below, lines_for(rownames(changes), sizes[2]), 3, 6.5)
   tile_plot(ncol(changes), nrow(changes))
-  draw_tiles(ifelse(is.na(changes), inks["faint"], shade(changes)))
+  draw_tiles(ifelse(is.na(changes), inks["faint"], shade_of_change(changes, reach)))
   label_axis(2, rownames(changes), sizes[2])
   if (few) {
     mtext(colnames(changes), 1, line = 0.5, at = seq_len(ncol(changes)), cex = 0.9 * par("cex"))
@@ -175,7 +179,7 @@ draw_changes <- function(changes, main, ...) {
   key <- reach * c(1, 0.5, 0, -0.5, -1)
   legend_right(
     legend = c(sprintf("%+.2f", key), if (anyNA(changes)) "none"),
-    fill = c(shade(key), inks["faint"]), border = inks["faint"], title = "Change"
+    fill = c(shade_of_change(key, reach), inks["faint"]), border = inks["faint"], title = "Change"
   )
   title(main, ...)
 }

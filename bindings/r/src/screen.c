@@ -69,6 +69,22 @@ read_screen(struct call *call)
 }
 
 static void
+doses(struct call *call)
+{
+    size_t count = arg_length(call, "doses");
+
+    ANSWER(ab_screen_doses, HANDLE(ab_screen, "screen"), arg_text(call, "first"),
+           arg_text_or_null(call, "second"),
+           has(call, "doses") ? arg_numbers(call, "doses", count) : NULL, count);
+}
+
+static void
+synergy(struct call *call)
+{
+    ANSWER(ab_screen_synergy, HANDLE(ab_screen, "screen"), 0);
+}
+
+static void
 interventions(struct call *call)
 {
     const ab_network *network = HANDLE(ab_network, "network");
@@ -81,6 +97,8 @@ const struct routine screen_routines[] = {
     {"screen", new_screen},
     {"run_screen", run_screen},
     {"read_screen", read_screen},
+    {"doses", doses},
+    {"synergy", synergy},
     {"interventions", interventions},
     {0},
 };

@@ -6,6 +6,7 @@ sources += files(
   'course.c',
   'cycle_order.c',
   'distribution.c',
+  'doses.c',
   'explanations.c',
   'info.c',
   'joint_states.c',

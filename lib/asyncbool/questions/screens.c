@@ -4,7 +4,6 @@
 #include "questions/ask.h"
 #include "screen/screen.h"
 
-static const char *const state_names[] = {"pending", "exact", "sampled", "partial", "failed"};
 static const char *const figure_names[] = {"probability", "lower",        "upper",
                                            "change",      "change_lower", "change_upper"};
 
@@ -21,7 +20,7 @@ struct ranking {
 static void
 write_tally(struct ab_writer *w, const ab_screen *screen)
 {
-    size_t rows = ab_screen_row_count(screen), tally[BASE_LENGTH(state_names)] = {0};
+    size_t rows = ab_screen_row_count(screen), tally[AB_ROW_FAILED + 1] = {0};
 
     for (size_t row = 0; row < rows; row++)
         tally[screen->rows[row].state]++;
@@ -66,7 +65,7 @@ put_row(struct ab_writer *w, const ab_screen *screen, size_t row)
     ab_put_text(w, ab_screen_perturbation(screen, row));
     for (size_t i = 0; i < screen->setup.phenotypes.count * FIGURES; i++)
         ab_put_number(w, ab_screen_figure(screen, row, i / FIGURES, (ab_column)(i % FIGURES)));
-    ab_put_text(w, state_names[screen->rows[row].state]);
+    ab_put_text(w, ab_row_state_name(screen->rows[row].state));
     ab_put_text(w, *ab_screen_message(screen, row) != '\0' ? ab_screen_message(screen, row) : NULL);
     if (screen->stored.perturbations.count > 0)
         ab_put_text(w, *ab_screen_name(screen, row) != '\0' ? ab_screen_name(screen, row) : NULL);
@@ -83,7 +82,7 @@ write_screen(ab_context *ctx, struct ab_answer *answer)
     BASE_TRY(AB_SCRATCH(ctx, answer, order, count));
     BASE_TRY(ab_screen_rank(ctx, screen, 0, ranking->rank, order));
     ab_field_phenotypes(answer);
-    ab_field_number(&answer->writer, "time", isinf(screen->setup.time) ? NAN : screen->setup.time);
+    ab_field_number(&answer->writer, "time", ab_screen_time_or_nan(screen));
     write_tally(&answer->writer, screen);
     BASE_TRY(begin_rows(ctx, answer, listed + 1, screen->stored.perturbations.count > 0));
     put_row(&answer->writer, screen, 0);

@@ -2,6 +2,7 @@ sources += files(
   'reprogram.c',
   'stored_rows.c',
   'subcontext.c',
+  'corners.c',
   'coupling.c',
   'fingerprint.c',
   'setup.c',

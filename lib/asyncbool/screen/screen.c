@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define RANK_RESOLUTION 1e-9
-
 static ab_status
 add_row(ab_context *ctx, ab_screen *screen, const char *perturbation, size_t *row)
 {
@@ -271,7 +269,7 @@ ab_screen_rank(ab_context *ctx, const ab_screen *screen, size_t phenotype, ab_ra
         return AB_ERR_NO_MEMORY;
     for (size_t row = 0; row < count; row++) {
         double rise =
-            round(ab_screen_figure(screen, row, phenotype, AB_COLUMN_CHANGE) / RANK_RESOLUTION);
+            round(ab_screen_figure(screen, row, phenotype, AB_COLUMN_CHANGE) / AB_RANK_RESOLUTION);
         double score = rank == AB_RANK_CHANGE     ? fabs(rise)
                        : rank == AB_RANK_INCREASE ? rise
                                                   : -rise;

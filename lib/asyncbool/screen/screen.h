@@ -5,6 +5,9 @@
 #include "screen/row.h"
 #include "screen/targets.h"
 
+/* Figures are rounded to this before they are ranked. */
+#define AB_RANK_RESOLUTION 1e-9
+
 /* The perturbations of the mutants that the model's file stores. Start from {0}. */
 struct ab_row_names {
     struct base_names perturbations;
@@ -48,6 +51,21 @@ static inline bool
 ab_row_is_due(const struct ab_row *row)
 {
     return row->state == AB_ROW_PENDING || row->retry;
+}
+
+static inline const char *
+ab_row_state_name(ab_row_state state)
+{
+    static const char *const names[] = {"pending", "exact", "sampled", "partial", "failed"};
+
+    return names[state];
+}
+
+/* As results give it: missing for the long run. */
+static inline double
+ab_screen_time_or_nan(const ab_screen *screen)
+{
+    return isinf(screen->setup.time) ? NAN : screen->setup.time;
 }
 
 /* One value of ab_screen_column(). */

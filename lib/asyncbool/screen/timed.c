@@ -84,7 +84,8 @@ read_sample(ab_context *ctx, const struct ab_request *request, const double *sha
     /* The first warning becomes the row's message. */
     ab_context_clear_warnings(ctx);
     return base_warn(
-        ctx, "only %" PRIu32 " trajectories could be followed so far; raise the effort", size);
+        ctx, "the trajectories are so long that only %" PRIu32 " were taken; raise the effort",
+        size);
 }
 
 static ab_status
