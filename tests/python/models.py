@@ -9,7 +9,8 @@ import pytest
 import asyncbool
 
 ROOT = Path(__file__).resolve().parents[2]
-MODELS = runpy.run_path(str(ROOT / "scripts" / "published.py"))["MODELS"]
+PLACES = runpy.run_path(str(ROOT / "scripts" / "published.py"))
+MODELS, SHARED = PLACES["MODELS"], PLACES["REFERENCE"]
 APOPTOSIS = ROOT / "examples" / "apoptosis.bnet"
 WIRING = ROOT / "examples" / "noisy" / "wiring.tsv"
 EXPRESSION = ROOT / "examples" / "noisy" / "expression.csv"

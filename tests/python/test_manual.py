@@ -8,7 +8,7 @@ import matplotlib.pyplot as plt
 import nbclient
 import nbformat
 import pytest
-from models import MODELS, ROOT, needs_models
+from models import MODELS, ROOT, SHARED, needs_models
 
 PUBLISHED = "\n## Which drug"
 
@@ -39,6 +39,8 @@ def test_the_tutorials_published_model(tmp_path, monkeypatch):
 STUDIES = (ROOT / "doc" / "case-studies.md").read_text().split("\n## ")[1:]
 FILES_OF_STUDIES = {
     "invasion.zginml": MODELS / "originals" / "065.raw.zginml",
+    "LNCAP_mutRNA_EGF.bnd": SHARED / "models" / "prostate" / "LNCAP_mutRNA_EGF.bnd",
+    "LNCAP_mutRNA_EGF.cfg": SHARED / "models" / "prostate" / "LNCAP_mutRNA_EGF.cfg",
     "t-helper.zginml": MODELS / "originals" / "157.ginsim.zginml",
 }
 
