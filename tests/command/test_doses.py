@@ -78,7 +78,7 @@ def test_a_pair_without_its_parts_is_left_out_and_one_that_failed_is_marked() ->
     job = (*SCREEN, "--synergy", *(f"--perturb={row}" for row in rows))
     assert "1 of the pairs are left out" in asyncbool.run(*job).stderr
     failed = asyncbool.run(*job, "--fix=TNF=0", "--csv", status=1)
-    assert failed.stdout.splitlines()[1].endswith(",,,,,,failed")
+    assert failed.stdout.splitlines()[1].endswith(',,,,,,"failed"')
 
 
 @pytest.mark.parametrize(

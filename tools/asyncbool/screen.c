@@ -257,35 +257,40 @@ screen_headings(struct cli_call *call, const ab_result *result)
 }
 
 #define FIGURE(name, label) COLUMN(name, label, .style = SIX_PLACES)
-#define BOUNDS(prefix)                                                                             \
-    COLUMN(prefix "lower", "From", .style = SIX_PLACES | WHEN_SAMPLED),                            \
-        COLUMN(prefix "lower", NULL),                                                              \
-        COLUMN(prefix "upper", "To", .style = SIX_PLACES | WHEN_SAMPLED),                          \
-        COLUMN(prefix "upper", NULL)
+#define BOUND(table, name, label) COLUMN_OF(table, name, label, .style = SIX_PLACES | WHEN_SAMPLED)
+#define BOUNDS(table, prefix)                                                                      \
+    BOUND(table, prefix "lower", "From"), BOUND(table, prefix "upper", "To")
+#define NO_BOUNDS(prefix) COLUMN(prefix "lower", NULL), COLUMN(prefix "upper", NULL)
 
-/* In place of the rows. */
+/* In place of the rows. People see the columns that fit a line, and JSON and CSV have them all. */
 static ab_status
 report_combinations(struct cli_call *call, const ab_screen *screen, struct times doses)
 {
+    ab_result *result;
+
+    CLI_TRY(cli_has(call, &option_synergy)
+                ? ab_screen_synergy(call->ctx, screen, model_limit(call), &result)
+                : ab_screen_doses(call->ctx, screen, cli_nth(call, &option_drug, 0),
+                                  cli_nth(call, &option_drug, 1), doses.values, doses.count,
+                                  &result));
+    const ab_table *summary = ab_result_table(result, 0);
+    bool several = ab_table_value_count(summary, ab_table_find(summary, "phenotypes")) > 1;
     const struct heading *headings = HEADINGS(
         FIELD("variables", NULL), FIELD("method", NULL), FIELD("partial", NULL),
         FIELD("time", "Time"), FIELD("drugs", "Drugs", .separators = {" and "}),
         FIELD("pair_count", "Pairs"), TITLE("doses", "By the share of cells in which a drug acts"),
-        TITLE("pairs", "Changes alone and together"), COLUMN("phenotype", "Phenotype"),
-        COLUMN("first_dose", "Dose"), COLUMN("second_dose", "Dose 2"), COLUMN("first", "First"),
-        COLUMN("second", "Second"), FIGURE("probability", "Probability"), BOUNDS(""),
-        FIGURE("first_change", "First"), FIGURE("second_change", "Second"),
-        COLUMN_OF("pairs", "change", "Both", .style = SIX_PLACES), FIGURE("change", "Change"),
-        BOUNDS("change_"), FIGURE("epistasis", "Epistasis"), BOUNDS("epistasis_"),
-        FIGURE("bliss", "Bliss"), BOUNDS("bliss_"), COLUMN("state", "State"));
-    ab_result *result;
-    ab_status status =
-        cli_has(call, &option_synergy)
-            ? ab_screen_synergy(call->ctx, screen, model_limit(call), &result)
-            : ab_screen_doses(call->ctx, screen, cli_nth(call, &option_drug, 0),
-                              cli_nth(call, &option_drug, 1), doses.values, doses.count, &result);
+        TITLE("pairs", "Beyond the effects of each alone"),
+        COLUMN("phenotype", several ? "Phenotype" : NULL), COLUMN("first_dose", "Dose"),
+        COLUMN("second_dose", "Dose 2"), COLUMN("first", "First"), COLUMN("second", "Second"),
+        COLUMN("first_change", NULL), COLUMN("second_change", NULL),
+        COLUMN_OF("pairs", "change", "Change", .style = SIX_PLACES | WHEN_EXACT),
+        COLUMN_OF("pairs", "change", NULL), FIGURE("probability", "Probability"),
+        FIGURE("change", "Change"), FIGURE("epistasis", "Epistasis"), FIGURE("bliss", "Bliss"),
+        BOUNDS("doses", ""), BOUNDS("pairs", "epistasis_"), BOUNDS("pairs", "bliss_"),
+        NO_BOUNDS(""), NO_BOUNDS("change_"), NO_BOUNDS("epistasis_"), NO_BOUNDS("bliss_"),
+        COLUMN("state", ab_result_status(result) != AB_OK ? "State" : NULL));
 
-    return report_result(call, status, &result, headings);
+    return report_result(call, AB_OK, &result, headings);
 }
 
 /* Says what the rows lack, once all that were asked for have been run. */

@@ -344,7 +344,7 @@ def _dose_curve(rows: pd.DataFrame, what: str, ax: Axes) -> None:
     ax.fill_between(rows["first_dose"], *bounds, color=BLUE, alpha=0.25, linewidth=0)
     ax.set_ylabel(DOSE_FIGURES[what])
     if what == "probability":
-        ax.set_ylim(bottom=0)
+        ax.set_ylim(0, 1.05 * max(0.01, bounds[1].max()))
 
 
 def _dose_grid(rows: pd.DataFrame, what: str, ax: Axes) -> None:

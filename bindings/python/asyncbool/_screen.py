@@ -15,7 +15,18 @@ import numpy as np
 from _asyncbool_core.display import Shown, whole
 from _asyncbool_core.errors import ArgumentError, warn
 from _asyncbool_core.lazy import pd
-from _asyncbool_core.native import NULL, Array, FilePath, Handle, Out, Pointer, call, each, get, words
+from _asyncbool_core.native import (
+    NULL,
+    Array,
+    FilePath,
+    Handle,
+    Out,
+    Pointer,
+    call,
+    each,
+    get,
+    words,
+)
 
 from . import _executor, _plots
 from ._arguments import (

@@ -85,7 +85,7 @@ draw_dose_grid <- function(rows, what, labels) {
   doses <- lapply(dimnames(cells), function(dose) signif(as.double(dose), 3))
   axis(1, seq_len(ncol(cells)), doses[[2]], tick = FALSE, line = -0.6)
   axis(2, seq_len(nrow(cells)), doses[[1]], tick = FALSE, line = -0.6, las = 1)
-  title(xlab = labels[1], ylab = labels[2], line = 2.5)
+  title(xlab = labels[1], ylab = labels[2], line = 2.8)
 }
 
 #' @rdname asyncbool-plots

@@ -26,6 +26,7 @@ screen_perturbations(
   effort = 1,
   partial = FALSE,
   stored = FALSE,
+  at = NULL,
   ...
 )
 
@@ -93,6 +94,9 @@ an exact time course.}
 \item{stored}{Whether to try the mutants that the model's file stores, in place of all. Their
 rows have a \code{name}.}
 
+\item{at}{The time at which to read the phenotypes. By default it is the long run, with a warning
+if the model's file has a \code{max_time}; \code{Inf} gives the long run without that.}
+
 \item{...}{Settings: see \code{\link[=asyncbool_settings]{asyncbool_settings()}}.}
 
 \item{oscillating}{Whether to make the phenotype keep switching on and off instead.}
@@ -109,8 +113,8 @@ bounds are a 95\% interval; \code{"partial"} or \code{"failed"}, with a \code{me
 the one perturbation is \code{""}.
 }
 \description{
-\code{screen_perturbations()} finds the long-run probability of some phenotypes under each knock-out
-or over-expression, and ranks them by its change. \code{interventions()} finds the smallest
+\code{screen_perturbations()} finds the probability of some phenotypes under each knock-out or
+over-expression, and ranks them by its change. \code{interventions()} finds the smallest
 perturbations that make a phenotype certain: true in every state of every attractor that the
 start can reach.
 }
@@ -121,7 +125,7 @@ with \code{resume = last_screen()} to do the rest. With \code{resume = "file"}, 
 as soon as it is finished, so that a later call goes on from there even if R was killed.
 
 A row does not depend on the others. So parts of a screen can run in separate processes, and
-\code{resume = list(...)} merges them. Rows from another model or other options are refused.
+\code{resume = list(...)} merges them. Rows from another model, time or options are refused.
 }
 
 \examples{
