@@ -1,7 +1,7 @@
-"""Usage: maboss_screen.py MODEL.bnd OUTPUT NODE...
+"""Usage: maboss_screen.py MODEL.bnd OUTPUT TIME TRAJECTORIES NODE...
 
-Knocks out each node in turn, and runs 40,000 trajectories to time 100 on one thread, keeping only
-the output's last value. Prints the seconds of the simulations alone, and the output's
+Knocks out each node in turn, and runs trajectories from the start in MODEL.cfg on one thread,
+keeping only the output's last value. Prints the seconds of the simulations alone, and the output's
 probabilities.
 """
 
@@ -11,8 +11,6 @@ import re
 import sys
 import time
 from pathlib import Path
-
-SETTINGS = "sample_count = 40000; max_time = 100; time_tick = 100; thread_count = 1;"
 
 
 def knock_out(network: str, node: str) -> str:
@@ -24,14 +22,17 @@ def knock_out(network: str, node: str) -> str:
 
 
 def main() -> None:
-    path, output, *nodes = sys.argv[1:]
-    network = Path(path).read_text()
+    path, output, until, size, *nodes = sys.argv[1:]
+    network, config = Path(path).read_text(), Path(path).with_suffix(".cfg").read_text()
+    settings = f"sample_count = {size}; max_time = {until}; time_tick = {until}; thread_count = 1;"
     width = next(w for w in (64, 128, 256, 512, 1024) if network.count("logic =") <= w)
     maboss = importlib.import_module("cmaboss" if width == 64 else f"cmaboss_{width}n")
     seconds, values = 0.0, []
     for node in nodes:
+        others = re.sub(rf"(?m)^\[?{node}\]?\.istate[^;]*;", "", config)
         simulation = maboss.MaBoSSSim(
-            network_str=knock_out(network, node), config_str=f"{SETTINGS} {node}.istate = 0;"
+            network_str=knock_out(network, node),
+            config_str=f"{others}\n{settings} {node}.istate = 0;",
         )
         simulation.network.set_output([output])
         started = time.perf_counter()
