@@ -26,7 +26,8 @@ struct listing {
 };
 
 #define BOUNDED(name, wanted)                                                                      \
-    AB_COLUMN((wanted) ? name : NULL, NUMBER), AB_COLUMN((wanted) ? name "_lower" : NULL, NUMBER), \
+    AB_COLUMN((wanted) ? (name) : NULL, NUMBER),                                                   \
+        AB_COLUMN((wanted) ? name "_lower" : NULL, NUMBER),                                        \
         AB_COLUMN((wanted) ? name "_upper" : NULL, NUMBER)
 
 /* Adding 0 keeps a minus sign off a product that is 0. */
