@@ -48,7 +48,7 @@ free_description(ab_network *network)
 void
 ab_network_free(ab_network *network)
 {
-    while (base_release(network)) {
+    while (network != NULL && base_release(network)) {
         ab_network *lender = network->origin != NULL ? network->origin : network->unedited;
 
         free_dynamics(network);
@@ -380,8 +380,9 @@ list_regulators(ab_context *ctx, const ab_network *network, struct ab_cone *cone
             BASE_TRY(BASE_RESERVE(ctx, out->variables, capacity, count + 1));
             out->variables[count++] = gate->left;
         }
-        qsort(out->variables + out->first[v], count - out->first[v], sizeof *out->variables,
-              compare_variables);
+        if (count > out->first[v])
+            qsort(out->variables + out->first[v], count - out->first[v], sizeof *out->variables,
+                  compare_variables);
         out->first[v + 1] = count;
     }
     return AB_OK;
