@@ -10,7 +10,7 @@ import signal
 import subprocess
 
 import pytest
-from support import APOPTOSIS, asyncbool, write_model
+from support import APOPTOSIS, asyncbool, polled, write_model
 
 
 @pytest.fixture
@@ -96,7 +96,7 @@ def test_a_job_that_cannot_fit_says_what_it_needs(long_job, size):
 
 
 def test_time_limit(long_job):
-    assert "time limit" in asyncbool.error(*long_job, "--time-limit", "0.05")
+    assert "time limit" in polled.error(*long_job[:2], "--time-limit", "0.05")
 
 
 def test_a_cut_list_says_so(many_attractors):

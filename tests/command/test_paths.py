@@ -11,7 +11,7 @@ import zlib
 import pytest
 from brute_force import random_model
 from rules import ALL, evaluate, names_in, read_rules
-from support import APOPTOSIS, SHARED, asyncbool, needs_shared, published, write_model
+from support import APOPTOSIS, SHARED, asyncbool, needs_shared, polled, published, write_model
 
 RING = {"x": "!z", "y": "x", "z": "y"}
 
@@ -160,8 +160,8 @@ def test_a_search_that_is_given_up_says_what_it_knows(tmp_path):
 
 def test_the_time_limit_leaves_a_partial_result(tmp_path):
     model = write_model(tmp_path, counter(40))
-    arguments = ["--start", "0" * 40, "--to=c39", "--effort=1e6", "--time-limit=0.2", "--json"]
-    result = json.loads(asyncbool.run("reach", model, *arguments, status=1).stdout)
+    arguments = ["--start", "0" * 40, "--to=c39", "--effort=1e6", "--time-limit=1", "--json"]
+    result = json.loads(polled.run("reach", model, *arguments, status=1).stdout)
     assert (result["partial"], result["flips"], result["probability"]) == (True, None, None)
 
 
