@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import ROOT, asyncbool
+from support import ROOT, asyncbool, noisystate
 
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?:\n```\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
 
@@ -18,7 +18,10 @@ def blocks(page, language):
 
 
 def check(code, shown, folder):
-    script = f'asyncbool() {{ COLUMNS=100 {shlex.join(asyncbool.command())} "$@"; }}\n{code}'
+    script = f"""export COLUMNS=100
+        asyncbool() {{ {shlex.join(asyncbool.command())} "$@"; }}
+        noisystate() {{ {shlex.join(noisystate.command())} "$@"; }}
+        {code}"""
     done = subprocess.run(["bash", "-ec", script], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     for excerpt in shown.split("...\n"):
@@ -39,13 +42,24 @@ def test_the_tutorial(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["large-networks.md", "paths.md", "succession.md", "synchronous.md", "trap-spaces.md"]
+    "page",
+    [
+        "large-networks.md",
+        "noisystate.md",
+        "operational.md",
+        "paths.md",
+        "succession.md",
+        "synchronous.md",
+        "time-and-weights.md",
+        "trap-spaces.md",
+    ],
 )
-def test_the_first_example_of_a_page(page, tmp_path):
+def test_a_page_shows_what_its_examples_print(page, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    code, shown = blocks(page, "sh")[0]
-    assert shown
-    check(code, shown, tmp_path)
+    examples = [(code, shown) for code, shown in blocks(page, "sh") if shown]
+    assert examples
+    for code, shown in examples:
+        check(code, shown, tmp_path)
 
 
 def test_the_readme_links_to_every_page_and_to_no_missing_one():
