@@ -93,6 +93,16 @@ step_dist() {
         "$host/build/analyze" examples/apoptosis.bnet | grep '000001010001 0.423178'
 }
 
+# Usage: bare_root PACKAGES COMMAND FILE...
+# Runs the command in a new Debian 12 with only those packages, in a folder with copies of the files.
+bare_root() {
+    local variables="PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive JOBS=$JOBS"
+    # shellcheck disable=SC2016  # the hook's shell expands these
+    COMMAND=$2 TMPDIR=$PWD/build-ci mmdebstrap --variant=apt --format=null ${1:+--include="$1"} \
+        --customize-hook="copy-in ${*:3} /tmp" \
+        --customize-hook='chroot "$1" env -i -C /tmp '"$variables"' sh -ec "$COMMAND"' bookworm
+}
+
 # Builds the packages of the last commit, and runs their smoke test in a new Debian 12.
 step_debian() {
     local work=build-ci/debian
@@ -102,17 +112,26 @@ step_debian() {
     git archive HEAD | tar -x -C "$work/source" || return
     (cd "$work/source" && PATH=/usr/bin:/bin dpkg-buildpackage --no-sign -J"${JOBS:-auto}") &&
         lintian --fail-on error "$work"/*.changes || return
-    # shellcheck disable=SC2016  # $1 is the hook's own
-    mmdebstrap --variant=apt --format=null --include=gcc,libc6-dev,make,pkg-config \
-        --customize-hook="copy-in $(echo "$work"/*.deb) debian/tests/smoke /tmp" \
-        --customize-hook='chroot "$1" sh -c "apt-get -qq install /tmp/*.deb && /tmp/smoke"' bookworm
+    bare_root gcc,libc6-dev,make,pkg-config 'apt-get -qq install ./*.deb && ./smoke' \
+        "$work"/*.deb debian/tests/smoke
 }
 
-# The wheel, in a new environment. The smoke test checks that SuiteSparse comes from the wheel.
+# The wheel, for a user with no root, no compiler and no SuiteSparse. Its dependencies are fetched
+# beforehand, since the new system knows nothing of this one's package index.
 step_wheel() {
-    local wheel environment=$PWD/build-ci/wheel
-    wheel=$(scripts/build-wheel) && python3 -m venv --clear "$environment" &&
-        "$environment/bin/pip" install --quiet --no-compile --only-binary :all: "$wheel" &&
-        PATH=$environment/bin:$PATH tests/packages/smoke examples &&
-        ls "$environment"/lib/*/site-packages/asyncbool-*/licenses/bundled/libumfpack*.copyright
+    local wheel wheels=build-ci/wheels
+    scripts/setup bare && wheel=$(scripts/build-wheel) && rm -rf "$wheels" || return
+    build-wheel/venv/bin/pip download --quiet --python-version 3.11 --only-binary :all: \
+        --dest "$wheels" "$wheel" || return
+    bare_root python3-venv 'runuser -u nobody ./wheel wheels examples' \
+        "$wheels" examples tests/packages/{smoke,wheel}
+}
+
+# The README's first two commands, on the last commit, in a Debian 12 that lacks all that they need.
+step_readme() {
+    scripts/setup bare && git archive --prefix=source/ -o build-ci/source.tar HEAD || return
+    bare_root '' 'tar -xf source.tar
+        cd source
+        scripts/run asyncbool analyze examples/apoptosis.bnet | grep "000001010001 .*0\.423178"
+        scripts/test' build-ci/source.tar
 }
