@@ -46,11 +46,35 @@ def _edge_recipe(edges: Any) -> tuple[Any, ...]:
     return "ns_structure_new_signed", *columns, len(rows)
 
 
+def _is_adjacency(frame: pd.DataFrame) -> bool:
+    """Whether the rows are named after regulators and the columns after targets."""
+    if frame.index.dtype.kind != "O" or frame.index.nlevels > 1:
+        return False
+    if frame.index.isin(frame.columns).all():
+        return True
+    if any(dtype.kind not in "biuf" for dtype in frame.dtypes):
+        return False
+    ends = frame.iloc[:, :2].to_numpy(float, na_value=np.nan)
+    are_numbered_genes = ends.shape[1] == 2 and (ends >= 1).all() and (ends > 1).any()
+    return not (are_numbered_genes and (ends % 1 == 0).all())
+
+
+def _with_regulators(matrix: pd.DataFrame) -> pd.DataFrame:
+    """An adjacency matrix as a file has it: numbers, after a column of names without a header."""
+    if matrix.shape[1] == 1:
+        raise ArgumentError(
+            "an adjacency matrix needs at least two targets; give the edges as a list"
+        )
+    flags = {name: "Int8" for name, dtype in matrix.dtypes.items() if dtype.kind == "b"}
+    return matrix.astype(flags).reset_index(names="")
+
+
 class Structure(Shown, Handle):
     """A wiring diagram: which gene regulates which.
 
     Args:
-        source: The path of an edge list, a SIF file or a matrix; a data frame of edges; a directed
+        source: The path of an edge list, a SIF file or a matrix; a data frame of edges, or of
+            numbers with a row for each regulator and a column for each target; a directed
             NetworkX graph, whose edges may have a `sign`; an `asyncbool.Network`; or tuples of a
             regulator, a target and any sign, such as "+" or -1.
     """
@@ -59,8 +83,7 @@ class Structure(Shown, Handle):
         if isinstance(source, str | os.PathLike):
             super().__init__(call, "ns_structure_load", source)
         elif isinstance(source, pd.DataFrame):
-            if source.index.dtype.kind == "O" and source.index.isin(source.columns).all():
-                source = source.reset_index(names="")  # an adjacency matrix
+            source = _with_regulators(source) if _is_adjacency(source) else source
             headers, cells = list(map(str, source.columns)), list(map(_cells, _columns(source)))
             super().__init__(call, "ns_structure_from_frame", *source.shape, headers, cells)
         else:

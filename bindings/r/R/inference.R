@@ -55,11 +55,32 @@ sparse_parts <- function(data, labels) {
   )
 }
 
-# An adjacency matrix keeps its row names, as a first column.
-edge_columns <- function(table) {
+# Whether the rows are named after regulators and the columns after targets.
+is_adjacency <- function(table) {
   genes <- rownames(table)
-  adjacency <- length(genes) > 0 && all(genes %in% colnames(table))
-  c(if (adjacency) list(" " = genes), as_columns(table, "structure", numbers = FALSE))
+  if (length(genes) == 0 || all(genes %in% colnames(table))) {
+    return(length(genes) > 0)
+  }
+  cells <- as.matrix(table)
+  if (all(grepl("^[0-9]+$", genes)) || !mode(cells) %in% c("numeric", "logical")) {
+    return(FALSE)
+  }
+  ends <- head(cells, c(Inf, 2))
+  are_numbered_genes <- ncol(ends) == 2 && all(ends >= 1 & ends %% 1 == 0) && any(ends > 1)
+  !isTRUE(are_numbered_genes)
+}
+
+# An adjacency matrix goes as a file has it: numbers, after a column of names without a header.
+edge_columns <- function(table) {
+  columns <- as_columns(table, "structure", numbers = FALSE)
+  if (!is_adjacency(table)) {
+    return(columns)
+  }
+  if (length(columns) == 1) {
+    fail("an adjacency matrix needs at least two targets; give the edges as a list")
+  }
+  numbers <- lapply(columns, function(cells) sub("^TRUE$", "1", sub("^FALSE$", "0", cells)))
+  c(list(" " = rownames(table)), numbers)
 }
 
 goes_as_sparse <- function(data, labels) {
@@ -136,8 +157,9 @@ cells_of <- function(result, field) {
 #'
 #' @inheritParams load_network
 #' @param structure The wiring: the path of an edge list or a SIF file; a data frame or matrix of
-#'   regulators, targets and any signs; a directed igraph graph, whose edges may have a `sign`; or a
-#'   network. With `NULL`, only the states are called.
+#'   regulators, targets and any signs; one of numbers, with a named row for each regulator and a
+#'   column for each target; a directed igraph graph, whose edges may have a `sign`; or a network.
+#'   With `NULL`, only the states are called.
 #' @param data The path of a table, a data frame, or a matrix with names. Genes may be in columns or
 #'   in rows, and `NA` is a missing value. Columns such as `series` and `time` are recognised. A
 #'   sparse `Matrix` has its genes in rows, unless the structure's genes name its columns.

@@ -27,8 +27,9 @@ entropy(structure, data, steady = FALSE, ...)
 }
 \arguments{
 \item{structure}{The wiring: the path of an edge list or a SIF file; a data frame or matrix of
-regulators, targets and any signs; a directed igraph graph, whose edges may have a \code{sign}; or a
-network. With \code{NULL}, only the states are called.}
+regulators, targets and any signs; one of numbers, with a named row for each regulator and a
+column for each target; a directed igraph graph, whose edges may have a \code{sign}; or a network.
+With \code{NULL}, only the states are called.}
 
 \item{data}{The path of a table, a data frame, or a matrix with names. Genes may be in columns or
 in rows, and \code{NA} is a missing value. Columns such as \code{series} and \code{time} are recognised. A

@@ -97,6 +97,19 @@ test_that("states are called without a wiring, and an adjacency matrix is one", 
   expect_equal(lapply(found$genes$regulators, sort), lapply(result$genes$regulators, sort))
 })
 
+test_that("an adjacency matrix may have other genes in its rows than in its columns", {
+  crossed <- unclass(table(edges[[1]], edges[[2]]))
+  crossed <- crossed[, -match(rownames(crossed)[1:2], colnames(crossed))]
+  for (adjacency in list(crossed, crossed > 0, as.data.frame(crossed))) {
+    expect_warning(found <- infer(adjacency, data), "rows were taken for the regulators")
+    expect_equal(nrow(found$interactions), sum(crossed))
+    expect_true(all(crossed[as.matrix(found$interactions[1:2])] == 1))
+  }
+  expect_error(infer(crossed[, 1, drop = FALSE], data), "two targets")
+  numbered <- data.frame(regulator = c(7, 9), target = c(9, 7), row.names = c("e1", "e2"))
+  expect_named(asyncbool:::edge_columns(numbered), c("regulator", "target"))
+})
+
 test_that("a network's signs are given, and each edge has its support", {
   truth <- load_network(example_file("noisy/truth.bnet"))
   found <- infer(truth, data)
