@@ -7,6 +7,7 @@ from models import APOPTOSIS
 import asyncbool
 
 matplotlib.use("Agg")
+os.environ["COLUMNS"] = "100"
 
 
 def pytest_collection_modifyitems(config, items):

@@ -7,7 +7,7 @@ import re
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from models import EXPRESSION, OSCILLATION, SURVIVAL, WIRING, random_network, wide_network
+from models import EXPRESSION, OSCILLATION, ROOT, SURVIVAL, WIRING, random_network, wide_network
 
 import asyncbool
 import noisystate
@@ -81,6 +81,69 @@ def test_heat_maps_of_a_screen(network):
     assert (cells[0, 0], cells[0, 2]) == (changes.C3a["IAP=0"], changes.C3a["IkB=0,IAP=0"])
 
 
+def test_plots_of_a_screen_name_stored_mutants_the_time_and_the_rest():
+    network = asyncbool.load(ROOT / "bindings/r/tests/testthat/stored/names.zginml")
+    screen = network.screen("y", stored=True, at=2)
+    for plot in screen.plot, screen.plot_fates, screen.plot_pairs:
+        drawn = rendered(plot())
+        assert {"leaky", "deaf"} <= set(texts(drawn.get_yticklabels()))
+        key = drawn.figure.axes[-1].get_ylabel()
+        assert "at time 2" in drawn.get_title("left") + drawn.get_xlabel() + key
+        assert "the strongest 2 of" in rendered(plot(most=2)).get_title("left")
+
+
+def test_pairs_keep_ranges_and_conditions_whole_and_count_larger_perturbations():
+    builder = asyncbool.Builder()
+    for name, levels in {"p": 2, "a": 1, "b": 1, "c,d": 1}.items():
+        builder.add_variable(name, max_level=levels)
+    builder.set_rule("p", "a", level=1)
+    builder.set_rule("p", "b", level=2)
+    network, other = builder.finish(), "a=1 if b"
+    parts = ["p=0..1", "p=2 if all(a, b)", "p=0..1,p=2 if b", "b:p=1", '"c,d"=1']
+    tried = [*parts, *(f"{part},{other}" for part in parts), "p=0,a=1,b=1"]
+    drawn = rendered(network.screen("p_b2", tried).plot_pairs())
+    labels = texts(drawn.get_yticklabels())
+    assert labels == sorted([*parts, other])
+    cells = drawn.collections[0].get_array().reshape(6, 6)
+    for part in parts:
+        for partner, text in (part, part), (other, f"{part},{other}"):
+            expected = network.screen("p_b2", [text]).to_frame().change.drop("").item()
+            assert cells[labels.index(part), labels.index(partner)] == pytest.approx(expected)
+    assert "not shown: 1 with three or more variables" in drawn.get_title("left")
+    with pytest.raises(asyncbool.ArgumentError, match="one or two"):
+        network.screen("a", tried[-1:]).plot_pairs()
+
+
+def test_no_two_fates_look_alike(network):
+    drawn = rendered(network.screen({f"fate {k}": "C3a" for k in range(60)}, []).plot_fates())
+    bars, key = (
+        [(patch.get_facecolor(), patch.get_hatch()) for patch in patches]
+        for patches in (drawn.patches, drawn.get_legend().get_patches())
+    )
+    assert bars == key
+    assert len(set(bars)) == 60
+
+
+@pytest.mark.filterwarnings("ignore:.*failed")
+def test_a_row_that_failed_is_not_drawn_as_probability_0():
+    held = {f"x{v}": 0 for v in range(10, 40)}
+    drawn = rendered(random_network(40, 1).screen("x1", [held], engine="explicit").plot_fates())
+    assert [(text.get_text(), text.get_position()[1]) for text in drawn.texts] == [("not known", 0)]
+    assert len(drawn.get_yticklabels()) == 2
+
+
+def test_synergy_plots_and_only_what_is_not_exact_shows_bounds():
+    network = asyncbool.Network({"a": "a", "b": "b", "grows": "a | b"})
+    for engine, sampled in ("sampling", True), ("auto", False):
+        screen = network.screen("grows", ["a=0", "b=0", "a=0,b=0"], engine=engine)
+        for result in screen.doses("a=0", "b=0"), screen.synergy():
+            assert ("upper" in repr(result)) == sampled
+            assert max(map(len, repr(result).splitlines())) <= 100
+            drawn = rendered(result.plot("bliss"))
+            assert ("give or take" in drawn.get_title("left")) == sampled
+    assert texts(drawn.texts) == ["+0.44"] * 2
+
+
 def test_names_stay_text():
     name = r"<b>$\bad$"
     network = asyncbool.Network({name: f'"{name}"'})
@@ -117,6 +180,14 @@ def test_attractors_and_groups_go_by_their_outputs(fates):
     assert texts(rendered(grouped.plot()).get_yticklabels()) == ["none on", "Death"]
     bars = rendered(fates.analyze(phenotypes={"dying": "Death"}, group_by="a").plot())
     assert [bar.get_width() for bar in bars.patches] == pytest.approx([0.25])
+
+
+def test_multi_level_variables_show_with_their_levels(fates):
+    for result in fates.analyze(), fates.attractors():
+        assert "signal p53=2 a Death" in repr(result)
+    for result in fates.course([0, 1]), fates.activity(), fates.sensitivity(phenotype="Death"):
+        assert "p53>=2" in repr(result)
+        assert "p_b" not in repr(result) + result._repr_html_()
 
 
 @pytest.mark.parametrize("seed", range(5))

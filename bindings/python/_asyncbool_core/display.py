@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import html
+import shutil
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .lazy import pd, plt
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 ROWS = 20
+WIDTH = 100
 
 # Okabe and Ito's, which readers with any colour vision can tell apart.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -51,7 +53,9 @@ class Shown:
 
     def __repr__(self) -> str:
         line, frame, rest = self._parts()
-        table = "" if frame is None else frame.to_string(max_cols=ROWS, max_colwidth=100)
+        width = shutil.get_terminal_size((WIDTH, ROWS)).columns
+        limits: Any = {"max_cols": ROWS, "max_colwidth": WIDTH, "line_width": width}
+        table = "" if frame is None else frame.to_string(**limits)
         return "\n".join(filter(None, [f"{type(self).__name__} ({line})", table, rest]))
 
     def _repr_html_(self) -> str:

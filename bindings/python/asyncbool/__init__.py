@@ -33,7 +33,7 @@ from ._operational import Decision, DecisionPoint, Operational, OperationalMap, 
 from ._paths import Trajectory
 from ._reprogramming import Reprogramming
 from ._result import Result, Table
-from ._screen import Doses, Interventions, Screen
+from ._screen import Doses, Interventions, Screen, Synergy
 from ._succession import Succession
 
 __version__: str = _native.get("ab_version")
@@ -74,6 +74,7 @@ __all__ = [
     "Screen",
     "Succession",
     "Switch",
+    "Synergy",
     "Table",
     "TimeLimitError",
     "TooLargeError",

@@ -71,6 +71,12 @@ class Attractor:
         return [name for name, value in self.values.items() if value is None]
 
 
+def _active(levels: pd.Series[float], highest: pd.Series[int]) -> Iterator[str]:
+    for (name, level), most in zip(levels.items(), highest, strict=True):
+        if level > 0:
+            yield f"{name}={level:g}" if most > 1 else str(name)
+
+
 class AttractorTable(Shown, Named, Sequence[Attractor]):
     """A list of attractors. `table[0]` is one of them, and `table["probability"]` a column.
 
@@ -177,8 +183,10 @@ class AttractorTable(Shown, Named, Sequence[Attractor]):
             frame = frame.drop(columns="pattern")
             frame.insert(0, "label", first.labels())
         else:
-            frame["active"] = [" ".join(attractor.active) for attractor in first]
-            frame["oscillating"] = [" ".join(attractor.oscillating) for attractor in first]
+            levels, highest = first.levels(), self._called().species()["max_level"]
+            rows = [row for _, row in levels.iterrows()]
+            frame["active"] = [" ".join(_active(row, highest)) for row in rows]
+            frame["oscillating"] = [" ".join(row.index[row.isna()]) for row in rows]
         return frame, len(self) + (self.left_out or 0)
 
 

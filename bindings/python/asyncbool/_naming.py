@@ -54,6 +54,16 @@ class Naming:
             name: f"{label}>={k}" if k else label for name, label, k in zip(*columns, strict=True)
         }
 
+    def for_people(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """With labels in place of the variables that head its columns or name its rows."""
+        labels = self.variables()
+        if labels.keys() <= set(frame.columns):
+            return frame.rename(columns=labels)
+        species = self.species()
+        labels = dict(zip(species["name"], species.index, strict=True)) | labels
+        columns = [name for name in ("variable", "source", "target") if name in frame]
+        return frame.assign(**{c: frame[c].map(lambda n: labels.get(n, n)) for c in columns})
+
     def _output_flags(self) -> Array:
         count = get("ab_network_variable_count", self.network)
         return np.asarray(call("ab_network_outputs", self.network, Out(count)), bool)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
 import math
-import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -32,16 +30,9 @@ MOST_FATES = 7
 MOST_LABELLED = 30
 MOST_COLUMNS = 30
 LABEL_WIDTH, MOST_LABEL_LINES = 55, 4
-MOST_LABELLED_DOSES = 11
-DOSE_FIGURES = {
-    "probability": "probability",
-    "change": "change in probability",
-    "epistasis": "epistasis",
-    "bliss": "excess over Bliss independence",
-}
 
 
-def _legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> None:
+def legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> None:
     ax.legend(
         handles, plain(labels), title=title, loc="upper left", bbox_to_anchor=(1, 1), frameon=False
     )
@@ -49,14 +40,19 @@ def _legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str 
 
 def swatches(ax: Axes, colours: dict[str, str], title: str = "") -> None:
     patches = [mpl.patches.Patch(color=colour) for colour in colours.values()]
-    _legend(ax, patches, list(colours), title)
+    legend(ax, patches, list(colours), title)
+
+
+def add_notes(ax: Axes, *notes: object) -> None:
+    """A line above the plot for each note that is not empty."""
+    ax.set_title("\n".join(str(note) for note in notes if note), loc="left", size="medium")
 
 
 def labels_of(table: AttractorTable) -> list[str]:
     return [label or f"attractor {row}" for row, label in enumerate(table.labels())]
 
 
-def _wrapped(texts: Iterable[object]) -> tuple[list[str], float, float]:
+def wrapped(texts: Iterable[object]) -> tuple[list[str], float, float]:
     """Labels of rows, whose ends may be all that differs; and the inches that one needs."""
     blocks = [textwrap.wrap(str(text), LABEL_WIDTH, max_lines=MOST_LABEL_LINES) for text in texts]
     width = max((len(line) for lines in blocks for line in lines), default=0)
@@ -77,7 +73,7 @@ def attractor_table(table: AttractorTable, ax: Axes | None) -> Axes:
     levels, everything = table.levels(), table._called().species()
     species = _telling(levels, everything)
     cells, highest = levels[species.index].to_numpy(), species["max_level"].to_numpy()
-    rows, margin, height = _wrapped(labels_of(table))
+    rows, margin, height = wrapped(labels_of(table))
     if "probability" in table.columns:
         rows = [f"{row}, P = {p:.3g}" for row, p in zip(rows, table["probability"], strict=True)]
     ax = axes(ax, 3 + margin + 0.22 * len(species), 2 + height * len(table))
@@ -128,7 +124,7 @@ def probabilities(
     """A bar for each row. `rest` is what to call those that are not shown."""
     if "probability" not in frame or frame.empty:
         raise ArgumentError("the result has no such probabilities to plot")
-    values, (labels, margin, height) = frame["probability"].to_numpy(), _wrapped(frame.index)
+    values, (labels, margin, height) = frame["probability"].to_numpy(), wrapped(frame.index)
     ax = axes(ax, 5 + margin, 1.3 + height * len(frame))
     spans = np.maximum([values - frame["lower"], frame["upper"] - values], 0) if intervals else None
     ax.bar_label(ax.barh(range(len(frame)), values, xerr=spans, color=BLUE), fmt="%.3g", padding=3)
@@ -143,23 +139,6 @@ def probabilities(
     return ax
 
 
-def stacked(shares: pd.DataFrame, ax: Axes | None, *, slack: float = 0) -> Axes:
-    """A bar for each row, divided among the columns; side by side if they sum to more than 1."""
-    labels, count = plain(shares.index), shares.shape[1]
-    fits = bool((shares.sum(axis="columns") <= 1 + slack).all())
-    height = 0.8 if fits else 0.8 / count
-    ax = axes(ax, 7 + 0.075 * max(map(len, labels)), 1.2 + 0.24 / height * len(shares))
-    starts = shares.cumsum(axis="columns") - shares
-    colours = dict(zip(shares.columns, itertools.cycle(COLOURS)))
-    for k, name in enumerate(shares.columns):
-        places = np.arange(len(shares)) + (0 if fits else (k + 0.5) * height - 0.4)
-        ax.barh(places, shares[name], height, starts[name] if fits else 0, color=colours[name])
-    ax.set_yticks(range(len(shares)), labels)
-    ax.set(xlim=(0, 1), ylim=(len(shares) - 0.5, -0.5), xlabel="probability")
-    swatches(ax, colours)
-    return ax
-
-
 def _curves(ax: Axes, x: Array, columns: Array, labels: Sequence[str], **style: Any) -> None:
     order, lines = np.argsort(x), []
     for k, column in enumerate(columns.T):
@@ -167,7 +146,7 @@ def _curves(ax: Axes, x: Array, columns: Array, labels: Sequence[str], **style: 
         dashes = ("-", "--", ":")[turn % 3]
         lines += ax.plot(x[order], column[order], dashes, color=COLOURS[colour], **style)
     ax.set_ylim(-0.02, 1.02)
-    _legend(ax, lines, labels)
+    legend(ax, lines, labels)
 
 
 def course(result: Course, names: Sequence[str] | None, ax: Axes | None) -> Axes:
@@ -191,11 +170,11 @@ def course(result: Course, names: Sequence[str] | None, ax: Axes | None) -> Axes
     labels = result._called().variables()
     _curves(ax, result.times, frame.to_numpy(), [labels.get(name, name) for name in frame.columns])
     ax.set(xlabel="time", ylabel="probability")
-    notes = [
+    add_notes(
+        ax,
         result.trajectories and f"sampled, give or take {result.error_bound:.2g}",
         left_out > 0 and f"{left_out:,} rarer states are not shown",
-    ]
-    ax.set_title("\n".join(note for note in notes if note), loc="left", size="medium")
+    )
     return ax
 
 
@@ -293,87 +272,4 @@ def succession(result: Succession, ax: Axes | None) -> Axes:
     ax.spines["left"].set_visible(False)
     ax.xaxis.set_major_locator(mpl.ticker.MaxNLocator(integer=True))
     swatches(ax, {"minimal": ORANGE, "other": BLUE}, "trap space")
-    return ax
-
-
-def _heat_map(changes: pd.DataFrame, ax: Axes) -> None:
-    cells = changes.to_numpy(float)
-    reach = max(0.01, np.nanmax(np.abs(cells), initial=0))
-    palette = mpl.colormaps["RdBu_r"].with_extremes(bad=GREY)
-    mesh = ax.pcolormesh(cells, cmap=palette, vmin=-reach, vmax=reach, ec="white", linewidth=0.5)
-    ax.set_xticks(np.arange(cells.shape[1]) + 0.5, plain(changes.columns, 30), rotation=90)
-    ax.set_yticks(np.arange(cells.shape[0]) + 0.5, plain(changes.index))
-    ax.invert_yaxis()
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
-    unknown = "; grey if not known" if np.isnan(cells).any() else ""
-    ax.figure.colorbar(mesh, ax=ax, label=f"change in probability{unknown}")
-
-
-def screen(changes: pd.DataFrame, most: int, ax: Axes | None) -> Axes:
-    changes = changes.drop(index="")
-    strength = changes.abs().max(axis="columns").fillna(-1).round(9)
-    shown = changes.loc[strength.nlargest(most).index]
-    shown = shown.sort_values(shown.columns[0], ascending=False, kind="stable")
-    ax = axes(ax, 4 + 0.6 * shown.shape[1], 2.5 + 0.22 * len(shown))
-    _heat_map(shown, ax)
-    if len(shown) < len(changes):
-        ax.set_title(f"the strongest {len(shown)} of {len(changes):,}", size="medium")
-    return ax
-
-
-def pairs(ranked: pd.Series[float], most: int, ax: Axes | None) -> Axes:
-    parts = [re.findall(r",?(.+?=\d+)(?=,|$)", str(text)) for text in ranked.index]
-    rows = [
-        (p[0], p[-1], change) for p, change in zip(parts, ranked, strict=True) if 0 < len(p) < 3
-    ]
-    labels = sorted(list(dict.fromkeys(name for row in rows for name in row[:2]))[:most])
-    place, cells = {name: k for k, name in enumerate(labels)}, np.full((len(labels),) * 2, np.nan)
-    for first, second, change in rows:
-        if first in place and second in place:
-            cells[place[first], place[second]] = cells[place[second], place[first]] = change
-    ax = axes(ax, 3.5 + 0.22 * len(labels), 2.5 + 0.22 * len(labels))
-    _heat_map(pd.DataFrame(cells, labels, labels), ax)
-    return ax
-
-
-def _dose_curve(rows: pd.DataFrame, what: str, ax: Axes) -> None:
-    rows, prefix = rows.sort_values("first_dose"), "" if what == "probability" else f"{what}_"
-    bounds = rows[f"{prefix}lower"], rows[f"{prefix}upper"]
-    ax.plot(rows["first_dose"].to_numpy(), rows[what].to_numpy(), "o-", color=BLUE)
-    ax.fill_between(rows["first_dose"], *bounds, color=BLUE, alpha=0.25, linewidth=0)
-    ax.set_ylabel(DOSE_FIGURES[what])
-    if what == "probability":
-        ax.set_ylim(0, 1.05 * max(0.01, bounds[1].max()))
-
-
-def _dose_grid(rows: pd.DataFrame, what: str, ax: Axes) -> None:
-    grid = rows.pivot_table(what, "second_dose", "first_dose")
-    cells = grid.to_numpy()
-    reach = max(0.01, np.abs(cells).max())
-    palette, least = (on_off_palette(), 0) if what == "probability" else ("RdBu_r", -reach)
-    mesh = ax.pcolormesh(cells, cmap=palette, vmin=least, vmax=reach)
-    if len(grid) <= MOST_LABELLED_DOSES:
-        for (row, column), value in np.ndenumerate(cells):
-            ink = "white" if abs(value) > 0.6 * reach else "black"
-            style: Any = {"ha": "center", "va": "center", "size": min(10, 80 / len(grid))}
-            ax.text(column + 0.5, row + 0.5, f"{value:z.2f}", color=ink, **style)
-    marked = np.arange(len(grid))[:: math.ceil((len(grid) - 1) / (MOST_LABELLED_DOSES - 1)) or 1]
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.set_ticks(marked + 0.5, [f"{dose:.3g}" for dose in grid.index[marked]])
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
-    ax.figure.colorbar(mesh, ax=ax, label=DOSE_FIGURES[what])
-
-
-def doses(rows: pd.DataFrame, what: str, drugs: Sequence[str], title: str, ax: Axes | None) -> Axes:
-    if what not in (known := [name for name in DOSE_FIGURES if name in rows]):
-        raise ArgumentError(f"there is no {what!r} to plot; choose from {', '.join(known)}")
-    if rows[what].isna().any():
-        raise ArgumentError("the unperturbed network may lack this phenotype, so it has no Bliss")
-    ax = axes(ax, 5.6, 4.4)
-    (_dose_curve if len(drugs) == 1 else _dose_grid)(rows, what, ax)
-    for axis, drug in zip((ax.xaxis, ax.yaxis), plain(drugs), strict=False):
-        axis.set_label_text(f"dose of {drug}")
-    ax.set_title(plain([title])[0], loc="left", size="medium")
     return ax

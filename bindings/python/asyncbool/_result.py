@@ -24,8 +24,10 @@ def _text(pointer: Pointer) -> Any:
 
 def without_bounds(frame: pd.DataFrame) -> pd.DataFrame:
     """For display, where the figures are exact and their bounds would only repeat them."""
-    bounds = frame.columns.isin(["lower", "upper", "change_lower", "change_upper"])
-    return frame.loc[:, ~bounds] if "probability" in frame else frame
+    figures = [name for name in ("change", "epistasis", "bliss") if name in frame]
+    prefixes = [f"{name}_" for name in figures] + [""] * ("probability" in frame)
+    bounds = [prefix + bound for prefix in prefixes for bound in ("lower", "upper")]
+    return frame.loc[:, ~frame.columns.isin(bounds)]
 
 
 class _Column:
@@ -221,6 +223,12 @@ class Result(Shown, Named):
             k: v for k, v in fields if not isinstance(v, tuple) and not k.endswith("_left_out")
         }
         return {name.replace("_", " "): v for name, v in shown.items() if name != "partial" or v}
+
+    def _parts(self) -> tuple[str, pd.DataFrame | None, str]:
+        line, frame, rest = super()._parts()
+        if frame is not None and self._naming is not None:
+            frame = self._naming.for_people(frame)
+        return line, frame, rest
 
     def _preview(self) -> tuple[pd.DataFrame, int] | None:
         if not self.tables:

@@ -28,7 +28,7 @@ from _asyncbool_core.native import (
     words,
 )
 
-from . import _executor, _plots
+from . import _executor, _screen_plots
 from ._arguments import (
     Phenotypes,
     ScreenOptions,
@@ -66,6 +66,12 @@ def _phenotype_number(names: Sequence[str], name: str | None) -> int:
     if name is not None and name not in names:
         raise ArgumentError(f"no phenotype {name!r}; there are {list(names)}")
     return 0 if name is None else names.index(name)
+
+
+def _rounded(frame: pd.DataFrame) -> pd.DataFrame:
+    """For display. Adding 0 takes the sign off a rounded 0."""
+    figures = frame.select_dtypes(float).round(6) + 0.0
+    return frame.assign(**{str(name): column for name, column in figures.items()})
 
 
 def check_kind(perturb: object) -> None:
@@ -110,17 +116,47 @@ def _revive(network: Network, options: Any, perturbations: list[str], rows: str)
     return screen
 
 
-class Doses(Result):
+class _Combinations(Result):
+    """A table of perturbations that act together, with rows for each phenotype."""
+
+    def _rows(self, phenotype: str | None) -> pd.DataFrame:
+        name, rows = self.phenotypes[_phenotype_number(self.phenotypes, phenotype)], self.to_frame()
+        return rows.loc[rows["phenotype"] == name]
+
+    def _preview(self) -> tuple[pd.DataFrame, int]:
+        frame = _rounded(self.to_frame())
+        return whole(without_bounds(frame) if self.exact else frame)
+
+
+class Doses(_Combinations):
     """The table `doses` of one or two `drugs`, from `Screen.doses`."""
 
     def plot(
         self, what: DoseFigure = "probability", phenotype: str | None = None, ax: Axes | None = None
     ) -> Axes:
         """Draw a grid for two drugs, or a curve for one; by default of the first phenotype."""
-        name = self.phenotypes[_phenotype_number(self.phenotypes, phenotype)]
-        rows = self.to_frame()
-        title = name if self.time is None else f"{name} at time {self.time:g}"
-        return _plots.doses(rows[rows["phenotype"] == name], what, self.drugs, title, ax)
+        return _screen_plots.doses(self._rows(phenotype), what, self.drugs, self.time, ax)
+
+    def _figures(self) -> dict[str, object]:
+        return {"drugs": " and ".join(self.drugs), "at": self.time, "exact": self.exact}
+
+
+class Synergy(_Combinations):
+    """The table `pairs`, from `Screen.synergy`."""
+
+    def plot(
+        self,
+        what: Literal["epistasis", "bliss"] = "epistasis",
+        phenotype: str | None = None,
+        ax: Axes | None = None,
+        *,
+        most: int = 25,
+    ) -> Axes:
+        """Draw a heat map of the strongest pairs; by default of the first phenotype."""
+        return _screen_plots.synergy(self._rows(phenotype), what, self.time, most, ax)
+
+    def _figures(self) -> dict[str, object]:
+        return {"pairs": self.pair_count, "at": self.time, "exact": self.exact}
 
 
 class Screen(Shown, Handle):
@@ -265,10 +301,10 @@ class Screen(Shown, Handle):
         with self._alone() as screen:
             return Doses(call("ab_screen_doses", screen, *drugs, shares, count))
 
-    def synergy(self) -> Result:
+    def synergy(self) -> Synergy:
         """The `epistasis` and the excess over `bliss` independence of each pair, with bounds."""
         with self._alone() as screen:
-            return Result(call("ab_screen_synergy", screen, 0))
+            return Synergy(call("ab_screen_synergy", screen, 0))
 
     def changes(self) -> pd.DataFrame:
         """The change in each phenotype's probability, ranked by the first's."""
@@ -277,16 +313,16 @@ class Screen(Shown, Handle):
 
     def plot(self, ax: Axes | None = None, *, most: int = 25) -> Axes:
         """Draw a heat map of the perturbations that change any phenotype most."""
-        return _plots.screen(self.changes(), most, ax)
+        return _screen_plots.changes(self.changes(), self._labels(), self._time(), most, ax)
 
     def plot_fates(self, ax: Axes | None = None, *, most: int = 25) -> Axes:
         """Draw the phenotypes as stacked bars: unperturbed, and then where they change most."""
         frames = {name: self.to_frame(name) for name in self.phenotypes}
-        shares = pd.DataFrame({name: frame["probability"] for name, frame in frames.items()})
-        strength = self.changes().drop(index="").abs().max(axis="columns").dropna().round(9)
-        shown = shares.loc[["", *strength.nlargest(most).index]]
-        slack = sum((frame["upper"] - frame["lower"]).max() for frame in frames.values())
-        return _plots.stacked(shown.rename(index=self._labels()), ax, slack=slack + 1e-9)
+        return _screen_plots.fates(frames, self._labels(), self._time(), most, ax)
+
+    def _time(self) -> float | None:
+        time: float = self._options.get("at", math.inf)
+        return time if time < math.inf else None
 
     def _labels(self) -> dict[str, str]:
         stored: Any = self.to_frame().get("name", {})
@@ -296,19 +332,21 @@ class Screen(Shown, Handle):
         self, phenotype: str | None = None, ax: Axes | None = None, *, most: int = 25
     ) -> Axes:
         """Draw a heat map of the strongest double perturbations; the diagonal has single ones."""
-        return _plots.pairs(self.to_frame(phenotype)["change"], most, ax)
+        name = self.phenotypes[_phenotype_number(self.phenotypes, phenotype)]
+        ranked = self.to_frame(name)["change"].rename(name)
+        return _screen_plots.pairs(ranked, self._labels(), self._time(), most, ax)
 
     def _figures(self) -> dict[str, object]:
         frame = self.to_frame()
         return {
             "phenotype": self.phenotypes[0],
-            "at": self._options.get("at"),
+            "at": self._time(),
             "unperturbed": float(frame["probability"][""]),
             **{f"{state} rows": int(rows) for state, rows in frame["state"].value_counts().items()},
         }
 
     def _preview(self) -> tuple[pd.DataFrame, int]:
-        frame = self.to_frame().round(6).rename(index={"": UNPERTURBED})
+        frame = _rounded(self.to_frame()).rename(index={"": UNPERTURBED})
         frame = without_bounds(frame) if (frame["state"] == "exact").all() else frame
         return whole(frame if (frame["message"] != "").any() else frame.drop(columns="message"))
 
