@@ -20,6 +20,7 @@
 #' targets <- c("TNF", "CARP", "C8a")
 #' screen <- screen_perturbations(network, "C3a", targets = targets, size = 2, at = 5)
 #' print(synergy(screen), n = 3)
+#' plot(synergy(screen), "bliss")
 #' plot(dose_grid(screen, "TNF=0", "C8a=0"))
 #' @export
 dose_grid <- function(screen, first, second = NULL, doses = NULL, ...) {
@@ -57,13 +58,32 @@ dose_labels <- c(
   probability = "Probability", change = "Change", epistasis = "Epistasis", bliss = "Bliss excess"
 )
 
+bounds_of <- function(rows, what) {
+  rows[paste0(if (what != "probability") paste0(what, "_"), c("lower", "upper"))]
+}
+
+figures_of <- function(x, table, what, phenotype) {
+  rows <- rows_of_phenotype(x, table, phenotype)
+  if (what == "bliss" && all(is.na(rows$bliss))) {
+    fail("the unperturbed network may lack this phenotype, so it has no Bliss excess")
+  }
+  rows
+}
+
+# How far the figures may be off, if that would show.
+margin_of <- function(rows, what) {
+  widest <- max(0, abs(as.matrix(bounds_of(rows, what)) - rows[[what]]), na.rm = TRUE)
+  if (widest >= 0.0005) sprintf("Give or take %.2g", widest) else ""
+}
+
 draw_dose_curve <- function(rows, what, xlab) {
   rows <- rows[order(rows$first_dose), ]
-  bounds <- rows[paste0(if (what != "probability") paste0(what, "_"), c("lower", "upper"))]
+  bounds <- bounds_of(rows, what)
   plot(
     rows$first_dose, rows[[what]],
-    type = "n", ylim = range(0, bounds), xlab = xlab, ylab = dose_labels[[what]], las = 1, bty = "l"
+    type = "n", ylim = range(0, bounds), xlab = xlab, ylab = "", las = 1, bty = "l"
   )
+  title(ylab = dose_labels[[what]], line = 3.8)
   band <- adjustcolor(inks[["on"]], 0.25)
   x <- c(rows$first_dose, rev(rows$first_dose))
   graphics::polygon(x, c(bounds[[1]], rev(bounds[[2]])), col = band, border = NA)
@@ -74,12 +94,13 @@ draw_dose_grid <- function(rows, what, labels) {
   cells <- tapply(rows[[what]], rows[c("second_dose", "first_dose")], mean)
   cells <- cells[rev(seq_len(nrow(cells))), , drop = FALSE]
   reach <- max(abs(cells), 0.01)
-  sizes <- c(fitting(2 * ncol(cells), 1), fitting(nrow(cells), 2))
+  sizes <- c(fitting(2.2 * ncol(cells), 1), fitting(nrow(cells), 2))
   shades <- if (what == "probability") shade_of(cells / reach) else shade_of_change(cells, reach)
   tile_plot(ncol(cells), nrow(cells))
   draw_tiles(shades)
   if (ncol(cells) <= 11) {
-    figures <- sprintf("%.2f", round(cells, 2) + 0)
+    decimals <- if (reach >= 0.1) 2 else 3
+    figures <- sprintf("%.*f", decimals, round(cells, decimals) + 0)
     text(col(cells), row(cells), figures, cex = sizes[1], col = ink_on(abs(cells) / reach))
   }
   doses <- lapply(dimnames(cells), function(dose) signif(as.double(dose), 3))
@@ -93,15 +114,25 @@ draw_dose_grid <- function(rows, what, labels) {
 plot.asyncbool_doses <- function(x, what = "probability", phenotype = x$phenotypes[1], main = NULL,
                                  ...) {
   what <- match.arg(what, intersect(names(dose_labels), names(x$doses)))
-  rows <- x$doses[x$doses$phenotype == x$phenotypes[pick_names(phenotype[1], x$phenotypes)], ]
-  if (anyNA(rows[[what]])) {
-    fail("the unperturbed network may lack this phenotype, so it has no Bliss excess")
-  }
+  rows <- figures_of(x, x$doses, what, phenotype)
   labels <- paste("Dose of", x$drugs)
   draw <- if (length(labels) == 1) draw_dose_curve else draw_dose_grid
-  local_margins(4.5, 4.5, 3, 2)
+  local_margins(4.5, 5, 3.5, 2)
   draw(rows, what, labels)
-  when <- if (!is.na(x$time)) paste(" at time", x$time)
-  title(main %||% paste0(dose_labels[[what]], ": ", phenotype[1], when), ...)
+  title(main %||% paste0(dose_labels[[what]], ": ", phenotype[1], at_time(x)), ...)
+  add_note(margin_of(rows, what))
+  invisible(x)
+}
+
+#' @rdname asyncbool-plots
+#' @export
+plot.asyncbool_synergy <- function(x, what = c("epistasis", "bliss"), phenotype = x$phenotypes[1],
+                                   n = 20, main = NULL, ...) {
+  what <- match.arg(what)
+  rows <- strongest_first(figures_of(x, x$pairs, what, phenotype), what)
+  cells <- by_pair(rows$first, rows$second, rows[[what]], n)
+  heading <- first_of(paste0("Synergy: ", phenotype[1], at_time(x)), n, attr(cells, "total"))
+  note <- margin_of(rows, what)
+  draw_changes(cells, main %||% heading, ..., note = note, figure = dose_labels[[what]])
   invisible(x)
 }

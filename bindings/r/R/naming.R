@@ -8,12 +8,16 @@ snapshot_in <- function(handle) {
   if (is.environment(handle)) handle$recipe$arguments$text
 }
 
+snapshot_of <- function(x) {
+  attr(x, "snapshot") %||% snapshot_in(x[["handle"]])
+}
+
 # A result that was stored without its network has Boolean variables, and no more is known of them.
 network_of <- function(x) {
   if (is_a(x, "network") || is_a(x, "operational")) {
     return(as_network(x))
   }
-  snapshot <- attr(x, "snapshot") %||% snapshot_in(x[["handle"]])
+  snapshot <- snapshot_of(x)
   if (is.null(snapshot)) {
     return(make_network(structure(rep("0", length(x$variables)), names = x$variables)))
   }
@@ -26,6 +30,19 @@ variables_of <- function(x) {
   info <- cbind(network$info, native("roles", list(network = network$handle))$roles)
   info$shown <- ifelse(info$threshold > 0, paste0(info$label, ">=", info$threshold), info$label)
   info
+}
+
+# A function that gives variables the names that people see, and leaves other text alone.
+namer_of <- function(x) {
+  snapshot <- snapshot_of(x)
+  if (is.null(snapshot)) {
+    return(identity)
+  }
+  info <- variables_of(suppressWarnings(parse_network(snapshot, "snapshot")))
+  function(names) {
+    shown <- c(info$shown, info$label)[match(names, c(info$variable, info$species))]
+    ifelse(is.na(shown), names, shown)
+  }
 }
 
 species_of <- function(x) {
@@ -53,6 +70,7 @@ pattern_labels <- function(x, patterns = x$attractors$pattern) {
 
 # For the margin of a plot.
 wrap_labels <- function(labels) {
+  labels <- ifelse(nchar(labels) > 50, gsub(", ?", ", ", labels), labels)
   vapply(strwrap(labels, 50, simplify = FALSE), paste, "", collapse = "\n")
 }
 

@@ -64,7 +64,8 @@ cycle_order <- function(network, attractor = NULL, marker = NULL, fix = NULL, we
 #' Each variable is a band, which is dark where it is on.
 #'
 #' @param x A result of [trajectory()] or [reach()].
-#' @param variables The names of those to draw. By default, those that flip.
+#' @param variables The names of those to draw. By default, those that flip: as many as can be
+#'   read, and those that flip most.
 #' @param by `"step"` or, for a trajectory, `"time"`.
 #' @param main The title.
 #' @param ... Graphical parameters for [title()].
@@ -81,8 +82,10 @@ plot.asyncbool_trajectory <- function(x, variables = NULL, by = c("step", "time"
     fail("this result has no path to plot by ", by)
   }
   shares <- t(pattern_levels(x, table$pattern)) / species_of(x)$max_level
-  flips <- rowSums(shares != shares[, 1]) > 0
-  shown <- variables %||% rownames(shares)[flips | !any(flips)]
+  flips <- rowSums(shares[, -1, drop = FALSE] != shares[, -ncol(shares), drop = FALSE])
+  changing <- which(flips > 0 | !any(flips > 0))
+  busiest <- head(changing[order(-flips[changing])], legible_rows(names(changing)))
+  shown <- variables %||% names(sort(busiest))
   shares <- shares[pick_names(shown, rownames(shares)), , drop = FALSE]
   span <- diff(range(starts))
   ends <- c(starts[-1], max(starts) + if (span > 0) span / (length(starts) - 1) else 1)
@@ -97,6 +100,9 @@ plot.asyncbool_trajectory <- function(x, variables = NULL, by = c("step", "time"
   axis(1)
   label_axis(2, rownames(shares), size)
   legend_above(legend = c("on", "off"), fill = inks[1:2], border = inks["faint"])
+  if (is.null(variables) && length(shown) < length(changing)) {
+    main <- main %||% first_of("Variables that change most", length(shown), length(changing))
+  }
   title(main, xlab = c(step = "Step", time = "Time")[[by]], ...)
   invisible(x)
 }

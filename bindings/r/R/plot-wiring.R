@@ -5,6 +5,9 @@ node_height <- 0.27
 # Beyond this many nodes, layers spread so far that no name can be read.
 most_layered <- 60
 
+# Beyond this many nodes, moving them apart takes long and gains little.
+most_crowded <- 400
+
 # Scales the places until nearly every node is clear of the others.
 spread_nodes <- function(places, widths) {
   needs <- vapply(seq_along(places), function(i) {
@@ -73,6 +76,40 @@ lay_out <- function(nodes, widths, ends, captions) {
   }
 }
 
+# Moves overlapping nodes apart, each pair mostly by the shorter way, and keeps all within `room`.
+separate_nodes <- function(centres, widths, room) {
+  x <- Re(centres)
+  y <- Im(centres)
+  side <- function(apart) sign(apart + 1e-9 * (row(apart) - col(apart)))
+  for (round in 1:1000) {
+    x <- pmin(pmax(x, widths / 2), room[1] - widths / 2)
+    y <- pmin(pmax(y, node_height / 2), room[2] - node_height / 2)
+    across <- outer(x, x, "-")
+    up <- outer(y, y, "-")
+    wide <- outer(widths, widths, "+") / 2 + 0.14 - abs(across)
+    high <- node_height + 0.14 - abs(up)
+    overlap <- wide > 0.02 & high > 0.02 & row(wide) != col(wide)
+    if (!any(overlap)) {
+      break
+    }
+    sideways <- ifelse(wide < 2 * high, 0.5, 0.05)
+    x <- x + rowSums(overlap * sideways * wide * side(across))
+    y <- y + rowSums(overlap * (0.55 - sideways) * high * side(up))
+  }
+  complex(real = x, imaginary = y)
+}
+
+# Keeps the nodes' order, but spreads them evenly over the plot, for drawing at the scale `size`.
+crowd_nodes <- function(centres, widths, size) {
+  evenly <- function(places) {
+    scaled <- (places - min(places)) / max(1e-9, diff(range(places)))
+    (scaled + (rank(places) - 0.5) / length(places)) / 2
+  }
+  room <- par("pin") / size - c(0.3, 0.5)
+  places <- complex(real = room[1] * evenly(Re(centres)), imaginary = room[2] * evenly(Im(centres)))
+  list(centres = separate_nodes(places, widths, room))
+}
+
 # The points of an edge that lie outside both its nodes: by default an arc, or a circle above.
 edge_path <- function(layout, widths, ends) {
   along <- seq(0, 1, length.out = 600)
@@ -105,6 +142,28 @@ draw_edge <- function(path, sign, width) {
   )
 }
 
+# Adds the `paths` of the edges, the `points` to keep in view, and the `size` at which all fits.
+with_paths <- function(layout, widths, ends, captions) {
+  paths <- lapply(seq_len(nrow(ends)), function(i) edge_path(layout, widths, ends[i, ]))
+  half <- complex(real = widths / 2, imaginary = node_height / 2)
+  reach <- max(0, strwidth(captions, "inches", cex = 0.65)) / 2
+  sides <- outer(as.complex(unlist(layout$captions)), c(-reach, reach), "+")
+  points <- c(layout$centres - half, layout$centres + half, unlist(paths), sides)
+  size <- min(1.2, par("pin") / (0.1 + c(diff(range(Re(points))), diff(range(Im(points))))))
+  c(layout, list(paths = paths, points = points, size = size))
+}
+
+# Captions need the room that the layout gave them, so only a graph without any is crowded.
+fit_layout <- function(nodes, widths, ends, captions) {
+  layout <- with_paths(lay_out(nodes, widths, ends, captions), widths, ends, captions)
+  filled <- sum((widths + 0.14) * (node_height + 0.14)) / prod(par("pin"))
+  size <- min(1.08 * legible / 0.85, sqrt(0.55 / filled))
+  if (layout$size < 0.9 * size && !any(nzchar(captions)) && length(widths) <= most_crowded) {
+    layout <- with_paths(crowd_nodes(layout$centres, widths, size), widths, ends, captions)
+  }
+  layout
+}
+
 # `nodes` has the `name` that edges use and a `label`, and may have `x`, `y` and `share`.
 # `edges` has a `source`, `target` and `sign`, and may have a `caption`.
 draw_signed <- function(nodes, edges, main, ..., bold = FALSE) {
@@ -116,21 +175,18 @@ draw_signed <- function(nodes, edges, main, ..., bold = FALSE) {
   }
   widths <- strwidth(nodes$label, "inches", cex = 0.85) + 0.2
   ends <- cbind(match(edges$source, nodes$name), match(edges$target, nodes$name))
-  layout <- lay_out(nodes, widths, ends, edges[["caption"]] %||% character(nrow(edges)))
-  paths <- lapply(seq_len(nrow(ends)), function(i) edge_path(layout, widths, ends[i, ]))
+  layout <- fit_layout(nodes, widths, ends, edges[["caption"]] %||% character(nrow(edges)))
   half <- complex(real = widths / 2, imaginary = node_height / 2)
-  reach <- max(0, strwidth(edges[["caption"]] %||% "", "inches", cex = 0.65)) / 2
-  captions <- outer(as.complex(unlist(layout$captions)), c(-reach, reach), "+")
-  points <- c(layout$centres - half, layout$centres + half, unlist(paths), captions)
-  size <- min(1.2, par("pin") / (0.1 + c(diff(range(Re(points))), diff(range(Im(points))))))
+  size <- layout$size
+  suggest_larger(0.85 * size)
   around <- function(values, inches) mean(range(values)) + c(-0.5, 0.5) * inches / size
   empty_plot(
-    around(Re(points), par("pin")[1]), around(Im(points), par("pin")[2]),
+    around(Re(layout$points), par("pin")[1]), around(Im(layout$points), par("pin")[2]),
     xaxs = "i", yaxs = "i"
   )
-  Map(draw_edge, paths, edges$sign, size * rep_len(ifelse(bold, 3.5, 1.5), nrow(edges)))
+  Map(draw_edge, layout$paths, edges$sign, size * rep_len(ifelse(bold, 3.5, 1.5), nrow(edges)))
   for (i in seq_along(edges[["caption"]])) {
-    place <- layout$captions[[paste(ends[i, 1], ends[i, 2])]] %||% mean(paths[[i]])
+    place <- layout$captions[[paste(ends[i, 1], ends[i, 2])]] %||% mean(layout$paths[[i]])
     text(Re(place), Im(place), edges$caption[i], cex = 0.65 * size, xpd = NA)
   }
   shares <- nodes$share %||% 0

@@ -12,17 +12,22 @@
 #'   \item{[operational_map()]}{The levels at which each interaction is at work.}
 #'   \item{[response()], [course()]}{Probabilities by level, and through time.}
 #'   \item{[screen_perturbations()]}{A heat map of the changes: of each phenotype in the first rows
-#'     or, with `what = "pairs"`, of the first phenotype by pair, with singles on the diagonal.
+#'     or, with `what = "pairs"`, of one phenotype by pair, with singles on the diagonal.
 #'     `"fates"` gives the phenotypes as stacked bars.}
 #'   \item{[dose_grid()]}{A grid for two drugs, or a curve for one, of the `"probability"`, the
 #'     `"change"`, the `"epistasis"` or the excess over `"bliss"`.}
+#'   \item{[synergy()]}{A heat map of the pairs' `"epistasis"`, or their excess over `"bliss"`.}
 #'   \item{[infer()]}{The noisy values beside the inferred states.}
 #' }
+#'
+#' A plot fits the device. Where text would become too small, a network's nodes move closer, and a
+#' table leaves out its last variables or attractors and says so. A larger device shows more.
 #'
 #' @param x A network or a result.
 #' @param what Which plot to draw.
 #' @param colour For a network: a state, an attractor's pattern, or the result of [activity()].
-#' @param n The most attractors, lines or perturbations to draw.
+#' @param n The most attractors, lines or perturbations to draw. By default, an analysis has up to
+#'   20 rows, or as many as can be read.
 #' @param max_nodes The most components to draw one by one.
 #' @param least The least probability of a change to draw.
 #' @param point Which of the decision points to draw.
@@ -43,6 +48,9 @@ NULL
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 inks <- c(on = "#0072B2", off = "#EEEEEE", both = "#E69F00", against = "#D55E00", faint = "#999999")
 
+# The smallest text size for print: 7 points, where the device has 12.
+legible <- 0.58
+
 line_colours <- function(count) {
   rep_len(palette.colors(9)[c(6, 7, 4, 8, 2, 3, 1, 9)], count)
 }
@@ -55,13 +63,29 @@ lines_for <- function(labels, cex = 1) {
 
 # The text size at which `count` labels fit side by side along one side of the figure.
 fitting <- function(count, side) {
-  max(0.35, min(0.9, 0.65 * par("fin")[side] / (count * par("csi"))))
+  max(0.35, min(0.9, c(0.65, 0.8)[side] * par("fin")[side] / (count * par("csi"))))
+}
+
+label_lines <- function(labels) {
+  length(labels) * max(1, 1.1 * lengths(strsplit(labels, "\n", fixed = TRUE)) - 0.1)
 }
 
 # The text size at which a label for each row fits in the left margin.
 fitting_rows <- function(labels) {
-  lines <- length(labels) * max(1, 0.75 * lengths(strsplit(labels, "\n", fixed = TRUE)))
-  min(fitting(lines, 2), min(par("fin")) / 2.5 / max(strwidth(labels, "inches")))
+  min(fitting(label_lines(labels), 2), min(par("fin")) / 2.5 / max(strwidth(labels, "inches")))
+}
+
+# How many of the first labels can be read in the left margin.
+legible_rows <- function(labels) {
+  fits <- vapply(seq_along(labels), function(n) fitting(label_lines(head(labels, n)), 2), 0)
+  max(1, sum(fits >= legible))
+}
+
+suggest_larger <- function(cex) {
+  if (cex < 0.8 * legible) {
+    inches <- ceiling(par("din") * legible / cex)
+    message("The text is small; try a device of ", inches[1], " by ", inches[2], " inches.")
+  }
 }
 
 # Sets the margins until the function that called this one returns.
@@ -71,6 +95,7 @@ local_margins <- function(..., frame = parent.frame()) {
 }
 
 label_axis <- function(side, labels, cex, at = seq_along(labels)) {
+  suggest_larger(cex)
   mtext(labels, side, line = 0.4, at = at, las = 2, cex = cex * par("cex"))
 }
 
@@ -102,10 +127,12 @@ ticks_to <- function(last) {
   unique(c(1, intersect(round[round < 0.92 * last], seq_len(last)), last))
 }
 
-# A matrix of colours, with its first row at the top and its columns from `left` on.
-draw_tiles <- function(colours, left = 0, border = if (max(dim(colours)) <= 60) "white" else NA) {
+# A matrix of colours, with its rows below `top` and its columns from `left` on.
+draw_tiles <- function(colours, left = 0, border = if (max(dim(colours)) <= 60) "white" else NA,
+                       top = 0) {
   x <- left + col(colours)
-  rect(x - 0.5, row(colours) - 0.5, x + 0.5, row(colours) + 0.5, col = colours, border = border)
+  y <- top + row(colours)
+  rect(x - 0.5, y - 0.5, x + 0.5, y + 0.5, col = colours, border = border)
 }
 
 first_of <- function(title, shown, total) {
@@ -129,29 +156,65 @@ telling_species <- function(levels, species) {
   differing[order(!species$input[differing], !species$output[differing])]
 }
 
-draw_attractors <- function(x, table) {
+# Columns that do not fit side by side go on in further bands, as far as there is room. Gives the
+# `columns` of each, their text `size`, and the `gap` below each, in rows.
+plan_bands <- function(names, labels, row_size, inches) {
+  pitch <- 0.9 * par("csi")
+  across <- max(1, floor(inches[1] / (legible * pitch)))
+  below <- lines_for(names, legible) * par("csi")
+  room <- floor((inches[2] + below) / (label_lines(labels) * row_size * pitch + below))
+  count <- max(1, min(room, ceiling(length(names) / across)))
+  across <- min(across, ceiling(length(names) / count))
+  shown <- seq_len(min(length(names), count * across))
+  row <- (inches[2] - (count - 1) * below) / (count * length(labels))
+  list(
+    columns = split(shown, (shown - 1) %/% across), gap = below / row,
+    size = if (count > 1) legible else min(0.75, inches[1] / (across * pitch))
+  )
+}
+
+draw_band <- function(levels, highest, top, size) {
+  shares <- levels / highest[col(levels)]
+  draw_tiles(shade_of(shares), border = "white", top = top)
+  figures <- ifelse(highest[col(levels)] > 1 & levels > 0, levels, "")
+  text(col(levels), top + row(levels), figures, cex = size, col = ink_on(shares))
+  below <- top + nrow(levels) + 0.5 + yinch(-0.05)
+  text(seq_len(ncol(levels)), below, colnames(levels), adj = 1, srt = 90, cex = size, xpd = NA)
+}
+
+note_variables <- function(total, differing, drawn) {
+  notes <- c(
+    if (differing < total) paste("Variables that are the same in all:", total - differing),
+    if (drawn < differing) paste("Variables that need a wider device:", differing - drawn)
+  )
+  text <- paste(notes, collapse = ". ")
+  mtext(text, 1, line = par("mar")[1] - 1.1, adj = 1, cex = 0.7 * par("cex"))
+}
+
+draw_attractors <- function(x, table, labels) {
   species <- species_of(x)
   levels <- pattern_levels(x, table$pattern)
   shown <- telling_species(levels, species)
-  levels <- levels[, shown, drop = FALSE]
-  highest <- species$max_level[shown][col(levels)]
-  labels <- wrap_labels(attractor_labels(x, table$pattern))
   known <- any(is.finite(table$probability))
-  sizes <- c(0.7 * fitting(0.7 * ncol(levels) + 4, 1) + 0.1, fitting_rows(labels))
+  size <- fitting_rows(labels)
+  names <- colnames(levels)[shown]
   local_margins(
-    lines_for(colnames(levels), sizes[1]), lines_for(labels, sizes[2]), 4.5,
-    if (known) lines_for("probability") else 1
+    lines_for(names, 0.75) + 0.5, lines_for(labels, size), 4.5, if (known) 4.5 else 1
   )
-  tile_plot(ncol(levels), nrow(levels))
-  draw_tiles(shade_of(levels / highest))
-  figures <- ifelse(highest > 1 & levels > 0, levels, "")
-  text(col(levels), row(levels), figures, cex = sizes[1], col = ink_on(levels / highest))
-  label_axis(1, colnames(levels), sizes[1])
-  label_axis(2, labels, sizes[2])
+  bands <- plan_bands(names, labels, size, par("pin"))
+  size <- if (length(bands$columns) > 1) min(size, 0.7) else size
+  tops <- (seq_along(bands$columns) - 1) * (nrow(table) + bands$gap)
+  tile_plot(length(bands$columns[[1]]), max(tops) + nrow(table))
+  for (k in seq_along(tops)) {
+    columns <- shown[bands$columns[[k]]]
+    draw_band(levels[, columns, drop = FALSE], species$max_level[columns], tops[k], bands$size)
+    label_axis(2, labels, size, tops[k] + seq_along(labels))
+  }
   if (known) {
-    label_axis(4, sprintf("%.3g", table$probability), sizes[2])
+    label_axis(4, sprintf("%.3g", table$probability), size)
     mtext("probability", 4, line = 0.4, at = 0.5, las = 2, padj = -0.5, cex = 0.8 * par("cex"))
   }
+  note_variables(nrow(species), length(shown), length(unlist(bands$columns)))
   legend_above(legend = c("on", "off", "oscillating"), fill = inks[1:3], border = inks["faint"])
 }
 
@@ -173,43 +236,32 @@ draw_probabilities <- function(table, labels, sampled) {
   title(xlab = if (sampled) "Probability, with its 95% interval" else "Probability")
 }
 
-# A bar for each row, divided among the columns; side by side if they sum to more than 1.
-draw_stacked <- function(shares, slack) {
-  size <- fitting_rows(rownames(shares))
-  colours <- line_colours(ncol(shares))
-  fits <- all(rowSums(shares) <= 1 + slack, na.rm = TRUE)
-  local_margins(4.5, lines_for(rownames(shares), size), 3, lines_for(colnames(shares), 0.85) + 2)
-  empty_plot(0:1, c(nrow(shares) + 0.5, 0.5))
-  starts <- if (fits) shares %*% upper.tri(diag(ncol(shares))) else 0
-  height <- if (fits) 0.8 else 0.8 / ncol(shares)
-  tops <- row(shares) - 0.4 + if (fits) 0 else (col(shares) - 1) * height
-  rect(starts, tops, starts + shares, tops + height, col = colours[col(shares)], border = NA)
-  axis(1)
-  label_axis(2, rownames(shares), size)
-  legend_right(legend = colnames(shares), fill = colours, border = NA)
-  title(xlab = "Probability")
-}
-
-#' @rdname asyncbool-plots
-#' @export
-plot.asyncbool_analysis <- function(x, what = NULL, n = 20, main = NULL, ...) {
-  summaries <- if (is_a(x, "analysis")) intersect(c("phenotypes", "groups"), names(x))
-  kinds <- c("attractors", "probabilities", "phenotypes", "groups")
-  default <- c(Filter(function(name) NROW(x[[name]]) > 0, summaries), kinds)[1]
-  what <- match.arg(what %||% default, kinds)
-  name <- if (what == "probabilities") "attractors" else what
-  table <- head(x[[name]], n)
+rows_to_plot <- function(table, what) {
   if (what == "probabilities" && any(table$probability > 0, na.rm = TRUE)) {
     table <- table[which(table$probability > 0), ]
   }
   if (NROW(table) == 0 || (what != "attractors" && !any(is.finite(table$probability)))) {
     fail("this result has no ", what, " to plot")
   }
+  table
+}
+
+#' @rdname asyncbool-plots
+#' @export
+plot.asyncbool_analysis <- function(x, what = NULL, n = NULL, main = NULL, ...) {
+  summaries <- if (is_a(x, "analysis")) intersect(c("phenotypes", "groups"), names(x))
+  kinds <- c("attractors", "probabilities", "phenotypes", "groups")
+  default <- c(Filter(function(name) NROW(x[[name]]) > 0, summaries), kinds)[1]
+  what <- match.arg(what %||% default, kinds)
+  name <- if (what == "probabilities") "attractors" else what
+  table <- rows_to_plot(head(x[[name]], n %||% 20), what)
+  labels <- wrap_labels(table[["phenotype"]] %||% attractor_labels(x, table$pattern))
+  table <- head(table, n %||% legible_rows(labels))
+  labels <- head(labels, nrow(table))
   if (what == "attractors") {
-    draw_attractors(x, table)
+    draw_attractors(x, table, labels)
   } else {
-    labels <- if (what == "phenotypes") table$phenotype else attractor_labels(x, table$pattern)
-    draw_probabilities(table, wrap_labels(labels), !x$exact)
+    draw_probabilities(table, labels, !x$exact)
   }
   total <- if (name == "attractors") x$attractor_count else nrow(x[[name]])
   title(main %||% first_of(tools::toTitleCase(name), nrow(table), total), ...)

@@ -5,8 +5,12 @@
 #' attractors, the variables that are active or oscillate in each; of a state space, its levels; of
 #' anything else, the main table.
 #'
+#' Printed tables use display names, and `p53>=2` for a level of a multi-level variable. They leave
+#' out bounds that only repeat an exact figure.
+#'
 #' @param x,object A network or a result.
 #' @param n The most rows to show of each table.
+#' @param zeros Whether to show attractors, groups and states whose probability is 0.
 #' @param ... Not used.
 #' @return `print()` returns `x` invisibly, and the others a data frame.
 #' @examples
@@ -119,38 +123,62 @@ format_count <- function(count) {
 format_field <- function(x, name) {
   value <- x[[paste0(name, "_digits")]] %||% x[[name]]
   whole <- is.numeric(value) && all(value == round(value))
-  toString(if (whole) format_count(value) else format(value))
+  toString(if (whole) format_count(value) else format(value, justify = "none"))
 }
 
-print_table <- function(table, title, n, left_out = 0) {
+# Rounds off errors such as 1e-15, and drops the bounds of exact figures.
+without_noise <- function(table, exact) {
+  for (lower in grep("^((change|epistasis|bliss)_)?lower$", names(table), value = TRUE)) {
+    bounds <- intersect(c(lower, sub("lower$", "upper", lower)), names(table))
+    noisy <- intersect(c(sub("_lower$", "", lower), bounds), names(table))
+    table[noisy] <- lapply(table[noisy], round, 9)
+    if (length(bounds) == 2 && exact) {
+      table[bounds] <- NULL
+    }
+  }
+  table
+}
+
+print_table <- function(table, title) {
   cat("\n", title, ":", if (nrow(table) == 0) " none", "\n", sep = "")
   if (nrow(table) == 0) {
     return()
   }
-  shown <- table[seq_len(min(n, nrow(table))), , drop = FALSE]
-  shown[] <- lapply(shown, function(x) if (is.list(x)) vapply(x, toString, "") else x)
-  empty <- vapply(shown, function(x) all(is.na(x)), NA) & names(shown) != "reachable"
-  hidden <- grepl("_digits$", names(shown)) | empty |
-    (names(shown) == "message" & !any(nzchar(shown[["message"]])))
-  bounds <- intersect(c("lower", "upper"), names(shown))
-  shown[bounds] <- lapply(shown[bounds], round, 9)
-  print(shown[!hidden], digits = 6, right = FALSE)
-  more <- nrow(table) - nrow(shown) + left_out
-  if (is.na(more)) {
-    cat("... of", nrow(table), "that were met; there may be others\n")
-  } else if (more > 0) {
-    cat("... and", format_count(more), "more\n")
-  }
+  table[] <- lapply(table, function(x) if (is.list(x)) vapply(x, toString, "") else x)
+  empty <- vapply(table, function(x) all(is.na(x)), NA) & names(table) != "reachable"
+  hidden <- grepl("_digits$", names(table)) | empty |
+    (names(table) == "message" & !any(nzchar(table[["message"]])))
+  print(table[!hidden], digits = 6, right = FALSE)
 }
 
-# People get labels in place of long patterns and those of groups, and a name for no perturbation.
-by_name <- function(x, table, n) {
-  rows <- seq_len(min(n, nrow(table)))
-  patterns <- table[["pattern"]][rows]
-  if (length(patterns) > 0 && (nchar(patterns[1]) > 24 || grepl("-", patterns[1], fixed = TRUE))) {
-    table$pattern[rows] <- pattern_labels(x, patterns)
+# People get labels in place of long patterns and those of groups, and levels beside the others.
+with_pattern_labels <- function(x, table, wants_levels) {
+  patterns <- table[["pattern"]]
+  if (length(patterns) == 0) {
+    return(table)
+  }
+  if (nchar(patterns[1]) > 24 || grepl("-", patterns[1], fixed = TRUE)) {
+    table$pattern <- pattern_labels(x, patterns)
     names(table)[names(table) == "pattern"] <- "label"
     table$state <- NULL
+  } else if (wants_levels && !is.null(snapshot_of(x))) {
+    levels <- pattern_levels(x, patterns)[, species_of(x)$max_level > 1, drop = FALSE]
+    levels[is.na(levels)] <- "*"
+    rownames(levels) <- NULL
+    table <- cbind(table, levels)
+  }
+  table
+}
+
+# Variables get the names that people see, and no perturbation gets a name too.
+by_name <- function(x, table, shown) {
+  naming <- c("variable", "variables", "source", "target")
+  for (name in intersect(naming, names(Filter(Negate(is.numeric), table)))) {
+    column <- table[[name]]
+    table[[name]] <- if (is.list(column)) lapply(column, shown) else shown(column)
+  }
+  if (all(x[["variables"]] %in% names(table))) {
+    names(table) <- shown(names(table))
   }
   if (is_a(x, "screen")) {
     table$perturbation[!nzchar(table$perturbation)] <- "(unperturbed)"
@@ -158,7 +186,31 @@ by_name <- function(x, table, n) {
   table
 }
 
-print_heading <- function(x, title, fields) {
+print_part <- function(x, name, n, zeros, shown) {
+  table <- if (name == "genes") x$genes[c("gene", "call", "noise", "fit", "rule")] else x[[name]]
+  hides <- !zeros && name %in% c("attractors", "groups", "places") && !is_a(x, "reprogramming")
+  unreached <- which(hides & table[["probability"]] == 0)
+  rows <- head(setdiff(seq_len(nrow(table)), unreached), n)
+  more <- nrow(table) - length(rows) - length(unreached) + x[[paste0(name, "_left_out")]] %||% 0
+  first <- without_noise(table[rows, , drop = FALSE], is_exact(x))
+  wants_levels <- name %in% c("attractors", "trap_spaces") && !is_a(x, "activity")
+  print_table(by_name(x, with_pattern_labels(x, first, wants_levels), shown), name)
+  if (is.na(more)) {
+    cat("... of", nrow(table), "that were met; there may be others\n")
+  } else if (more > 0) {
+    cat("... and", format_count(more), "more\n")
+  }
+  if (length(unreached) > 0) {
+    cat("... and", format_count(length(unreached)), "of probability 0, which zeros = TRUE shows\n")
+  }
+}
+
+is_exact <- function(x) {
+  exact <- if (is_a(x, "screen")) c(x$baseline$state, x$rows$state) == "exact" else x[["exact"]]
+  length(exact) > 0 && isTRUE(all(exact)) && !isTRUE(x[["partial"]])
+}
+
+print_heading <- function(x, title, fields, shown) {
   cat(title, if (isTRUE(x[["partial"]])) " (partial)", "\n", sep = "")
   fields <- Filter(function(name) !is.null(x[[name]]) && !anyNA(x[[name]]), fields)
   if ("expected_steps" %in% fields) {
@@ -166,8 +218,10 @@ print_heading <- function(x, title, fields) {
   }
   values <- vapply(fields, format_field, "", x = x)
   cat(sprintf("  %s  %s\n", format(fields), values), sep = "")
-  if (!is.null(x[["variables"]]) && !is_a(x, "network")) {
-    listed <- toString(x$variables, width = 6 * getOption("width"))
+  # The variables explain the digits of patterns, which these results do not have.
+  plain <- inherits(x, paste0("asyncbool_", c("screen", "doses", "synergy", "interventions")))
+  if (!is.null(x[["variables"]]) && !plain) {
+    listed <- toString(shown(x$variables), width = 6 * getOption("width"))
     writeLines(strwrap(paste("variables:", listed), indent = 2, exdent = 4))
   }
 }
@@ -175,12 +229,12 @@ print_heading <- function(x, title, fields) {
 #' @rdname asyncbool-methods
 #' @method print asyncbool_object
 #' @export
-print.asyncbool_object <- function(x, n = 20, ...) {
+print.asyncbool_object <- function(x, n = 20, ..., zeros = FALSE) {
   display <- display_of(x)
-  print_heading(x, display$title, display$fields)
+  shown <- namer_of(x)
+  print_heading(x, display$title, display$fields, shown)
   for (name in intersect(display$tables, names(x))) {
-    table <- if (name == "genes") x$genes[c("gene", "call", "noise", "fit", "rule")] else x[[name]]
-    print_table(by_name(x, table, n), name, n, x[[paste0(name, "_left_out")]] %||% 0)
+    print_part(x, name, n, zeros, shown)
   }
   invisible(x)
 }
@@ -233,13 +287,16 @@ summary.asyncbool_network <- function(object, ...) {
 #' @method summary asyncbool_analysis
 #' @export
 summary.asyncbool_analysis <- function(object, ...) {
-  values <- pattern_values(object)
-  names_where <- function(flags) {
-    vapply(seq_len(nrow(flags)), function(i) toString(object$variables[flags[i, ]]), "")
+  levels <- pattern_levels(object)
+  labels <- colnames(levels)[col(levels)]
+  graded <- species_of(object)$max_level[col(levels)] > 1
+  active <- ifelse(graded, paste0(labels, "=", levels), labels)
+  listed <- function(names, flags) {
+    unname(vapply(split(names[flags], factor(c(row(levels)))[flags]), toString, ""))
   }
   cbind(
     object$attractors[intersect(c("pattern", "states", "probability"), names(object$attractors))],
-    active = names_where(!is.na(values) & values == 1), oscillating = names_where(is.na(values))
+    active = listed(active, which(levels > 0)), oscillating = listed(labels, is.na(levels))
   )
 }
 

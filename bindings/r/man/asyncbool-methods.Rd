@@ -7,7 +7,7 @@
 \alias{summary.asyncbool_object}
 \title{Print, summarise and tabulate results}
 \usage{
-\method{print}{asyncbool_object}(x, n = 20, ...)
+\method{print}{asyncbool_object}(x, n = 20, ..., zeros = FALSE)
 
 \method{as.data.frame}{asyncbool_object}(x, ...)
 
@@ -19,6 +19,8 @@
 \item{n}{The most rows to show of each table.}
 
 \item{...}{Not used.}
+
+\item{zeros}{Whether to show attractors, groups and states whose probability is 0.}
 }
 \value{
 \code{print()} returns \code{x} invisibly, and the others a data frame.
@@ -28,6 +30,10 @@
 the main table. \code{summary()} gives a table for people: of a network, its variables and rules; of
 attractors, the variables that are active or oscillate in each; of a state space, its levels; of
 anything else, the main table.
+}
+\details{
+Printed tables use display names, and \code{p53>=2} for a level of a multi-level variable. They leave
+out bounds that only repeat an exact figure.
 }
 \examples{
 result <- analyze(example_file("apoptosis.bnet"))

@@ -38,5 +38,6 @@ network <- example_file("apoptosis.bnet")
 targets <- c("TNF", "CARP", "C8a")
 screen <- screen_perturbations(network, "C3a", targets = targets, size = 2, at = 5)
 print(synergy(screen), n = 3)
+plot(synergy(screen), "bliss")
 plot(dose_grid(screen, "TNF=0", "C8a=0"))
 }

@@ -9,7 +9,8 @@
 \arguments{
 \item{x}{A result of \code{\link[=trajectory]{trajectory()}} or \code{\link[=reach]{reach()}}.}
 
-\item{variables}{The names of those to draw. By default, those that flip.}
+\item{variables}{The names of those to draw. By default, those that flip: as many as can be
+read, and those that flip most.}
 
 \item{by}{\code{"step"} or, for a trajectory, \code{"time"}.}
 

@@ -37,3 +37,14 @@ at_first_poll <- 1e-300
 
 # Reports are 50 ms apart at least. A progress function that outlasts that hears of every poll.
 report_next_poll <- function() Sys.sleep(0.06)
+
+# The texts of a plot on a device of the default size, with their sizes in `points`.
+texts_drawn <- function(drawing) {
+  file <- tempfile()
+  grDevices::pdf(file, compress = FALSE, useKerning = FALSE)
+  tryCatch(drawing, finally = grDevices::dev.off())
+  lines <- grep(" Tj$", readLines(file, warn = FALSE), value = TRUE, useBytes = TRUE)
+  scales <- utils::read.table(text = sub("^.* Tf (\\S+ \\S+) .*$", "\\1", lines))
+  texts <- gsub("\\", "", sub("^[^(]*[(](.*)[)] Tj$", "\\1", lines), fixed = TRUE)
+  structure(texts, points = sqrt(rowSums(scales^2)))
+}

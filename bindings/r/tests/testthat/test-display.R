@@ -77,19 +77,59 @@ test_that("fates and coloured networks draw, with Graphviz and without", {
   expect_error(plot(fates, colour = 1), "must be a pattern")
 })
 
-texts_drawn <- function(drawing) {
-  file <- tempfile()
-  grDevices::pdf(file, compress = FALSE, useKerning = FALSE)
-  force(drawing)
-  grDevices::dev.off()
-  lines <- grep(" Tj$", readLines(file, warn = FALSE), value = TRUE, useBytes = TRUE)
-  gsub("\\", "", sub("^[^(]*[(](.*)[)] Tj$", "\\1", lines), fixed = TRUE)
-}
-
 test_that("plots name attractors, and say what they leave out", {
   expect_match(texts_drawn(plot(reprogram(fates))), "^A.: p53=2 [+] Death$", all = FALSE)
   bars <- texts_drawn(plot(analyze(fates, start = "signal=1"), "probabilities"))
   expect_true("Attractors (2 of 3)" %in% bars)
   joint <- course(fates, 0:1, group_by = c("a", "b", "p"))
   expect_true("Time course (8 of 12)" %in% texts_drawn(plot(joint)))
+})
+
+test_that("printing leaves out rows of probability 0, and says so", {
+  result <- analyze(fates, start = "signal=0", phenotypes = "Death")
+  lines <- capture.output(print(result))
+  expect_length(grep("^[0-9] +[01]{7} ", lines), 1)
+  expect_match(lines, "and 2 of probability 0", all = FALSE)
+  expect_match(lines, "^1 +Death .* 0 *$", all = FALSE)
+  expect_length(grep("^[0-9] +[01]{7} ", capture.output(print(result, zeros = TRUE))), 3)
+})
+
+test_that("multi-level variables are printed with their levels", {
+  clock <- make_network(list(E2F1 = c("1", "E2F1 < 2")))
+  shown <- list(
+    analyze(fates), attractors(fates), course(fates, 0:1), activity(fates), state_space(fates),
+    trap_spaces(fates), operational(state_space(clock), attractor = 1)
+  )
+  for (result in shown) {
+    lines <- capture.output(print(result))
+    expect_match(lines, "(p53|E2F1)>=2", all = FALSE)
+    expect_false(any(grepl("_b[12]", lines)))
+  }
+  expect_output(print(analyze(fates, start = "signal=1,a=1,b=0")), "p53\n1 1111010 [^\n]* 2 *\n")
+  active <- c("", "signal, p53=1, b, Life", "signal, p53=2, a, Death")
+  expect_identical(summary(analyze(fates))$active, active)
+  expect_identical(summary(analyze(clock))$oscillating, "E2F1")
+})
+
+test_that("the plots of a large network can be read at the default size", {
+  names <- paste0("gene", 1:90)
+  tangle <- paste0(names[c(2:90, 1)], " & !", names[1 + (1:90)^2 %% 90])
+  chain <- make_network(structure(names[c(1, 1:89)], names = names))
+  cascade <- trajectory(chain, start = "*=0,gene1=1", steps = 100)
+  for (result in list(make_network(structure(tangle, names = names)), attractors(chain), cascade)) {
+    drawn <- texts_drawn(plot(result))
+    expect_gte(min(attr(drawn, "points")), 7)
+    expect_gte(sum(drawn %in% names), if (identical(result, cascade)) 45 else 90)
+  }
+  expect_match(drawn, "change most [(].. of 89[)]", all = FALSE)
+  expect_message(texts_drawn(plot(cascade, names)), "try a device of")
+  many <- texts_drawn(plot(attractors(inputs(100), limit = 20)))
+  expect_gte(min(attr(many, "points")), 7)
+  expect_match(many, "same in all: 9", all = FALSE)
+})
+
+test_that("crowded nodes do not overlap", {
+  centres <- asyncbool:::separate_nodes(rep(1 + 1i, 40), rep(0.6, 40), c(6, 6))
+  apart <- outer(centres, centres, "-")[upper.tri(diag(40))]
+  expect_true(all(abs(Re(apart)) > 0.6 | abs(Im(apart)) > 0.27))
 })

@@ -116,3 +116,61 @@ test_that("doses and synergy follow from a screen, even one that was saved", {
   expect_error(dose_grid(screen, "a=0", doses = 50), "from 0 to 1")
   expect_error(synergy(network), "screen_perturbations")
 })
+
+test_that("plots name stored mutants, the time, and what they leave out", {
+  network <- load_network(test_path("stored", "names.zginml"))
+  screen <- screen_perturbations(network, "y", stored = TRUE, at = 2)
+  for (what in c("rows", "fates", "pairs")) {
+    drawn <- texts_drawn(plot(screen, what))
+    expect_true(all(c("leaky", "deaf") %in% drawn))
+    expect_match(drawn, "at time 2", all = FALSE)
+  }
+  expect_true("Fates (2 of 3)" %in% texts_drawn(plot(screen, "fates", n = 2)))
+})
+
+test_that("pairs keep ranges and conditions whole, and count larger perturbations", {
+  network <- make_network(list(p = c("a", "b"), a = "a", b = "b", "c,d" = "a"))
+  parts <- c("p=0..1", "p=2 if all(a, b)", "p=0..1,p=2 if b", "b:p=1", "\"c,d\"=1")
+  tried <- c(parts, paste0(parts, ",a=1 if b"), "p=0,a=1,b=1")
+  screen <- screen_perturbations(network, "p_b2", tried)
+  changes <- asyncbool:::changes_by_pair(screen$rows, 20)
+  expect_setequal(rownames(changes), c(parts, "a=1 if b"))
+  for (part in parts) {
+    alone <- screen_perturbations(network, "p_b2", part)$rows$change
+    both <- screen_perturbations(network, "p_b2", paste0(part, ",a=1 if b"))$rows$change
+    expect_equal(unname(changes[part, c(part, "a=1 if b")]), c(alone, both))
+  }
+  expect_true("Not shown: 1 with three or more variables" %in% texts_drawn(plot(screen, "pairs")))
+  expect_error(plot(screen_perturbations(network, "a", tail(tried, 1)), "pairs"), "one or two")
+})
+
+test_that("no two fates look alike, and a row that failed is marked", {
+  expect_equal(anyDuplicated(asyncbool:::fills(100)), 0)
+  strokes <- vapply(8:9, function(count) {
+    file <- tempfile()
+    grDevices::pdf(file, compress = FALSE)
+    names <- paste0("fate", seq_len(count))
+    shares <- matrix(seq_len(count) == count, 1, dimnames = list("row", names))
+    asyncbool:::draw_stacked(shares + 0, 0, "")
+    grDevices::dev.off()
+    sum(grepl(" l +S$", readLines(file, warn = FALSE), useBytes = TRUE))
+  }, 0)
+  expect_gt(strokes[2], strokes[1] + 100)
+  network <- random_network(40, 1)
+  held <- paste0("x", 11:40, "=0", collapse = ",")
+  screen <- suppressWarnings(screen_perturbations(network, "x1", held, engine = "explicit"))
+  expect_true("not known" %in% texts_drawn(plot(screen, "fates")))
+})
+
+test_that("synergy plots, and only what is not exact shows bounds", {
+  network <- parse_network(c("a, a", "b, b", "grows, a | b"))
+  for (engine in c("sampling", "auto")) {
+    screen <- screen_perturbations(network, "grows", c("a=0", "b=0", "a=0,b=0"), engine = engine)
+    for (result in list(screen, synergy(screen), dose_grid(screen, "a=0", "b=0"))) {
+      expect_equal(any(grepl("upper", capture.output(print(result)))), engine == "sampling")
+    }
+    drawn <- texts_drawn(plot(synergy(screen), "bliss"))
+    expect_equal(any(grepl("Give or take", drawn)), engine == "sampling")
+  }
+  expect_equal(sum(drawn == "+0.444"), 2)
+})
