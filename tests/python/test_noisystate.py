@@ -176,15 +176,17 @@ def test_a_long_frame_and_an_adjacency_frame(result, table):
 @pytest.mark.parametrize("kind", [int, float, bool])
 def test_an_adjacency_frame_may_be_rectangular(kind):
     matrix = pd.DataFrame([[1, 0, 1], [0, 1, 0]], ["TF", "a"], ["a", "b", "c"]).astype(kind)
-    with pytest.warns(noisystate.ModelWarning, match="so that TF regulates a"):
-        assert noisystate.Structure(matrix).edge_count == 3
+    for frame in matrix, matrix.reset_index(names="regulator"):
+        with pytest.warns(noisystate.ModelWarning, match="so that TF regulates a"):
+            assert noisystate.Structure(frame).edge_count == 3
     with pytest.raises(noisystate.ArgumentError, match="two targets"):
         noisystate.Structure(matrix[["a"]])
 
 
 def test_edges_between_numbered_genes_are_no_matrix():
     edges = pd.DataFrame({"regulator": [7, 9], "target": [9, 7]}, ["e1", "e2"])
-    assert noisystate.Structure(edges).edge_count == 2
+    for frame in edges, edges.assign(regulator=["a", "b"], sign=[1, -1]):
+        assert noisystate.Structure(frame).edge_count == 2
 
 
 def test_signs_reach_the_library_and_edges_come_back():

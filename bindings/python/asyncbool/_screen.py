@@ -121,7 +121,7 @@ class _Combinations(Result):
 
     def _rows(self, phenotype: str | None) -> pd.DataFrame:
         name, rows = self.phenotypes[_phenotype_number(self.phenotypes, phenotype)], self.to_frame()
-        return rows.loc[rows["phenotype"] == name]
+        return pd.DataFrame(rows[rows["phenotype"] == name])
 
     def _preview(self) -> tuple[pd.DataFrame, int]:
         frame = _rounded(self.to_frame())

@@ -46,17 +46,22 @@ def _edge_recipe(edges: Any) -> tuple[Any, ...]:
     return "ns_structure_new_signed", *columns, len(rows)
 
 
-def _is_adjacency(frame: pd.DataFrame) -> bool:
-    """Whether the rows are named after regulators and the columns after targets."""
-    if frame.index.dtype.kind != "O" or frame.index.nlevels > 1:
+def _has_weights(frame: pd.DataFrame) -> bool:
+    """Whether all cells are numbers, and the first column is not one of numbered genes."""
+    if frame.empty or any(dtype.kind not in "biuf" for dtype in frame.dtypes):
         return False
-    if frame.index.isin(frame.columns).all():
-        return True
-    if any(dtype.kind not in "biuf" for dtype in frame.dtypes):
-        return False
-    ends = frame.iloc[:, :2].to_numpy(float, na_value=np.nan)
-    are_numbered_genes = ends.shape[1] == 2 and (ends >= 1).all() and (ends > 1).any()
-    return not (are_numbered_genes and (ends % 1 == 0).all())
+    first = frame.iloc[:, 0].to_numpy(float, na_value=np.nan)
+    return not ((first >= 1).all() and (first > 1).any() and (first % 1 == 0).all())
+
+
+def _as_adjacency(frame: pd.DataFrame) -> pd.DataFrame | None:
+    """The frame as a matrix, if it is one. Its index or first column names the regulators."""
+    named_rows = frame.index.dtype.kind == "O" and frame.index.nlevels == 1
+    if named_rows and (frame.index.isin(frame.columns).all() or _has_weights(frame)):
+        return frame
+    if frame.shape[1] > 2 and frame.dtypes.iloc[0].kind == "O" and _has_weights(frame.iloc[:, 1:]):
+        return frame.iloc[:, 1:].set_axis(pd.Index(frame.iloc[:, 0]))
+    return None
 
 
 def _with_regulators(matrix: pd.DataFrame) -> pd.DataFrame:
@@ -83,7 +88,8 @@ class Structure(Shown, Handle):
         if isinstance(source, str | os.PathLike):
             super().__init__(call, "ns_structure_load", source)
         elif isinstance(source, pd.DataFrame):
-            source = _with_regulators(source) if _is_adjacency(source) else source
+            if (matrix := _as_adjacency(source)) is not None:
+                source = _with_regulators(matrix)
             headers, cells = list(map(str, source.columns)), list(map(_cells, _columns(source)))
             super().__init__(call, "ns_structure_from_frame", *source.shape, headers, cells)
         else:

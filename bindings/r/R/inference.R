@@ -55,32 +55,31 @@ sparse_parts <- function(data, labels) {
   )
 }
 
-# Whether the rows are named after regulators and the columns after targets.
-is_adjacency <- function(table) {
-  genes <- rownames(table)
-  if (length(genes) == 0 || all(genes %in% colnames(table))) {
-    return(length(genes) > 0)
-  }
-  cells <- as.matrix(table)
-  if (all(grepl("^[0-9]+$", genes)) || !mode(cells) %in% c("numeric", "logical")) {
+# Whether all cells are numbers, and the first column is not one of numbered genes.
+has_weights <- function(columns) {
+  numbers <- vapply(columns, is.double, NA)
+  if (length(columns) == 0 || !all(numbers)) {
     return(FALSE)
   }
-  ends <- head(cells, c(Inf, 2))
-  are_numbered_genes <- ncol(ends) == 2 && all(ends >= 1 & ends %% 1 == 0) && any(ends > 1)
-  !isTRUE(are_numbered_genes)
+  first <- columns[[1]]
+  !isTRUE(all(first >= 1 & first %% 1 == 0) && any(first > 1))
 }
 
 # An adjacency matrix goes as a file has it: numbers, after a column of names without a header.
 edge_columns <- function(table) {
-  columns <- as_columns(table, "structure", numbers = FALSE)
-  if (!is_adjacency(table)) {
-    return(columns)
+  texts <- as_columns(table, "structure", numbers = FALSE)
+  genes <- rownames(table)
+  columns <- tail(as_columns(table, "structure", numbers = TRUE), ncol(table))
+  named_rows <- !all(grepl("^[0-9]+$", genes)) && has_weights(columns)
+  if (named_rows || (length(genes) > 0 && all(genes %in% colnames(table)))) {
+    columns <- c(list(genes), columns)
+  } else if (length(columns) < 3 || !is.character(columns[[1]]) || !has_weights(columns[-1])) {
+    return(texts)
   }
-  if (length(columns) == 1) {
+  if (length(columns) == 2) {
     fail("an adjacency matrix needs at least two targets; give the edges as a list")
   }
-  numbers <- lapply(columns, function(cells) sub("^TRUE$", "1", sub("^FALSE$", "0", cells)))
-  c(list(" " = rownames(table)), numbers)
+  structure(lapply(columns, as.character), names = c(" ", names(columns)[-1]))
 }
 
 goes_as_sparse <- function(data, labels) {

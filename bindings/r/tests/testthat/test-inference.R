@@ -100,7 +100,8 @@ test_that("states are called without a wiring, and an adjacency matrix is one", 
 test_that("an adjacency matrix may have other genes in its rows than in its columns", {
   crossed <- unclass(table(edges[[1]], edges[[2]]))
   crossed <- crossed[, -match(rownames(crossed)[1:2], colnames(crossed))]
-  for (adjacency in list(crossed, crossed > 0, as.data.frame(crossed))) {
+  as_read <- data.frame(regulator = rownames(crossed), crossed, row.names = NULL)
+  for (adjacency in list(crossed, crossed > 0, as.data.frame(crossed), as_read)) {
     expect_warning(found <- infer(adjacency, data), "rows were taken for the regulators")
     expect_equal(nrow(found$interactions), sum(crossed))
     expect_true(all(crossed[as.matrix(found$interactions[1:2])] == 1))
