@@ -20,7 +20,6 @@ struct search {
     ab_cursor *cursor;
     ab_start *seed;
     ab_graph *graph;
-    ab_dag *dag;
     ab_chain *chain;
     struct ab_start_group cycle; /* of the variables that oscillate */
 };
@@ -34,7 +33,6 @@ clear_search(struct search *s)
     ab_cursor_free(s->cursor);
     ab_start_free(s->seed);
     ab_graph_free(s->graph);
-    ab_dag_free(s->dag);
     ab_chain_free(s->chain);
     base_free(s->cycle.variables);
     base_free(s->cycle.rows);
@@ -100,8 +98,7 @@ weigh_cycle(ab_context *ctx, struct search *s, const ab_options *options, double
                          ab_cursor_size(s->cursor), most);
     BASE_TRY(ab_start_from_patterns(ctx, s->inside, &state, NULL, 1, &s->seed));
     BASE_TRY(ab_graph_explore_within(ctx, s->inside, s->seed, INFINITY, &s->graph));
-    BASE_TRY(ab_dag_build(ctx, s->graph, &s->dag));
-    BASE_TRY(ab_chain_new(ctx, s->dag, options->weights, &s->chain));
+    BASE_TRY(ab_chain_of_graph(ctx, s->graph, options->weights, &s->chain));
     BASE_TRY(list_states(ctx, s, ab_cursor_pattern(s->cursor)));
     return ab_chain_occupancy(ctx, s->chain, s->cycle.probabilities, error);
 }

@@ -173,6 +173,18 @@ ab_chain_new(ab_context *ctx, const ab_dag *dag, const ab_weights *weights, ab_c
     return status;
 }
 
+ab_status
+ab_chain_of_graph(ab_context *ctx, const ab_graph *graph, const ab_weights *weights, ab_chain **out)
+{
+    ab_dag *dag;
+
+    *out = NULL;
+    BASE_TRY(ab_dag_build(ctx, graph, &dag));
+    ab_status status = ab_chain_new(ctx, dag, weights, out);
+    ab_dag_free(dag);
+    return status;
+}
+
 static void
 free_state_chain(ab_chain *chain)
 {

@@ -56,6 +56,10 @@ ab_chain_tick(const ab_chain *chain)
     return chain->dag->graph->network->tick;
 }
 
+/* ab_dag_build(), and then ab_chain_new(). */
+ab_status ab_chain_of_graph(ab_context *ctx, const ab_graph *graph, const ab_weights *weights,
+                            ab_chain **out);
+
 /* ab_chain_new(), and then ab_chain_lump() for the component chain. */
 ab_status ab_chain_of_kind(ab_context *ctx, const ab_dag *dag, const ab_weights *weights,
                            ab_chain_kind kind, ab_chain **out);

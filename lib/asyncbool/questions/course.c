@@ -31,35 +31,15 @@ static ab_status
 follow_sample(ab_context *ctx, const struct ab_answer *answer, struct ab_course_values *course,
               ab_status *partial)
 {
-    const struct ab_request *request = answer->request;
-    const struct ab_phenotypes *phenotypes = &request->phenotypes;
     const struct times *times = answer->arguments;
-    struct ab_process process = {request->network, request->options.weights,
-                                 &phenotypes->circuit.logic, phenotypes->literals,
-                                 (uint32_t)phenotypes->count};
-    struct ab_sample_terms terms;
-    struct ab_simulator simulator = {0};
-    struct ab_start_states starts;
+    struct ab_sampled_course sampled = {times->values, times->count, AB_BUDGET_COURSE_SAMPLE,
+                                        .shares = course->values};
 
-    BASE_TRY(ab_options_sample(ctx, &request->options, request->network, &terms));
-    BASE_TRY(ab_start_states_init(ctx, request->network, request->start, &starts));
-    struct ab_sampled_course sampled = {&simulator,
-                                        &starts,
-                                        times->values,
-                                        times->count,
-                                        request->options.seed,
-                                        terms.size,
-                                        ab_budget(AB_BUDGET_COURSE_SAMPLE, terms.sample_effort)};
-    ab_status status = ab_simulator_init(ctx, &process, &simulator);
-    if (status == AB_OK)
-        status = ab_sample_course(ctx, &sampled, course->values, &course->trajectories);
-    ab_simulator_clear(&simulator);
-    ab_start_states_clear(&starts);
-    BASE_TRY(status);
-
+    BASE_TRY(ab_sample_course(ctx, answer->request, &sampled));
     course->method = "sampling";
-    course->error_bound = ab_sample_error(0, course->trajectories);
-    return ab_check_sample_error(ctx, &terms, course->trajectories, 0, course->error_bound,
+    course->trajectories = sampled.size;
+    course->error_bound = ab_sample_error(0, sampled.size);
+    return ab_check_sample_error(ctx, &sampled.terms, sampled.size, 0, course->error_bound,
                                  partial);
 }
 

@@ -5,7 +5,7 @@
 #include "reach/probability.h"
 
 #include "base/memory.h"
-#include "graph/dag.h"
+#include "markov/chain.h"
 #include "plan/plan.h"
 #include "reach/diagrams.h"
 #include "sampling/walker.h"
@@ -64,15 +64,11 @@ sum_goal_states(ab_context *ctx, const struct ab_request *request, const ab_chai
 static ab_status
 from_graph(ab_context *ctx, struct ab_request *request, const ab_graph *graph, void *job)
 {
-    ab_chain *chain = NULL;
-    ab_dag *dag;
+    ab_chain *chain;
 
-    BASE_TRY(ab_dag_build(ctx, graph, &dag));
-    ab_status status = ab_chain_new(ctx, dag, request->options.weights, &chain);
-    if (status == AB_OK)
-        status = sum_goal_states(ctx, request, chain, job);
+    BASE_TRY(ab_chain_of_graph(ctx, graph, request->options.weights, &chain));
+    ab_status status = sum_goal_states(ctx, request, chain, job);
     ab_chain_free(chain);
-    ab_dag_free(dag);
     return status;
 }
 

@@ -2,6 +2,7 @@
 #include "sampling/time_course.h"
 
 #include "base/memory.h"
+#include "sampling/walker.h"
 
 #include <float.h>
 #include <math.h>
@@ -41,6 +42,9 @@ struct counter {
 
 struct counting {
     const struct ab_sampled_course *course;
+    struct ab_simulator simulator;
+    struct ab_start_states start;
+    uint64_t seed;
     size_t variables, columns, observed_words;
     struct time_point *points; /* ascending, and then one at infinity */
     /* For equal stretches of time: twice the first point from there on, plus 1 if it is inside. */
@@ -59,9 +63,9 @@ begin(void *argument, struct ab_walker *walker, uint32_t lane, uint64_t *state)
     const struct counting *job = argument;
     const struct counter *counter = &job->counters[walker->number];
 
-    walker->random[lane] = ab_stream(job->course->seed, job->first + walker->lanes[lane].item);
+    walker->random[lane] = ab_stream(job->seed, job->first + walker->lanes[lane].item);
     ab_walker_set_alarm(walker, lane, job->most_steps + 1);
-    ab_start_states_draw(job->course->start, &walker->random[lane], state);
+    ab_start_states_draw(&job->start, &walker->random[lane], state);
     for (size_t byte = 0; 8 * byte < job->variables; byte++)
         counter->starts[byte][state[byte / 8] >> byte % 8 * 8 & UINT8_MAX]++;
     for (size_t w = 0; w < job->observed_words; w++)
@@ -205,8 +209,9 @@ static ab_status
 run_items(ab_context *ctx, struct counting *job, uint32_t count, double steps)
 {
     struct ab_simulation simulation = {count, steps, job, begin, after_step};
+    unsigned workers = ab_simulation_workers(ctx, &job->simulator, &simulation);
 
-    for (unsigned i = 0; i < ab_simulation_workers(ctx, job->course->simulator, &simulation); i++) {
+    for (unsigned i = 0; i < workers; i++) {
         struct counter *counter = &job->counters[i];
         if (counter->changes != NULL)
             continue;
@@ -218,7 +223,7 @@ run_items(ab_context *ctx, struct counting *job, uint32_t count, double steps)
             return AB_ERR_NO_MEMORY;
     }
     base_stage(ctx, "sampling trajectories", count);
-    BASE_TRY(ab_simulate(ctx, job->course->simulator, &simulation));
+    BASE_TRY(ab_simulate(ctx, &job->simulator, &simulation));
     if (job->overrun == NO_TIME_PASSES)
         return base_fail(
             ctx, AB_ERR_UNSUPPORTED,
@@ -238,18 +243,19 @@ static ab_status
 run_all(ab_context *ctx, struct counting *job, uint32_t *size)
 {
     const struct ab_sampled_course *course = job->course;
-    double flips = course->budget / (course->simulator->step_cost + AB_CLOCK_COST);
-    uint32_t pilot = BASE_MIN(course->size, PILOT);
+    double budget = ab_budget(course->budget, course->terms.sample_effort);
+    double flips = budget / (job->simulator.step_cost + AB_CLOCK_COST);
+    uint32_t pilot = BASE_MIN(course->terms.size, PILOT);
 
     job->most_steps = (uint64_t)BASE_MIN(flips / PILOT, 0x1p62);
     job->most_instant =
         (uint32_t)BASE_MIN(job->most_steps / PILOT_STEPS_PER_INSTANT + job->variables, INT32_MAX);
     BASE_TRY(run_items(ctx, job, pilot, 0));
     double mean = (double)job->counters[0].steps / pilot;
-    *size = (uint32_t)BASE_MIN(BASE_MAX(flips / mean, pilot), course->size);
+    *size = (uint32_t)BASE_MIN(BASE_MAX(flips / mean, pilot), course->terms.size);
     job->first = pilot;
     /* A trajectory too rare for the pilot may go on until it alone has used up the budget. */
-    double alone = BASE_MIN(course->budget / course->simulator->round_cost, 0x1p62);
+    double alone = BASE_MIN(budget / job->simulator.round_cost, 0x1p62);
     job->most_steps = BASE_MAX(job->most_steps, (uint64_t)alone);
     return run_items(ctx, job, *size - pilot, mean * (*size - pilot));
 }
@@ -266,11 +272,14 @@ static ab_status
 sum_changes(ab_context *ctx, const struct counting *job, uint32_t size, double *shares)
 {
     int32_t *counts = job->counters[0].changes;
+    unsigned used = 1;
 
-    for (unsigned i = 0; i < ctx->threads && job->counters[i].changes != NULL; i++)
+    while (used < ctx->threads && job->counters[used].changes != NULL)
+        used++;
+    for (unsigned i = 0; i < used; i++)
         enter_starts(job, &job->counters[i]);
     for (size_t at = 0; at < job->course->time_count * job->columns; at++) {
-        for (unsigned i = 1; i < ctx->threads && job->counters[i].changes != NULL; i++)
+        for (unsigned i = 1; i < used; i++)
             counts[at] += job->counters[i].changes[at];
         counts[at] += at >= job->columns ? counts[at - job->columns] : 0;
         shares[job->points[at / job->columns].row * job->columns + at % job->columns] =
@@ -280,25 +289,38 @@ sum_changes(ab_context *ctx, const struct counting *job, uint32_t size, double *
     return AB_OK;
 }
 
-ab_status
-ab_sample_course(ab_context *ctx, const struct ab_sampled_course *course, double *shares,
-                 uint32_t *size)
+static ab_status
+count_trajectories(ab_context *ctx, const struct ab_request *request, struct counting *job,
+                   struct ab_sampled_course *course)
 {
-    const struct ab_process *process = &course->simulator->process;
+    const struct ab_phenotypes *phenotypes = &request->phenotypes;
+    struct ab_process process = {request->network, request->options.weights,
+                                 &phenotypes->circuit.logic, phenotypes->literals,
+                                 (uint32_t)phenotypes->count};
+
+    BASE_TRY(ab_options_sample(ctx, &request->options, request->network, &course->terms));
+    BASE_TRY(ab_start_states_init(ctx, request->network, request->start, &job->start));
+    BASE_TRY(ab_simulator_init(ctx, &process, &job->simulator));
+    BASE_TRY(order_times(ctx, job));
+    BASE_TRY(run_all(ctx, job, &course->size));
+    return sum_changes(ctx, job, course->size, course->shares);
+}
+
+ab_status
+ab_sample_course(ab_context *ctx, const struct ab_request *request,
+                 struct ab_sampled_course *course)
+{
+    size_t variables = request->network->variable_count, observed = request->phenotypes.count;
     struct counting job = {.course = course,
-                           .variables = process->network->variable_count,
-                           .columns =
-                               (size_t)process->network->variable_count + process->observed_count,
-                           .observed_words = ((size_t)process->observed_count + 31) / 32,
+                           .seed = request->options.seed,
+                           .variables = variables,
+                           .columns = variables + observed,
+                           .observed_words = (observed + 31) / 32,
                            .counters = BASE_NEW(ctx, struct counter, ctx->threads)};
 
     if (job.counters == NULL)
         return AB_ERR_NO_MEMORY;
-    ab_status status = order_times(ctx, &job);
-    if (status == AB_OK)
-        status = run_all(ctx, &job, size);
-    if (status == AB_OK)
-        status = sum_changes(ctx, &job, *size, shares);
+    ab_status status = count_trajectories(ctx, request, &job, course);
     for (unsigned i = 0; i < ctx->threads; i++) {
         base_free(job.counters[i].changes);
         base_free(job.counters[i].observed);
@@ -307,5 +329,7 @@ ab_sample_course(ab_context *ctx, const struct ab_sampled_course *course, double
     base_free(job.counters);
     base_free(job.points);
     base_free(job.buckets);
+    ab_simulator_clear(&job.simulator);
+    ab_start_states_clear(&job.start);
     return status;
 }

@@ -51,15 +51,11 @@ follow_chain(ab_context *ctx, struct ab_request *request, const ab_chain *chain,
 static ab_status
 follow_graph(ab_context *ctx, struct ab_request *request, const ab_graph *graph, void *moment)
 {
-    ab_dag *dag;
     ab_chain *chain;
 
-    BASE_TRY(ab_dag_build(ctx, graph, &dag));
-    ab_status status = ab_chain_new(ctx, dag, request->options.weights, &chain);
-    if (status == AB_OK)
-        status = follow_chain(ctx, request, chain, moment);
+    BASE_TRY(ab_chain_of_graph(ctx, graph, request->options.weights, &chain));
+    ab_status status = follow_chain(ctx, request, chain, moment);
     ab_chain_free(chain);
-    ab_dag_free(dag);
     return status;
 }
 
@@ -92,32 +88,12 @@ static ab_status
 follow_sample(ab_context *ctx, struct ab_request *request, void *job)
 {
     const struct moment *moment = job;
-    const ab_network *network = request->network;
-    struct ab_process process = {network, request->options.weights,
-                                 &request->phenotypes.circuit.logic, request->phenotypes.literals,
-                                 (uint32_t)request->phenotypes.count};
-    struct ab_sample_terms terms;
-    struct ab_simulator simulator;
-    struct ab_start_states starts;
-    uint32_t size = 0;
+    struct ab_sampled_course course = {&moment->time, 1, AB_BUDGET_SAMPLE,
+                                       .shares = moment->values};
 
-    BASE_TRY(ab_options_sample(ctx, &request->options, network, &terms));
-    BASE_TRY(ab_start_states_init(ctx, network, request->start, &starts));
-    struct ab_sampled_course course = {.simulator = &simulator,
-                                       .start = &starts,
-                                       .times = &moment->time,
-                                       .time_count = 1,
-                                       .seed = request->options.seed,
-                                       .size = terms.size,
-                                       .budget = ab_budget(AB_BUDGET_SAMPLE, terms.sample_effort)};
-    ab_status status = ab_simulator_init(ctx, &process, &simulator);
-    if (status == AB_OK)
-        status = ab_sample_course(ctx, &course, moment->values, &size);
-    ab_simulator_clear(&simulator);
-    ab_start_states_clear(&starts);
-    BASE_TRY(status);
-    return read_sample(ctx, request, moment->values + network->variable_count, size,
-                       terms.tolerance);
+    BASE_TRY(ab_sample_course(ctx, request, &course));
+    return read_sample(ctx, request, moment->values + request->network->variable_count, course.size,
+                       course.terms.tolerance);
 }
 
 ab_status
