@@ -484,6 +484,29 @@ START_TEST(a_time_limit_stops_the_runs_in_attractors)
 }
 END_TEST
 
+/* With few blinkers the share is solved, after the sample. */
+START_TEST(a_time_limit_stops_the_solving_of_attractors)
+{
+    struct expiry expiry = {.stage = "finding stationary activity"};
+    ab_context *ctx = expiring_context(&expiry);
+    ab_options *options = sampling_options(ctx, 0, 0.05);
+    ab_network *network = blinkers(ctx);
+    const char *phenotype = "x^y0^y1^y2^y3^y4^y5^y6^y7^y8^y9";
+    ab_result *result;
+
+    CHECK_OK(ctx, ab_options_set_phenotypes(ctx, options, &phenotype, 1));
+    ab_options_set_at_limit(options, AB_AT_LIMIT_KEEP);
+    CHECK_OK(ctx, ab_ask_analysis(ctx, network, options, &result));
+    ck_assert_int_eq(ab_result_status(result), AB_ERR_TIME_LIMIT);
+    ck_assert_double_le(*cell(result, "phenotypes", "lower", 0), 0.5);
+    ck_assert_double_ge(*cell(result, "phenotypes", "upper", 0), 0.5);
+    ab_result_free(result);
+    ab_options_free(options);
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+END_TEST
+
 /*
  * So many copies of a follower that steps are incremental. Each leader decays at a rate of 1, or of
  * 2 while its follower is on if _i says so.
@@ -539,5 +562,6 @@ add_tests(TCase *tests)
     tcase_add_loop_test(tests, unfinished_trajectories_may_have_their_race_ahead, 0, 2);
     tcase_add_loop_test(tests, a_time_limit_keeps_a_sample_of_very_many_attractors, 0, 4);
     tcase_add_loop_test(tests, a_time_limit_stops_the_runs_in_attractors, 0, 2);
+    tcase_add_test(tests, a_time_limit_stops_the_solving_of_attractors);
     tcase_add_test(tests, few_states_in_play_are_exact_whatever_follows);
 }

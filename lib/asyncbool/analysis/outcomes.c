@@ -185,7 +185,7 @@ find_other_shares(ab_context *ctx, const struct ab_request *request, const struc
     } else if (!ab_too_costly(status)) {
         BASE_TRY(status);
     }
-    return shares->unmixed
+    return shares->unmixed && request->findings->status != AB_ERR_TIME_LIMIT
                ? average_by_runs(ctx, request, tally, shares, budget, ab_average_apart, averages)
                : AB_OK;
 }

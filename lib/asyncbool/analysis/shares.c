@@ -99,23 +99,32 @@ solve_selection(ab_context *ctx, const struct ab_request *request, const struct 
 {
     ab_start *start = NULL;
     ab_graph *graph = NULL;
-    ab_dag *dag = NULL;
     ab_chain *chain = NULL;
     ab_status status = start_in_members(ctx, shares->network, chosen, &start);
 
     if (status == AB_OK)
         status = ab_graph_explore_within(ctx, shares->network, start, INFINITY, &graph);
     if (status == AB_OK)
-        status = ab_dag_build(ctx, graph, &dag);
-    if (status == AB_OK)
-        status = ab_chain_new(ctx, dag, request->options.weights, &chain);
+        status = ab_chain_of_graph(ctx, graph, request->options.weights, &chain);
     if (status == AB_OK)
         status = read_shares(ctx, request, chain, chosen, shares);
     ab_chain_free(chain);
-    ab_dag_free(dag);
     ab_graph_free(graph);
     ab_start_free(start);
     return status;
+}
+
+/* The time limit is lifted once there is a sample to keep. Shares that it cuts off stay unknown. */
+static ab_status
+solve_in_time(ab_context *ctx, const struct ab_request *request, const struct selection *chosen,
+              struct ab_shares *shares)
+{
+    struct ab_deadline outer = ab_resume_deadline(ctx, request);
+    ab_status status = solve_selection(ctx, request, chosen, shares);
+
+    ab_deadline_restore(ctx, outer);
+    return status == AB_ERR_TIME_LIMIT && outer.time == 0 ? ab_keep_at_limit(ctx, request, status)
+                                                          : status;
 }
 
 /* Writes a state of an attractor in the network of the shares, and returns a bound on its size. */
@@ -171,7 +180,7 @@ ab_shares_solve(ab_context *ctx, const struct ab_request *request, const struct 
         }
     }
     if (chosen.count > 0)
-        status = solve_selection(ctx, request, &chosen, shares);
+        status = solve_in_time(ctx, request, &chosen, shares);
     base_free(chosen.endpoints);
     base_free(chosen.members);
     return status;
