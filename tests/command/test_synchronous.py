@@ -91,7 +91,8 @@ def test_a_time_limit_leaves_the_cycles_found(tmp_path):
     done = polled.run("attractors", model, *arguments, status=1)
     result = json.loads(done.stdout)
     assert (result["partial"], result["exact"]) == (True, False)
-    assert set(result["cycle_lengths"]) <= {"1", "89"}
+    assert set(result["cycle_lengths"]) == {"1", "89"}
+    assert (result["fixed_point_count"], result["all_fixed_points_found"]) == (2, True)
     assert result["attractor_count"] < math.ceil(2**89 / 89)
     assert "there may be more" in done.stderr
 

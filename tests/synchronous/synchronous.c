@@ -91,7 +91,7 @@ run_solver(ab_context *ctx, const struct ab_update *update, struct ab_cycles *cy
     struct ab_unrolling unrolling;
     ab_status status = ab_unrolling_open(ctx, update, cycles, &unrolling);
 
-    unrolling.next_depth = 1; /* so that it has to grow */
+    unrolling.first_depth = 2; /* so that it has to grow */
     for (bool finished = false; status == AB_OK && !finished;)
         status = ab_unrolling_run(&unrolling, 100, &finished);
     ab_unrolling_close(&unrolling);

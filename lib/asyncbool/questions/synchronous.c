@@ -202,6 +202,8 @@ write_answer(ab_context *ctx, const ab_network *network, struct listing *l)
     BASE_TRY(ab_cycles_finish(ctx, &l->found.cycles));
     ab_field_text(&l->answer->writer, "update", "synchronous");
     BASE_TRY(write_counts(ctx, l));
+    if (!whole)
+        ab_field_flag(&l->answer->writer, "all_fixed_points_found", l->found.has_fixed_points);
     double rows = fmin(l->total.value, l->found.list_size.wanted);
     if (rows > l->found.list_size.room)
         return base_fail(ctx, AB_ERR_NO_MEMORY,

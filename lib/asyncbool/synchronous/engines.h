@@ -25,9 +25,10 @@ ab_status ab_cycles_by_images(ab_context *ctx, const struct ab_update *update,
 /* From a satisfiability solver, one at a time, so that the search can pause. */
 struct ab_unrolling {
     struct ab_orbits orbits;
-    struct ab_circuit circuit; /* from a first state, whose variable i is gate 1 + i */
-    ab_literal *last;          /* each variable after `depth` steps */
-    uint64_t depth, next_depth;
+    struct ab_circuit circuit;  /* from a first state, whose variable i is gate 1 + i */
+    ab_literal *last;           /* each variable after `depth` steps */
+    uint64_t depth, next_depth; /* at depth 1, only fixed points are sought */
+    uint64_t first_depth;       /* that follows those */
     struct ab_sat sat;
     uint32_t *last_in_sat, *clause;
     uint8_t *in_clause; /* for each literal of the solver */
@@ -40,6 +41,12 @@ struct ab_unrolling {
 ab_status ab_unrolling_open(ab_context *ctx, const struct ab_update *update,
                             struct ab_cycles *cycles, struct ab_unrolling *u);
 void ab_unrolling_close(struct ab_unrolling *u);
+
+static inline bool
+ab_unrolling_has_fixed_points(const struct ab_unrolling *u)
+{
+    return u->next_depth > 1;
+}
 
 /* Goes on for about so many steps of the solver. */
 ab_status ab_unrolling_run(struct ab_unrolling *u, uint64_t steps, bool *finished);

@@ -102,6 +102,7 @@ search_core(ab_context *ctx, struct ab_synchronous *found)
     found->update = &found->core;
     found->method = "symbolic";
     ab_status status = take_turns(ctx, &unrolling, found);
+    found->has_fixed_points = ab_unrolling_has_fixed_points(&unrolling);
     ab_unrolling_close(&unrolling);
     return status;
 }

@@ -11,6 +11,7 @@ struct ab_synchronous {
     struct ab_cycles cycles;
     struct ab_list_size list_size;
     const char *method;
+    bool has_fixed_points; /* all of them, though the search failed */
 };
 
 /*

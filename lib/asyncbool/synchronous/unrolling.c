@@ -1,7 +1,8 @@
 /*
  * Every state of a cycle ends a path of any length, and few others end a long one. So the solver
  * lists the last states of all paths of some depth, and each is followed to its cycle. Where many
- * are on none, the depth grows (after Dubrova and Teslenko, 2011).
+ * are on none, the depth grows (after Dubrova and Teslenko, 2011). The fixed points come first,
+ * since they are cheap to find, and are what a partial result should have.
  */
 #include "base/memory.h"
 #include "synchronous/engines.h"
@@ -32,7 +33,8 @@ ab_unrolling_open(ab_context *ctx, const struct ab_update *update, struct ab_cyc
                   struct ab_unrolling *u)
 {
     *u = (struct ab_unrolling){.last = BASE_NEW(ctx, ab_literal, update->network->variable_count),
-                               .next_depth = FIRST_DEPTH,
+                               .next_depth = 1,
+                               .first_depth = FIRST_DEPTH,
                                .sat = {.ctx = ctx},
                                .last_in_sat = BASE_NEW(ctx, uint32_t, update->count),
                                .state = BASE_NEW(ctx, uint64_t, update->words)};
@@ -194,6 +196,8 @@ encode(struct encoder *e)
         u->last_in_sat[i] = ab_literal_image(e->literals, u->last[update->variables[i]]);
         if (ab_update_is_upper(update, i))
             add_three(e, e->literals[1 + i] ^ 1, e->literals[i], SAT_FALSE);
+        for (uint32_t sign = 0; sign < 2 && u->depth == 1; sign++)
+            add_three(e, e->literals[1 + i] ^ sign, u->last_in_sat[i] ^ sign ^ 1, SAT_FALSE);
     }
     u->sat.steps += STEPS_PER_GATE * u->circuit.logic.count;
     u->excluded = u->strays = 0;
@@ -262,7 +266,10 @@ ab_unrolling_run(struct ab_unrolling *u, uint64_t steps, bool *finished)
         }
         enum ab_sat_outcome outcome = ab_sat_solve(&u->sat, STEPS_PER_POLL);
         BASE_TRY(u->sat.status);
-        *finished = outcome == AB_SAT_NO_MODEL;
+        if (outcome == AB_SAT_NO_MODEL && u->depth == 1)
+            u->next_depth = u->first_depth;
+        else
+            *finished = outcome == AB_SAT_NO_MODEL;
         BASE_TRY(outcome == AB_SAT_MODEL ? take_model(u) : AB_OK);
         BASE_TRY(base_poll(u->sat.ctx, 0));
     }
