@@ -204,6 +204,19 @@ def test_sampled_pulses_have_bounds_that_hold() -> None:
         assert row["upper"] - row["lower"] < 0.1
 
 
+def test_the_error_bound_covers_a_sampled_start(tmp_path: Path) -> None:
+    """Only the start has a choice to make, so every transition is certain."""
+    model = write_model(tmp_path, {"a": "!b", "b": "!a", "i": "i"})
+    options = ("--start=*=0", "--weight=a=3", "--engine=sampling", "--tolerance=0.02")
+    misses = 0
+    for seed in range(20):
+        result = asyncbool.json("reprogram", model, *options, f"--seed={seed}")
+        of = {row["pattern"]: row["probability"] for row in result["attractors"]}
+        assert result["error_bound"] <= 0.02
+        misses += abs(of["100"] - 0.75) > result["error_bound"]
+    assert misses <= 2
+
+
 def test_an_attractor_that_is_too_large_is_not_followed(tmp_path: Path) -> None:
     rules = {"go": "go"} | {f"v{i}": f"go & !v{i}" for i in range(20)}
     done = asyncbool.run("reprogram", write_model(tmp_path, rules), "--start=*=0", "--json")

@@ -167,13 +167,13 @@ write_flows(struct ab_writer *w, const struct report *r)
     ab_field_left_out(w, "types_left_out", (double)r->flow_count, NULL, listed);
 }
 
-/* Gives the error bound of all transitions, listed or not. */
+/* Gives the error bound of all probabilities, listed or not. */
 static double
 write_transitions(ab_context *ctx, struct ab_writer *w, const struct report *r)
 {
     const struct ab_reprogramming *found = &r->found;
     size_t count = 0, most = ab_rows_listed(&r->answer->request->options, SIZE_MAX);
-    double error = 0;
+    double error = found->start_error;
 
     AB_BEGIN_TABLE(w, "transitions", 0, AB_COLUMN("from", TEXT), AB_COLUMN("to", TEXT),
                    AB_COLUMN("change", TEXT), AB_COLUMN("probability", NUMBER),
@@ -182,10 +182,10 @@ write_transitions(ab_context *ctx, struct ab_writer *w, const struct report *r)
         for (size_t c = 0; found->attractors[a].fates != NULL && c < found->changes.count; c++) {
             const struct ab_fates *fates = &found->attractors[a].fates[c];
 
+            error = fmax(error, ab_fates_error(fates));
             for (size_t i = 0; i < fates->patterns.count; i++) {
                 struct ab_estimate p = ab_fate_estimate(fates, i);
 
-                error = fmax(error, fmax(p.value - p.lower, p.upper - p.value));
                 if (count++ >= most)
                     continue;
                 ab_put_text(w, name_attractor(ctx, a).text);

@@ -51,6 +51,16 @@ ab_reprogramming_clear(struct ab_reprogramming *r)
     base_names_clear(&r->patterns);
 }
 
+double
+ab_fates_error(const struct ab_fates *fates)
+{
+    double error = fmin(fates->error + fates->rest, 1);
+
+    for (size_t i = 0; i < fates->patterns.count; i++)
+        error = fmax(error, ab_estimate_error(ab_fate_estimate(fates, i)));
+    return error;
+}
+
 static ab_status
 check_switch(ab_context *ctx, const ab_network *network, const char *text)
 {
@@ -412,6 +422,7 @@ find_origins(ab_context *ctx, const struct job *job, ab_start *start, double mos
         status = number_fates(ctx, job->r, &fates);
     for (size_t i = 0; i < fates.patterns.count && status == AB_OK; i++)
         job->r->attractors[i].probability = fates.items[i].probability.value;
+    job->r->start_error = ab_fates_error(&fates);
     clear_fates(&fates);
     return status;
 }

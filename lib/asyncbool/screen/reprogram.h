@@ -36,6 +36,7 @@ struct ab_reprogramming {
     struct base_names patterns; /* of the attractors, as they were met */
     struct ab_origin *attractors;
     size_t attractor_capacity;
+    double start_error; /* of the probabilities from the start */
     bool sampled;
     ab_status status; /* AB_OK, or what left it partial */
 };
@@ -55,5 +56,8 @@ ab_fate_estimate(const struct ab_fates *fates, size_t fate)
     return (struct ab_estimate){fmin(sum.value, 1), fmax(sum.lower - fates->error, 0),
                                 fmin(sum.upper + fates->error + fates->rest, 1)};
 }
+
+/* Bounds the error of each fate, of one that was missed, and of a sum of several. */
+double ab_fates_error(const struct ab_fates *fates);
 
 #endif
