@@ -106,6 +106,12 @@ AB_API AB_MUST_CHECK ab_status ab_screen_add_all(ab_context *ctx, ab_screen *scr
                                                  ab_perturb perturb, unsigned most);
 
 /**
+ * Add the two parts of each row that changes two variables, as ab_screen_synergy() needs. Fails if
+ * there is no such row.
+ */
+AB_API AB_MUST_CHECK ab_status ab_screen_add_parts(ab_context *ctx, ab_screen *screen);
+
+/**
  * Run rows that are pending, or that failed for lack of memory, with threads across them. A row
  * that fails is marked, and the call goes on. If the call is cancelled or meets the time limit, it
  * fails, but the screen keeps the rows that were finished, and another call does the rest.

@@ -73,10 +73,15 @@ def test_drugs_that_act_apart_have_no_bliss_excess(tmp_path: Path) -> None:
     assert (never["epistasis"], never["bliss"]) == (0, None)
 
 
-def test_a_pair_without_its_parts_is_left_out_and_one_that_failed_is_marked() -> None:
-    rows = ("IAP=0", "TNF=1", "IAP=0,TNF=1", "IAP=0,CARP=0")
-    job = (*SCREEN, "--synergy", *(f"--perturb={row}" for row in rows))
-    assert "1 of the pairs are left out" in asyncbool.run(*job).stderr
+def test_a_named_pair_gets_its_parts() -> None:
+    job = (*SCREEN, "--phenotype=NFkB", "--synergy", "--at=1")
+    named = asyncbool.json(*job, "--perturb=IAP=0,TNF=0")["pairs"]
+    assert named == asyncbool.json(*job, "--targets=IAP,TNF", "--kind=knock-out")["pairs"]
+    assert "6 of 8 rows" in asyncbool.text(*job, "--targets=IAP,TNF", "--limit=1")
+
+
+def test_a_pair_that_failed_is_marked() -> None:
+    job = (*SCREEN, "--synergy", "--perturb=IAP=0,TNF=1")
     failed = asyncbool.run(*job, "--fix=TNF=0", "--csv", status=1)
     assert failed.stdout.splitlines()[1].endswith(',,,,,,"failed"')
 

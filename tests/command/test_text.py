@@ -1,5 +1,6 @@
 """What people read: it fits the line, goes by names, and says what the JSON says."""
 
+import math
 import random
 import re
 
@@ -68,7 +69,7 @@ def test_the_answer_comes_first_and_zeros_do_not():
     assert text.startswith("Phenotypes, in the long run")
     assert re.search(r" 1  TNF; oscillating: T2\n", text)
     assert "000001010001" not in text
-    assert "2 attractors that have probability 0" in text
+    assert "2 attractors of probability 0; give --limit to see them" in text
     assert "000001010001" in asyncbool.text(*command, "--limit=0")
 
 
@@ -92,8 +93,43 @@ def test_outputs_lead_where_nothing_else_is_asked(tmp_path, engine):
     result = asyncbool.json(*command)
     of = {row["pattern"]: row["probability"] for row in result["attractors"]}
     expected = {"Life": of["00101"] + of["10101"], "Death": of["11010"], "(none on)": of["01000"]}
-    assert shown == pytest.approx(expected, abs=1e-6)
+    assert shown == pytest.approx(expected, abs=1e-6 if result["exact"] else 5e-4)
     assert "groups" not in result
+
+
+def test_one_row_that_is_left_out_is_singular(tmp_path):
+    model = write_model(tmp_path, {"a": "a"})
+    text = asyncbool.text("analyze", model, "--start=a=1", "--engine=explicit")
+    assert "1 attractor of probability 0; give --limit to see it." in text
+
+
+@pytest.mark.parametrize(("tolerance", "places"), [(0.05, 2), (0.005, 3)])
+def test_a_sample_shows_the_digits_that_it_knows(tolerance, places):
+    command = ["analyze", APOPTOSIS, "--engine=sampling", f"--tolerance={tolerance}"]
+    shown = re.search(r"000001010001 .* (\S+) +(\S+) +(\S+)\n", asyncbool.text(*command)).groups()
+    row = asyncbool.json(*command)["attractors"][1]
+    scale = 10**places
+    outwards = math.floor(row["lower"] * scale) / scale, math.ceil(row["upper"] * scale) / scale
+    assert shown == tuple(f"{x:.{places}f}" for x in (row["probability"], *outwards))
+
+
+def test_a_sample_does_not_round_away_a_rare_input(tmp_path):
+    model = write_model(tmp_path, {"i": "i", "a": "!b & !i", "b": "!a & !i"})
+    text = asyncbool.text("analyze", model, "--start=i=1e-9", "--engine=sampling")
+    assert re.search(r" 100 .* 1e-09 +1e-09 +1e-09\n", text)
+
+
+def test_a_sampled_screen_shows_a_margin_for_each_change():
+    readouts = ("--phenotype=C3a", "--phenotype=NFkB", "--at=2", "--engine=sampling")
+    command = ["screen", APOPTOSIS, *readouts, "--perturb=IAP=0"]
+    heading, _, shown = (line.split() for line in asyncbool.text(*command).splitlines()[-3:])
+    row = asyncbool.json(*command)["rows"][1]
+    assert heading == ["Perturbation", "C3a", "Change", "+-", "NFkB", "Change", "+-", "State"]
+    for name, (value, change, margin) in {"": shown[1:4], "NFkB_": shown[4:7]}.items():
+        truth = row[f"{name}change"]
+        farther = max(truth - row[f"{name}change_lower"], row[f"{name}change_upper"] - truth)
+        assert (value, change) == (f"{row[f'{name}probability']:.3f}", f"{truth:.3f}")
+        assert farther <= float(margin) < farther + 1e-3
 
 
 def test_a_kind_is_not_taken_for_a_perturbation():

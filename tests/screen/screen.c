@@ -440,6 +440,31 @@ START_TEST(the_time_limit_keeps_the_interventions_found)
 }
 END_TEST
 
+START_TEST(synergy_leaves_out_a_pair_until_it_has_its_parts)
+{
+    const char *const rows[] = {"g0=0", "g1=0", "g0=0,g1=0", "g0=0,g2=0"};
+    struct subject s;
+    ab_screen *screen;
+    ab_result *result;
+
+    subject_init(&s, 6, 3);
+    CHECK_OK(s.ctx, ab_screen_new_at(s.ctx, s.model->network, s.options, 1, &screen));
+    for (size_t i = 0; i < BASE_LENGTH(rows); i++)
+        CHECK_OK(s.ctx, ab_screen_add(s.ctx, screen, rows[i], NULL));
+    for (int pairs = 1; pairs <= 2; pairs++) {
+        ab_context_clear_warnings(s.ctx);
+        CHECK_OK(s.ctx, ab_screen_run(s.ctx, screen, NULL, 0));
+        CHECK_OK(s.ctx, ab_screen_synergy(s.ctx, screen, 0, &result));
+        ck_assert_double_eq(ab_result_number(result, "pair_count"), pairs);
+        ck_assert_uint_eq(ab_context_warning_count(s.ctx), pairs == 1);
+        ab_result_free(result);
+        CHECK_OK(s.ctx, ab_screen_add_parts(s.ctx, screen));
+    }
+    ab_screen_free(screen);
+    subject_clear(&s);
+}
+END_TEST
+
 START_TEST(bad_arguments_are_refused)
 {
     struct subject s;
@@ -514,6 +539,7 @@ add_tests(TCase *tests)
     tcase_add_test(tests, text_cut_anywhere_keeps_its_whole_lines);
     tcase_add_test(tests, a_cancelled_screen_keeps_its_rows_and_goes_on);
     tcase_add_test(tests, the_time_limit_keeps_the_interventions_found);
+    tcase_add_test(tests, synergy_leaves_out_a_pair_until_it_has_its_parts);
     tcase_add_test(tests, bad_arguments_are_refused);
     tcase_add_test(tests, a_disk_that_fills_keeps_whole_rows_to_resume_from);
 }

@@ -290,8 +290,9 @@ screen_early(ab_context *ctx, struct trial *trial, ab_engine engine)
 
     BASE_TRY(new_options(ctx, engine, &options));
     BASE_TRY(ab_screen_new_at(ctx, trial->given->small.network, options, 0.1, &screen));
-    BASE_TRY(ab_screen_add(ctx, screen, "f0=0", NULL));
-    BASE_TRY(ab_screen_run(ctx, screen, NULL, 0));
+    BASE_TRY(ab_screen_add(ctx, screen, "f0=0,f1=1", NULL));
+    BASE_TRY(ab_screen_add_parts(ctx, screen));
+    BASE_TRY(ab_screen_run(ctx, screen, (size_t[]){0, 2}, 2));
     BASE_TRY(ab_screen_save(ctx, screen, &text));
     note_text(trial, text);
     return AB_OK;

@@ -5,13 +5,50 @@
 #include <string.h>
 
 enum {
-    READABLE_TEXT = 400
+    READABLE_TEXT = 400,
+    FEWEST_PLACES = 2,
+    MOST_PLACES = 6
 };
 
 double
 cells_scale(double bound)
 {
     return pow(10, ceil(-log10(fmax(bound, 1e-15))) - (bound < 1e-6));
+}
+
+/* Such as "change_lower" for "change", and "lower" for "probability". */
+static bool
+is_bound(const char *name, const char *estimate, const char *side)
+{
+    if (name == NULL || strlen(name) < strlen(side))
+        return false;
+
+    size_t stem = strlen(name) - strlen(side);
+    if (strcmp(name + stem, side) != 0)
+        return false;
+    if (stem == strlen(estimate) + 1)
+        return strncmp(name, estimate, stem - 1) == 0;
+    return strncmp(name, estimate, stem) == 0 && strcmp(estimate + stem, "probability") == 0;
+}
+
+/* An estimate's bounds are the two columns after it. */
+static void
+find_interval(struct cells *cells)
+{
+    const ab_table *table = cells->table;
+
+    for (size_t back = 0; back <= 2 && back <= cells->column; back++) {
+        size_t first = cells->column - back;
+        const char *name = ab_table_column_name(table, first);
+
+        if (name != NULL && ab_table_type(table, first) == AB_TYPE_NUMBER &&
+            is_bound(ab_table_column_name(table, first + 1), name, "lower") &&
+            is_bound(ab_table_column_name(table, first + 2), name, "upper")) {
+            cells->estimate = ab_table_numbers(table, first);
+            cells->lower = ab_table_numbers(table, first + 1);
+            cells->upper = ab_table_numbers(table, first + 2);
+        }
+    }
 }
 
 struct cells
@@ -30,18 +67,22 @@ cells_open(const struct out *out, const ab_result *result, const ab_table *table
         .style = out_format(out) == OUT_PLAIN ? heading->style : 0,
         .separators = {heading->separators[0], heading->separators[1]},
         .bounds = ab_table_numbers(table, ab_table_find(table, "error_bound")),
+        .sampled = !ab_result_is_exact(result),
     };
 
     if (cells.shape == AB_SHAPE_LIST && cells.type == AB_TYPE_VARIABLE && !cells.separators[0])
         cells.separators[0] = names_separator(out, cells.network);
     for (int depth = 0; depth < 2; depth++)
         cells.separators[depth] = cells.separators[depth] != NULL ? cells.separators[depth] : " ";
-    if (out_format(out) == OUT_PLAIN && cells_spread(out, &cells))
+    if (out_format(out) == OUT_PLAIN &&
+        (cells_spread(out, &cells) || (cells.sampled && (cells.style & TO_THE_BOUND))))
         cells.scale = cells_scale(bound);
     if (!names_replace_patterns(out, cells.network))
         cells.style &= ~(unsigned)(AS_COUNT | AS_NUMBERS | READOUTS_ONLY | FRACTIONS_ONLY);
     if (cells.style & SIX_PLACES)
         cells.scale = 1e6;
+    if (out_format(out) == OUT_PLAIN && cells.sampled && cells.shape == AB_SHAPE_SINGLE)
+        find_interval(&cells);
     return cells;
 }
 
@@ -94,6 +135,51 @@ write_bytes(struct out *out, double bytes)
     out_text(out, text);
 }
 
+/* Down to the first digit that a margin leaves in doubt. */
+static int
+places_for(double margin)
+{
+    return (int)fmax(ceil(-log10(fmax(margin, 1e-15))), FEWEST_PLACES);
+}
+
+/* Zeros at the end stay, since they are known. */
+static void
+write_places(struct out *out, double number, int places, double (*rounding)(double))
+{
+    double scale = pow(10, places);
+    char text[32];
+
+    if (trunc(number) == number) {
+        out_number(out, number + 0.0);
+        return;
+    }
+    snprintf(text, sizeof text, "%.*f", places, rounding(number * scale) / scale + 0.0);
+    out_mark(out, text);
+}
+
+/* Bounds are rounded outwards. False if one is so near that the number is written as usual. */
+static bool
+write_estimate(struct out *out, const struct cells *cells, size_t row)
+{
+    double below = cells->estimate[row] - cells->lower[row];
+    double above = cells->upper[row] - cells->estimate[row];
+    double farther = fmax(below, above);
+    int places = places_for(below > 0 && above > 0 ? fmin(below, above) : farther);
+
+    if (cells->style & AS_MARGIN) {
+        places = places_for(farther);
+        write_places(out, places > MOST_PLACES ? 0 : farther, places, ceil);
+        return true;
+    }
+    if (places > MOST_PLACES)
+        return false;
+    write_places(out, cells->numbers[row], places,
+                 cells->numbers == cells->lower   ? floor
+                 : cells->numbers == cells->upper ? ceil
+                                                  : round);
+    return true;
+}
+
 static void
 write_number(struct out *out, const struct cells *cells, size_t at)
 {
@@ -103,10 +189,14 @@ write_number(struct out *out, const struct cells *cells, size_t at)
         write_bytes(out, number);
         return;
     }
+    if (cells->estimate != NULL && write_estimate(out, cells, at))
+        return;
     if (cells->scale > 0)
         number = round(number * cells->scale) / cells->scale + 0.0; /* which turns -0 into 0 */
     if ((cells->style & BEYOND_BOUND) && fabs(number) <= cells->bounds[at])
         number = 0;
+    if ((cells->style & BEYOND_BOUND) && cells->sampled)
+        number = round(number * cells_scale(cells->bounds[at])) / cells_scale(cells->bounds[at]);
     if ((cells->style & ROUNDED_UP) && number > 0) {
         double unit = pow(10, floor(log10(number)));
         number = ceil(number / unit) * unit;
@@ -127,7 +217,8 @@ write_text(struct out *out, const struct cells *cells, const char *text)
     }
     if ((cells->style & UNLESS_LONG) && text != NULL && strlen(text) > READABLE_TEXT)
         text = "(too long to read here: see --json or --output)";
-    out_text(out, (cells->style & EMPTY_IS_NONE) && *text == '\0' ? "(none)" : text);
+    out_text(out,
+             (cells->style & EMPTY_IS_NONE) && text != NULL && *text == '\0' ? "(none)" : text);
 }
 
 static const char *
@@ -243,7 +334,7 @@ cells_write(struct out *out, const struct cells *cells, size_t row)
     /* Long tables are mostly plain numbers. */
     if (cells->shape != AB_SHAPE_SINGLE)
         write_several(out, cells, row);
-    else if (cells->type == AB_TYPE_NUMBER && cells->style == 0)
+    else if (cells->type == AB_TYPE_NUMBER && cells->style == 0 && cells->estimate == NULL)
         out_number(out, cells->numbers[row]);
     else
         write_value(out, cells, row);

@@ -16,6 +16,9 @@ struct cells {
     const char *separators[2];
     double scale;         /* of a vector's values */
     const double *bounds; /* for BEYOND_BOUND */
+    /* For people, if this column is a sampled estimate or one of its bounds: all three. */
+    const double *estimate, *lower, *upper;
+    bool sampled;
     const uint8_t *shown; /* for each entry of a vector; NULL for all */
 };
 

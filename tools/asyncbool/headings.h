@@ -51,6 +51,9 @@ enum style {
     NOT_COMPARED = 1 << 25,   /* of a table, its rows alone, which say what changes */
 
     ONE_SCREENFUL = 1 << 26, /* of the rows that `shows_row` keeps, unless --limit is given */
+
+    AS_MARGIN = 1 << 27,    /* of a lower bound: how far either bound lies from the estimate */
+    TO_THE_BOUND = 1 << 28, /* if sampled, to the digits that the result's "error_bound" leaves */
 };
 
 struct heading {
@@ -62,6 +65,7 @@ struct heading {
     const char *unless;         /* a text that people need not see */
     const char *with, *without; /* figures that the summary must have above 0, and must lack */
     const char *rows_are;       /* what "X_left_out" calls the rows, if not the table's name */
+    const char *rows_read_as;   /* what people read for them, if not that */
     bool (*shows_row)(const ab_table *table, size_t row); /* for people; NULL for all */
 };
 

@@ -282,25 +282,40 @@ could_list_more(const struct listing *l)
            (ab_result_status(l->result) == AB_OK && (l->title->style & WITHOUT_ZEROS) == 0);
 }
 
+/* Such as "trap spaces" for the key "trap_spaces", or "trap space" for one. */
+static void
+name_rows(char *name, const char *key, bool one)
+{
+    size_t length = (size_t)snprintf(name, NAME_SIZE, "%s", key);
+
+    for (char *gap = name; (gap = strchr(gap, '_')) != NULL;)
+        *gap = ' ';
+    if (one && length < NAME_SIZE && name[length - 1] == 's')
+        name[length - 1] = '\0';
+}
+
 static void
 remark_left_out(const struct listing *l, const char *key, const char *beyond_table)
 {
     size_t in_table = ab_table_row_count(l->table);
     const char *count = add_digits(l->call, beyond_table, in_table - l->rows);
     struct out *out = l->call->out;
-    char name[NAME_SIZE], rows[NAME_SIZE];
+    const char *noun = l->title->rows_read_as != NULL ? l->title->rows_read_as : key;
+    bool one = strcmp(count, "1") == 0;
+    char name[NAME_SIZE], rows[NAME_SIZE], counted[NAME_SIZE];
 
     snprintf(name, sizeof name, "%s_all_counted", key);
-    snprintf(rows, sizeof rows, "%s", key);
-    for (char *gap = rows; (gap = strchr(gap, '_')) != NULL;)
-        *gap = ' ';
+    name_rows(rows, noun, false);
+    name_rows(counted, noun, one);
     if (ab_result_number(l->result, name) == 0)
         out_remark(out,
                    "Left out: too many to count, but at least %s %s; raise --limit to see more.",
-                   count, rows);
+                   count, counted);
     else if (l->rest_is_zero)
-        out_remark(out, "Left out: %s %s that %s; give --limit to see them.", count, rows,
-                   ab_result_is_exact(l->result) ? "have probability 0" : "no trajectory reached");
+        out_remark(out, "Left out: %s %s %s; give --limit to see %s.", count, counted,
+                   ab_result_is_exact(l->result) ? "of probability 0"
+                                                 : "that no trajectory reached",
+                   one ? "it" : "them");
     else if (strcmp(count, "0") != 0)
         out_remark(out, "Left out: %s of %s %s%s.", count,
                    add_digits(l->call, beyond_table, l->page.rows_before + in_table), rows,

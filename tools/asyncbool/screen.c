@@ -6,6 +6,10 @@
 
 CLI_OWNER(ab_screen)
 
+enum {
+    FIGURES = AB_COLUMN_CHANGE_UPPER + 1 /* the columns of each phenotype */
+};
+
 static const struct cli_option option_outcome = {
     .name = "phenotype",
     .kind = CLI_TEXT,
@@ -218,11 +222,27 @@ add_rows(struct cli_call *call, ab_screen *screen)
     return ab_screen_add_file(call->ctx, screen, cli_text(call, &option_list));
 }
 
-/* Each phenotype has six columns, of which the first takes its name. */
+/*
+ * Each phenotype has six columns, of which the first takes its name. People see a margin in place
+ * of two bounds, and among several phenotypes only that of each change.
+ */
+static struct heading
+figure_heading(const ab_result *result, const char *column, const char *phenotype, size_t figure,
+               bool several)
+{
+    bool margin = !ab_result_is_exact(result) &&
+                  (figure == AB_COLUMN_CHANGE_LOWER || (figure == AB_COLUMN_LOWER && !several));
+    const char *label = figure == AB_COLUMN_PROBABILITY ? phenotype
+                        : figure == AB_COLUMN_CHANGE    ? "Change"
+                                                        : NULL;
+
+    return (struct heading)COLUMN(column, margin ? "+-" : label,
+                                  .style = margin ? AS_MARGIN : SIX_PLACES);
+}
+
 static const struct heading *
 screen_headings(struct cli_call *call, const ab_result *result)
 {
-    static const char *const labels[] = {NULL, "From", "To", "Change", "From", "To"};
     static const struct heading fixed[] = {
         FIELD("variables", NULL),
         FIELD("method", NULL),
@@ -238,29 +258,24 @@ screen_headings(struct cli_call *call, const ab_result *result)
     };
     const ab_table *summary = ab_result_table(result, 0), *rows = ab_result_find(result, "rows");
     size_t names = ab_table_find(summary, "phenotypes");
-    size_t count = ab_table_value_count(summary, names) * CLI_LENGTH(labels);
+    size_t count = ab_table_value_count(summary, names) * FIGURES;
     struct heading *headings = cli_alloc(call, CLI_LENGTH(fixed) + count + 2, sizeof *headings);
 
-    for (size_t i = 0; i < count; i++) {
-        size_t figure = i % CLI_LENGTH(labels);
-        bool bound = figure != AB_COLUMN_PROBABILITY && figure != AB_COLUMN_CHANGE;
-        const char *label =
-            figure == 0 ? ab_table_texts(summary, names)[i / CLI_LENGTH(labels)] : labels[figure];
-        headings[i] = (struct heading)COLUMN(ab_table_column_name(rows, 1 + i),
-                                             bound && ab_result_is_exact(result) ? NULL : label,
-                                             .style = SIX_PLACES);
-    }
-    headings[count++] = (struct heading)TITLE(
-        "rows", cli_has(call, &option_at) ? "Probability at that time" : "Long-run probability");
+    for (size_t i = 0; i < count; i++)
+        headings[i] = figure_heading(result, ab_table_column_name(rows, 1 + i),
+                                     ab_table_texts(summary, names)[i / FIGURES], i % FIGURES,
+                                     count > FIGURES);
+    headings[count++] = (struct heading)TITLE("rows", isnan(ab_result_number(result, "time"))
+                                                          ? "Long-run probability"
+                                                          : "Probability at that time");
     memcpy(headings + count, fixed, sizeof fixed);
     return headings;
 }
 
 #define FIGURE(name, label) COLUMN(name, label, .style = SIX_PLACES)
-#define BOUND(table, name, label) COLUMN_OF(table, name, label, .style = SIX_PLACES | WHEN_SAMPLED)
-#define BOUNDS(table, prefix)                                                                      \
-    BOUND(table, prefix "lower", "From"), BOUND(table, prefix "upper", "To")
-#define NO_BOUNDS(prefix) COLUMN(prefix "lower", NULL), COLUMN(prefix "upper", NULL)
+#define ESTIMATE(name, prefix, label)                                                              \
+    FIGURE(name, label), COLUMN(prefix "lower", "+-", .style = AS_MARGIN | WHEN_SAMPLED),          \
+        COLUMN(prefix "lower", NULL), COLUMN(prefix "upper", NULL)
 
 /* In place of the rows. People see the columns that fit a line, and JSON and CSV have them all. */
 static ab_status
@@ -279,15 +294,14 @@ report_combinations(struct cli_call *call, const ab_screen *screen, struct times
         FIELD("variables", NULL), FIELD("method", NULL), FIELD("partial", NULL),
         FIELD("time", "Time"), FIELD("drugs", "Drugs", .separators = {" and "}),
         FIELD("pair_count", "Pairs"), TITLE("doses", "By the share of cells in which a drug acts"),
-        TITLE("pairs", "Beyond the effects of each alone"),
+        TITLE("pairs", "Beyond the effects of each alone", .rows_read_as = several ? "rows" : NULL),
         COLUMN("phenotype", several ? "Phenotype" : NULL), COLUMN("first_dose", "Dose"),
         COLUMN("second_dose", "Dose 2"), COLUMN("first", "First"), COLUMN("second", "Second"),
         COLUMN("first_change", NULL), COLUMN("second_change", NULL),
-        COLUMN_OF("pairs", "change", "Change", .style = SIX_PLACES | WHEN_EXACT),
-        COLUMN_OF("pairs", "change", NULL), FIGURE("probability", "Probability"),
-        FIGURE("change", "Change"), FIGURE("epistasis", "Epistasis"), FIGURE("bliss", "Bliss"),
-        BOUNDS("doses", ""), BOUNDS("pairs", "epistasis_"), BOUNDS("pairs", "bliss_"),
-        NO_BOUNDS(""), NO_BOUNDS("change_"), NO_BOUNDS("epistasis_"), NO_BOUNDS("bliss_"),
+        ESTIMATE("probability", "", "Probability"),
+        COLUMN_OF("pairs", "change", NULL, .style = WHEN_SAMPLED),
+        ESTIMATE("change", "change_", "Change"), ESTIMATE("epistasis", "epistasis_", "Epistasis"),
+        ESTIMATE("bliss", "bliss_", "Bliss"),
         COLUMN("state", ab_result_status(result) != AB_OK ? "State" : NULL));
 
     return report_result(call, AB_OK, &result, headings);
@@ -310,7 +324,8 @@ check_rows(struct cli_call *call, const ab_screen *screen)
         partial += states[row] == AB_ROW_PARTIAL;
     }
     if (partial > 0)
-        cli_note(call, "%zu rows have wider bounds than the tolerance; raise --effort", partial);
+        cli_note(call, "the bounds are wider than the tolerance in %zu of %zu rows; raise --effort",
+                 partial, rows);
     return AB_OK;
 }
 
@@ -331,6 +346,8 @@ run_screen(struct cli_call *call, const struct model *model)
                              cli_number(call, &option_at, INFINITY), &screen));
     own_ab_screen(call, screen);
     CLI_TRY(add_rows(call, screen));
+    if (cli_has(call, &option_synergy))
+        CLI_TRY(ab_screen_add_parts(call->ctx, screen));
     if (path != NULL)
         CLI_TRY(ab_screen_resume(call->ctx, screen, path));
 
@@ -345,8 +362,8 @@ run_screen(struct cli_call *call, const struct model *model)
                              model_limit(call), &result));
     CLI_TRY(report_result(call, AB_OK, &result, screen_headings(call, result)));
     if (status != AB_OK)
-        return cli_fail(call, "%s; %.0f rows were not run. %s", ab_context_error(call->ctx),
-                        ab_result_number(result, "pending"),
+        return cli_fail(call, "%s; %.0f of %zu rows were not run. %s", ab_context_error(call->ctx),
+                        ab_result_number(result, "pending"), ab_screen_row_count(screen),
                         path != NULL ? "Run the same command to go on"
                                      : "With --resume, a screen can go on where it stopped");
     return check_rows(call, screen);

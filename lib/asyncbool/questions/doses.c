@@ -153,8 +153,9 @@ rank_pairs(ab_context *ctx, const ab_screen *screen, struct pair *pairs, size_t 
     qsort(pairs, *count, sizeof *pairs, compare_pairs);
     if (lacking == 0)
         return AB_OK;
-    return base_warn(
-        ctx, "%zu of the pairs are left out, since the screen lacks one of their parts", lacking);
+    return base_warn(ctx,
+                     "pairs are left out where the screen lacks one of their parts: %zu of %zu",
+                     lacking, lacking + *count);
 }
 
 static void

@@ -79,26 +79,70 @@ ab_corners_find(ab_context *ctx, const ab_screen *screen, const char *first, con
     return status;
 }
 
-ab_status
-ab_corners_of_row(ab_context *ctx, const ab_screen *screen, uint32_t row, struct ab_corners *out)
+/* Leaves both texts empty unless the row changes two variables. */
+static ab_status
+split_pair(ab_context *ctx, const ab_screen *screen, size_t row, struct base_text parts[2])
 {
     const ab_network *network = screen->setup.network;
-    struct base_text text = {.ctx = ctx};
     struct ab_changes changes;
     ab_status status = ab_changes_parse(ctx, network, screen->perturbations.names[row], &changes);
     bool pair = status == AB_OK && changes.count == 2 &&
                 changes.items[0].species != changes.items[1].species;
 
-    *out = (struct ab_corners){screen, {0, BASE_NO_NAME, BASE_NO_NAME, pair ? row : BASE_NO_NAME}};
-    for (size_t i = 0; pair && i < 2 && status == AB_OK; i++) {
-        text.length = 0;
-        ab_change_write(network, &changes.items[i], &text);
-        status = text.status;
-        if (status == AB_OK)
-            out->rows[AB_FIRST + i] = row_of(screen, &text);
+    for (size_t i = 0; i < 2; i++) {
+        parts[i].length = 0;
+        if (pair)
+            ab_change_write(network, &changes.items[i], &parts[i]);
+        status = status != AB_OK ? status : parts[i].status;
     }
     ab_changes_clear(&changes);
-    base_free(text.data);
+    return status;
+}
+
+ab_status
+ab_corners_of_row(ab_context *ctx, const ab_screen *screen, uint32_t row, struct ab_corners *out)
+{
+    struct base_text parts[2] = {{.ctx = ctx}, {.ctx = ctx}};
+    ab_status status = split_pair(ctx, screen, row, parts);
+
+    *out = (struct ab_corners){screen, {0, BASE_NO_NAME, BASE_NO_NAME, BASE_NO_NAME}};
+    if (status == AB_OK && parts[0].length > 0)
+        *out = (struct ab_corners){screen,
+                                   {0, row_of(screen, &parts[0]), row_of(screen, &parts[1]), row}};
+    base_free(parts[0].data);
+    base_free(parts[1].data);
+    return status;
+}
+
+static ab_status
+add_parts(ab_context *ctx, ab_screen *screen, struct base_text parts[2])
+{
+    bool any = false;
+
+    base_stage(ctx, "listing perturbations", 0);
+    for (size_t row = 1, count = ab_screen_row_count(screen); row < count; row++) {
+        BASE_TRY(split_pair(ctx, screen, row, parts));
+        any |= parts[0].length > 0;
+        for (size_t i = 0; i < 2 && parts[i].length > 0; i++)
+            BASE_TRY(ab_screen_add(ctx, screen, parts[i].data, NULL));
+        BASE_TRY(base_poll(ctx, 0));
+    }
+    if (any)
+        return AB_OK;
+    return base_fail(ctx, AB_ERR_ARGUMENT,
+                     "synergy needs a perturbation of two variables; name one, or screen with a "
+                     "size of 2");
+}
+
+ab_status
+ab_screen_add_parts(ab_context *ctx, ab_screen *screen)
+{
+    struct base_text parts[2] = {{.ctx = ctx}, {.ctx = ctx}};
+
+    BASE_REQUIRE(ctx, screen != NULL);
+    ab_status status = add_parts(ctx, screen, parts);
+    base_free(parts[0].data);
+    base_free(parts[1].data);
     return status;
 }
 
