@@ -66,5 +66,6 @@ nav:
       - internals/parts.md
       - Symbolic searches: internals/symbolic.md
       - Sampling: internals/sampling.md
+      - Screens: internals/screens.md
       - internals/noisystate.md
       - internals/format-checks.md
