@@ -289,6 +289,12 @@ def test_a_gene_may_have_the_name_of_a_label(files, arrange, names, place):
     assert report["series"] == 3
 
 
+@pytest.mark.parametrize(("name", "may_be_a_gene"), [("Hr", True), ("HR", True), ("hr", False)])
+def test_a_time_with_the_symbol_of_a_gene_is_reported(files, name, may_be_a_gene):
+    done = noisystate.run(*files(join([["series", name, *GENES], *ROWS])))
+    assert (f'"{name}" was taken for the time' in done.stderr) == may_be_a_gene
+
+
 def test_an_odd_row_hides_no_genes_above_it(files):
     header, *rows = ([row[0], "a note", *row[1:]] for row in named(lambda s, t: f"r{s}_t{t}"))
     above = [header, ["Actb", *rows[0][1:]]]

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <math.h>
+#include <string.h>
 
 #define QPCR_CYCLES 40.0 /* of a usual run */
 #define MOST_CYCLES 60.0
@@ -111,6 +112,18 @@ find_last_gene(const ns_context *ctx, const struct ns_layout *layout, const ns_s
     return 0;
 }
 
+/* Ahead of the other genes, nothing tells Brachyury or hairless from a time. */
+static ns_status
+warn_of_gene_symbol(ns_context *ctx, const char *time)
+{
+    if (strcmp(time, "T") != 0 && strcmp(time, "Hr") != 0 && strcmp(time, "HR") != 0)
+        return NS_OK;
+    return base_warn(ctx,
+                     "\"%s\" was taken for the time; if it is a gene, put it after another gene "
+                     "or in the wiring",
+                     time);
+}
+
 /* Leaves only the genes in the layout's fields. */
 static ns_status
 read_fields(ns_context *ctx, struct ns_layout *layout, const ns_structure *structure, ns_data *data)
@@ -133,6 +146,8 @@ read_fields(ns_context *ctx, struct ns_layout *layout, const ns_structure *struc
         if (status == NS_ERR_SYNTAX)
             base_sheet_locate(ctx, layout->sheet, place.row);
         BASE_TRY(status);
+        if (role == NS_ROLE_TIME)
+            BASE_TRY(warn_of_gene_symbol(ctx, name));
         BASE_TRY(base_poll(ctx, 0));
     }
     layout->field_count = data->genes.count;
