@@ -7,6 +7,7 @@ sources += files(
   'groups.c',
   'outcomes.c',
   'reduced.c',
+  'reduced_sums.c',
   'sampled.c',
   'sampled_rows.c',
   'sampled_size.c',

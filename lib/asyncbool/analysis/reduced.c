@@ -1,11 +1,7 @@
 #include "analysis/reduced.h"
 
-#include "analysis/sampled.h"
+#include "analysis/reduced_steps.h"
 #include "base/memory.h"
-#include "decompose/decomposition.h"
-#include "subspace/cubes.h"
-
-#include <string.h>
 
 /*
  * Planning may fail, so it gets only these shares of what the search and a sample cost: the first
@@ -39,20 +35,6 @@
 /* Under a time limit that keeps results, the rest of the time is held back for a sample. */
 #define REDUCTION_TIME_SHARE 0.7
 
-struct reduced_analysis {
-    struct ab_sampled_analysis sampled;
-    struct ab_request *request;
-    struct ab_reduction_terms terms;
-    struct ab_decomposition decomposition;
-    double planning;   /* the nanoseconds that it was allowed */
-    bool by_ancestors; /* the attractors here do not give the phenotypes' shares */
-
-    /* For each endpoint of the tally, if that lists all the attractors. */
-    struct ab_attractor_sum *probabilities;
-    struct ab_attractor_sum *group_sums;
-    size_t group_capacity;
-};
-
 /* A trajectory takes about one flip for each variable. */
 static double
 sample_cost(const struct ab_sampled_analysis *s, double size)
@@ -76,7 +58,7 @@ whole_sample_cost(const struct ab_sampled_analysis *s)
 }
 
 static ab_status
-decompose(ab_context *ctx, struct reduced_analysis *r)
+decompose(ab_context *ctx, struct ab_reduced_analysis *r)
 {
     const struct ab_sampled_analysis *s = &r->sampled;
     double whole = SEARCH_WEIGHT * s->cost + whole_sample_cost(s);
@@ -109,238 +91,22 @@ decompose(ab_context *ctx, struct reduced_analysis *r)
     return status;
 }
 
-static bool
-is_exact(const struct reduced_analysis *r)
-{
-    return r->decomposition.trajectories == 0;
-}
-
-static double
-sum_budget(const struct reduced_analysis *r, enum ab_budget budget)
-{
-    return ab_budget(budget, r->request->options.effort);
-}
-
-/* Sums for a phenotype that is never, always and sometimes true. */
-static ab_status
-keep_phenotype_sum(ab_context *ctx, void *job, const char *verdicts, struct ab_attractor_sum sum)
-{
-    struct ab_attractor_sum *sums = job;
-
-    (void)ctx;
-    sums[verdicts[0] == '*' ? 2 : verdicts[0] == '1'] = sum;
-    return AB_OK;
-}
-
-static ab_status
-sum_phenotype(ab_context *ctx, const struct reduced_analysis *r, size_t i,
-              struct ab_attractor_sum sums[3])
-{
-    const struct ab_phenotypes *phenotypes = &r->request->phenotypes;
-    double budget = sum_budget(r, AB_BUDGET_COUNTING);
-
-    /* Each row of a screen would spend it all anew. */
-    if (r->request->leaf_cache != NULL)
-        budget = BASE_MIN(budget, r->planning);
-    memset(sums, 0, 3 * sizeof *sums);
-    return ab_decomposition_sum(ctx, &r->decomposition, &phenotypes->circuit.logic,
-                                &phenotypes->literals[i], 1, budget, keep_phenotype_sum, sums);
-}
-
-/* Before any leaf is solved: whether each attractor's share of each phenotype is known. */
-static ab_status
-find_listed_shares(ab_context *ctx, struct reduced_analysis *r, bool *known)
-{
-    struct ab_sampled_analysis *s = &r->sampled;
-
-    BASE_TRY(ab_shares_find(ctx, r->request, &s->tally, &s->shares));
-    *known = s->shares.unknown == 0;
-    return AB_OK;
-}
-
-static ab_status
-find_unlisted_shares(ab_context *ctx, struct reduced_analysis *r, bool *known)
-{
-    for (size_t i = 0; i < r->request->phenotypes.count && *known; i++) {
-        struct ab_attractor_sum sums[3];
-        BASE_TRY(sum_phenotype(ctx, r, i, sums));
-        *known = sums[2].value == 0;
-    }
-    return AB_OK;
-}
-
-/* The sum cannot leave the range of the shares. */
-static struct ab_estimate
-weigh_shares(const struct reduced_analysis *r, size_t phenotype)
-{
-    const struct ab_shares *shares = &r->sampled.shares;
-    struct ab_attractor_sum sum = {0, 0};
-    double least = 1, most = 0;
-
-    for (uint32_t e = 0; e < r->sampled.tally.cubes.count; e++) {
-        double share = shares->values[e * r->request->phenotypes.count + phenotype];
-        sum.value += share * r->probabilities[e].value;
-        sum.solved += share * r->probabilities[e].solved;
-        least = BASE_MIN(least, share);
-        most = BASE_MAX(most, share);
-    }
-    struct ab_estimate estimate = ab_decomposition_estimate(&r->decomposition, sum, false);
-    return (struct ab_estimate){fmin(fmax(estimate.value, least), fmin(most, 1)),
-                                fmax(fmin(fmax(estimate.lower, least), most) - shares->error, 0),
-                                fmin(fmax(fmin(estimate.upper, most), least) + shares->error, 1)};
-}
-
-static ab_status
-find_phenotypes(ab_context *ctx, struct reduced_analysis *r)
-{
-    struct ab_findings *result = r->request->findings;
-    double *bound = &result->figures[AB_FIGURE_ERROR_BOUND];
-
-    for (size_t i = 0; i < result->phenotype_count && !r->by_ancestors; i++) {
-        struct ab_attractor_sum sums[3];
-        if (r->sampled.all_listed) {
-            result->phenotypes[i] = weigh_shares(r, i);
-        } else {
-            BASE_TRY(sum_phenotype(ctx, r, i, sums));
-            result->phenotypes[i] = ab_decomposition_estimate(&r->decomposition, sums[1], false);
-        }
-        if (!is_exact(r))
-            *bound = BASE_MAX(*bound, ab_estimate_error(result->phenotypes[i]));
-    }
-    return AB_OK;
-}
-
-static ab_status
-weigh_attractors(ab_context *ctx, struct reduced_analysis *r)
-{
-    const struct ab_tally *tally = &r->sampled.tally;
-
-    r->probabilities = BASE_NEW(ctx, struct ab_attractor_sum, tally->cubes.count);
-    if (r->probabilities == NULL)
-        return AB_ERR_NO_MEMORY;
-    for (uint32_t e = 0; e < tally->cubes.count; e++) {
-        r->probabilities[e] = ab_decomposition_attractor(
-            &r->decomposition, ab_state_set_state(&tally->cubes, e), NULL);
-        BASE_TRY(base_poll_loop(ctx, e));
-    }
-    return AB_OK;
-}
-
-static ab_status
-add_to_group(ab_context *ctx, struct reduced_analysis *r, const char *key,
-             struct ab_attractor_sum sum)
-{
-    size_t known = r->request->findings->group_patterns.count;
-    uint32_t group;
-
-    BASE_TRY(BASE_RESERVE(ctx, r->group_sums, r->group_capacity, known + 1));
-    BASE_TRY(ab_group_find(ctx, r->request, key, &group));
-    if (group == known)
-        r->group_sums[group] = (struct ab_attractor_sum){0, 0};
-    r->group_sums[group].value += sum.value;
-    r->group_sums[group].solved += sum.solved;
-    return AB_OK;
-}
-
-struct grouping {
-    struct reduced_analysis *analysis;
-    char *key; /* a pattern, with '-' for the variables outside the grouping */
-};
-
-static ab_status
-group_listed(ab_context *ctx, struct grouping *g)
-{
-    struct reduced_analysis *r = g->analysis;
-    const struct ab_tally *tally = &r->sampled.tally;
-    size_t n = r->request->network->variable_count;
-
-    for (uint32_t e = 0; e < tally->cubes.count; e++) {
-        ab_cube_write(ab_state_set_state(&tally->cubes, e), tally->words, n, g->key);
-        for (size_t v = 0; v < n; v++)
-            g->key[v] = (char)(r->request->grouping[v] == '-' ? '-' : g->key[v]);
-        BASE_TRY(add_to_group(ctx, r, g->key, r->probabilities[e]));
-        BASE_TRY(base_poll_loop(ctx, e));
-    }
-    return AB_OK;
-}
-
-static ab_status
-keep_group_sum(ab_context *ctx, void *job, const char *verdicts, struct ab_attractor_sum sum)
-{
-    struct grouping *g = job;
-
-    for (char *symbol = g->key; *symbol != '\0'; symbol++)
-        if (*symbol != '-')
-            *symbol = *verdicts++;
-    return add_to_group(ctx, g->analysis, g->key, sum);
-}
-
-static ab_status
-group_unlisted(ab_context *ctx, struct grouping *g, double budget)
-{
-    struct ab_circuit circuit;
-    ab_literal *variables = NULL;
-    uint32_t count;
-    ab_status status = ab_circuit_init(ctx, &circuit, NULL);
-
-    if (status == AB_OK)
-        status = ab_grouping_read(g->analysis->request, &circuit, &variables, &count);
-    if (status == AB_OK)
-        status = ab_decomposition_sum(ctx, &g->analysis->decomposition, &circuit.logic, variables,
-                                      count, budget, keep_group_sum, g);
-    ab_circuit_clear(&circuit);
-    base_free(variables);
-    return status;
-}
-
-static ab_status
-sum_groups(ab_context *ctx, struct reduced_analysis *r, enum ab_budget budget)
-{
-    struct ab_findings *result = r->request->findings;
-    struct grouping g = {r, base_copy(ctx, r->request->grouping,
-                                      (uint64_t)r->request->network->variable_count + 1, 1)};
-
-    if (g.key == NULL)
-        return AB_ERR_NO_MEMORY;
-    ab_status status = r->sampled.all_listed ? group_listed(ctx, &g)
-                                             : group_unlisted(ctx, &g, sum_budget(r, budget));
-    base_free(g.key);
-    if (status != AB_OK)
-        base_names_clear(&result->group_patterns);
-    for (size_t i = 0; i < result->group_patterns.count; i++)
-        result->groups[i].probability =
-            ab_decomposition_estimate(&r->decomposition, r->group_sums[i], true);
-    return status;
-}
-
-/* Groups that were not asked for are not worth an exact answer. */
-static ab_status
-group_unasked(ab_context *ctx, struct reduced_analysis *r)
-{
-    BASE_TRY(ab_grouping_choose(ctx, r->request));
-    ab_status status = sum_groups(ctx, r, AB_BUDGET_UNASKED_GROUPS);
-    if (status != AB_ERR_TOO_LARGE)
-        return status;
-    return base_warn(ctx,
-                     "the outputs make too many groups to sum; name the variables to group by");
-}
-
 /* All that may still find the method unsuited. It leaves the tally as it was. */
 static ab_status
-solve(ab_context *ctx, struct reduced_analysis *r)
+solve(ab_context *ctx, struct ab_reduced_analysis *r)
 {
     struct ab_decomposition *d = &r->decomposition;
     struct ab_findings *result = r->request->findings;
     bool known = true;
 
     if (r->sampled.all_listed)
-        BASE_TRY(find_listed_shares(ctx, r, &known));
+        BASE_TRY(ab_reduced_find_listed_shares(ctx, r, &known));
     /* The ancestors alone have then been tried already. */
     if (!known && ab_plan_keeps_ancestors(r->request))
         return AB_ERR_TOO_LARGE;
     BASE_TRY(decompose(ctx, r));
     if (!r->sampled.all_listed)
-        BASE_TRY(find_unlisted_shares(ctx, r, &known));
+        BASE_TRY(ab_reduced_find_unlisted_shares(ctx, r, &known));
     r->by_ancestors = !known;
     result->exact = true;
     result->method = d->node_count > 0 ? "reduced" : "symbolic";
@@ -351,10 +117,10 @@ solve(ab_context *ctx, struct reduced_analysis *r)
     result->figures[AB_FIGURE_ERROR_BOUND] = fmax(result->figures[AB_FIGURE_ERROR_BOUND], d->error);
     if (r->sampled.all_listed && (result->phenotype_count > 0 || r->request->grouping != NULL ||
                                   r->sampled.tally.cubes.count > AB_MOST_UNGROUPED))
-        BASE_TRY(weigh_attractors(ctx, r));
-    BASE_TRY(find_phenotypes(ctx, r));
+        BASE_TRY(ab_reduced_weigh_attractors(ctx, r));
+    BASE_TRY(ab_reduced_find_phenotypes(ctx, r));
     if (r->request->grouping != NULL && !r->sampled.phenotypes_only)
-        return sum_groups(ctx, r, AB_BUDGET_GROUPS);
+        return ab_reduced_sum_groups(ctx, r, AB_BUDGET_GROUPS);
     return AB_OK;
 }
 
@@ -368,7 +134,7 @@ estimate_row(void *job, const uint64_t *cube)
 }
 
 static ab_status
-describe_sample(ab_context *ctx, const struct reduced_analysis *r)
+describe_sample(ab_context *ctx, const struct ab_reduced_analysis *r)
 {
     const struct ab_decomposition *d = &r->decomposition;
     struct ab_findings *result = r->request->findings;
@@ -388,12 +154,12 @@ describe_sample(ab_context *ctx, const struct reduced_analysis *r)
 }
 
 static ab_status
-describe(ab_context *ctx, struct reduced_analysis *r)
+describe(ab_context *ctx, struct ab_reduced_analysis *r)
 {
     struct ab_sampled_analysis *s = &r->sampled;
     struct ab_findings *result = r->request->findings;
 
-    if (!is_exact(r))
+    if (!ab_reduced_is_solved(r))
         BASE_TRY(describe_sample(ctx, r));
     if (s->phenotypes_only) {
         for (ab_figure figure = AB_FIGURE_TRAJECTORIES; figure <= AB_FIGURE_UNFINISHED; figure++)
@@ -401,7 +167,7 @@ describe(ab_context *ctx, struct reduced_analysis *r)
         return AB_OK;
     }
     if (r->request->grouping == NULL && result->figures[AB_FIGURE_ATTRACTORS] > AB_MOST_UNGROUPED)
-        BASE_TRY(ab_keep_at_limit(ctx, r->request, group_unasked(ctx, r)));
+        BASE_TRY(ab_keep_at_limit(ctx, r->request, ab_reduced_group_unasked(ctx, r)));
     s->cost += r->decomposition.cost;
     return ab_sampled_analysis_complete(ctx, s, estimate_row, &r->decomposition);
 }
@@ -415,7 +181,7 @@ withdraw(struct ab_findings *result, ab_status status)
 }
 
 static ab_status
-run(ab_context *ctx, struct reduced_analysis *r)
+run(ab_context *ctx, struct ab_reduced_analysis *r)
 {
     struct ab_sampled_analysis *s = &r->sampled;
     bool keeps = r->request->options.at_limit == AB_AT_LIMIT_KEEP;
@@ -440,10 +206,10 @@ run(ab_context *ctx, struct reduced_analysis *r)
     return ab_sampled_analysis_sample(ctx, s);
 }
 
-static struct reduced_analysis
+static struct ab_reduced_analysis
 prepare(struct ab_request *request, struct ab_reduction_terms terms)
 {
-    return (struct reduced_analysis){
+    return (struct ab_reduced_analysis){
         .sampled = {.request = request,
                     .phenotypes_only = request->options.goal == AB_GOAL_PHENOTYPES,
                     .frugal = true,
@@ -455,7 +221,7 @@ prepare(struct ab_request *request, struct ab_reduction_terms terms)
 }
 
 static void
-clear(struct reduced_analysis *r)
+clear(struct ab_reduced_analysis *r)
 {
     base_free(r->probabilities);
     base_free(r->group_sums);
@@ -466,7 +232,7 @@ clear(struct reduced_analysis *r)
 ab_status
 ab_analyze_reduced(ab_context *ctx, struct ab_request *request, struct ab_reduction_terms terms)
 {
-    struct reduced_analysis r = prepare(request, terms);
+    struct ab_reduced_analysis r = prepare(request, terms);
     ab_status status = run(ctx, &r);
 
     clear(&r);
@@ -474,14 +240,14 @@ ab_analyze_reduced(ab_context *ctx, struct ab_request *request, struct ab_reduct
 }
 
 static ab_status
-determine(ab_context *ctx, struct reduced_analysis *r, struct ab_sampled_analysis *s)
+determine(ab_context *ctx, struct ab_reduced_analysis *r, struct ab_sampled_analysis *s)
 {
     BASE_TRY(decompose(ctx, r));
     BASE_TRY(ab_shares_find(ctx, s->request, &s->tally, &s->shares));
     if (s->shares.unknown > 0)
         return AB_ERR_TOO_LARGE;
     BASE_TRY(ab_decomposition_solve(ctx, &r->decomposition, NULL));
-    BASE_TRY(weigh_attractors(ctx, r));
+    BASE_TRY(ab_reduced_weigh_attractors(ctx, r));
     for (uint32_t e = 0; e < s->tally.cubes.count; e++) {
         s->strata.of[e] = e;
         s->strata.strata[e] =
@@ -496,9 +262,10 @@ ab_status
 ab_determine_by_reduction(ab_context *ctx, struct ab_sampled_analysis *s)
 {
     /* It borrows the analysis, which it only reads. */
-    struct reduced_analysis r = {.sampled = *s,
-                                 .request = s->request,
-                                 .terms = ab_plan_reduction_last(s->request, AB_NEED_ATTRACTORS)};
+    struct ab_reduced_analysis r = {.sampled = *s,
+                                    .request = s->request,
+                                    .terms =
+                                        ab_plan_reduction_last(s->request, AB_NEED_ATTRACTORS)};
 
     if (!s->all_listed || s->strata.inputs.count == s->tally.cubes.count || r.terms.states == 0)
         return AB_OK;
@@ -511,12 +278,12 @@ ab_determine_by_reduction(ab_context *ctx, struct ab_sampled_analysis *s)
 }
 
 static ab_status
-solve_for_groups(ab_context *ctx, struct reduced_analysis *r)
+solve_for_groups(ab_context *ctx, struct ab_reduced_analysis *r)
 {
     BASE_TRY(ab_sampled_analysis_search(ctx, &r->sampled));
     BASE_TRY(decompose(ctx, r));
     BASE_TRY(ab_decomposition_solve(ctx, &r->decomposition, NULL));
-    return sum_groups(ctx, r, AB_BUDGET_GROUPS);
+    return ab_reduced_sum_groups(ctx, r, AB_BUDGET_GROUPS);
 }
 
 ab_status
@@ -525,7 +292,7 @@ ab_sum_groups_exactly(ab_context *ctx, struct ab_request *request)
     struct ab_reduction_terms terms = ab_plan_reduction_last(request, AB_NEED_ATTRACTORS);
 
     terms.exact_only = true;
-    struct reduced_analysis r = prepare(request, terms);
+    struct ab_reduced_analysis r = prepare(request, terms);
     ab_status status = solve_for_groups(ctx, &r);
     clear(&r);
     return status;
@@ -537,7 +304,7 @@ ab_reduction_is_exact(ab_context *ctx, struct ab_request *request, struct ab_red
 {
     terms.exact_only = true;
     terms.search = BASE_MIN(terms.search, ab_budget(AB_BUDGET_FORECAST, request->options.effort));
-    struct reduced_analysis r = prepare(request, terms);
+    struct ab_reduced_analysis r = prepare(request, terms);
     ab_status status = ab_findings_begin(ctx, request);
 
     if (status == AB_OK)

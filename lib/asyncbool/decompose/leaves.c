@@ -1,16 +1,11 @@
-/*
- * Solves the leaves, and samples those that are too wide.
- *
- * Each sampled leaf gets trajectories in proportion to its weight. The result then varies no more
- * than one from whole trajectories at that density, so the usual intervals hold for any sum.
- */
+/* Solves the leaves, and chooses those that are sampled instead. */
+#include "decompose/leaves.h"
+
 #include "base/memory.h"
 #include "decompose/cache.h"
 #include "decompose/rules.h"
 #include "markov/chain.h"
 #include "markov/push.h"
-#include "sampling/sample.h"
-#include "sampling/stages.h"
 #include "subspace/cubes.h"
 
 #include <float.h>
@@ -19,8 +14,6 @@
 /* The nanoseconds to prepare a leaf's sample, and of a trajectory for each of its variables. */
 #define SAMPLE_COST 400e3
 #define TRAJECTORY_COST_PER_VARIABLE 10.0
-
-#define LEAST_TRAJECTORIES 32.0
 
 #define TOLERANCE_STEP 4
 
@@ -32,16 +25,6 @@
 #define PUSH_PATIENCE 12
 
 #define MOST_SEARCHED_ATTRACTORS 0x1p17
-
-/* A leaf that is pushed or sampled. Endpoint i of the tally is its outcome i. */
-struct searched_leaf {
-    struct ab_subnetwork_node *node;
-    ab_network *network;
-    ab_start *start;
-    struct ab_start_states states;
-    ab_attractors *attractors;
-    struct ab_tally tally;
-};
 
 void
 ab_leaf_clear(struct ab_leaf *leaf)
@@ -63,9 +46,9 @@ add_outcome(ab_context *ctx, struct ab_leaf *leaf, size_t words, uint64_t *cube)
     return number == known ? base_poll_loop(ctx, number) : AB_ERR_TOO_LARGE;
 }
 
-static ab_status
-open_leaf(ab_context *ctx, const struct ab_decomposition *d, struct ab_subnetwork_node *node,
-          ab_network **network)
+ab_status
+ab_leaf_open(ab_context *ctx, const struct ab_decomposition *d, struct ab_subnetwork_node *node,
+             ab_network **network)
 {
     const ab_network *whole = d->request->network;
 
@@ -125,8 +108,9 @@ absorb(ab_context *ctx, const struct ab_decomposition *d, const ab_network *netw
     return status == AB_ERR_NUMERIC ? AB_ERR_TOO_LARGE : status;
 }
 
-static ab_status
-search_leaf(ab_context *ctx, struct ab_decomposition *d, double effort, struct searched_leaf *s)
+ab_status
+ab_leaf_search(ab_context *ctx, struct ab_decomposition *d, double effort,
+               struct ab_searched_leaf *s)
 {
     struct ab_leaf *leaf = &s->node->leaf;
     double allowed = ab_budget_diagram_steps(AB_BUDGET_ATTRACTOR_SEARCH, effort), left = allowed;
@@ -150,8 +134,8 @@ search_leaf(ab_context *ctx, struct ab_decomposition *d, double effort, struct s
     return leaf->probabilities != NULL ? AB_OK : AB_ERR_NO_MEMORY;
 }
 
-static void
-close_search(struct searched_leaf *s)
+void
+ab_leaf_close_search(struct ab_searched_leaf *s)
 {
     ab_tally_clear(&s->tally);
     ab_attractors_free(s->attractors);
@@ -165,9 +149,9 @@ static ab_status
 push(ab_context *ctx, struct ab_decomposition *d, struct ab_subnetwork_node *node,
      const ab_network *network, double tolerance)
 {
-    struct searched_leaf s = {.node = node, .network = base_retain(network)};
+    struct ab_searched_leaf s = {.node = node, .network = base_retain(network)};
     struct ab_leaf *leaf = &node->leaf;
-    ab_status status = search_leaf(ctx, d, d->request->options.effort, &s);
+    ab_status status = ab_leaf_search(ctx, d, d->request->options.effort, &s);
     struct ab_push_job job = {.network = network,
                               .weights = d->request->options.weights,
                               .start = s.start,
@@ -180,7 +164,7 @@ push(ab_context *ctx, struct ab_decomposition *d, struct ab_subnetwork_node *nod
     if (status == AB_OK)
         status = ab_push_to_attractors(ctx, &job);
     leaf->error = job.error;
-    close_search(&s);
+    ab_leaf_close_search(&s);
     if (status != AB_OK) {
         base_free(leaf->probabilities);
         ab_state_set_clear(&leaf->cubes);
@@ -198,9 +182,8 @@ push_or_absorb(ab_context *ctx, struct ab_decomposition *d, struct ab_subnetwork
     return status == AB_ERR_TOO_LARGE ? absorb(ctx, d, network, tolerance, &node->leaf) : status;
 }
 
-/* `number` is the tolerance of a solved leaf, or minus the weight of a sampled one. */
-static void
-describe_leaf(struct base_text *key, const ab_network *network, double number)
+void
+ab_leaf_describe(struct base_text *key, const ab_network *network, double number)
 {
     base_append(key, (const char *)&number, sizeof number);
     ab_leaf_key_append(key, network);
@@ -215,10 +198,10 @@ solve_leaf(ab_context *ctx, struct ab_decomposition *d, struct ab_subnetwork_nod
     struct base_text key = {.ctx = ctx};
     ab_network *network = NULL;
     bool found = false;
-    ab_status status = open_leaf(ctx, d, node, &network);
+    ab_status status = ab_leaf_open(ctx, d, node, &network);
 
     if (status == AB_OK && cache != NULL) {
-        describe_leaf(&key, network, tolerance);
+        ab_leaf_describe(&key, network, tolerance);
         status = ab_leaf_cache_find(ctx, cache, &key, &leaf, 1, &found);
     }
     if (status == AB_OK && !found)
@@ -280,132 +263,6 @@ solve_leaves(ab_context *ctx, struct ab_decomposition *d, bool all, double densi
     return d->error <= AB_TOLERANCE ? AB_OK : AB_ERR_TOO_LARGE;
 }
 
-/* Brings a leaf's sample up to the job's size, if the job's budget allows. */
-static ab_status
-extend_sample(ab_context *ctx, struct ab_decomposition *d, struct searched_leaf *s,
-              struct ab_sample_job job)
-{
-    struct ab_process process = {s->network, d->request->options.weights, &s->network->logic, NULL,
-                                 0};
-    struct ab_leaf *leaf = &s->node->leaf;
-    struct ab_simulator simulator;
-    double flips = s->tally.flips;
-
-    if (job.size <= s->tally.trajectories)
-        return AB_OK;
-    s->tally.most_timed = 0;
-    job.size -= s->tally.trajectories;
-    job.simulator = &simulator;
-    job.start = &s->states;
-    job.attractors = s->attractors;
-    ab_status status = ab_simulator_init(ctx, &process, &simulator);
-    if (status == AB_OK)
-        status = ab_sample_take(ctx, &job, &s->tally);
-    d->cost += simulator.step_cost * (s->tally.flips - flips);
-    ab_simulator_clear(&simulator);
-    BASE_TRY(status);
-    leaf->trajectories = (double)s->tally.trajectories;
-    leaf->unfinished = (double)s->tally.unfinished;
-    for (uint32_t e = 0; e < leaf->cubes.count; e++)
-        leaf->probabilities[e] = (double)s->tally.endpoints[e].hits / leaf->trajectories;
-    return AB_OK;
-}
-
-/* The most that one trajectory's variance may be, in any sum of a leaf's outcomes. */
-static double
-largest_variance(const struct ab_leaf *leaf)
-{
-    double most = 0;
-
-    for (uint32_t e = 0; e < leaf->cubes.count; e++)
-        most = BASE_MAX(most, leaf->probabilities[e]);
-    return ab_largest_variance(round(most * leaf->trajectories), leaf->trajectories);
-}
-
-/* Returns the part of the error that is due to the samples. */
-static double
-measure_error(struct ab_decomposition *d, const struct searched_leaf *leaves, size_t count)
-{
-    double variance = 0;
-
-    d->trajectories = d->unfinished = d->open = 0;
-    d->density = INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        const struct ab_leaf *leaf = &leaves[i].node->leaf;
-        double weight = leaves[i].node->weight;
-        d->trajectories += leaf->trajectories;
-        d->unfinished += leaf->unfinished;
-        d->open = BASE_MIN(d->open + weight * leaf->unfinished / leaf->trajectories, d->sampled);
-        d->density = BASE_MIN(d->density, leaf->trajectories / weight);
-        variance += weight * weight * largest_variance(leaf) / leaf->trajectories;
-    }
-    variance = BASE_MIN(variance, d->sampled / (4 * d->density));
-    double error = AB_Z95 * sqrt(variance) + d->open;
-    d->error = BASE_MIN(d->solved_error + error, 1);
-    return error;
-}
-
-/* Grows the samples until the error is within the tolerance, which `enough` always ensures. */
-static ab_status
-sample_leaves(ab_context *ctx, struct ab_decomposition *d, const struct ab_sample_terms *terms,
-              struct searched_leaf *leaves, size_t count)
-{
-    double enough = d->sampled * terms->size, density = AB_FIRST_STAGE_SHARE * enough, weight = 0;
-    double budget = ab_budget(AB_BUDGET_SAMPLE, terms->sample_effort);
-    struct ab_sample_job job = {.seed = d->request->options.seed};
-
-    for (size_t i = 0; i < count; i++) {
-        BASE_TRY(search_leaf(ctx, d, terms->effort, &leaves[i]));
-        weight += leaves[i].node->weight;
-    }
-    for (double before = 0;;) {
-        for (size_t i = 0; i < count; i++) {
-            double share = (leaves[i].node->weight / weight + 1 / (double)count) / 2;
-            job.seed = ab_next_seed(job.seed);
-            job.size =
-                (uint64_t)BASE_MAX(ceil(leaves[i].node->weight * density), LEAST_TRAJECTORIES);
-            job.budget =
-                budget * share * BASE_MAX((density - before) / enough, AB_LEAST_STAGE_BUDGET);
-            BASE_TRY(extend_sample(ctx, d, &leaves[i], job));
-        }
-        double excess = (measure_error(d, leaves, count) + AB_TOLERANCE) / terms->tolerance;
-        if (excess <= 1 || density >= enough)
-            return AB_OK;
-        before = density;
-        density = BASE_MIN(density * AB_GROWTH_MARGIN * excess * excess, enough);
-    }
-}
-
-/* Their sizes depend on each other, so a cache has the samples together or not at all. */
-static ab_status
-find_samples(ab_context *ctx, struct ab_decomposition *d, const struct ab_sample_terms *terms,
-             struct searched_leaf *samples, size_t count)
-{
-    struct ab_leaf_cache *cache = d->request->leaf_cache;
-    struct ab_leaf **leaves = BASE_NEW(ctx, struct ab_leaf *, count);
-    struct base_text key = {.ctx = ctx};
-    ab_status status = leaves != NULL ? AB_OK : AB_ERR_NO_MEMORY;
-    bool found = false;
-
-    for (size_t i = 0; i < count && status == AB_OK; i++) {
-        leaves[i] = &samples[i].node->leaf;
-        status = open_leaf(ctx, d, samples[i].node, &samples[i].network);
-        if (status == AB_OK && cache != NULL)
-            describe_leaf(&key, samples[i].network, -samples[i].node->weight);
-    }
-    if (status == AB_OK && cache != NULL)
-        status = ab_leaf_cache_find(ctx, cache, &key, leaves, count, &found);
-    if (status == AB_OK && !found)
-        status = sample_leaves(ctx, d, terms, samples, count);
-    if (status == AB_OK && !found && cache != NULL)
-        status = ab_leaf_cache_add(ctx, cache, &key, leaves, count);
-    if (status == AB_OK)
-        measure_error(d, samples, count);
-    base_free(key.data);
-    base_free((void *)leaves);
-    return status;
-}
-
 ab_status
 ab_decomposition_solve(ab_context *ctx, struct ab_decomposition *d,
                        const struct ab_sample_terms *sample)
@@ -416,16 +273,16 @@ ab_decomposition_solve(ab_context *ctx, struct ab_decomposition *d,
     size_t count = 0;
 
     BASE_TRY(solve_leaves(ctx, d, false, density));
-    struct searched_leaf *leaves = BASE_NEW(ctx, struct searched_leaf, d->leaf_count);
+    struct ab_searched_leaf *leaves = BASE_NEW(ctx, struct ab_searched_leaf, d->leaf_count);
     if (leaves == NULL)
         return AB_ERR_NO_MEMORY;
     for (size_t i = 0; i < d->node_count; i++)
         if (is_worth_sampling(&d->nodes[i], density))
             leaves[count++].node = &d->nodes[i];
     d->sampled = weigh_sampled(d, density);
-    ab_status status = count > 0 ? find_samples(ctx, d, sample, leaves, count) : AB_OK;
+    ab_status status = count > 0 ? ab_leaves_sample(ctx, d, sample, leaves, count) : AB_OK;
     for (size_t i = 0; i < count; i++)
-        close_search(&leaves[i]);
+        ab_leaf_close_search(&leaves[i]);
     base_free(leaves);
     return status;
 }

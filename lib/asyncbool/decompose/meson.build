@@ -5,5 +5,6 @@ sources += files(
   'estimate.c',
   'leaves.c',
   'rules.c',
+  'sampled_leaves.c',
   'sums.c',
 )
