@@ -21,7 +21,7 @@ typedef struct ab_analysis ab_analysis;
 typedef enum ab_goal {
     AB_GOAL_PROBABILITIES = 0, /**< Attractors, basins, probabilities and time: the default. */
     AB_GOAL_COMPONENTS = 1,    /**< Only the counts of the graph and its DAG. */
-    AB_GOAL_PHENOTYPES = 2 /**< Only phenotypes, quickly: by default exact up to 20 variables. */
+    AB_GOAL_PHENOTYPES = 2 /**< Only phenotypes; by default exact if at most 20 variables decide. */
 } ab_goal;
 
 /** How to find it out. */

@@ -27,7 +27,7 @@ typedef enum ab_connective {
     AB_CONNECTIVE_AND = 0,
     AB_CONNECTIVE_OR = 1,
     AB_CONNECTIVE_XOR = 2,
-    AB_CONNECTIVE_NOR = 3 /**< Of one operand, its negation. */
+    AB_CONNECTIVE_NOR = 3 /**< True if no operand is; so it negates a single one. */
 } ab_connective;
 
 typedef enum ab_flip {

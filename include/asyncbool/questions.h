@@ -82,8 +82,8 @@ AB_API AB_MUST_CHECK ab_status ab_ask_succession(ab_context *ctx, const ab_netwo
                                                  int interactions, ab_result **out);
 
 /**
- * Whether some state of the start can get to a goal, be it only in passing: a shortest path, or a
- * proof that there is none.
+ * Whether some state of the start can get to a goal, even if it does not stay: a shortest path, or
+ * a proof that there is none.
  *
  * @param goal     A condition such as "C3a & !IAP", a pattern, or values such as "C3a=1,IAP=0".
  * @param avoided  A condition that must be false in every state of the path, the last included,

@@ -21,13 +21,13 @@ typedef enum ns_call {
 
 /** The kind of measurement that the values were taken for. */
 typedef enum ns_measurement {
-    NS_MEASUREMENT_CONTINUOUS = 0,       /**< A level and noise. */
+    NS_MEASUREMENT_CONTINUOUS = 0,       /**< The gene's off or on level, plus noise. */
     NS_MEASUREMENT_DROPOUT = 1,          /**< The same, but a zero may hide any level. */
     NS_MEASUREMENT_COUNTS = 2,           /**< Counts of molecules, by each sample's depth. */
-    NS_MEASUREMENT_NORMALISED_COUNTS = 3 /**< Counts over the depth, or logarithms of that. */
+    NS_MEASUREMENT_NORMALISED_COUNTS = 3 /**< Counts divided by the depth, or their logarithms. */
 } ns_measurement;
 
-/** How each sample stands to the next of its series. */
+/** How consecutive samples of a series are related. */
 typedef enum ns_relation {
     NS_RELATION_CONSECUTIVE = 0, /**< It leads to the next, as in a tracked culture. */
     NS_RELATION_STEADY = 1,      /**< Each is a steady state, or the method needs no order. */
@@ -38,7 +38,7 @@ typedef enum ns_relation {
 typedef enum ns_gene_figure {
     NS_GENE_LOW = 0,        /**< The mean value when off. */
     NS_GENE_HIGH = 1,       /**< The mean value when on. */
-    NS_GENE_BOUNDARY = 2,   /**< The value that speaks for neither state. */
+    NS_GENE_BOUNDARY = 2,   /**< The value at which off and on are equally likely. */
     NS_GENE_NOISE = 3,      /**< The scale of the noise: its standard deviation, if Gaussian. */
     NS_GENE_MISSING = 4,    /**< The number of missing values, whose states are inferred. */
     NS_GENE_FIT = 5,        /**< The share of its updates that its rule explains, from 0 to 1. */
@@ -51,7 +51,7 @@ typedef enum ns_gene_figure {
 typedef enum ns_edge_figure {
     NS_EDGE_GIVEN_SIGN = 0,  /**< 1 or -1 as in the structure; 0 if it has none. */
     NS_EDGE_SIGN = 1,        /**< The likeliest sign, if it is in the rule; 0 for both ways. */
-    NS_EDGE_PROBABILITY = 2, /**< That it is in the rule, from the data and the structure. */
+    NS_EDGE_PROBABILITY = 2, /**< Of being in the rule, given the data and the structure. */
     NS_EDGE_SUPPORT = 3      /**< That probability from the data alone; 0.5 is no evidence. */
 } ns_edge_figure;
 
