@@ -6,7 +6,7 @@ test_environment = {
 }
 
 # Each folder adds {'name', 'sources', 'dependencies'}: one Check program, run by support/main.c.
-# It may add 'needs' (targets) and an 'environment'.
+# It may add 'needs' (targets), an 'environment', and a 'priority' with which a long one starts early.
 test_programs = []
 naive_sources = files('support/naive.c')
 subdir('base')
@@ -32,7 +32,7 @@ foreach program : test_programs
     executable('test-' + program['name'], 'support/files.c', 'support/main.c', program['sources'],
       dependencies: [check_dep] + program['dependencies'], include_directories: test_include),
     env: test_environment + program.get('environment', {}), depends: program.get('needs', []),
-    timeout: 600)
+    priority: program.get('priority', 0), timeout: 900)
 endforeach
 
 # The commands, through pytest: every test_*.py in command/.

@@ -28,6 +28,7 @@ foreach name, sources : {
     'dependencies': [get_variable(name + '_private_dep')],
     'needs': trust_needs,
     'environment': trust_locales,
+    'priority': 1,
   }
 endforeach
 
