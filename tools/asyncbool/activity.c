@@ -46,10 +46,12 @@ write_overall(struct cli_call *call, const ab_result *result)
         out_text(call->out, ab_table_labels(table, phenotypes)[i]);
         write_share(call->out, result, "phenotypes", i);
     }
-    for (size_t i = 0; i < 2 * count; i++) {
-        if (outputs[i % count] == (i < count)) {
-            names_variable(call->out, network, i % count);
-            write_share(call->out, result, "variables", i % count);
+    for (int is_output = 1; is_output >= 0; is_output--) {
+        for (size_t v = 0; v < count; v++) {
+            if (outputs[v] == is_output) {
+                names_variable(call->out, network, v);
+                write_share(call->out, result, "variables", v);
+            }
         }
     }
     out_end_table(call->out);

@@ -16,6 +16,6 @@ struct comparison {
     const char *asterisk; /* what * means, such as "oscillating" */
 };
 
-ab_status comparison_write(struct cli_call *call, struct comparison comparison);
+ab_status comparison_write(struct cli_call *call, struct comparison all);
 
 #endif

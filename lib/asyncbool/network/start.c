@@ -339,9 +339,12 @@ keep_to_ranges(ab_context *ctx, const ab_network *network, ab_start *start, bool
     }
     for (size_t s = 0; s < network->species_names.count; s++) {
         const struct ab_species *species = &network->species[s];
-        for (uint32_t k = 0; k < species->max_level; k++)
+        bool is_held = false;
+        for (uint32_t k = 0; k < species->max_level; k++) {
             row[k] = "*01"[ab_held_value(&network->variables[species->first + k]) + 1];
-        if (!placed[species->first] && (row[0] != '*' || row[species->max_level - 1] != '*'))
+            is_held |= row[k] != '*';
+        }
+        if (!placed[species->first] && is_held)
             BASE_TRY(add_species(ctx, start, species, row, NULL, 1));
     }
     return AB_OK;
