@@ -11,7 +11,9 @@ QUIET_SECONDS = 0.5
 
 
 def _is_watched() -> bool:
-    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    """Whether errors go to a notebook or a terminal. A script may import ipykernel too."""
+    in_notebook = type(sys.stderr).__module__.startswith("ipykernel.")
+    return in_notebook or (sys.stderr is not None and sys.stderr.isatty())
 
 
 class Monitor:
