@@ -57,6 +57,7 @@ nav:
       - abi.md
   - Measurements:
       - performance.md
+      - Each model: measurements.md
   - For maintainers:
       - architecture.md
       - development.md

@@ -15,10 +15,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from pages import markdown
 
 ROOT = Path(__file__).resolve().parents[1]
 PLACES = runpy.run_path(str(ROOT / "scripts" / "published.py"))
@@ -28,6 +31,7 @@ ASYNCBOOL = BUILD / "tools" / "asyncbool" / "asyncbool"
 NOISYSTATE = BUILD / "tools" / "noisystate" / "noisystate"
 PROGRAMS = BUILD / "bench"
 RELEASE = "b65eb21"
+MEAN_LABEL = "geo.mean"
 
 # Runs are repeated only until they have taken this long together.
 REPEAT_SECONDS = 2.0
@@ -92,31 +96,53 @@ def format_cell(cell: Cell) -> str:
     if isinstance(cell, Ratio):
         return "-" if cell.value is None else f"{format_cell(cell.value)}x"
     if isinstance(cell, float):
-        return "time-out" if math.isinf(cell) else f"{cell:.0f}" if cell >= 100 else f"{cell:.3g}"
+        return "time-out" if math.isinf(cell) else format_number(cell)
     return str(cell)
+
+
+def format_number(number: float) -> str:
+    if number >= 100:
+        return f"{number:.0f}"
+    return f"{number:.3g}" if number < 1e-6 else f"{Decimal(f'{number:.3g}'):f}"
 
 
 class Table:
     """A Markdown table that prints each row as it comes. Times are in seconds."""
 
     def __init__(self, title: str, headings: Sequence[str]) -> None:
+        self.title = title
         self.widths = [max(len(heading), 8) for heading in headings]
         self.ratios: list[list[float]] = [[] for _ in headings]
+        self.rows: list[list[str]] = []
+        self.notes: list[str] = []
         print(f"\n### {title}\n")
         self.add(*headings)
-        self.add(*("-" * width for width in self.widths))
+        self.print_row(["-" * width for width in self.widths])
+
+    def print_row(self, texts: list[str]) -> None:
+        padded = (text.rjust(width) for text, width in zip(texts, self.widths, strict=True))
+        print("|", " | ".join(padded), "|", flush=True)
 
     def add(self, *cells: Cell) -> None:
         for ratios, cell in zip(self.ratios, cells, strict=True):
             if isinstance(cell, Ratio) and cell.value is not None:
                 ratios.append(cell.value)
-        texts = (format_cell(c).rjust(width) for c, width in zip(cells, self.widths, strict=True))
-        print("|", " | ".join(texts), "|", flush=True)
+        texts = [format_cell(cell) for cell in cells]
+        self.print_row(texts)
+        self.rows.append([text.strip() for text in texts])
 
     def close(self) -> None:
         means = [Ratio(statistics.geometric_mean(r), 1) if r else "" for r in self.ratios]
         if any(means):
-            self.add("geo.mean", *means[1:])
+            self.add(MEAN_LABEL, *means[1:])
+
+    def note(self, sentence: str) -> None:
+        """Adds a finding below the table."""
+        self.notes.append(sentence)
+        print(f"\n{sentence}")
+
+    def text(self) -> str:
+        return "\n\n".join([markdown(self.rows), *self.notes])
 
 
 def run_once(command: Sequence[str], timeout: float) -> Run:
@@ -158,6 +184,7 @@ class Bench:
     table_filter: str
     repeat: int
     timeout: float
+    tables: list[Table] = field(default_factory=list, compare=False)  # those begun so far
 
     def wants(self, name: str) -> bool:
         """Whether --models picks this input."""
@@ -169,7 +196,10 @@ class Bench:
 
     def table(self, title: str, *headings: str) -> Table | None:
         """A new table, unless --tables leaves it out."""
-        return Table(title, headings) if self.wants_table(title) else None
+        if not self.wants_table(title):
+            return None
+        self.tables.append(Table(title, headings))
+        return self.tables[-1]
 
     def time(self, *command: object, timeout: float | None = None) -> Run:
         """The fastest of several runs of a command."""
@@ -214,8 +244,8 @@ class Bench:
 
 
 @cache
-def release() -> Path:
-    """The release's command, built from the repository's history."""
+def release(program: Path = ASYNCBOOL) -> Path:
+    """Version 0.1's counterpart of one of our programs, built from the repository's history."""
     source = WORK / RELEASE
     if not (source / "meson.build").exists():
         source.mkdir(parents=True, exist_ok=True)
@@ -223,9 +253,12 @@ def release() -> Path:
         if archive.returncode != 0:
             raise BenchError(f"this checkout lacks the commit {RELEASE}")
         subprocess.run(["tar", "-x", "-C", source], input=archive.stdout, check=True)
-    build: list[str | Path] = [source / "scripts" / "build", source / "build", "-Dtests=false"]
-    subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
-    return source / "build" / "tools" / "asyncbool" / "asyncbool"
+    build, target = source / "build", program.relative_to(BUILD)
+    if not (build / "build.ninja").exists():
+        setup: list[str | Path] = ["meson", "setup", build, source, "-Dbenchmarks=true"]
+        subprocess.run([*setup, "-Dtests=false"], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(["ninja", "-C", build, target], check=True, stdout=subprocess.DEVNULL)
+    return build / target
 
 
 def published_folder() -> Path:

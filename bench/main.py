@@ -1,15 +1,49 @@
 """Times this project beside its peers, after checking that both give the same answers.
 
+Each table that the manual shows is written there, unless --models or --timeout changes its inputs.
 An area is a module in areas/, with a docstring and a function run(bench).
 """
 
 import argparse
 import importlib
+import json
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
-from harness import Bench, BenchError, describe_machine
+import pages
+import summary
+from harness import ROOT, WORK, Bench, BenchError, describe_machine
+
+TIMEOUT = 600
+PYTHON_PEERS = "biodivine_aeon biobalm bonesis boolforge cmaboss mpbn scboolseq scipy stormpy"
+
+
+def describe_peers() -> str:
+    def output(*command: str | Path) -> str:
+        return subprocess.check_output(command, text=True).strip()
+
+    listed = json.loads(output(WORK / "venv" / "bin" / "pip", "list", "--format=json"))
+    versions = {row["name"].lower().replace("-", "_"): row["version"] for row in listed}
+    peers = {name: versions[name] for name in PYTHON_PEERS.split() if name in versions}
+    peers["BoolNet"] = output("Rscript", "-e", 'cat(format(packageVersion("BoolNet")))')
+    peers["igraph"] = output("pkg-config", "--modversion", "igraph")
+    return ", ".join(f"`{name}` {version}" for name, version in peers.items()) + "."
+
+
+def record(bench: Bench, area: str) -> None:
+    """Writes an area's tables into the manual, and sums up anew all that it then shows."""
+    parts = pages.read(ROOT)
+    tables = {f"{area}: {table.title}": table.text() for table in bench.tables if table.rows[1:]}
+    if parts.keys().isdisjoint(tables):
+        return
+    plot = bench.python("matplotlib"), ROOT / "bench" / "programs" / "plot_ratios.py"
+    parts |= tables | {"machine": f"{describe_machine()}.", "peers": describe_peers()}
+    pages.write(ROOT, parts | summary.summaries(parts))
+    if ratios := summary.plotted(parts):
+        picture = ROOT / "doc" / "speed.svg"
+        subprocess.run([*plot, picture], input=json.dumps(ratios), text=True, check=True)
 
 
 def main() -> int:
@@ -25,20 +59,24 @@ def main() -> int:
     parser.add_argument("areas", nargs="*", metavar="AREA", help="default: all")
     parser.add_argument("--models", default="", metavar="REGEX", help="only inputs that match")
     parser.add_argument("--tables", default="", metavar="REGEX", help="only titles that match")
-    parser.add_argument("--repeat", type=int, default=5, help="most runs of each (default: 5)")
-    parser.add_argument("--timeout", type=float, default=600, help="seconds a run (default: 600)")
+    parser.add_argument("--repeat", type=int, default=3, help="most runs of each (default: 3)")
+    parser.add_argument(
+        "--timeout", type=float, default=TIMEOUT, help=f"seconds a run (default: {TIMEOUT})"
+    )
     options = parser.parse_args()
     if unknown := set(options.areas) - set(names):
         parser.error(f"no area {', '.join(sorted(unknown))}; choose from {', '.join(names)}")
 
     # Peers run in sessions of their own, and only unwinding stops them.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    bench = Bench(options.models, options.tables, options.repeat, options.timeout)
     print(describe_machine())
     failed = False
     for name in options.areas or names:
+        bench = Bench(options.models, options.tables, options.repeat, options.timeout)
         try:
             areas[name].run(bench)
+            if not options.models and options.timeout == TIMEOUT:
+                record(bench, name)
         except BenchError as error:
             print(f"\n{name} failed: {error}", file=sys.stderr)
             failed = True

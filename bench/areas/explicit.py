@@ -19,12 +19,13 @@ from harness import (
 
 # Published models with large feedback modules, to cut down.
 CUT_MODELS = ("142", "150", "199", "202")
+SCIPY_STRIDE = 2
 
 
 def components(bench: Bench) -> None:
     table = bench.table(
         "Components",
-        *["model", "variables", "igraph", "1 thread", "2 threads", "ratio, 1", "ratio, 2"],
+        *["model", "variables", "igraph", "1 thread", "2 threads", "ratio", "with 2"],
         "bytes a state",
     )
     if table is None:
@@ -50,12 +51,12 @@ def attractor_rows(result: Any) -> list[list[object]]:
 
 def probabilities(bench: Bench) -> None:
     table = bench.table(
-        "Probabilities", "model", "variables", "SciPy", "1 thread", "2 threads", "ratio, 1"
+        "Probabilities", "model", "variables", "SciPy", "1 thread", "2 threads", "ratio"
     )
     if table is None:
         return
     python = bench.python("numpy", "scipy")
-    for model in bench.published(18, 22):
+    for model in bench.published(18, 22)[:: 1 if bench.model_filter else SCIPY_STRIDE]:
         command = [ASYNCBOOL, "analyze", model.path, "--json"]
         one, two = (bench.time(*command, "--threads", threads) for threads in (1, 2))
         peer = bench.once(python, ROOT / "bench" / "programs" / "scipy_analysis.py", model.path)
@@ -110,7 +111,7 @@ def cut_down(model: Model, size: int) -> Model:
 def growth(bench: Bench) -> None:
     table = bench.table(
         "Growth of a transition's ns, in published models cut to 21 and 26 variables",
-        *["model", "0.1.0: 21", "26", "growth", "now: 21", "26", "growth"],
+        *["model", "0.1.0: 21", "0.1.0: 26", "0.1.0: growth", "now: 21", "now: 26", "now: growth"],
     )
     if table is None:
         return

@@ -1,10 +1,6 @@
-"""The accuracy, speed and growth of noisystate, and its measures on real yeast data.
-
-The variable NOISYSTATE_BEFORE may name the command in another build with tests, to compare with.
-"""
+"""The accuracy, speed and growth of noisystate, and its measures on real yeast data."""
 
 import csv
-import os
 import random
 import statistics
 import subprocess
@@ -12,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from harness import NOISYSTATE, PROGRAMS, ROOT, WORK, Bench, BenchError, Ratio, agree, reference
+from harness import NOISYSTATE, PROGRAMS, ROOT, WORK, Bench, BenchError, Ratio, agree, reference, release
 
 SCRIPT = ROOT / "bench" / "programs" / "noisystate_numpy.py"
 INFER = PROGRAMS / "noisystate-infer"
@@ -22,7 +18,6 @@ SCENARIOS = """
     xor nor xor_wrong nor_wrong yeast yeast_noself life life_self xor_flip rand50 rand200 scaled
     missing heavy rewired flip async small steady_dag steady rand50+1 nor*0.7+9 independent counts
 """
-BEFORE = os.environ.get("NOISYSTATE_BEFORE")
 TIMED = ("xor", "yeast", "life", "rand50", "rand200")
 
 Matrix = list[list[float]]
@@ -77,25 +72,22 @@ def mean_error(folders: list[Path], method: str, program: object = NOISYSTATE) -
 
 def accuracy(bench: Bench) -> None:
     table = bench.table(
-        f"Wrong states in percent, mean of {SEEDS} seeds", "scenario     ", *METHODS, "before"
+        f"Wrong states in percent, mean of {SEEDS} seeds", "scenario     ", *METHODS, "rules in 0.1.0"
     )
     if table is None:
         return
     for name in filter(bench.wants, SCENARIOS.split()):
         folders = cases(bench, name, SEEDS)
-        before = mean_error(folders, "rules", BEFORE) if BEFORE else "-"
+        before = mean_error(folders, "rules", release(NOISYSTATE))
         table.add(name, *(mean_error(folders, method) for method in METHODS), before)
 
 
 def time_before(bench: Bench) -> None:
-    if not BEFORE:
-        return
     table = bench.table(
-        "Default against before, 1 thread", "scenario     ", "before", "now", "ratio"
+        "Against version 0.1, 1 thread", "scenario     ", "0.1.0", "now", "now/0.1.0"
     )
     if table is None:
         return
-    earlier = Path(BEFORE).parents[2] / "tests" / "noisystate" / "noisystate-infer"
     for name in filter(bench.wants, SCENARIOS.split()):
         words = ["steady"] if name.startswith("steady") else []
         then, now = (
@@ -103,7 +95,7 @@ def time_before(bench: Bench) -> None:
                 infer(bench, folder, *words, program=program)["seconds"]
                 for folder in cases(bench, name, TIMED_SEEDS)
             )
-            for program in (earlier, INFER)
+            for program in (release(INFER), INFER)
         )
         table.add(name, then, now, Ratio(now, then))
     table.close()

@@ -3,7 +3,6 @@
 Most tables have a sample of models, which --models replaces: --models=. runs them all.
 """
 
-import statistics
 from collections.abc import Sequence
 
 from harness import ASYNCBOOL, Bench, BenchError, Model, Ratio, Run, release
@@ -23,7 +22,8 @@ EVERY_SAMPLED = 4
 # Every fifth of the models of 40 to 150 variables that the release analyses within 0.15 s.
 SCREENED = ("006", "025", "059", "103", "121", "130", "155", "175", "203", "215", "226", "235")
 SLOW_TO_LIST = ("027", "038", "061", "085", "262", "266", "279")
-WITH_EFFORT = ("142", "178")
+# The models that the effort is known to make exact.
+WITH_EFFORT = ("073", "098", "107", "114", "142", "150", "178", "183", "202", "219", "238")
 
 
 def sample(bench: Bench, models: list[Model], which: int | Sequence[str]) -> list[Model]:
@@ -59,23 +59,17 @@ def is_exact(run: Run) -> bool:
     return run.finished and bool(run.json()["exact"])
 
 
-def print_median(ratios: list[Ratio]) -> None:
-    if values := [ratio.value for ratio in ratios if ratio.value is not None]:
-        print(f"\nMedian ratio: {statistics.median(values):.1f}")
-
-
 def compare(bench: Bench, title: str, models: list[Model], *options: str) -> None:
-    table = bench.table(title, "model", "variables", "0.1.0", "now", "ratio", "method then", "now")
-    ratios: list[Ratio] = []
+    table = bench.table(
+        title, "model", "variables", "0.1.0", "now", "ratio", "method then", "method now"
+    )
     if table is None:
         return
     for model in models:
         old, new = run_both(bench, "analyze", model, *options)
         ratio = Ratio(old.seconds, new.seconds)
         table.add(model.name, model.variables, old, new, ratio, method(old), method(new))
-        ratios.append(ratio)
     table.close()
-    print_median(ratios)
 
 
 def beyond_28(bench: Bench) -> None:
@@ -92,8 +86,10 @@ def beyond_28(bench: Bench) -> None:
         if any(map(is_exact, runs)):
             old = runs[0] if is_exact(runs[0]) else "-"
             table.add(model.name, model.variables, old, runs[1], method(runs[1]))
-    table.close()
-    print(f"\nExact within a second, of {len(models)}: {quick[0]} in 0.1.0, and {quick[1]} now")
+    table.note(
+        f"Of these {len(models)} published models, {quick[1]} are exact within a second;"
+        f" in version 0.1, {quick[0]} are."
+    )
 
 
 def is_sampled_whole(bench: Bench, model: Model) -> bool:
@@ -132,15 +128,13 @@ def screens(bench: Bench) -> None:
     )
     if table is None:
         return
-    ratios = []
     for model in sample(bench, bench.published(40, 150), SCREENED):
         old, new = run_both(
             bench, "screen", model, "--kind=knock-out", "--phenotype", output(model)
         )
-        ratios.append(Ratio(old.seconds, new.seconds))
-        table.add(model.name, model.variables, old, new, ratios[-1], count_coupled(new))
+        ratio = Ratio(old.seconds, new.seconds)
+        table.add(model.name, model.variables, old, new, ratio, count_coupled(new))
     table.close()
-    print_median(ratios)
 
 
 def with_effort(bench: Bench) -> None:

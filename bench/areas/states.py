@@ -1,7 +1,4 @@
-"""noisystate's states on gradual series and single cells: errors, calibration, speed and growth.
-
-The variable NOISYSTATE_BEFORE may name another build of the command, for a column of its errors.
-"""
+"""noisystate's states on gradual series and single cells: errors, calibration, speed and growth."""
 
 import csv
 import gzip
@@ -10,9 +7,9 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from harness import NOISYSTATE, ROOT, WORK, Bench, Ratio, Run, reference
+from harness import NOISYSTATE, ROOT, WORK, Bench, Ratio, Run, reference, release
 
-from areas.noisystate import BEFORE, INFER, percent
+from areas.noisystate import INFER, percent
 
 GENERATOR = ROOT / "bench" / "programs" / "expression.py"
 PEER = ROOT / "bench" / "programs" / "scboolseq_binarise.py"
@@ -63,7 +60,7 @@ def simulated(bench: Bench) -> list[Path]:
 def accuracy(bench: Bench) -> None:
     table = bench.table(
         "Wrong states in percent on gradual expression",
-        *["case         ", "mixture", "profiles", "before", "noisystate", "sure", "sure and wrong"],
+        *["case         ", "mixture", "profiles", "0.1.0", "noisystate", "sure", "sure and wrong"],
     )
     if table is None:
         return
@@ -79,7 +76,7 @@ def accuracy(bench: Bench) -> None:
         table.add(
             case,
             *map(statistics.mean, zip(*baselines, strict=True)),
-            statistics.mean(score(BEFORE, folder)[0] for folder in folders) if BEFORE else "-",
+            statistics.mean(score(release(NOISYSTATE), folder)[0] for folder in folders),
             statistics.mean(error for error, _ in scores),
             100 * len(sure) / cells,
             percent(sure),

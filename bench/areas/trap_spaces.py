@@ -5,7 +5,8 @@ from typing import Any
 
 from harness import PROGRAMS, ROOT, Bench, Model, Ratio, agree, run_once
 
-SECONDS = 2.0
+from areas.attractors import SECONDS, slowest
+
 SAMPLE = 12  # models, evenly spaced by size
 MOST_INPUTS = 10
 PEER_NAMES = {"aeon": "AEON.py", "biobalm": "biobalm", "mpbn": "mpbn"}
@@ -57,3 +58,4 @@ def run(bench: Bench) -> None:
             ratio = Ratio(min(times), our["seconds"])
             table.add(model.name, model.variables, *times, our["seconds"], ratio)
         table.close()
+    slowest(bench, "Slowest", lambda model: ours(bench, "minimal", model)["seconds"])
