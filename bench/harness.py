@@ -321,7 +321,10 @@ def agree(what: str, ours: object, theirs: object, tolerance: float = 0) -> None
 
 
 def describe_machine() -> str:
-    name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    facts = Path("/proc/cpuinfo").read_text()
+    name = re.search(r"model name\s*: (.*)", facts)
+    vectors = " with AVX-512" if " avx512f" in facts else ""
+    kind = "virtual CPUs" if " hypervisor" in facts else "CPUs"
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     cpus = len(os.sched_getaffinity(0))
-    return f"{name[1] if name else os.uname().machine}, {cpus} CPUs, {memory:.0f} GiB"
+    return f"{name[1] if name else os.uname().machine}{vectors}, {cpus} {kind}, {memory:.0f} GiB"

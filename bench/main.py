@@ -1,6 +1,6 @@
 """Times this project beside its peers, after checking that both give the same answers.
 
-Each table that the manual shows is written there, unless --models or --timeout changes its inputs.
+Each table that the manual shows is written there, unless an option other than --tables is given.
 An area is a module in areas/, with a docstring and a function run(bench).
 """
 
@@ -16,30 +16,36 @@ import pages
 import summary
 from harness import ROOT, WORK, Bench, BenchError, describe_machine
 
-TIMEOUT = 600
-PYTHON_PEERS = "biodivine_aeon biobalm bonesis boolforge cmaboss mpbn scboolseq scipy stormpy"
+REPEAT, TIMEOUT = 3, 600
+PYTHON_PEERS = "biodivine_aeon biobalm bonesis boolforge cmaboss mpbn numpy scboolseq scipy stormpy"
 
 
-def describe_peers() -> str:
+def describe_peers(known: str) -> str:
+    """The installed versions, and the known ones of the tools that this run did not need."""
+
     def output(*command: str | Path) -> str:
         return subprocess.check_output(command, text=True).strip()
 
-    listed = json.loads(output(WORK / "venv" / "bin" / "pip", "list", "--format=json"))
-    versions = {row["name"].lower().replace("-", "_"): row["version"] for row in listed}
-    peers = {name: versions[name] for name in PYTHON_PEERS.split() if name in versions}
+    peers = {row["Tool"]: row["Version"] for row in pages.rows_of(known)}
+    for row in json.loads(output(WORK / "venv" / "bin" / "pip", "list", "--format=json")):
+        if (name := row["name"].lower().replace("-", "_")) in PYTHON_PEERS.split():
+            peers[name] = row["version"]
     peers["BoolNet"] = output("Rscript", "-e", 'cat(format(packageVersion("BoolNet")))')
     peers["igraph"] = output("pkg-config", "--modversion", "igraph")
-    return ", ".join(f"`{name}` {version}" for name, version in peers.items()) + "."
+    return pages.markdown([["Tool", "Version"], *map(list, peers.items())])
 
 
 def record(bench: Bench, area: str) -> None:
     """Writes an area's tables into the manual, and sums up anew all that it then shows."""
     parts = pages.read(ROOT)
     tables = {f"{area}: {table.title}": table.text() for table in bench.tables if table.rows[1:]}
+    for key in parts.keys() - tables.keys():
+        if key.startswith(f"{area}: ") and bench.wants_table(key.removeprefix(f"{area}: ")):
+            print(f'\nThe manual keeps its earlier figures for "{key}".', file=sys.stderr)
     if parts.keys().isdisjoint(tables):
         return
     plot = bench.python("matplotlib"), ROOT / "bench" / "programs" / "plot_ratios.py"
-    parts |= tables | {"machine": f"{describe_machine()}.", "peers": describe_peers()}
+    parts |= tables | {"machine": f"{describe_machine()}.", "peers": describe_peers(parts["peers"])}
     pages.write(ROOT, parts | summary.summaries(parts))
     if ratios := summary.plotted(parts):
         picture = ROOT / "doc" / "speed.svg"
@@ -59,7 +65,9 @@ def main() -> int:
     parser.add_argument("areas", nargs="*", metavar="AREA", help="default: all")
     parser.add_argument("--models", default="", metavar="REGEX", help="only inputs that match")
     parser.add_argument("--tables", default="", metavar="REGEX", help="only titles that match")
-    parser.add_argument("--repeat", type=int, default=3, help="most runs of each (default: 3)")
+    parser.add_argument(
+        "--repeat", type=int, default=REPEAT, help=f"most runs of each (default: {REPEAT})"
+    )
     parser.add_argument(
         "--timeout", type=float, default=TIMEOUT, help=f"seconds a run (default: {TIMEOUT})"
     )
@@ -75,11 +83,12 @@ def main() -> int:
         bench = Bench(options.models, options.tables, options.repeat, options.timeout)
         try:
             areas[name].run(bench)
-            if not options.models and options.timeout == TIMEOUT:
-                record(bench, name)
         except BenchError as error:
             print(f"\n{name} failed: {error}", file=sys.stderr)
             failed = True
+            del bench.tables[-1:]  # the unfinished one
+        if (options.models, options.repeat, options.timeout) == ("", REPEAT, TIMEOUT):
+            record(bench, name)
     return int(failed)
 
 

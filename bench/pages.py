@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 PAGES = ("doc/performance.md", "doc/measurements.md")
-PART = re.compile(r"^(<!-- bench: (.+?) -->\n)((?s:.*?))(<!-- end -->)$", re.M)
+PART = re.compile(r"^(<!-- bench: (.+?) -->\n)((?:(?!<!--).*\n)*)(<!-- end -->)$", re.M)
 
 
 def read(root: Path) -> dict[str, str]:

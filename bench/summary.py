@@ -23,7 +23,9 @@ PEERS = [
         "exact: Exact probabilities and times, 1 thread",
         "analyze",
     ),
-    Comparison("Exact probabilities and basins", "SciPy", "explicit: Probabilities", "1 thread"),
+    Comparison(
+        "Exact probabilities and basins", "our SciPy script", "explicit: Probabilities", "1 thread"
+    ),
     Comparison("All components", "igraph", "explicit: Components", "1 thread"),
     Comparison("All components", "AEON.py", "exact: All components, 1 thread", "components"),
     Comparison("All attractors", "AEON.py, biobalm", "attractors: All attractors"),
@@ -32,7 +34,7 @@ PEERS = [
     Comparison("Maximal trap spaces", "biobalm", "trap_spaces: Maximal trap spaces"),
     Comparison("Fixed points", "AEON.py", "trap_spaces: Fixed points"),
     Comparison("Succession diagram", "biobalm", "trap_spaces: Succession diagram"),
-    Comparison("Shortest paths", "AEON.py", "reach: Shortest paths"),
+    Comparison("Shortest paths", "our AEON.py script", "reach: Shortest paths"),
     Comparison("Interventions to size 3", "BoNesis, AEON.py", "control: Interventions to size 3"),
     Comparison("Interventions to size 12", "BoNesis", "control: Interventions to size 12"),
     Comparison("Synchronous attractors", "BoolNet", "synchronous: Synchronous attractors"),
@@ -62,7 +64,15 @@ RELEASE = [
         "`course`, MaBoSS models": "sampling: Release: courses of MaBoSS models",
     }.items()
 ]
-HEADINGS = ["Work", "Compared with", "Inputs", "Ratio", "Least ratio", "Only we finish", "We do not"]
+HEADINGS = [
+    "Work",
+    "Compared with",
+    "Cases",
+    "Ratio",
+    "Least ratio",
+    "Only we finish",
+    "We do not finish",
+]
 UNFINISHED = ("time-out", "no memory")
 
 
@@ -105,6 +115,8 @@ def summaries(parts: Mapping[str, str]) -> dict[str, str]:
 
 
 def plotted(parts: Mapping[str, str]) -> list[tuple[str, str, list[float]]]:
-    """The work, the peer and each input's ratio, for programs/plot_ratios.py."""
+    """The work, the peer and each case's ratio, for programs/plot_ratios.py."""
     rows = ((comparison, ratios_of(measured(parts, comparison))) for comparison in PEERS)
-    return [(c.work.replace("`", ""), c.peer, list(ratios.values())) for c, ratios in rows if ratios]
+    return [
+        (c.work.replace("`", ""), c.peer, list(ratios.values())) for c, ratios in rows if ratios
+    ]

@@ -14,7 +14,7 @@ def table_4(bench: Bench) -> None:
 def solves(bench: Bench) -> None:
     table = bench.table(
         "Weights and sensitivities",
-        *["model", "analyze", "one solve", "new weights", "sensitivities", "in solves"],
+        *["model", "analyze", "one solve", "new weights", "sensitivities", "over one solve"],
     )
     if table is None:
         return

@@ -60,5 +60,6 @@ def run(bench: Bench) -> None:
                     agree(model.name, found, result["result"])
             times = [result["seconds"] for result in theirs]
             ratio = Ratio(min(times), our["seconds"])
-            table.add(model.name, model.variables, len(found), *times, our["seconds"], ratio)
+            count = len(found) if "result" in our else "-"
+            table.add(model.name, model.variables, count, *times, our["seconds"], ratio)
         table.close()

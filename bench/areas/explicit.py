@@ -25,7 +25,7 @@ SCIPY_STRIDE = 2
 def components(bench: Bench) -> None:
     table = bench.table(
         "Components",
-        *["model", "variables", "igraph", "1 thread", "2 threads", "ratio", "with 2"],
+        *["model", "variables", "igraph", "1 thread", "2 threads", "ratio", "ratio, 2 threads"],
         "bytes a state",
     )
     if table is None:
@@ -80,7 +80,9 @@ def sizes(bench: Bench) -> None:
     jobs += [(random_model(28, 1), "analyze"), (random_model(30, 1), "components")]
     for model, command in jobs:
         if bench.wants(model.name):
-            run = bench.once(ASYNCBOOL, command, model.path, "--engine=explicit", "--json")
+            run = bench.once(
+                ASYNCBOOL, command, model.path, "--engine=explicit", "--json", "--threads=1"
+            )
             memory = run.peak >> 20, run.peak / 2**model.variables
             table.add(model.name, model.variables, command, run, *memory)
 

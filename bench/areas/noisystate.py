@@ -8,7 +8,18 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from harness import NOISYSTATE, PROGRAMS, ROOT, WORK, Bench, BenchError, Ratio, agree, reference, release
+from harness import (
+    NOISYSTATE,
+    PROGRAMS,
+    ROOT,
+    WORK,
+    Bench,
+    BenchError,
+    Ratio,
+    agree,
+    reference,
+    release,
+)
 
 SCRIPT = ROOT / "bench" / "programs" / "noisystate_numpy.py"
 INFER = PROGRAMS / "noisystate-infer"
@@ -72,7 +83,10 @@ def mean_error(folders: list[Path], method: str, program: object = NOISYSTATE) -
 
 def accuracy(bench: Bench) -> None:
     table = bench.table(
-        f"Wrong states in percent, mean of {SEEDS} seeds", "scenario     ", *METHODS, "rules in 0.1.0"
+        f"Wrong states in percent, mean of {SEEDS} seeds",
+        "scenario     ",
+        *METHODS,
+        "rules in 0.1.0",
     )
     if table is None:
         return

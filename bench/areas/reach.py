@@ -51,7 +51,8 @@ def compare(bench: Bench, title: str, questions: list[tuple[Model, list[str]]]) 
             if answer is not None:
                 agree(model.name, answer, their_answer)
         ratios = Ratio(whole, ours), Ratio(search, ours)
-        table.add(model.name, model.variables, str(answer), whole, search, ours, *ratios)
+        shown = "-" if answer is None else str(answer)
+        table.add(model.name, model.variables, shown, whole, search, ours, *ratios)
     table.close()
 
 

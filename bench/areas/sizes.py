@@ -62,7 +62,7 @@ def commands(bench: Bench) -> None:
 def sparse(bench: Bench) -> None:
     table = bench.table(
         f"Sparse random networks, 1 thread, a tolerance of {SPARSE_TOLERANCE}",
-        *["variables", "0.1.0 course", "course", "ns/variable", "analyze", "ns/flip"],
+        *["variables", "0.1.0 course", "course", "ns/variable/trajectory", "analyze", "ns/flip"],
         *["trajectories", "unfinished"],
     )
     if table is None:

@@ -50,7 +50,8 @@ def with_mpbn(network: Any, _kind: str) -> Callable[[], int]:
         name: str(network.get_update_function(name)).replace("true", "1").replace("false", "0")
         for name in network.variable_names()
     }
-    return lambda: int(MPBooleanNetwork(rules).count_minimal_trapspaces())
+    model = MPBooleanNetwork(rules)
+    return lambda: int(model.count_minimal_trapspaces())
 
 
 def main() -> None:
