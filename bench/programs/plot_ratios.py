@@ -16,8 +16,9 @@ def main() -> None:
     figure, axes = plt.subplots(figsize=(8.5, 0.9 + 0.24 * len(rows)), layout="constrained")
     means = [statistics.geometric_mean(ratios) for _, _, ratios in rows]
     points = [(ratio, y) for y, (_, _, ratios) in enumerate(rows) for ratio in ratios]
-    axes.scatter(*zip(*points, strict=True), 12, COLOUR, alpha=0.4, lw=0, label="One model")
-    axes.scatter(means, range(len(rows)), 110, "black", "|", label="Geometric mean")
+    xs, ys = zip(*points, strict=True)
+    axes.scatter(xs, ys, s=12, c=COLOUR, alpha=0.4, lw=0, label="One model")
+    axes.scatter(means, range(len(rows)), s=110, c="black", marker="|", label="Geometric mean")
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set_xscale("log")
     axes.xaxis.set_major_formatter("{x:,g}")
