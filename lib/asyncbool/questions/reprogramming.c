@@ -33,6 +33,8 @@ struct report {
     bool typed;
     struct base_names types;
     uint32_t *type_of; /* for each attractor */
+    /* The followed attractors of each type as a list, in which each number is 1 too high. */
+    uint32_t *first_of_type, *next_of_type;
     struct flow *flows;
     size_t flow_count, flow_capacity;
     struct base_text text;
@@ -109,13 +111,9 @@ add_flows(ab_context *ctx, struct report *r, struct tally *t, uint32_t from, uin
 {
     size_t first = r->flow_count, origins = 0;
 
-    for (size_t a = 0; a < r->found.patterns.count; a++) {
-        const struct ab_fates *fates = r->found.attractors[a].fates;
-
-        if (r->type_of[a] != from || fates == NULL)
-            continue;
+    for (uint32_t a = r->first_of_type[from]; a != 0; a = r->next_of_type[a - 1]) {
         origins++;
-        BASE_TRY(add_origin(ctx, r, t, &fates[change],
+        BASE_TRY(add_origin(ctx, r, t, &r->found.attractors[a - 1].fates[change],
                             (struct flow){.from = from, .change = change, .least = 1}));
     }
     for (size_t i = first; i < r->flow_count; i++) {
@@ -130,18 +128,35 @@ add_flows(ab_context *ctx, struct report *r, struct tally *t, uint32_t from, uin
 }
 
 static ab_status
+find_types(ab_context *ctx, struct report *r)
+{
+    size_t count = r->found.patterns.count;
+
+    BASE_TRY(AB_SCRATCH(ctx, r->answer, r->type_of, count));
+    for (size_t a = 0; a < count; a++)
+        BASE_TRY(name_type(ctx, r, a));
+    BASE_TRY(AB_SCRATCH(ctx, r->answer, r->first_of_type, r->types.count));
+    BASE_TRY(AB_SCRATCH(ctx, r->answer, r->next_of_type, count));
+    for (size_t a = count; a-- > 0;) {
+        if (r->found.attractors[a].fates == NULL)
+            continue;
+        r->next_of_type[a] = r->first_of_type[r->type_of[a]];
+        r->first_of_type[r->type_of[a]] = (uint32_t)a + 1;
+    }
+    return AB_OK;
+}
+
+static ab_status
 find_flows(ab_context *ctx, struct report *r)
 {
     struct tally t;
 
-    BASE_TRY(AB_SCRATCH(ctx, r->answer, r->type_of, r->found.patterns.count));
-    for (size_t a = 0; a < r->found.patterns.count; a++)
-        BASE_TRY(name_type(ctx, r, a));
+    BASE_TRY(find_types(ctx, r));
     BASE_TRY(AB_SCRATCH(ctx, r->answer, t.shares, r->types.count));
     BASE_TRY(AB_SCRATCH(ctx, r->answer, t.sources, r->types.count));
     BASE_TRY(AB_SCRATCH(ctx, r->answer, t.flow_of, r->types.count));
     for (uint32_t from = 0; from < r->types.count; from++) {
-        bool followed = r->typed || r->found.attractors[from].fates != NULL;
+        bool followed = r->first_of_type[from] != 0;
         for (uint32_t change = 0; followed && change < r->found.changes.count; change++)
             BASE_TRY(add_flows(ctx, r, &t, from, change));
     }
