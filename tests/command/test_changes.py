@@ -1,5 +1,6 @@
 """Other rules, parameters and starts; joint states; and reprogramming."""
 
+import json
 import math
 import random
 from pathlib import Path
@@ -184,6 +185,23 @@ def test_reprogramming_follows_what_it_finds_and_sums_types(tmp_path: Path) -> N
     assert 'n0 -> n1 [label=" go=1 (0.25)"]' in asyncbool.text("reprogram", *options, "--dot")
 
 
+@pytest.mark.parametrize("targets", [2, 14, 60])
+def test_a_change_is_exact_however_many_states_it_reaches(tmp_path: Path, targets: int) -> None:
+    """The targets of `go` multiply the states, but have no say in the race between a and b."""
+    rules = {"go": "go", "a": "go & !b", "b": "go & !a"} | {f"t{i}": "go" for i in range(targets)}
+    model = write_model(tmp_path, rules)
+    result = asyncbool.json("reprogram", model, "--start=*=0", "--weight=a=3")
+    patterns = {row["name"]: row["pattern"] for row in result["attractors"]}
+    off, a, b = "000" + "0" * targets, "110" + "1" * targets, "101" + "1" * targets
+    moves = {
+        (patterns[row["from"]], patterns[row["to"]]): row["probability"]
+        for row in result["transitions"]
+        if row["from"] != row["to"]
+    }
+    assert result["exact"]
+    assert moves == pytest.approx({(off, a): 0.75, (off, b): 0.25, (a, off): 1, (b, off): 1})
+
+
 def test_a_change_is_named_as_in_a_screen() -> None:
     changes = ['--change="IAP" = off, TNF=1', "--change=TNF=1,IAP=0"]
     assert asyncbool.json("reprogram", APOPTOSIS, *changes)["changes"] == ["TNF=1,IAP=0"]
@@ -222,6 +240,21 @@ def test_an_attractor_that_is_too_large_is_not_followed(tmp_path: Path) -> None:
     done = asyncbool.run("reprogram", write_model(tmp_path, rules), "--start=*=0", "--json")
     assert "1 of 2 attractors were not followed: the attractor has 1.05e+06 states" in done.stderr
     assert '"partial": true' in done.stdout
+
+
+@pytest.mark.parametrize("options", [["--change=go=0"], ["--change=go=1", "--start=*=0"]])
+def test_attractors_that_are_too_many_to_list_leave_it_partial(
+    tmp_path: Path, options: list[str]
+) -> None:
+    """With `go` on, 30 races end in any of 2^30 fixed points."""
+    rules = {"go": "go"}
+    for i in range(30):
+        rules |= {f"a{i}": f"go & !b{i}", f"b{i}": f"go & !a{i}"}
+    done = asyncbool.run("reprogram", write_model(tmp_path, rules), *options, "--json")
+    result = json.loads(done.stdout)
+    assert "the attractors are too many to list" in done.stderr
+    assert result["partial"]
+    assert result["error_bound"] > 0.49
 
 
 def test_a_regulation_that_is_not_there_gets_a_warning() -> None:

@@ -41,6 +41,8 @@ from_graph(ab_context *ctx, struct ab_request *request, const ab_graph *graph, v
 static enum ab_need
 need_of(const struct ab_request *request)
 {
+    if (request->one_of_many)
+        return AB_NEED_ONE_OF_MANY;
     return request->options.goal == AB_GOAL_PHENOTYPES ? AB_NEED_PHENOTYPES : AB_NEED_ATTRACTORS;
 }
 
@@ -105,9 +107,19 @@ try_reductions(ab_context *ctx, struct ab_request *request)
 }
 
 static ab_status
+give_up(ab_context *ctx, struct ab_request *request, void *job)
+{
+    (void)ctx;
+    (void)request;
+    (void)job;
+    return AB_ERR_TOO_LARGE;
+}
+
+static ab_status
 analyze(ab_context *ctx, struct ab_request *request)
 {
     static const struct ab_solver components = {AB_NEED_ALL, from_graph, NULL, AB_NEAREST_TO_GRAPH};
+    static const struct ab_solver few_states = {AB_NEED_FEW_STATES, from_graph, give_up, NULL};
     struct ab_solver solver = {need_of(request), from_graph, without_graph, NULL};
 
     if (request->options.goal == AB_GOAL_COMPONENTS)
@@ -118,7 +130,11 @@ analyze(ab_context *ctx, struct ab_request *request)
         if (status != AB_ERR_TOO_LARGE)
             return status;
     }
-    ab_status status = try_reductions(ctx, request);
+    ab_status status = ab_plan_tries_few_states(request)
+                           ? ab_plan_run(ctx, request, &few_states, NULL)
+                           : AB_ERR_TOO_LARGE;
+    if (ab_too_costly(status))
+        status = try_reductions(ctx, request);
     return ab_too_costly(status) ? ab_plan_run(ctx, request, &solver, NULL) : status;
 }
 

@@ -92,7 +92,7 @@ describe(ab_context *ctx, const struct ab_request *request, const ab_dag *dag)
     BASE_TRY(list_attractors(ctx, dag, analysis));
     ab_status status = find_probabilities(ctx, request, dag);
     /* A basin also has states that the start does not reach. */
-    if (status == AB_OK && !ab_graph_is_list(dag->graph))
+    if (status == AB_OK && !ab_graph_is_list(dag->graph) && !request->one_of_many)
         status = find_basins(ctx, dag, analysis);
     return ab_keep_at_limit(ctx, request, status);
 }

@@ -166,7 +166,8 @@ describe(ab_context *ctx, struct ab_reduced_analysis *r)
             result->figures[figure] = fmax(result->figures[figure], 0);
         return AB_OK;
     }
-    if (r->request->grouping == NULL && result->figures[AB_FIGURE_ATTRACTORS] > AB_MOST_UNGROUPED)
+    if (!s->rows_only && r->request->grouping == NULL &&
+        result->figures[AB_FIGURE_ATTRACTORS] > AB_MOST_UNGROUPED)
         BASE_TRY(ab_keep_at_limit(ctx, r->request, ab_reduced_group_unasked(ctx, r)));
     s->cost += r->decomposition.cost;
     return ab_sampled_analysis_complete(ctx, s, estimate_row, &r->decomposition);

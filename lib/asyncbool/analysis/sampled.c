@@ -143,7 +143,8 @@ ab_sampled_analysis_search(ab_context *ctx, struct ab_sampled_analysis *s)
 
     options.tolerance = s->exact_only ? 0 : options.tolerance;
     s->longest = (struct ab_duration){INFINITY, INFINITY};
-    s->without_steps |= s->phenotypes_only;
+    s->rows_only |= request->one_of_many;
+    s->without_steps |= s->phenotypes_only || request->one_of_many;
     BASE_TRY(ab_options_sample(ctx, &options, network, &s->terms));
     BASE_TRY(ab_findings_count_states(ctx, network, request->findings));
     BASE_TRY(ab_start_states_init(ctx, network, request->start, &s->start));
@@ -172,7 +173,8 @@ ab_sampled_analysis_complete(ab_context *ctx, struct ab_sampled_analysis *s,
     struct ab_findings *result = s->request->findings;
 
     s->only_steps = true;
-    BASE_TRY(ab_sampled_take(ctx, s));
+    if (!s->without_steps || !s->all_listed)
+        BASE_TRY(ab_sampled_take(ctx, s));
     describe_steps(s);
     if (result->exact) {
         result->figures[AB_FIGURE_TRAJECTORIES] = (double)s->tally.trajectories;

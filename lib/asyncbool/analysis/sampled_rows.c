@@ -72,7 +72,7 @@ add_basins(ab_context *ctx, const struct ab_sampled_analysis *s)
 {
     ab_cursor *cursor;
 
-    if (!s->all_listed || s->request->findings->status == AB_ERR_TIME_LIMIT ||
+    if (s->rows_only || !s->all_listed || s->request->findings->status == AB_ERR_TIME_LIMIT ||
         (double)s->request->findings->listed_count > WITH_BASINS * s->request->options.effort)
         return AB_OK;
     BASE_TRY(ab_cursor_new(ctx, s->attractors, &cursor));
@@ -110,7 +110,7 @@ ab_sampled_list_rows(ab_context *ctx, struct ab_sampled_analysis *s)
     if (status == AB_OK && ab_sampled_has_groups(s, result->listed_count))
         status = add_groups(ctx, s, hits);
     base_free(hits);
-    return status == AB_OK && !s->rows_only ? add_basins(ctx, s) : status;
+    return status == AB_OK ? add_basins(ctx, s) : status;
 }
 
 ab_status

@@ -17,6 +17,7 @@ static const double budgets[] = {
     /* Up to these, all states are listed without a look at whether a decomposition is cheaper. */
     [AB_BUDGET_QUICK_ALL_STATES] = SECONDS(1),
     [AB_BUDGET_QUICK_PHENOTYPES] = STATES(0x1p16),
+    [AB_BUDGET_FEW_STATES] = STATES(0x1p11), /* the same, for one analysis of many */
     /* Of a decomposition, where the other choice is a sample. */
     [AB_BUDGET_LEAVES] = SECONDS(1),
     [AB_BUDGET_PHENOTYPE_LEAVES] = STATES(0x1p17),

@@ -37,6 +37,8 @@ static const struct {
 } needs[] = {
     [AB_NEED_ATTRACTORS] = {AB_BUDGET_ALL_STATES, AB_BUDGET_REACHED, true},
     [AB_NEED_PHENOTYPES] = {AB_BUDGET_PHENOTYPE_ALL_STATES, AB_BUDGET_PHENOTYPE_REACHED, true},
+    [AB_NEED_FEW_STATES] = {AB_BUDGET_FEW_STATES, AB_BUDGET_FEW_STATES, false},
+    [AB_NEED_ONE_OF_MANY] = {AB_BUDGET_ALL_STATES, AB_BUDGET_PHENOTYPE_REACHED, false},
     [AB_NEED_CHAIN] = {AB_BUDGET_ALL_STATES, AB_BUDGET_REACHED, false},
     [AB_NEED_QUICK_CHAIN] = {AB_BUDGET_QUICK_PHENOTYPES, AB_BUDGET_QUICK_PHENOTYPES, false},
     [AB_NEED_COURSE] = {AB_BUDGET_COURSE, AB_BUDGET_COURSE, false},
@@ -197,6 +199,26 @@ ab_plan_keeps_ancestors(const struct ab_request *request)
            count_states(request->network) > ab_budget_states(AB_BUDGET_QUICK_PHENOTYPES, 1);
 }
 
+bool
+ab_plan_tries_few_states(const struct ab_request *request)
+{
+    return request->one_of_many && may_reduce(&request->options);
+}
+
+/* A decomposition gets no longer than the graph that would follow its failure. */
+static struct ab_reduction_terms
+terms_for_one_of_many(const struct ab_request *request)
+{
+    struct ab_reduction_terms terms = ab_plan_reduction_last(request, AB_NEED_ONE_OF_MANY);
+    double most = LEAVES_SHARE * count_states(request->network);
+
+    terms.states = BASE_MIN(terms.states, most);
+    terms.search = BASE_MIN(AB_COST_OF_STATE * most,
+                            ab_budget(AB_BUDGET_PHENOTYPE_REACHED, request->options.effort));
+    terms.exact_only = terms.lists_all = true;
+    return terms;
+}
+
 ab_status
 ab_plan_reduction_first(ab_context *ctx, const struct ab_request *request, enum ab_need need,
                         struct ab_reduction_terms *terms)
@@ -207,6 +229,10 @@ ab_plan_reduction_first(ab_context *ctx, const struct ab_request *request, enum 
     *terms = (struct ab_reduction_terms){0};
     if (!may_reduce(&request->options))
         return AB_OK;
+    if (need == AB_NEED_ONE_OF_MANY) {
+        *terms = terms_for_one_of_many(request);
+        return AB_OK;
+    }
     BASE_TRY(ab_plan_make(ctx, request, need, &plan));
     double states = count_states(request->network);
     double planning = PLANNING_SHARE * AB_COST_OF_STATE * states;

@@ -10,6 +10,8 @@
 enum ab_need {
     AB_NEED_ATTRACTORS,  /* with their basins, for which all states beat those in reach */
     AB_NEED_PHENOTYPES,  /* the same, but quickly */
+    AB_NEED_FEW_STATES,  /* a graph that costs less than a search for the attractors */
+    AB_NEED_ONE_OF_MANY, /* attractors without their basins, where a long list is not worth a try */
     AB_NEED_CHAIN,       /* on at least the states in reach */
     AB_NEED_QUICK_CHAIN, /* the same, only if that costs no more than a sample */
     AB_NEED_COURSE,      /* a chain, to a tolerance */
@@ -57,6 +59,9 @@ struct ab_reduction_terms {
 
 /* Whether only the variables upstream of the phenotypes are to be analysed. */
 bool ab_plan_keeps_ancestors(const struct ab_request *request);
+
+/* Whether AB_NEED_FEW_STATES is to be tried before anything else. */
+bool ab_plan_tries_few_states(const struct ab_request *request);
 
 /* For attractors or phenotypes: what to try before the plan, and in place of its sample. */
 ab_status ab_plan_reduction_first(ab_context *ctx, const struct ab_request *request,

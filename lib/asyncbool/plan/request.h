@@ -14,6 +14,7 @@ struct ab_request {
     struct ab_leaf_cache *leaf_cache; /* or NULL; for requests with the same options */
     bool exact_only;             /* an analysis fails with AB_ERR_TOO_LARGE where it would sample */
     bool plans_briefly;          /* the decomposition of a network like this one was given up */
+    bool one_of_many;            /* only the attractors' probabilities are wanted, and soon */
     struct ab_deadline deadline; /* the caller's, which closing restores */
     struct ab_findings *findings; /* of an analysis, once there is one */
 };

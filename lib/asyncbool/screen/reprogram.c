@@ -18,7 +18,8 @@ struct job {
     const ab_network *network;
     ab_options options; /* of each analysis */
     struct ab_reprogramming *r;
-    size_t first; /* of the attractors in this round */
+    size_t first;   /* of the attractors in this round */
+    bool following; /* the first attractors have been found */
 };
 
 static void
@@ -177,6 +178,19 @@ add_fate(ab_context *ctx, struct ab_fates *fates, const char *pattern, double st
     return AB_OK;
 }
 
+/* Of very many attractors, an analysis lists only those that its trajectories met. */
+static double
+unlisted_probability(const struct ab_findings *found)
+{
+    double rest = 1;
+
+    if (!(found->figures[AB_FIGURE_ATTRACTORS] > (double)found->listed_count))
+        return 0;
+    for (size_t i = 0; i < found->listed_count; i++)
+        rest -= found->listed[i].probability.value;
+    return rest > found->figures[AB_FIGURE_ERROR_BOUND] ? rest : 0;
+}
+
 /*
  * Adds the ends of a share of the runs. Only its lower bound is surely theirs, so the caller counts
  * the remainder in `rest`. An attractor that a sample missed may have had up to its error.
@@ -185,8 +199,10 @@ static ab_status
 add_findings(ab_context *ctx, const struct ab_findings *found, struct ab_estimate share,
              struct ab_fates *fates)
 {
-    double missed = found->exact ? 0 : found->figures[AB_FIGURE_ERROR_BOUND];
+    double unlisted = unlisted_probability(found);
+    double missed = unlisted + (found->exact ? 0 : found->figures[AB_FIGURE_ERROR_BOUND]);
 
+    fates->unlisted |= unlisted > 0;
     fates->sampled |= !found->exact;
     fates->partial |= found->status != AB_OK;
     fates->rest += share.lower * missed;
@@ -233,6 +249,7 @@ settle(ab_context *ctx, const struct job *job, const ab_network *network, ab_sta
     options.start = start;
     BASE_TRY(reduce_around_start(ctx, network, start, &inside));
     ab_status status = ab_request_open(ctx, inside, &options, &request);
+    request.one_of_many = job->following;
     if (status == AB_OK)
         status = ab_analyze_request(ctx, &request);
     if (status == AB_OK)
@@ -297,6 +314,7 @@ run_pulse(ab_context *ctx, const struct job *job, const char *origin, ab_start *
     BASE_TRY(settle(ctx, job, pulse->network, start, all_runs, &pulse->during));
     fates->sampled = pulse->during.sampled;
     fates->partial = pulse->during.partial;
+    fates->unlisted = pulse->during.unlisted;
     fates->rest = 1;
     for (size_t i = 0; i < pulse->during.patterns.count; i++)
         BASE_TRY(release(ctx, job, pulse, i, fates));
@@ -384,9 +402,13 @@ static ab_status
 number_fates(ab_context *ctx, struct ab_reprogramming *r, struct ab_fates *fates)
 {
     r->sampled |= fates->sampled;
-    if (fates->partial && r->status == AB_OK) {
+    if ((fates->partial || fates->unlisted) && r->status == AB_OK) {
         r->status = AB_ERR_TOO_LARGE;
-        BASE_TRY(base_warn(ctx, "some bounds are wider than the tolerance; raise the effort"));
+        BASE_TRY(base_warn(ctx, "%s",
+                           fates->unlisted
+                               ? "the attractors are too many to list, so some are missing; give a "
+                                 "narrower start, such as '*=0', or fix some variables"
+                               : "some bounds are wider than the tolerance; raise the effort"));
     }
     for (size_t i = 0; i < fates->patterns.count; i++) {
         const char *pattern = fates->patterns.names[i];
@@ -485,6 +507,7 @@ ab_reprogram(ab_context *ctx, const struct ab_request *request, const char *cons
     BASE_TRY(read_changes(ctx, request->network, changes, change_count, out));
     base_stage(ctx, "finding the first attractors", 1);
     BASE_TRY(find_origins(ctx, &job, request->start, most));
+    job.following = true;
     while (!met_a_limit(out)) {
         size_t end = (size_t)fmin((double)out->patterns.count, most);
         if (job.first == end)

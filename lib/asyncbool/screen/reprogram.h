@@ -19,6 +19,7 @@ struct ab_fates {
     double error; /* that widens each one's bounds */
     double rest;  /* the most probability that any may have beyond its upper bound */
     bool sampled, partial;
+    bool unlisted; /* some of the attractors are missing */
 };
 
 struct ab_origin {
