@@ -242,19 +242,53 @@ def test_an_attractor_that_is_too_large_is_not_followed(tmp_path: Path) -> None:
     assert '"partial": true' in done.stdout
 
 
-@pytest.mark.parametrize("options", [["--change=go=0"], ["--change=go=1", "--start=*=0"]])
-def test_attractors_that_are_too_many_to_list_leave_it_partial(
-    tmp_path: Path, options: list[str]
-) -> None:
-    """With `go` on, 30 races end in any of 2^30 fixed points."""
+def races(count: int) -> dict[str, str]:
+    """With `go` on, they end in any of 2^count fixed points."""
     rules = {"go": "go"}
-    for i in range(30):
+    for i in range(count):
         rules |= {f"a{i}": f"go & !b{i}", f"b{i}": f"go & !a{i}"}
-    done = asyncbool.run("reprogram", write_model(tmp_path, rules), *options, "--json")
+    return rules
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [(["--change=go=0"], "narrower start"), (["--change=go=1", "--start=*=0"], "other changes")],
+)
+def test_attractors_that_are_too_many_to_list_leave_it_partial(
+    tmp_path: Path, options: list[str], advice: str
+) -> None:
+    done = asyncbool.run("reprogram", write_model(tmp_path, races(30)), *options, "--json")
     result = json.loads(done.stdout)
     assert "the attractors are too many to list" in done.stderr
+    assert advice in done.stderr
     assert result["partial"]
     assert result["error_bound"] > 0.49
+
+
+def test_the_bound_covers_attractors_that_no_search_counted(tmp_path: Path) -> None:
+    """Rivals inhibit each other at random. Whichever win, `go` stays on."""
+    pairs = random.Random(1).sample([(i, j) for i in range(100) for j in range(i)], 250)
+    rules = {"go": "go"} | {f"a{i}": "go" for i in range(100)}
+    for i, j in pairs:
+        rules[f"a{i}"] += f" & !a{j}"
+        rules[f"a{j}"] += f" & !a{i}"
+    options = ["--change=go=1", "--start=*=0", "--phenotype=on=go", "--tolerance=0.05"]
+    done = asyncbool.run(
+        "reprogram", write_model(tmp_path, rules), *options, "--effort=0.1", "--json"
+    )
+    result = json.loads(done.stdout)
+    turned_on = sum(row["probability"] for row in result["types"] if row["from"] == "(other)")
+    assert "the attractors are too many to list" in done.stderr
+    assert turned_on + result["error_bound"] >= 1
+
+
+def test_spare_memory_does_not_change_what_a_change_lists(tmp_path: Path) -> None:
+    options = [write_model(tmp_path, races(18)), "--change=go=1", "--start=*=0", "--json"]
+    small, large = (
+        json.loads(asyncbool.run("reprogram", *options, f"--memory={size}").stdout)
+        for size in ("100M", "2G")
+    )
+    assert small["attractor_count"] == large["attractor_count"]
 
 
 def test_a_regulation_that_is_not_there_gets_a_warning() -> None:

@@ -11,13 +11,13 @@
 static const double budgets[] = {
     [AB_BUDGET_ALL_STATES] = STATES(0x1p28),
     [AB_BUDGET_REACHED] = STATES(0x1p24),
-    /* Phenotypes alone are asked for many times over, so they get as long as a sample takes. */
+    /* Screens and reprogramming analyse many times over, so each gets as long as a sample takes. */
     [AB_BUDGET_PHENOTYPE_ALL_STATES] = STATES(0x1p20),
     [AB_BUDGET_PHENOTYPE_REACHED] = STATES(0x1p19),
     /* Up to these, all states are listed without a look at whether a decomposition is cheaper. */
     [AB_BUDGET_QUICK_ALL_STATES] = SECONDS(1),
     [AB_BUDGET_QUICK_PHENOTYPES] = STATES(0x1p16),
-    [AB_BUDGET_FEW_STATES] = STATES(0x1p11), /* the same, for one analysis of many */
+    [AB_BUDGET_FEW_STATES] = STATES(0x1p11), /* all or in reach, for one analysis of many */
     /* Of a decomposition, where the other choice is a sample. */
     [AB_BUDGET_LEAVES] = SECONDS(1),
     [AB_BUDGET_PHENOTYPE_LEAVES] = STATES(0x1p17),

@@ -215,7 +215,7 @@ terms_for_one_of_many(const struct ab_request *request)
     terms.states = BASE_MIN(terms.states, most);
     terms.search = BASE_MIN(AB_COST_OF_STATE * most,
                             ab_budget(AB_BUDGET_PHENOTYPE_REACHED, request->options.effort));
-    terms.exact_only = terms.lists_all = true;
+    terms.exact_only = true;
     return terms;
 }
 

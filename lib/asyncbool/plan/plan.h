@@ -11,7 +11,7 @@ enum ab_need {
     AB_NEED_ATTRACTORS,  /* with their basins, for which all states beat those in reach */
     AB_NEED_PHENOTYPES,  /* the same, but quickly */
     AB_NEED_FEW_STATES,  /* a graph that costs less than a search for the attractors */
-    AB_NEED_ONE_OF_MANY, /* attractors without their basins, where a long list is not worth a try */
+    AB_NEED_ONE_OF_MANY, /* attractors without their basins, from few states in reach at most */
     AB_NEED_CHAIN,       /* on at least the states in reach */
     AB_NEED_QUICK_CHAIN, /* the same, only if that costs no more than a sample */
     AB_NEED_COURSE,      /* a chain, to a tolerance */

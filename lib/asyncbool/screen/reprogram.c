@@ -18,8 +18,9 @@ struct job {
     const ab_network *network;
     ab_options options; /* of each analysis */
     struct ab_reprogramming *r;
-    size_t first;   /* of the attractors in this round */
-    bool following; /* the first attractors have been found */
+    size_t first;     /* of the attractors in this round */
+    bool following;   /* the first attractors have been found */
+    bool broad_start; /* they were too many to list */
 };
 
 static void
@@ -178,31 +179,32 @@ add_fate(ab_context *ctx, struct ab_fates *fates, const char *pattern, double st
     return AB_OK;
 }
 
-/* Of very many attractors, an analysis lists only those that its trajectories met. */
+/* Where the attractors are very many, or were not all found, only those met often have a share. */
 static double
 unlisted_probability(const struct ab_findings *found)
 {
     double rest = 1;
 
-    if (!(found->figures[AB_FIGURE_ATTRACTORS] > (double)found->listed_count))
+    if (found->figures[AB_FIGURE_ATTRACTORS] <= (double)found->listed_count)
         return 0;
     for (size_t i = 0; i < found->listed_count; i++)
         rest -= found->listed[i].probability.value;
-    return rest > found->figures[AB_FIGURE_ERROR_BOUND] ? rest : 0;
+    return fmax(rest, 0);
 }
 
 /*
  * Adds the ends of a share of the runs. Only its lower bound is surely theirs, so the caller counts
- * the remainder in `rest`. An attractor that a sample missed may have had up to its error.
+ * the remainder in `rest`. Attractors that are missing may have had what the listed ones leave, and
+ * a sample's error as well.
  */
 static ab_status
 add_findings(ab_context *ctx, const struct ab_findings *found, struct ab_estimate share,
              struct ab_fates *fates)
 {
-    double unlisted = unlisted_probability(found);
-    double missed = unlisted + (found->exact ? 0 : found->figures[AB_FIGURE_ERROR_BOUND]);
+    double unlisted = unlisted_probability(found), error = found->figures[AB_FIGURE_ERROR_BOUND];
+    double missed = unlisted + (found->exact ? 0 : error);
 
-    fates->unlisted |= unlisted > 0;
+    fates->unlisted |= unlisted > error;
     fates->sampled |= !found->exact;
     fates->partial |= found->status != AB_OK;
     fates->rest += share.lower * missed;
@@ -402,14 +404,8 @@ static ab_status
 number_fates(ab_context *ctx, struct ab_reprogramming *r, struct ab_fates *fates)
 {
     r->sampled |= fates->sampled;
-    if ((fates->partial || fates->unlisted) && r->status == AB_OK) {
-        r->status = AB_ERR_TOO_LARGE;
-        BASE_TRY(base_warn(ctx, "%s",
-                           fates->unlisted
-                               ? "the attractors are too many to list, so some are missing; give a "
-                                 "narrower start, such as '*=0', or fix some variables"
-                               : "some bounds are wider than the tolerance; raise the effort"));
-    }
+    r->partial |= fates->partial;
+    r->unlisted |= fates->unlisted;
     for (size_t i = 0; i < fates->patterns.count; i++) {
         const char *pattern = fates->patterns.names[i];
         size_t count = r->patterns.count;
@@ -424,7 +420,7 @@ number_fates(ab_context *ctx, struct ab_reprogramming *r, struct ab_fates *fates
 }
 
 static ab_status
-find_origins(ab_context *ctx, const struct job *job, ab_start *start, double most)
+find_origins(ab_context *ctx, struct job *job, ab_start *start, double most)
 {
     struct ab_fates fates = {0};
     struct ab_subcontext sub;
@@ -445,6 +441,7 @@ find_origins(ab_context *ctx, const struct job *job, ab_start *start, double mos
     for (size_t i = 0; i < fates.patterns.count && status == AB_OK; i++)
         job->r->attractors[i].probability = fates.items[i].probability.value;
     job->r->start_error = ab_fates_error(&fates);
+    job->broad_start = fates.unlisted;
     clear_fates(&fates);
     return status;
 }
@@ -470,6 +467,25 @@ static bool
 met_a_limit(const struct ab_reprogramming *r)
 {
     return r->status == AB_ERR_TIME_LIMIT || r->status == AB_ERR_NO_MEMORY;
+}
+
+static ab_status
+warn_of_wide_bounds(ab_context *ctx, const struct job *job)
+{
+    struct ab_reprogramming *r = job->r;
+
+    if (!r->unlisted && !r->partial)
+        return AB_OK;
+    if (r->status == AB_OK)
+        r->status = AB_ERR_TOO_LARGE;
+    if (!r->unlisted)
+        return base_warn(ctx, "some analyses were cut short, so their bounds may be wider than the "
+                              "tolerance; raise the effort");
+    return base_warn(ctx,
+                     "the attractors are too many to list, so some are missing, also from the "
+                     "probabilities of types; %s, or fix some variables",
+                     job->broad_start ? "give a narrower start, such as '*=0'"
+                                      : "try other changes");
 }
 
 static ab_status
@@ -514,5 +530,6 @@ ab_reprogram(ab_context *ctx, const struct ab_request *request, const char *cons
             break;
         BASE_TRY(run_round(ctx, request, &job, end - job.first));
     }
+    BASE_TRY(warn_of_wide_bounds(ctx, &job));
     return warn_of_unfollowed(ctx, out);
 }

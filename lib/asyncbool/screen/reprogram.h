@@ -37,9 +37,9 @@ struct ab_reprogramming {
     struct base_names patterns; /* of the attractors, as they were met */
     struct ab_origin *attractors;
     size_t attractor_capacity;
-    double start_error; /* of the probabilities from the start */
-    bool sampled;
-    ab_status status; /* AB_OK, or what left it partial */
+    double start_error;              /* of the probabilities from the start */
+    bool sampled, partial, unlisted; /* some of the fates were */
+    ab_status status;                /* AB_OK, or what left it partial */
 };
 
 /* `changes` and `pulse` are as in ab_ask_reprogramming(). Clear the result even after a failure. */
