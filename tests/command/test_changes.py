@@ -291,6 +291,11 @@ def test_spare_memory_does_not_change_what_a_change_lists(tmp_path: Path) -> Non
     assert small["attractor_count"] == large["attractor_count"]
 
 
+def test_a_lack_of_memory_is_named_as_the_cause(tmp_path: Path) -> None:
+    options = [write_model(tmp_path, races(15)), "--change=go=1", "--start=*=0", "--memory=8M"]
+    assert "but the limit is 8 MiB" in asyncbool.run("reprogram", *options, status=1).stderr
+
+
 def test_a_regulation_that_is_not_there_gets_a_warning() -> None:
     reversed_pair = asyncbool.run("analyze", APOPTOSIS, "--fix=C3a:C8a=0,T2:FLIP=0").stderr
     assert "T2:FLIP changes nothing, since the rule of FLIP does not read T2" in reversed_pair

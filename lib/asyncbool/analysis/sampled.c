@@ -63,9 +63,10 @@ ab_sampled_analysis_list(ab_context *ctx, struct ab_sampled_analysis *s)
     double row_bytes = ROW_BYTES + 2.0 * request->network->variable_count;
     uint64_t most =
         s->phenotypes_only ? BRIEFLY_LISTED : BASE_MAX(request->options.limit, ALWAYS_LISTED);
+    /* What is left for one analysis of many depends on the other threads. */
+    bool fits = request->one_of_many || count * row_bytes <= (double)base_memory_left(ctx) / 2;
 
-    s->all_listed = (count <= (double)most || s->lists_all) && count <= MOST_ROWS &&
-                    count * row_bytes <= (double)base_memory_left(ctx) / 2;
+    s->all_listed = (count <= (double)most || s->lists_all) && count <= MOST_ROWS && fits;
     if (!s->all_listed)
         return AB_OK;
     BASE_TRY(ab_tally_list(ctx, &s->tally, s->attractors));

@@ -179,7 +179,7 @@ add_fate(ab_context *ctx, struct ab_fates *fates, const char *pattern, double st
     return AB_OK;
 }
 
-/* Where the attractors are very many, or were not all found, only those met often have a share. */
+/* Of attractors that are very many or not all found, only some that were met have a share. */
 static double
 unlisted_probability(const struct ab_findings *found)
 {
@@ -478,14 +478,14 @@ warn_of_wide_bounds(ab_context *ctx, const struct job *job)
         return AB_OK;
     if (r->status == AB_OK)
         r->status = AB_ERR_TOO_LARGE;
+    if (r->partial)
+        BASE_TRY(base_warn(ctx, "some analyses were cut short, so their bounds may be wider than "
+                                "the tolerance; raise the effort"));
     if (!r->unlisted)
-        return base_warn(ctx, "some analyses were cut short, so their bounds may be wider than the "
-                              "tolerance; raise the effort");
-    return base_warn(ctx,
-                     "the attractors are too many to list, so some are missing, also from the "
-                     "probabilities of types; %s, or fix some variables",
-                     job->broad_start ? "give a narrower start, such as '*=0'"
-                                      : "try other changes");
+        return AB_OK;
+    return base_warn(
+        ctx, "the attractors are too many to list, so some are missing; %s, or fix some variables",
+        job->broad_start ? "give a narrower start, such as '*=0'" : "try other changes");
 }
 
 static ab_status
