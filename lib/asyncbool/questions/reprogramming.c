@@ -171,7 +171,9 @@ write_flows(struct ab_writer *w, const struct report *r)
     AB_BEGIN_TABLE(w, "types", listed, AB_COLUMN("from", TEXT), AB_COLUMN("to", TEXT),
                    AB_COLUMN("change", TEXT), AB_COLUMN("probability", NUMBER),
                    AB_COLUMN("least", NUMBER), AB_COLUMN("most", NUMBER));
-    for (const struct flow *flow = r->flows; flow < r->flows + listed; flow++) {
+    for (size_t i = 0; i < listed; i++) {
+        const struct flow *flow = &r->flows[i];
+
         ab_put_text(w, r->types.names[flow->from]);
         ab_put_text(w, r->types.names[flow->to]);
         ab_put_text(w, r->found.changes.names[flow->change]);
