@@ -21,12 +21,13 @@ typedef struct ab_analysis ab_analysis;
 typedef enum ab_goal {
     AB_GOAL_PROBABILITIES = 0, /**< Attractors, basins, probabilities and time: the default. */
     AB_GOAL_COMPONENTS = 1,    /**< Only the counts of the graph and its DAG. */
-    AB_GOAL_PHENOTYPES = 2 /**< Only phenotypes; by default exact if at most 20 variables decide. */
+    /** Only phenotypes. By default they are exact if they depend on at most 20 variables. */
+    AB_GOAL_PHENOTYPES = 2
 } ab_goal;
 
 /** How to find it out. */
 typedef enum ab_engine {
-    AB_ENGINE_AUTO = 0,     /**< The first of the others that is affordable: the default. */
+    AB_ENGINE_AUTO = 0,     /**< Exactly if that is affordable, else by sampling: default. */
     AB_ENGINE_EXPLICIT = 1, /**< Exactly, from all states. */
     AB_ENGINE_REACHED = 2,  /**< Exactly, from the states that the start reaches. */
     AB_ENGINE_SAMPLING = 3  /**< Attractors symbolically, and probabilities from trajectories. */
@@ -96,15 +97,15 @@ AB_API void ab_options_set_seed(ab_options *options, uint64_t seed);
 AB_API void ab_options_set_effort(ab_options *options, double effort);
 
 /**
- * A sampled result lists all attractors if they fit in memory and are at most this many, or 2^17.
- * Otherwise it lists those that a trajectory met.
+ * A sampled result lists all attractors if there are at most 2^17, and they fit in memory. This
+ * call raises that limit. Past it, the result lists only those that a trajectory met.
  */
 AB_API void ab_options_set_list_limit(ab_options *options, uint64_t attractors);
 
 /** A table of a result (questions.h) lists at most this many rows; 0, the default, lists all. */
 AB_API void ab_options_set_row_limit(ab_options *options, uint64_t rows);
 
-/** Whether ab_ask_attractors() counts the basins of those that it lists, as the effort allows. */
+/** Whether ab_ask_attractors() counts the basins of each listed attractor, as effort allows. */
 AB_API void ab_options_set_basins(ab_options *options, int wanted);
 
 /**

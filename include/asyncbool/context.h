@@ -95,7 +95,10 @@ AB_API void ab_context_set_memory_limit(ab_context *ctx, uint64_t bytes);
 /** The memory limit in force, in bytes. */
 AB_API uint64_t ab_context_memory_limit(const ab_context *ctx);
 
-/** Use at most this many threads; 0 for the CPUs available. Results do not depend on it. */
+/**
+ * Use at most this many threads; 0 for the CPUs available. Results do not depend on it, unless
+ * memory runs short.
+ */
 AB_API void ab_context_set_threads(ab_context *ctx, unsigned threads);
 
 /** The most threads that a call will use. */

@@ -29,7 +29,7 @@ typedef enum ab_sign {
     AB_SIGN_UNKNOWN = 5   /**< The rule was too intricate to decide: only in an ab_wiring. */
 } ab_sign;
 
-/** A sign as results write it: "0", "+", "-", "+-", "rate" or "unknown"; NULL if it is none. */
+/** "0", "+", "-", "+-", "rate" or "unknown", as in results; NULL if there is no such sign. */
 AB_API const char *ab_sign_name(ab_sign sign);
 
 /** Release a network. */

@@ -38,7 +38,8 @@ AB_API AB_MUST_CHECK ab_status ab_ask_attractors(ab_context *ctx, const ab_netwo
 
 /**
  * Count the attractors, fixed points and minimal trap spaces exactly, without working out the
- * attractors' states. That is often far quicker. A start leaves inputs out, as above.
+ * attractors' states. That is often far quicker. A start in the options limits the count to the
+ * values of the inputs that it allows.
  */
 AB_API AB_MUST_CHECK ab_status ab_ask_attractor_count(ab_context *ctx, const ab_network *network,
                                                       const ab_options *options, ab_result **out);
@@ -70,9 +71,9 @@ AB_API AB_MUST_CHECK ab_status ab_ask_trap_spaces(ab_context *ctx, const ab_netw
                                                   ab_result **out);
 
 /**
- * The succession diagram: the trap spaces that stable motifs lead to, one inside another. A start
- * in the options makes a trap space around it the root, and with probabilities so does the model's
- * own. The row limit counts nodes.
+ * The succession diagram: the trap spaces that stable motifs lead to, one inside another. With a
+ * start in the options, the root is a trap space that holds that start. The model's own start
+ * counts only if probabilities are asked for. The row limit counts nodes.
  *
  * @param probabilities  Nonzero to add how likely each node and edge is, from the start.
  * @param interactions   Nonzero to add those at work in each node.
@@ -131,7 +132,8 @@ AB_API AB_MUST_CHECK ab_status ab_ask_times(ab_context *ctx, const ab_network *n
                                             const ab_options *options, ab_result **out);
 
 /**
- * The same from every state or component of the graph that ab_graph_find() builds.
+ * The expected flips and time to an attractor, from every state or component of the graph that
+ * ab_graph_find() builds.
  *
  * @param attractor  Adds its probability, and the times of the runs that end there. May be NULL.
  */

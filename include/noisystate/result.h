@@ -29,9 +29,9 @@ typedef enum ns_measurement {
 
 /** How consecutive samples of a series are related. */
 typedef enum ns_relation {
-    NS_RELATION_CONSECUTIVE = 0, /**< It leads to the next, as in a tracked culture. */
+    NS_RELATION_CONSECUTIVE = 0, /**< Each leads to the next, as in a tracked culture. */
     NS_RELATION_STEADY = 1,      /**< Each is a steady state, or the method needs no order. */
-    NS_RELATION_UNRELATED = 2    /**< Apart from a trend, it does not predict the next. */
+    NS_RELATION_UNRELATED = 2    /**< Apart from a trend, none predicts the next. */
 } ns_relation;
 
 /** A figure of each gene. Those from NS_GENE_FIT on come from rule learning alone. */
