@@ -31,12 +31,14 @@ struct runner {
 static const struct scenario *scenario;
 static struct given *given;
 static struct runner own;
-static uint64_t expected;
+static struct record expected;
 
 static void
 open_runner(struct runner *runner, unsigned threads)
 {
-    *runner = (struct runner){BASE_PUBLIC(context_new)(), {given, "/tmp/trust-XXXXXX", 0}, BASE_OK};
+    base_context *ctx = BASE_PUBLIC(context_new)();
+
+    *runner = (struct runner){ctx, {ctx, given, "/tmp/trust-XXXXXX", {0}}, BASE_OK};
     ck_assert(runner->ctx != NULL && mkdtemp(runner->trial.folder) != NULL);
     BASE_PUBLIC(context_set_threads)(runner->ctx, threads);
     runner->ctx->progress_interval = 0;
@@ -59,20 +61,24 @@ run(void *argument)
     struct runner *runner = argument;
     base_context *ctx = runner->ctx;
 
-    runner->trial.digest = 0;
+    runner->trial.noted = (struct record){0};
     ctx->error[0] = '\0';
     runner->status = scenario->run(ctx, &runner->trial);
-    for (size_t i = 0; i < ctx->warning_count; i++)
-        note_text(&runner->trial, ctx->warnings[i]);
-    BASE_PUBLIC(context_clear_warnings)(ctx);
+    end_answer(&runner->trial, "", false);
     return NULL;
+}
+
+static bool
+is_as_expected(const struct runner *runner)
+{
+    return runner->trial.noted.digest == expected.digest;
 }
 
 static void
 check_undisturbed(const struct runner *runner)
 {
     ck_assert_msg(runner->status == BASE_OK, "%s: %s", scenario->name, runner->ctx->error);
-    ck_assert_msg(runner->trial.digest == expected, "%s gave another result", scenario->name);
+    ck_assert_msg(is_as_expected(runner), "%s gave another result", scenario->name);
 }
 
 static void
@@ -85,9 +91,9 @@ begin(int index)
     BASE_PUBLIC(context_free)(maker);
     open_runner(&own, 1);
     run(&own);
-    expected = own.trial.digest;
+    expected = own.trial.noted;
     check_undisturbed(&own);
-    ck_assert_msg(expected != 0, "%s noted no result", scenario->name);
+    ck_assert_msg(expected.digest != 0, "%s noted no result", scenario->name);
     BASE_PUBLIC(context_set_threads)(own.ctx, scenario->traits & LARGE ? THREADS : 1);
 }
 
@@ -130,13 +136,13 @@ run_into(base_status failure, int64_t turn)
         fault = "the wrong status";
     else if (own.status != BASE_OK && own.ctx->error[0] == '\0')
         fault = "no message";
-    else if (own.status == BASE_OK && own.trial.digest != expected &&
-             !(scenario->traits & FLEXIBLE))
-        fault = "another result";
     else if (blocks_held() != held)
         fault = "a leak";
     else if (lowest_free_descriptor() != descriptor)
         fault = "a file left open";
+    else if (own.status == BASE_OK && !is_as_expected(&own))
+        fault = scenario->traits & FLEXIBLE ? disagreement(&own.trial.noted, &expected)
+                                            : "another result";
     if (fault != NULL) {
         malloc_countdown = 0;
         ck_abort_msg("%s, turn %lld: %s; status %d, \"%s\"", scenario->name, (long long)turn, fault,
@@ -197,7 +203,7 @@ START_TEST(any_memory_limit_is_kept)
         limit += limit / 3;
         BASE_PUBLIC(context_set_memory_limit)(own.ctx, limit);
     } while (run_into(BASE_STATUS(ERR_NO_MEMORY), (int64_t)limit) != BASE_OK ||
-             own.trial.digest != expected);
+             !is_as_expected(&own));
     BASE_PUBLIC(context_set_memory_limit)(own.ctx, 0);
     end();
 }
@@ -292,7 +298,7 @@ START_TEST(a_forked_child_computes_on)
     pid_t child = fork();
     if (child == 0) {
         run(&own);
-        _exit(own.status != BASE_OK || own.trial.digest != expected);
+        _exit(own.status != BASE_OK || !is_as_expected(&own));
     }
     ck_assert_int_eq(waitpid(child, &status, 0), child);
     ck_assert_msg(status == 0, "%s failed in the child", scenario->name);

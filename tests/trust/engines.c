@@ -1,10 +1,54 @@
 /* Scenarios of the calls that take a whole network. */
 #include "asyncbool.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+enum {
+    SCREEN_ROWS = 8
+};
+
 static const char *const phenotypes[] = {"f0 | east"};
+
+static void
+note_attractor(struct trial *trial, const ab_analysis *analysis, size_t a)
+{
+    const char *pattern = ab_analysis_pattern(analysis, a);
+    double figures[AB_ATTRACTOR_UPPER + 1];
+    char subject[128];
+
+    note_text(trial, pattern);
+    for (ab_attractor_figure figure = 0; figure <= AB_ATTRACTOR_UPPER; figure++) {
+        figures[figure] = ab_analysis_attractor_figure(analysis, a, figure);
+        snprintf(subject, sizeof subject, "%s %d", pattern, figure);
+        if (figure == AB_ATTRACTOR_WEAK_BASIN || figure == AB_ATTRACTOR_STRONG_BASIN)
+            note_if_known(trial, subject, figures[figure]);
+        else
+            note_number(trial, figures[figure]);
+    }
+    note_bounds(trial, pattern, figures[AB_ATTRACTOR_LOWER], figures[AB_ATTRACTOR_UPPER],
+                ab_analysis_is_exact(analysis));
+}
+
+/* A phenotype's share of a cycle has methods of its own, which the analysis does not name. */
+static void
+note_sums(struct trial *trial, const ab_analysis *analysis)
+{
+    double phenotype = ab_analysis_phenotype_figure(analysis, 0, AB_ATTRACTOR_PROBABILITY);
+    bool is_exact = ab_analysis_is_exact(analysis);
+
+    for (size_t g = 0; g < ab_analysis_group_count(analysis); g++) {
+        note_number(trial, ab_analysis_group_figure(analysis, g, AB_ATTRACTOR_PROBABILITY));
+        note_bounds(trial, ab_analysis_group_pattern(analysis, g),
+                    ab_analysis_group_figure(analysis, g, AB_ATTRACTOR_LOWER),
+                    ab_analysis_group_figure(analysis, g, AB_ATTRACTOR_UPPER), is_exact);
+    }
+    note_bounded(trial, &phenotype, sizeof phenotype);
+    note_bounds(trial, "phenotype", ab_analysis_phenotype_figure(analysis, 0, AB_ATTRACTOR_LOWER),
+                ab_analysis_phenotype_figure(analysis, 0, AB_ATTRACTOR_UPPER), is_exact);
+}
 
 /* However short of memory or time an analysis was, its bounds must leave room for a sum of 1. */
 static ab_status
@@ -15,21 +59,17 @@ analyze(ab_context *ctx, struct trial *trial, const ab_network *network, const a
     char digits[64];
 
     BASE_TRY(ab_analyze(ctx, network, options, &analysis));
-    note_text(trial, ab_analysis_method(analysis));
     note_number(trial, ab_analysis_status(analysis));
     for (ab_figure figure = AB_FIGURE_STATES; figure <= AB_FIGURE_STEPS_LOWER; figure++) {
         note_number(trial, ab_analysis_figure(analysis, figure));
         note(trial, digits, ab_analysis_digits(analysis, figure, digits, sizeof digits));
     }
     for (size_t a = 0; a < ab_analysis_listed(analysis); a++) {
-        note_text(trial, ab_analysis_pattern(analysis, a));
-        for (ab_attractor_figure figure = 0; figure <= AB_ATTRACTOR_UPPER; figure++)
-            note_number(trial, ab_analysis_attractor_figure(analysis, a, figure));
+        note_attractor(trial, analysis, a);
         lower += ab_analysis_attractor_figure(analysis, a, AB_ATTRACTOR_LOWER);
     }
-    for (size_t g = 0; g < ab_analysis_group_count(analysis); g++)
-        note_number(trial, ab_analysis_group_figure(analysis, g, AB_ATTRACTOR_PROBABILITY));
-    note_number(trial, ab_analysis_phenotype_figure(analysis, 0, AB_ATTRACTOR_PROBABILITY));
+    note_sums(trial, analysis);
+    end_answer(trial, ab_analysis_method(analysis), ab_analysis_status(analysis) != AB_OK);
     if (lower > 1 + 1e-9)
         ck_abort_msg("the lower bounds add up to %g", lower);
     return AB_OK;
@@ -117,15 +157,28 @@ analyze_automatically(ab_context *ctx, struct trial *trial)
     return analyze(ctx, trial, trial->given->wide, options);
 }
 
+static void
+note_course(struct trial *trial, const ab_course *course)
+{
+    const double *values = ab_course_values(course), error = ab_course_error_bound(course);
+    char place[32];
+
+    for (size_t i = 0; i < ab_course_row_count(course) * ab_course_column_count(course); i++) {
+        snprintf(place, sizeof place, "%zu", i);
+        note_number(trial, values[i]);
+        note_bounds(trial, place, values[i] - error, values[i] + error,
+                    ab_course_trajectories(course) == 0);
+    }
+    end_answer(trial, ab_course_method(course), false);
+}
+
 static ab_status
 follow(ab_context *ctx, struct trial *trial, const ab_network *network, const ab_options *options)
 {
     OWNED(ab_course, course);
 
     BASE_TRY(ab_course_run(ctx, network, options, (double[]){1.5, 0.25}, 2, &course));
-    note_text(trial, ab_course_method(course));
-    note(trial, ab_course_values(course),
-         ab_course_row_count(course) * ab_course_column_count(course) * sizeof(double));
+    note_course(trial, course);
     return AB_OK;
 }
 
@@ -160,7 +213,7 @@ follow_instant_flips(ab_context *ctx, struct trial *trial)
                                          &network));
         BASE_TRY(ab_network_fix(ctx, network, "c=0", &fixed));
         BASE_TRY(ab_course_run(ctx, fixed, NULL, (const double[]){0, 1}, 2, &course));
-        note(trial, ab_course_values(course), 2 * ab_course_column_count(course) * sizeof(double));
+        note_course(trial, course);
     }
     return AB_OK;
 }
@@ -203,7 +256,7 @@ walk_attractors(ab_context *ctx, struct trial *trial)
     note_number(trial, found);
     BASE_TRY(ab_cursor_locate(ctx, cursor, states, &found));
     BASE_TRY(ab_cursor_find_basins(ctx, cursor, 1));
-    note_number(trial, ab_cursor_basin(cursor, AB_BASIN_STRONG));
+    note_if_known(trial, "basin", ab_cursor_basin(cursor, AB_BASIN_STRONG));
     BASE_TRY(ab_operational_from_named_attractor(ctx, trial->given->levels.network, "west=0,east=1",
                                                  2, &region));
     note_text(trial, ab_operational_state_digits(region));
@@ -217,13 +270,16 @@ test_reachability(ab_context *ctx, struct trial *trial)
     OWNED(ab_network, network);
     OWNED(ab_start, start);
     OWNED(ab_reachable, reachable);
-    uint8_t answers[2];
+    static const char *const states[] = {"101", "111"};
+    uint8_t verdicts[2];
 
     BASE_TRY(ab_network_parse(ctx, model, strlen(model), AB_FORMAT_BNET, &network));
     BASE_TRY(ab_start_parse(ctx, network, "000", &start));
     BASE_TRY(ab_reachable_find(ctx, network, start, 1, &reachable));
-    BASE_TRY(ab_reachable_test(ctx, reachable, (const char *[]){"101", "111"}, 2, answers));
-    note(trial, answers, sizeof answers);
+    BASE_TRY(ab_reachable_test(ctx, reachable, states, 2, verdicts));
+    for (size_t i = 0; i < BASE_LENGTH(states); i++)
+        note_if_known(trial, states[i],
+                      verdicts[i] == AB_REACHABILITY_UNKNOWN ? NAN : (double)verdicts[i]);
     return AB_OK;
 }
 
@@ -248,6 +304,43 @@ keep_partial_results(ab_context *ctx, struct trial *trial)
     return analyze(ctx, trial, given->small.network, options);
 }
 
+static void
+note_row_bounds(struct trial *trial, const ab_screen *screen, const uint8_t *states,
+                ab_column lower_column, ab_column upper_column)
+{
+    double lower[SCREEN_ROWS], upper[SCREEN_ROWS];
+    char subject[64];
+
+    ab_screen_column(screen, 0, lower_column, lower);
+    ab_screen_column(screen, 0, upper_column, upper);
+    for (size_t row = 0; row < ab_screen_row_count(screen); row++) {
+        snprintf(subject, sizeof subject, "%zu %d", row, lower_column);
+        note_bounds(trial, subject, lower[row], upper[row],
+                    states[0] == AB_ROW_EXACT && states[row] == AB_ROW_EXACT);
+    }
+}
+
+/* A row tells only whether it is exact, and exact engines differ in the last digits. */
+static void
+note_screen(struct trial *trial, const ab_screen *screen)
+{
+    uint8_t states[SCREEN_ROWS];
+    char methods[SCREEN_ROWS + 1] = "";
+    bool is_partial = false;
+
+    if (ab_screen_row_count(screen) > SCREEN_ROWS)
+        ck_abort_msg("the screen has too many rows");
+    ab_screen_states(screen, states);
+    for (size_t row = 0; row < ab_screen_row_count(screen); row++) {
+        note_text(trial, ab_screen_perturbation(screen, row));
+        methods[row] = (char)('0' + states[row]);
+        is_partial |= states[row] == AB_ROW_PARTIAL || states[row] == AB_ROW_FAILED;
+    }
+    note_row_bounds(trial, screen, states, AB_COLUMN_LOWER, AB_COLUMN_UPPER);
+    note_row_bounds(trial, screen, states, AB_COLUMN_CHANGE_LOWER, AB_COLUMN_CHANGE_UPPER);
+    end_answer(trial, methods, is_partial);
+}
+
 ab_status
 run_screen(ab_context *ctx, struct trial *trial)
 {
@@ -257,8 +350,8 @@ run_screen(ab_context *ctx, struct trial *trial)
     OWNED(ab_screen, screen);
     OWNED(ab_screen, copy);
     const char *text;
-    double changes[8] = {0};
-    size_t order[8] = {0};
+    double changes[SCREEN_ROWS] = {0};
+    size_t order[SCREEN_ROWS] = {0};
 
     unlink(path.text);
     BASE_TRY(new_options(ctx, AB_ENGINE_AUTO, &options));
@@ -268,7 +361,8 @@ run_screen(ab_context *ctx, struct trial *trial)
     BASE_TRY(ab_screen_resume(ctx, screen, path.text));
     BASE_TRY(ab_screen_run(ctx, screen, NULL, 0));
     BASE_TRY(ab_screen_save(ctx, screen, &text));
-    note_text(trial, text);
+    note_bounded(trial, text, strlen(text));
+    note_screen(trial, screen);
 
     BASE_TRY(ab_screen_new(ctx, network, options, &copy));
     BASE_TRY(ab_screen_add(ctx, copy, "west=1", NULL));
@@ -277,7 +371,8 @@ run_screen(ab_context *ctx, struct trial *trial)
     BASE_TRY(ab_screen_rank(ctx, copy, 0, AB_RANK_DECREASE, order));
     ab_screen_column(copy, 0, AB_COLUMN_CHANGE, changes);
     note(trial, order, sizeof order);
-    note(trial, changes, sizeof changes);
+    note_bounded(trial, changes, sizeof changes);
+    note_screen(trial, copy);
     return AB_OK;
 }
 
@@ -294,7 +389,8 @@ screen_early(ab_context *ctx, struct trial *trial, ab_engine engine)
     BASE_TRY(ab_screen_add_parts(ctx, screen));
     BASE_TRY(ab_screen_run(ctx, screen, (size_t[]){0, 2}, 2));
     BASE_TRY(ab_screen_save(ctx, screen, &text));
-    note_text(trial, text);
+    note_bounded(trial, text, strlen(text));
+    note_screen(trial, screen);
     return AB_OK;
 }
 
@@ -339,6 +435,7 @@ intervene(ab_context *ctx, struct trial *trial, const struct question *question)
             !(known_probability(question, perturbation) > 1 - 1e-9))
             ck_abort_msg("'%s' was proved, but is not certain", perturbation);
     }
+    end_answer(trial, "", ab_interventions_status(found) != AB_OK);
     return AB_OK;
 }
 

@@ -1,6 +1,8 @@
 /* Scenarios of the calls that give tables. */
 #include "asyncbool.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static void
@@ -18,15 +20,77 @@ note_column(struct trial *trial, const ab_result *result, const ab_table *table,
                   ab_table_texts(table, column)[i] != NULL ? ab_table_texts(table, column)[i] : "");
 }
 
+static double
+number_at(const ab_table *table, const char *name, size_t row, double otherwise)
+{
+    const double *numbers = ab_table_numbers(table, ab_table_find(table, name));
+
+    return numbers == NULL || isnan(numbers[row]) ? otherwise : numbers[row];
+}
+
+/* The names, patterns and nodes before a row's probability say what it is of. */
+static void
+name_row(const ab_result *result, const ab_table *table, size_t row, char *name, size_t size)
+{
+    size_t pattern_size = ab_network_variable_count(ab_result_network(result)) + 1;
+    bool is_summary = table == ab_result_table(result, 0);
+
+    snprintf(name, size, "%s", ab_table_name(table));
+    for (size_t c = 0; !is_summary && c < ab_table_find(table, "probability"); c++) {
+        size_t used = strlen(name);
+        if (ab_table_shape(table, c) != AB_SHAPE_SINGLE)
+            continue;
+        if (ab_table_type(table, c) == AB_TYPE_PATTERN)
+            snprintf(name + used, size - used, " %s",
+                     ab_table_patterns(table, c) + row * pattern_size);
+        else if (ab_table_type(table, c) == AB_TYPE_TEXT && ab_table_texts(table, c)[row] != NULL)
+            snprintf(name + used, size - used, " %s", ab_table_texts(table, c)[row]);
+        else if (ab_table_type(table, c) == AB_TYPE_INDEX)
+            snprintf(name + used, size - used, " %g", ab_table_numbers(table, c)[row]);
+    }
+}
+
+static void
+note_probabilities(struct trial *trial, const ab_result *result, const ab_table *table)
+{
+    double error = number_at(ab_result_table(result, 0), "error_bound", 0, 0);
+    char name[256];
+
+    for (size_t row = 0; row < ab_table_row_count(table); row++) {
+        double probability = number_at(table, "probability", row, NAN);
+        if (isnan(probability))
+            continue;
+        name_row(result, table, row, name, sizeof name);
+        note_bounds(trial, name, number_at(table, "lower", row, probability - error),
+                    number_at(table, "upper", row, probability + error),
+                    ab_result_is_exact(result));
+        note_if_known(trial, strncat(name, " basin", sizeof name - strlen(name) - 1),
+                      number_at(table, "basin", row, NAN));
+    }
+}
+
+/* A synchronous basin that is too costly stays unknown, and so does its share of the states. */
+static bool
+may_be_unknown(const ab_table *table, size_t column)
+{
+    size_t basin = ab_table_find(table, "basin");
+
+    return basin != SIZE_MAX && (column == basin || column == ab_table_find(table, "probability"));
+}
+
 ab_status
 note_result(struct trial *trial, ab_status status, ab_result **result)
 {
     for (size_t t = 0; t < ab_result_table_count(*result); t++) {
         const ab_table *table = ab_result_table(*result, t);
         for (size_t c = 0; c < ab_table_column_count(table); c++)
-            if (strcmp(ab_table_column_name(table, c), "memory_limit") != 0)
+            if (strcmp(ab_table_column_name(table, c), "memory_limit") != 0 &&
+                !may_be_unknown(table, c))
                 note_column(trial, *result, table, c);
+        note_probabilities(trial, *result, table);
     }
+    if (status == AB_OK)
+        end_answer(trial, ab_result_method(*result), ab_result_status(*result) != AB_OK);
     ab_result_free(*result);
     return status;
 }

@@ -12,15 +12,37 @@
 /* Finished handles, which the scenarios of one library share. */
 struct given;
 
+/* What a scenario noted up to a call of end_answer(). The integers are digests. */
+struct answer {
+    uint64_t content, method, warnings;
+    bool is_partial;
+};
+
+/* The bounds that an answer puts on a figure. */
+struct bounds {
+    size_t answer;
+    uint64_t subject;
+    double lower, upper;
+};
+
+/* Of fixed size, since a trial must not allocate. */
+struct record {
+    uint64_t digest; /* of everything */
+    struct answer answers[32];
+    struct bounds bounds[512];
+    size_t answer_count, bounds_count;
+};
+
 struct trial {
+    base_context *ctx;
     const struct given *given;
     char folder[64]; /* for its own files */
-    uint64_t digest; /* of every result that it noted */
+    struct record noted;
 };
 
 enum trait {
     LARGE = 1,    /* enough for threads, and too long to stop at every one of its polls */
-    FLEXIBLE = 2, /* may answer in another way, or in part, when memory or time is short */
+    FLEXIBLE = 2, /* short of memory or time, it may give another answer that says so */
     DEEP = 4,     /* for the stack's sake: smaller ones make the same calls fail */
     UNZIPS = 8    /* libzip 1.7 loses private blocks when one of its own allocations fails */
 };
@@ -50,6 +72,21 @@ void note(struct trial *trial, const void *bytes, size_t size);
 void note_number(struct trial *trial, double number);
 void note_text(struct trial *trial, const char *text);
 void note_file(struct trial *trial, const char *path);
+
+/*
+ * These three may differ in silence, provided that the bounds overlap those of the undisturbed run.
+ * `subject` names the figure, in the same words whichever method finds it.
+ */
+void note_bounds(struct trial *trial, const char *subject, double lower, double upper,
+                 bool is_exact);
+void note_if_known(struct trial *trial, const char *subject, double number); /* or NaN */
+void note_bounded(struct trial *trial, const void *bytes, size_t size); /* figures with bounds */
+
+/* Makes one answer of what was noted since the last, and of the warnings, which it clears. */
+void end_answer(struct trial *trial, const char *method, bool is_partial);
+
+/* Why `noted` cannot stand in for `expected`, until the next call; NULL if it can. */
+const char *disagreement(const struct record *noted, const struct record *expected);
 
 /* Notes the status and message of a call that must refuse. Passes on any other failure. */
 base_status note_refusal(base_context *ctx, struct trial *trial, base_status status);
