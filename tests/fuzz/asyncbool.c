@@ -7,6 +7,7 @@
 #include <asyncbool/asyncbool.h>
 #include <math.h>
 #include <sanitizer/lsan_interface.h>
+#include <string.h>
 
 /* Worker processes get their network as a snapshot, and send back rows. */
 static void
@@ -105,14 +106,32 @@ READER(sif, AB_FORMAT_SIF)
 READER(sbml, AB_FORMAT_SBML)
 READER(ginml, AB_FORMAT_GINML)
 
+/* Only files can give a model several configurations. */
+static ab_status
+read_maboss(ab_context *ctx, struct input model, struct input configs, ab_network **out)
+{
+    const char *paths[FILES - 1];
+    struct input config = configs;
+    size_t count = 0;
+
+    if (configs.text == NULL || split(&config).text == NULL)
+        return ab_network_parse_maboss(ctx, model.text, model.length, configs.text, configs.length,
+                                       out);
+    while (configs.text != NULL && count < BASE_LENGTH(paths)) {
+        config = configs;
+        configs = split(&config);
+        paths[count++] = as_file(config);
+    }
+    return ab_network_load_maboss_configs(ctx, as_file(model), paths, count, out);
+}
+
 static void
 maboss(ab_context *ctx, struct input input)
 {
-    struct input config = split(&input);
+    struct input configs = split(&input);
     ab_network *network = NULL;
 
-    if (accepted(ctx, ab_network_parse_maboss(ctx, input.text, input.length, config.text,
-                                              config.length, &network)))
+    if (accepted(ctx, read_maboss(ctx, input, configs, &network)))
         use(ctx, network, input);
 }
 
@@ -150,19 +169,61 @@ small_model(ab_context *ctx)
     return builder;
 }
 
-static const ab_network *
-small_network(ab_context *ctx)
-{
-    static ab_network *network;
+struct built {
+    ab_network *network;
+    ab_graph *graph;
+    ab_dag *dag;
+};
 
-    if (network == NULL) {
+static const struct built *
+build_once(ab_context *ctx, ab_builder *(*model)(ab_context *ctx), struct built *built)
+{
+    if (built->network == NULL) {
         __lsan_disable(); /* it is kept, and the pointer to an empty block looks like none */
-        ab_builder *builder = small_model(ctx);
-        require(ctx, ab_builder_finish(ctx, builder, &network) == AB_OK, "the model builds");
+        ab_builder *builder = model(ctx);
+        require(ctx,
+                ab_builder_finish(ctx, builder, &built->network) == AB_OK &&
+                    ab_graph_build(ctx, built->network, &built->graph) == AB_OK &&
+                    ab_dag_build(ctx, built->graph, &built->dag) == AB_OK,
+                "the model builds");
         ab_builder_free(builder);
         __lsan_enable();
     }
-    return network;
+    return built;
+}
+
+static const ab_network *
+small_network(ab_context *ctx)
+{
+    static struct built built;
+
+    return build_once(ctx, small_model, &built)->network;
+}
+
+/* With one cyclic attractor among its fixed points. */
+static ab_builder *
+clocked_model(ab_context *ctx)
+{
+    ab_builder *builder = small_model(ctx);
+
+    require(ctx, ab_builder_set_rule(ctx, builder, "C", "!C & B & p53 < 1") == AB_OK,
+            "the model builds");
+    return builder;
+}
+
+static const struct built *
+clocked(ab_context *ctx)
+{
+    static struct built built;
+
+    return build_once(ctx, clocked_model, &built);
+}
+
+static void
+drop_answer(ab_context *ctx, ab_status status, ab_result **result)
+{
+    if (accepted(ctx, status))
+        ab_result_free(*result);
 }
 
 static ab_options *
@@ -174,7 +235,7 @@ new_options(ab_context *ctx)
     return options;
 }
 
-/* As a rule, and as a phenotype. */
+/* As a rule, and as a phenotype with or without a name. */
 static void
 expression(ab_context *ctx, struct input input)
 {
@@ -188,6 +249,8 @@ expression(ab_context *ctx, struct input input)
         if (accepted(ctx, ab_options_set_phenotypes(ctx, options, &input.text, 1)))
             analyse(ctx, small_network(ctx), options);
     }
+    if (accepted(ctx, ab_options_add_phenotype(ctx, options, small_network(ctx), NULL, input.text)))
+        analyse(ctx, small_network(ctx), options);
     ab_options_free(options);
     ab_builder_free(builder);
 }
@@ -215,10 +278,98 @@ settings(ab_context *ctx, struct input input)
         use(ctx, fixed, input);
     accepted(ctx, ab_operational_from_states(ctx, network, input.text, 3, &operational));
     accepted(ctx, ab_synchronous_successor(ctx, network, input.text, successor));
-    if (accepted(ctx, ab_ask_reach(ctx, network, options, input.text, NULL, 1, &result)))
-        ab_result_free(result);
+    drop_answer(ctx, ab_ask_reach(ctx, network, options, input.text, NULL, 1, &result), &result);
     ab_operational_free(operational);
     ab_start_free(start);
+    ab_options_free(options);
+}
+
+typedef void typed_fn(ab_context *ctx, const ab_options *options, const char *text);
+
+static void
+name_attractor(ab_context *ctx, const ab_options *options, const char *text)
+{
+    ab_start *start = NULL;
+    size_t attractor;
+
+    if (accepted(ctx, ab_dag_lookup_attractor(ctx, clocked(ctx)->dag, text, &attractor)))
+        require(ctx, attractor < ab_dag_attractor_count(clocked(ctx)->dag), "the attractor exists");
+    accepted(ctx, ab_start_from_attractor(ctx, clocked(ctx)->network, options, text, NULL, &start));
+    ab_start_free(start);
+}
+
+static void
+change_attractor(ab_context *ctx, const ab_options *options, const char *text)
+{
+    ab_start *start = NULL;
+
+    accepted(ctx, ab_start_from_attractor(ctx, clocked(ctx)->network, options, "p53=0,B=1", text,
+                                          &start));
+    ab_start_free(start);
+}
+
+static void
+mark_turns(ab_context *ctx, const ab_options *options, const char *text)
+{
+    ab_result *result;
+
+    drop_answer(ctx, ab_ask_cycle_order(ctx, clocked(ctx)->network, options, NULL, text, &result),
+                &result);
+}
+
+static void
+reprogram(ab_context *ctx, const ab_options *options, const char *text)
+{
+    int pulse = (int)(strlen(text) % 2);
+    ab_result *result;
+
+    drop_answer(ctx,
+                ab_ask_reprogramming(ctx, small_network(ctx), options, &text, 1, pulse, &result),
+                &result);
+}
+
+static void
+switch_values(ab_context *ctx, const ab_options *options, const char *text)
+{
+    ab_switch *change = NULL;
+
+    accepted(ctx, ab_switch_find(ctx, small_network(ctx), options, text, (int)(strlen(text) % 2),
+                                 &change));
+    ab_switch_free(change);
+}
+
+/* Alone, and beside another, with which it may share a target. */
+static void
+give_drug(ab_context *ctx, const ab_options *options, const char *text)
+{
+    ab_screen *made = NULL;
+    ab_result *result;
+
+    require(ctx,
+            ab_screen_new(ctx, small_network(ctx), options, &made) == AB_OK &&
+                ab_screen_add(ctx, made, "B=0", NULL) == AB_OK,
+            "the screen builds");
+    if (accepted(ctx, ab_screen_add(ctx, made, text, NULL)))
+        accepted(ctx, ab_screen_run(ctx, made, NULL, 0));
+    drop_answer(ctx, ab_screen_doses(ctx, made, text, NULL, NULL, 0, &result), &result);
+    drop_answer(ctx, ab_screen_doses(ctx, made, "B=0", text, NULL, 0, &result), &result);
+    ab_screen_free(made);
+}
+
+/* What questions take as text. To stay quick, the first byte chooses one, and the rest is typed. */
+static void
+arguments(ab_context *ctx, struct input input)
+{
+    static typed_fn *const uses[] = {name_attractor, change_attractor, mark_turns,
+                                     reprogram,      switch_values,    give_drug};
+
+    if (input.length == 0)
+        return;
+    ab_options *options = new_options(ctx);
+    ab_options_set_tolerance(options, 0.3);
+    require(ctx, ab_options_set_phenotypes(ctx, options, (const char *[]){"A"}, 1) == AB_OK,
+            "there is memory");
+    uses[(unsigned char)input.text[0] % BASE_LENGTH(uses)](ctx, options, input.text + 1);
     ab_options_free(options);
 }
 
@@ -356,6 +507,7 @@ const struct target targets[] = {
     {"snapshot", snapshot},
     {"expression", expression},
     {"settings", settings},
+    {"arguments", arguments},
     {"weights", weights},
     {"priorities", priorities},
     {"stored", stored},

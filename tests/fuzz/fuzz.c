@@ -14,17 +14,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 const char *
 as_file(struct input input)
 {
-    static int file = -1;
-    static char path[64];
+    static struct {
+        int descriptor;
+        char path[64];
+    } files[FILES], *file;
 
-    if (file < 0) {
-        file = memfd_create("input", 0);
-        snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    file = file == NULL || file == &files[FILES - 1] ? files : file + 1;
+    if (file->path[0] == '\0') {
+        file->descriptor = memfd_create("input", 0);
+        snprintf(file->path, sizeof file->path, "/proc/self/fd/%d", file->descriptor);
     }
-    if (ftruncate(file, 0) != 0 ||
-        pwrite(file, input.text, input.length, 0) != (ssize_t)input.length)
+    if (ftruncate(file->descriptor, 0) != 0 ||
+        pwrite(file->descriptor, input.text, input.length, 0) != (ssize_t)input.length)
         abort();
-    return path;
+    return file->path;
 }
 
 struct input

@@ -18,7 +18,11 @@ struct target {
 /* Each program defines this. It ends with an entry without a name. */
 extern const struct target targets[];
 
-/* The path of a file that holds the input, until the next call. */
+enum {
+    FILES = 4
+};
+
+/* The path of a file that holds the input. It lasts for FILES calls. */
 const char *as_file(struct input input);
 
 /* Cuts the input at its first form feed, and returns the rest; NULL text if there is none. */

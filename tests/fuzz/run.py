@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import gzip
 import io
 import os
 import re
@@ -28,6 +29,7 @@ LOOKS = {
     "snapshot": r"(?!)",
     "expression": r"^[^,\n]*[&|!][^\n]*$",
     "settings": r"^([01*]+|([\w:*]+ ?= ?[\w.]+( if [^,]+)?,? ?)+)$",
+    "arguments": r"(?!)",
     "stored": r"<initialState|<mutant",
     "parameters": r"^\$?(k|slow) ?=",
     "weights": r"^[\w:/, ]+[=\t] ?[\d.]",
@@ -35,9 +37,14 @@ LOOKS = {
     "structure": r"\w[\t,;]\w.*\n",
     "data": r"\d[\t,;].*\n",
     "data_alone": r"\d[\t,;].*\n",
+    "data_frame": r"\w[\t,]\w.*\n",
     "screen": r"^(\w+=\d,?\n?)+$",
     "observations": r"^[01]+([\t,; |][01]+)+$",
 }
+# Texts about the targets' own small models, behind each byte that chooses a question.
+ARGUMENTS = [b"p53=0,B=1", b"TNF=0, p53=2", b"A=1 if TNF", b"p53=0..1", b"00101*", b"C/down"]
+QUESTIONS = 6
+INFLATING = ("structure", "data", "data_alone", "observations")
 
 
 def strings_of_tests():
@@ -75,7 +82,14 @@ def seeds(build, target, strings):
     texts = strings + [path.read_bytes() for path in sorted(INPUTS.iterdir())]
     chosen = [text for text in texts if re.search(LOOKS[target].encode(), text, re.MULTILINE)]
     if target == "maboss":
-        chosen.append(b"\f".join((INPUTS / f"model.{e}").read_bytes() for e in ("bnd", "cfg")))
+        model = b"\f".join((INPUTS / f"model.{e}").read_bytes() for e in ("bnd", "cfg"))
+        chosen += [model, model + b"\f$fast = 3; A.istate = 1;\f$fast = 4;"]
+    if target == "expression":
+        chosen += [b"alive=A & !B", b"high = p53 >= 2", b"A=B"]
+    if target == "arguments":
+        return [bytes([question]) + text for question in range(QUESTIONS) for text in ARGUMENTS]
+    if target in INFLATING:
+        chosen += [gzip.compress(text, mtime=0) for text in chosen[-3:]]
     if target == "stored":
         chosen += [text + b'\f@leaky, "@at rest", *=0, x=0..1, y:x=1' for text in chosen]
     if target == "snapshot":
