@@ -24,7 +24,7 @@ from typing import Any
 from pages import markdown
 
 ROOT = Path(__file__).resolve().parents[1]
-PLACES = runpy.run_path(str(ROOT / "scripts" / "published.py"))
+PLACES = runpy.run_path(str(ROOT / "tests" / "support" / "places.py"))
 WORK = ROOT / "build-bench"
 BUILD = WORK / "release"
 ASYNCBOOL = BUILD / "tools" / "asyncbool" / "asyncbool"

@@ -12,12 +12,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-LAID_OUT = Path(os.environ.get("ASYNCBOOL_MODELS") or ROOT / "build-models").absolute()
-# Other programs' results and other people's data, which most checkouts lack (doc/development.md).
-REFERENCE = ROOT.parent / "shared"
-MODELS = LAID_OUT
-if not os.environ.get("ASYNCBOOL_MODELS") and not LAID_OUT.is_dir() and REFERENCE.is_dir():
-    MODELS = REFERENCE / "models"
+MODELS = Path(os.environ.get("ASYNCBOOL_MODELS") or ROOT / "build-models").absolute()
 
 FOLDER = re.compile(r"\[id-(\d+)\]__\[var-(\d+)\]__\[in-(\d+)\]__\[(.+)\]")
 FORMATS = ("bnet", "aeon", "sbml", "booleannet.txt")
@@ -71,7 +66,7 @@ def main() -> None:
         print(MODELS)
         return
     try:
-        print(f"{lay_out(options.collection, LAID_OUT, options.all)} models are in {LAID_OUT}")
+        print(f"{lay_out(options.collection, MODELS, options.all)} models are in {MODELS}")
     except (OSError, ValueError) as error:
         sys.exit(f"{parser.prog}: {error}")
 

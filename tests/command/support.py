@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-PLACES = runpy.run_path(str(ROOT / "scripts" / "published.py"))
+PLACES = runpy.run_path(str(ROOT / "tests" / "support" / "places.py"))
 MODELS, SHARED = PLACES["MODELS"], PLACES["REFERENCE"]
 APOPTOSIS = ROOT / "examples" / "apoptosis.bnet"
 SANITIZED = os.environ.get("SANITIZERS", "none") != "none"

@@ -155,6 +155,28 @@ def test_case_with_options(case, options, probabilities, steps):
     assert steps is None or result["expected_steps"] == pytest.approx(steps, abs=1e-8)
 
 
+def test_a_start_counts_each_enabled_flip_once(tmp_path):
+    """From 000, `win` or `arm` rises. After `arm`, `win` races `lose`: 1/2 + 1/4 against 1/4."""
+    rules = {"win": "win | !lose", "arm": "arm | !win", "lose": "lose | arm & !win"}
+    result = asyncbool.json("analyze", write_model(tmp_path, rules), "--start", "000")
+    found = {row[0]: row[4] for row in rows(result) if row[4] != 0}
+    assert found == pytest.approx({"100": 1 / 2, "110": 1 / 4, "011": 1 / 4}, abs=1e-9)
+    assert result["expected_steps"] == pytest.approx(3 / 2, abs=1e-8)
+
+
+def test_fixed_inputs_add_no_states(tmp_path):
+    inputs = [f"in{i}" for i in range(50)]
+    model = write_model(tmp_path, {"on": " & ".join(["!off", *inputs]), "off": "!on"})
+    result = asyncbool.json("analyze", model, *(f"--fix={name}=1" for name in inputs))
+    assert result["states"] == 4
+    assert_attractors(result, [(pair + "1" * 50, 1, 3, 1, 1 / 2) for pair in ("01", "10")])
+
+
+def test_a_malformed_file_is_named_with_the_place(tmp_path):
+    model = write_model(tmp_path, {"a": "b", "b": "!(a | b"}, "unclosed.bnet")
+    assert re.search(r"unclosed\.bnet.*line 2, column 5", asyncbool.error("analyze", model))
+
+
 def test_fixing_an_input_keeps_half_of_the_states():
     result = asyncbool.json("analyze", APOPTOSIS, "--fix", "TNF=1")
     assert result["states"] == 2048

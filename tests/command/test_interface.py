@@ -173,18 +173,18 @@ def test_a_closed_pipe_is_a_quiet_error(many_attractors):
 def test_a_terminal_shows_progress_and_ctrl_c_stops_cleanly(long_job):
     terminal, device = pty.openpty()
     with subprocess.Popen(
-        asyncbool.command(*long_job),
+        polled.command(*long_job[:2]),
         stdout=subprocess.PIPE,
         stderr=device,
-        env=os.environ | {"TERM": "xterm"},
+        env=os.environ | {"TERM": "xterm", "INTERRUPT_AT": "500"},
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         os.close(device)
-        shown = os.read(terminal, 4096)
-        process.send_signal(signal.SIGINT)
+        shown = b""
         while b"\n" not in shown:
             shown += os.read(terminal, 4096)
         assert process.stdout.read() == b""
     os.close(terminal)
     assert process.returncode == -signal.SIGINT
-    assert re.fullmatch(rb"(\r[^\r]*\d s  \w[^\r]*)+\r\x1b\[Kasyncbool: interrupted\r\n", shown)
+    bars = rb"(\r[^\r]*\d s  \w[^\r]*)+"
+    assert re.fullmatch(bars + rb"\r\x1b\[Kasyncbool-polled: interrupted\r\n", shown)

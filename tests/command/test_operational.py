@@ -7,7 +7,7 @@ import math
 import random
 
 import pytest
-from support import APOPTOSIS, ROOT, SHARED, asyncbool, needs_shared, write_model
+from support import APOPTOSIS, ROOT, SHARED, asyncbool, needs_shared, polled, write_model
 
 OBSERVATIONS = ROOT / "examples" / "observations.csv"
 SURVIVAL, DEATH, OSCILLATION = "000001010001", "000001000110", "1*0****0*110"
@@ -187,6 +187,27 @@ def test_a_rule_of_40_regulators():
     ]
 
 
+def test_a_region_decides_which_regulators_act_and_how(tmp_path):
+    model = write_model(tmp_path, {"x": "a ^ b | idle & !idle"})
+
+    def into_x(region):
+        found = edges(asyncbool.json("operational", model, "--from", region))
+        return {source + sign for source, target, sign in found if target == "x"}
+
+    assert into_x("****") == {"a+-", "b+-"}
+    assert (into_x("b=0"), into_x("b=1")) == ({"a+"}, {"a-"})
+
+
+def test_only_the_moving_regulators_of_a_wide_rule_are_at_work(tmp_path):
+    rules = {f"r{i}": "0" for i in range(45)}
+    model = write_model(tmp_path, rules | {"any": " | ".join(rules)})
+    start, moving = "1" * 4 + "0" * 41 + "1", ["r0", "r1", "r2", "r3"]
+    found = edges(asyncbool.json("operational", model, "--from", start))
+    assert found == {(name, "any", "+") for name in moving}
+    mapped = asyncbool.json("map", model, "--within", start)["interactions"]
+    assert [row["source"] for row in mapped if row["components"]] == moving
+
+
 def test_the_cost_of_a_wide_rule_follows_the_region(tmp_path):
     relay = {"g0": "1"} | {f"g{i}": f"g{i - 1}" for i in range(1, 200)}
     model = write_model(tmp_path, relay | {"hub": f"maj({', '.join(relay)})"})
@@ -309,21 +330,21 @@ def wide_rule(tmp_path, extra=""):
 
 
 def test_a_wide_rule_in_a_vast_region_is_not_listed(tmp_path):
-    options = "--from", "hub=1", "--time-limit", 60
-    found = asyncbool.json("operational", wide_rule(tmp_path, "& a0 & !b0"), *options)
+    options = "--from", "hub=1", "--time-limit", 5
+    found = polled.json("operational", wide_rule(tmp_path, "& a0 & !b0"), *options)
     signs = {e["source"]: e["sign"] for e in found["interactions"] if e["target"] == "hub"}
     assert len(signs) == 41
     assert (signs.pop("a0"), signs.pop("b0"), set(signs.values())) == ("+", "-", {"+-"})
 
     idle = wide_rule(tmp_path, "| (c & a0 & d) & (!c & a1)")
-    assert "regulators of hub have" in asyncbool.error("operational", idle, *options)
+    assert "regulators of hub have" in polled.error("operational", idle, *options)
 
 
 def test_reveal_gives_up_sooner_after_hopeless_searches(tmp_path):
     draw = random.Random(1)
     rows = [f"{draw.getrandbits(999):0999b},{draw.getrandbits(999):0999b}\n" for _ in range(80)]
     (tmp_path / "noise.csv").write_text("".join(rows))
-    done = asyncbool.run("reveal", tmp_path / "noise.csv", "--time-limit", 100)
+    done = polled.run("reveal", tmp_path / "noise.csv", "--time-limit", 100)
     assert "given up for 999 of the variables" in done.stderr
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from brute_force import Model, State, random_model
-from support import SHARED, asyncbool, needs_shared
+from support import MODELS, asyncbool, needs_models
 
 GRAPH = """<gxl><graph class="regulatory" nodeorder="p x y">
 <node id="p" maxvalue="3" input="true"/><node id="y"><value val="1"><exp str="!x"/></value></node>
@@ -257,9 +257,11 @@ def test_screened_mutants_with_starts_and_attractors_of_their_own(
     assert {row["perturbation"]: row["probability"] for row in rows}["p=0..1"] == 0
 
 
-@needs_shared
+@needs_models
 def test_every_published_name_is_read() -> None:
-    for path in sorted((SHARED / "models" / "originals").glob("*.zginml")):
+    paths = sorted(MODELS.glob("originals/*.zginml"))
+    assert paths
+    for path in paths:
         with zipfile.ZipFile(path) as file:
             entries = [name for name in file.namelist() if name.endswith(("State", "mutant"))]
             text = "".join(file.read(name).decode(errors="replace") for name in entries)

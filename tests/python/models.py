@@ -9,7 +9,7 @@ import pytest
 import asyncbool
 
 ROOT = Path(__file__).resolve().parents[2]
-PLACES = runpy.run_path(str(ROOT / "scripts" / "published.py"))
+PLACES = runpy.run_path(str(ROOT / "tests" / "support" / "places.py"))
 MODELS, SHARED = PLACES["MODELS"], PLACES["REFERENCE"]
 APOPTOSIS = ROOT / "examples" / "apoptosis.bnet"
 WIRING = ROOT / "examples" / "noisy" / "wiring.tsv"
