@@ -8,6 +8,7 @@ import random
 import re
 import runpy
 import select
+import shutil
 import signal
 import statistics
 import subprocess
@@ -21,7 +22,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pages import markdown
+import pages
 
 ROOT = Path(__file__).resolve().parents[1]
 PLACES = runpy.run_path(str(ROOT / "tests" / "support" / "places.py"))
@@ -115,6 +116,7 @@ class Table:
         self.ratios: list[list[float]] = [[] for _ in headings]
         self.rows: list[list[str]] = []
         self.notes: list[str] = []
+        self.lacks_rows = False  # then it must not replace the manual's
         print(f"\n### {title}\n")
         self.add(*headings)
         self.print_row(["-" * width for width in self.widths])
@@ -142,7 +144,7 @@ class Table:
         print(f"\n{sentence}")
 
     def text(self) -> str:
-        return "\n\n".join([markdown(self.rows), *self.notes])
+        return "\n\n".join([pages.markdown(self.rows), *self.notes])
 
 
 def run_once(command: Sequence[str], timeout: float) -> Run:
@@ -237,10 +239,17 @@ class Bench:
             installed.touch()
         if missing := sorted(set(packages) - set(installed.read_text().split())):
             pip = [str(environment / "bin" / "pip"), "install", "-q", "--disable-pip-version-check"]
-            if subprocess.run([*pip, *missing]).returncode != 0:
+            pins = environment / "constraints.txt"
+            pins.write_text("".join(f"{tool}=={v}\n" for tool, v in peer_versions().items()))
+            if subprocess.run([*pip, "--constraint", pins, *missing]).returncode != 0:
                 raise BenchError(f"could not install {' '.join(missing)}")
             installed.write_text(" ".join([installed.read_text(), *missing]))
         return environment / "bin" / "python"
+
+
+def peer_versions() -> dict[str, str]:
+    """Those that the manual's figures come from."""
+    return {row["Tool"]: row["Version"] for row in pages.rows_of(pages.read(ROOT)["peers"])}
 
 
 @cache
@@ -249,9 +258,13 @@ def release(program: Path = ASYNCBOOL) -> Path:
     source = WORK / RELEASE
     if not (source / "meson.build").exists():
         source.mkdir(parents=True, exist_ok=True)
-        archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], capture_output=True)
-        if archive.returncode != 0:
-            raise BenchError(f"this checkout lacks the commit {RELEASE}")
+        command: list[str | Path] = ["git", "-C", ROOT, "archive", RELEASE]
+        archive = subprocess.run(command, capture_output=True) if shutil.which("git") else None
+        if archive is None or archive.returncode != 0:
+            raise BenchError(
+                f"this table needs version 0.1, which is built from the commit {RELEASE}. Run it "
+                "in a full git clone, not a shallow one or a tarball; or skip it with --tables"
+            )
         subprocess.run(["tar", "-x", "-C", source], input=archive.stdout, check=True)
     build, target = source / "build", program.relative_to(BUILD)
     if not (build / "build.ninja").exists():

@@ -1,6 +1,8 @@
 """Times this project beside its peers, after checking that both give the same answers.
 
-Each table that the manual shows is written there, unless an option other than --tables is given.
+Each table that the manual shows is written there, unless an option other than --tables is given
+or the manual names another machine. The tables that compare with version 0.1 build it from the
+history, so they need a full git clone.
 An area is a module in areas/, with a docstring and a function run(bench).
 """
 
@@ -14,19 +16,19 @@ from pathlib import Path
 
 import pages
 import summary
-from harness import ROOT, WORK, Bench, BenchError, describe_machine
+from harness import ROOT, WORK, Bench, BenchError, describe_machine, peer_versions
 
 REPEAT, TIMEOUT = 3, 600
 PYTHON_PEERS = "biodivine_aeon biobalm bonesis boolforge cmaboss mpbn numpy scboolseq scipy stormpy"
 
 
-def describe_peers(known: str) -> str:
+def describe_peers() -> str:
     """The installed versions, and the known ones of the tools that this run did not need."""
 
     def output(*command: str | Path) -> str:
         return subprocess.check_output(command, text=True).strip()
 
-    peers = {row["Tool"]: row["Version"] for row in pages.rows_of(known)}
+    peers = peer_versions()
     for row in json.loads(output(WORK / "venv" / "bin" / "pip", "list", "--format=json")):
         if (name := row["name"].lower().replace("-", "_")) in PYTHON_PEERS.split():
             peers[name] = row["version"]
@@ -35,17 +37,30 @@ def describe_peers(known: str) -> str:
     return pages.markdown([["Tool", "Version"], *map(list, peers.items())])
 
 
+def is_recorded_machine() -> bool:
+    """One line of the manual stands for all its tables, so they must come from that machine."""
+    if pages.read(ROOT)["machine"] == f"{describe_machine()}.":
+        return True
+    print(
+        "\nThe manual's figures come from another machine, so these are only printed. To replace "
+        f"them, name this one under 'The machine' in {pages.PAGES[0]} and run every area.",
+        file=sys.stderr,
+    )
+    return False
+
+
 def record(bench: Bench, area: str) -> None:
     """Writes an area's tables into the manual, and sums up anew all that it then shows."""
     parts = pages.read(ROOT)
-    tables = {f"{area}: {table.title}": table.text() for table in bench.tables if table.rows[1:]}
+    whole = [table for table in bench.tables if table.rows[1:] and not table.lacks_rows]
+    tables = {f"{area}: {table.title}": table.text() for table in whole}
     for key in parts.keys() - tables.keys():
         if key.startswith(f"{area}: ") and bench.wants_table(key.removeprefix(f"{area}: ")):
             print(f'\nThe manual keeps its earlier figures for "{key}".', file=sys.stderr)
     if parts.keys().isdisjoint(tables):
         return
     plot = bench.python("matplotlib"), ROOT / "bench" / "programs" / "plot_ratios.py"
-    parts |= tables | {"machine": f"{describe_machine()}.", "peers": describe_peers(parts["peers"])}
+    parts |= tables | {"peers": describe_peers()}
     pages.write(ROOT, parts | summary.summaries(parts))
     if ratios := summary.plotted(parts):
         picture = ROOT / "doc" / "speed.svg"
@@ -78,6 +93,8 @@ def main() -> int:
     # Peers run in sessions of their own, and only unwinding stops them.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     print(describe_machine())
+    is_standard = (options.models, options.repeat, options.timeout) == ("", REPEAT, TIMEOUT)
+    records = is_standard and is_recorded_machine()
     failed = False
     for name in options.areas or names:
         bench = Bench(options.models, options.tables, options.repeat, options.timeout)
@@ -87,7 +104,7 @@ def main() -> int:
             print(f"\n{name} failed: {error}", file=sys.stderr)
             failed = True
             del bench.tables[-1:]  # the unfinished one
-        if (options.models, options.repeat, options.timeout) == ("", REPEAT, TIMEOUT):
+        if records:
             record(bench, name)
     return int(failed)
 

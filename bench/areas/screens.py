@@ -77,6 +77,8 @@ def at_a_time(bench: Bench) -> None:
         file, variables, until = MABOSS_MODELS[name]
         if bench.wants(name) and (path := reference(f"models/{file}")):
             jobs.append((Model(name, path, variables), phenotype, until))
+        else:
+            table.lacks_rows = True
     for model, phenotype, until in jobs:
         ours = bench.time(*command(model, phenotype), "--kind=knock-out", f"--at={until}")
         table.add(*compare(bench, model, phenotype, ours, until, SHORT_SAMPLE))

@@ -36,6 +36,13 @@ def test_a_summary_counts_what_either_side_does_not_finish(module):
     assert list(row.values()) == ["Work", "Peer", "2", "2x", "0.5x (b)", "1", "1"]
 
 
+def test_only_the_manuals_machine_may_write_in_it(module, monkeypatch):
+    main, named = module("main"), module("pages").read(ROOT)["machine"].removesuffix(".")
+    for machine, may in (named, True), ("A laptop", False):
+        monkeypatch.setattr(main, "describe_machine", lambda machine=machine: machine)
+        assert main.is_recorded_machine() == may
+
+
 def test_the_manual_has_every_table_and_its_summaries_are_current(module):
     parts = module("pages").read(ROOT)
     assert [key for key, text in parts.items() if not text] == []
