@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "support/files.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -158,6 +159,10 @@ START_TEST(sbml_keeps_to_what_maboss_reads)
 }
 END_TEST
 
+enum {
+    MAJORITY = 2
+};
+
 /* The rule of x: the 60 names from a0 on, joined by `between`. */
 static const struct {
     const char *before, *between, *after;
@@ -165,7 +170,7 @@ static const struct {
 } wide_rules[] = {
     {"", " ^ ", "", 1, 59, 2},
     {"", " = ", "", 0, 60, 2},
-    {"maj(", ", ", ")", 31, 60, 1},
+    [MAJORITY] = {"maj(", ", ", ")", 31, 60, 1},
     {"sumis(", ", ", ", 7)", 7, 7, 1},
 };
 
@@ -206,6 +211,32 @@ START_TEST(wide_rules_are_written_out_in_plain_operators)
     }
     ab_network_free(network);
     ab_network_free(copy);
+}
+END_TEST
+
+/* Gate by gate, each operand would double it. Beyond 60 operands, the exponent creeps past 4. */
+START_TEST(a_written_majority_grows_as_a_polynomial)
+{
+    for (int width = 12; width <= 60; width += 16) {
+        ab_network *network = wide_network(MAJORITY, width);
+        ab_bytes *bytes;
+
+        CHECK_OK(ctx, ab_network_write(ctx, network, AB_FORMAT_BNET, &bytes));
+        ck_assert_double_le((double)ab_bytes_size(bytes), pow(width, 4));
+        ab_bytes_free(bytes);
+        ab_network_free(network);
+    }
+}
+END_TEST
+
+START_TEST(too_wide_a_majority_is_refused_with_the_limit)
+{
+    ab_network *network = wide_network(MAJORITY, 200);
+    ab_bytes *bytes;
+
+    ck_assert_int_eq(ab_network_write(ctx, network, AB_FORMAT_BNET, &bytes), AB_ERR_TOO_LARGE);
+    ck_assert_ptr_nonnull(strstr(ab_context_error(ctx), "about 120 operands"));
+    ab_network_free(network);
 }
 END_TEST
 
@@ -342,6 +373,8 @@ add_writing_tests(TCase *tests)
     tcase_add_test(tests, sbml_keeps_to_what_maboss_reads);
     tcase_add_loop_test(tests, wide_rules_are_written_out_in_plain_operators, 0,
                         4 * BASE_LENGTH(wide_rules));
+    tcase_add_test(tests, a_written_majority_grows_as_a_polynomial);
+    tcase_add_test(tests, too_wide_a_majority_is_refused_with_the_limit);
     tcase_add_test(tests, a_wide_parity_keeps_its_exclusive_ors);
     tcase_add_test(tests, snapshots_keep_everything_and_notice_damage);
     tcase_add_loop_test(tests, signs_are_those_of_brute_force, 0, 32);

@@ -197,12 +197,13 @@ static ab_status
 choose_spelling(struct ab_writer *writer, ab_literal literal, uint32_t owner)
 {
     const char *name = writer->network->names.names[owner];
-    double plain = writer->sizes[literal & ~1U];
 
-    if (plain > MAX_NAMES)
+    /* This size is no use to the reader: it is exponential wherever balancing gave up. */
+    if (writer->sizes[literal & ~1U] > MAX_NAMES)
         return base_fail(writer->ctx, AB_ERR_TOO_LARGE,
-                         "written out, the rule of %s would have %.3g names, past the limit of %d",
-                         name, plain, MAX_NAMES);
+                         "no way was found to write out the rule of %s within the limit of %d "
+                         "names; maj may have about 120 operands",
+                         name, MAX_NAMES);
     writer->spells_xor = ab_spells_xor(writer, literal);
     if (writer->style->avoids_xor && !writer->spells_xor)
         return base_warn(writer->ctx,
