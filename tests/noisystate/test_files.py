@@ -422,7 +422,7 @@ def test_sif_lists_several_targets_and_genes_may_look_like_headers(files):
 @pytest.mark.parametrize(
     ("data", "wiring", "message"),
     [
-        (DATA, "A\tB\n", "none of the structure's genes, such as A"),
+        (DATA, "A\tB\n", "none of the wiring's genes, such as A"),
         (DATA, WIRING + "MBF\n", "wiring.txt:11: an edge lacks"),
         (DATA, "Cln3\tMBF\tSBF\n", "is the target MBF or SBF?"),
         (DATA, "", "is empty"),

@@ -74,7 +74,7 @@ def test_without_data_the_signs_give_the_rule_but_settle_nothing(learn):
 def test_data_overrule_a_sign_and_an_edge(learn):
     arguments = learn(into_y("+-++"), responses("a & b & !c"))
     done = noisystate.run(*arguments, "--edges", "-")
-    assert "overrule signs of the structure, 2 in all: b activates y" in done.stderr
+    assert "overrule signs of the wiring, 2 in all: b activates y" in done.stderr
     edges = list(csv.DictReader(io.StringIO(done.stdout)))
     assert [edge["given_sign"] for edge in edges] == ["1", "-1", "1", "1"]
     assert [edge["sign"] for edge in edges[:3]] == ["1", "1", "-1"]

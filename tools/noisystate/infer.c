@@ -156,7 +156,7 @@ read_options(struct cli_call *call, ns_options *options)
         return cli_misuse(call, "--%s needs --method rules, the only one that learns rules",
                           network->name);
     if (call->operands[1] == NULL && cli_has(call, network))
-        return cli_misuse(call, "--%s needs a STRUCTURE before the data", network->name);
+        return cli_misuse(call, "--%s needs a WIRING before the data", network->name);
     if (cli_has(call, &steps) && (count == 0 || count > UINT_MAX))
         return cli_misuse(call, "--steps must be at least 1, and at most a million");
     ns_options_set_method(options, chosen);
@@ -209,7 +209,7 @@ load_inputs(struct cli_call *call, ns_structure **structure, ns_data **data)
     own_ns_data(call, *data);
     if (ns_data_gene_count(*data) < 2 || ns_data_sample_count(*data) < 2)
         return status; /* a faulty list of edges, with its column of signs */
-    return cli_misuse(call, "give the structure, %s, before the data", second);
+    return cli_misuse(call, "give the wiring, %s, before the data", second);
 }
 
 static ns_status
@@ -262,10 +262,10 @@ run(struct cli_call *call)
 
 const struct cli_command command_infer = {
     .name = "infer",
-    .operands = "[STRUCTURE] DATA",
+    .operands = "[WIRING] DATA",
     .summary = "Find the on/off state behind each value, and the genes' rules",
     .description =
-        "STRUCTURE says who regulates whom, as an edge list, a SIF file or a matrix; without it, "
+        "WIRING says who regulates whom, as an edge list, a SIF file or a matrix; without it, "
         "only the states are called. DATA is a "
         "table of expression values with genes in columns or in rows, and with series "
         "and time if there are several series. The states have the layout of DATA, with "

@@ -151,7 +151,7 @@ report_result(struct cli_call *call, const ns_result *result, bool steady)
     out_text(out, ns_relation_name(ns_result_relation(result)));
     out_field(out, "shares_evidence", "Uses similar samples");
     out_flag(out, ns_result_shares_evidence(result));
-    out_field(out, "uses_structure", "Uses the structure");
+    out_field(out, "uses_structure", "Uses the wiring");
     out_flag(out, ns_result_uses_structure(result));
     out_field(out, "steps", ns_result_uses_structure(result) ? "Steps" : NULL);
     out_count(out, ns_result_steps(result));

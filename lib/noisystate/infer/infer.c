@@ -59,7 +59,7 @@ warn(ns_context *ctx, const struct ns_problem *problem, const ns_result *result)
                          "through time were learned: the rules take each sample to be near a "
                          "steady state; if you know that it is, choose the steady mode");
     if (!result->uses_structure && !result->shares_evidence)
-        return base_warn(ctx, "the structure does not help to predict these data, so each value "
+        return base_warn(ctx, "the wiring does not help to predict these data, so each value "
                               "was called on its own");
     return NS_OK;
 }

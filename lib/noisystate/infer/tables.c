@@ -33,7 +33,7 @@ warn_of_signs(ns_context *ctx, const ns_result *result)
             first = e;
     if (count == 0)
         return NS_OK;
-    return base_warn(ctx, "the data overrule signs of the structure, %zu in all: %s %s %s", count,
+    return base_warn(ctx, "the data overrule signs of the wiring, %zu in all: %s %s %s", count,
                      result->data->genes.names[result->learned.edge_regulators[first]],
                      signs[first] > 0 ? "activates" : "inhibits",
                      result->data->genes.names[result->learned.edge_targets[first]]);

@@ -104,7 +104,7 @@ add_edges(ns_context *ctx, const struct adjacency *matrix, ns_structure *structu
     if (structure->edge_count == 0)
         return NS_OK;
     return base_warn(ctx,
-                     "the structure is a matrix, whose rows were taken for the regulators, so that "
+                     "the wiring is a matrix, whose rows were taken for the regulators, so that "
                      "%s regulates %s; transpose it if that is wrong",
                      structure->genes.names[structure->edges[0].regulator],
                      structure->genes.names[structure->edges[0].target]);

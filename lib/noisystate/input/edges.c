@@ -360,7 +360,7 @@ read_rows(ns_context *ctx, const struct base_sheet *sheet, struct edge_layout *l
 
     layout->has_codes = has_codes(ctx, sheet, layout);
     if (layout->has_codes)
-        BASE_TRY(base_warn(ctx, "the structure's signs are 1 and 2, and 2 was taken for an "
+        BASE_TRY(base_warn(ctx, "the wiring's signs are 1 and 2, and 2 was taken for an "
                                 "inhibition, as RACIPE has it; write + and - if that is wrong"));
     for (size_t r = layout->first_row; r < sheet->row_count && !layout->has_negatives; r++)
         layout->has_negatives =
@@ -381,7 +381,7 @@ read_rows(ns_context *ctx, const struct base_sheet *sheet, struct edge_layout *l
     if (denied == 0)
         return NS_OK;
     return base_warn(ctx,
-                     "the structure's rows with 0 in column %zu were taken to be no edges: %zu in "
+                     "the wiring's rows with 0 in column %zu were taken to be no edges: %zu in "
                      "all; head it with \"sign\" if 0 is an unknown sign",
                      layout->sign + 1, denied);
 }

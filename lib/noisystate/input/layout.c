@@ -304,7 +304,7 @@ match_structure(struct matcher *matcher, size_t width, bool *genes_in_rows, stru
     if (across.count == 0 && down.count == 0)
         return base_fail(
             ctx, NS_ERR_SYNTAX,
-            "%s has none of the structure's genes, such as %s, in its header or first column",
+            "%s has none of the wiring's genes, such as %s, in its header or first column",
             sheet->path != NULL ? sheet->path : "the table", structure->genes.names[0]);
     *genes_in_rows = down.count > across.count;
     if (down.count == across.count && down.count == 1)

@@ -130,7 +130,7 @@ ns_layout_guess(ns_context *ctx, const struct base_sheet *sheet, bool *genes_in_
         *genes_in_rows = false;
     else
         return base_sheet_fail(ctx, sheet, header,
-                               "is %s a gene, or is %s? Without a structure, head the first column "
+                               "is %s a gene, or is %s? Without a wiring, head the first column "
                                "with \"gene\" if it names genes, or else with \"sample\"",
                                base_sheet_text(sheet, header + 1, 0),
                                base_sheet_text(sheet, header, 1));

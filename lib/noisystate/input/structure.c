@@ -116,9 +116,8 @@ static ns_status
 finish(ns_context *ctx, ns_status status, ns_structure *structure, ns_structure **out)
 {
     if (status == NS_OK && structure->genes.count == 0)
-        status =
-            base_fail(ctx, NS_ERR_SYNTAX,
-                      "the structure has no edges; give a regulator and its target in each row");
+        status = base_fail(ctx, NS_ERR_SYNTAX,
+                           "the wiring has no edges; give a regulator and its target in each row");
     if (status == NS_OK)
         status =
             ns_edges_merge(ctx, structure->genes.count, &structure->edges, &structure->edge_count);

@@ -303,7 +303,7 @@ warn_of_stranger(ns_context *ctx, const ns_structure *structure, const ns_data *
         if (!ns_structure_knows(structure, data->genes.names[g]) && ++strangers > 2)
             return NS_OK;
     return base_warn(ctx,
-                     "\"%s\" is not in the structure, and was taken for a gene; call it time "
+                     "\"%s\" is not in the wiring, and was taken for a gene; call it time "
                      "or series if that is what it holds",
                      first);
 }

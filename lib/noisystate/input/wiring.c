@@ -58,13 +58,12 @@ report_unmeasured(ns_context *ctx, const struct matching *matching, size_t dropp
         hint = base_names_suggest(ctx, &matching->data->genes, name, strlen(name));
     if (absent == genes->count)
         return base_fail(ctx, NS_ERR_ARGUMENT,
-                         "the data have none of the structure's genes, such as %s%s", name,
-                         hint.text);
+                         "the data have none of the wiring's genes, such as %s%s", name, hint.text);
     char others[64] = "";
     if (absent > 1)
         base_format(ctx, others, sizeof others, " (nor are %zu more)", absent - 1);
     return base_warn(ctx,
-                     "the structure's gene %s is not in the data%s, so %zu of %zu edges were "
+                     "the wiring's gene %s is not in the data%s, so %zu of %zu edges were "
                      "dropped, %zu of them into measured genes%s",
                      name, others, dropped, matching->structure->edge_count, lost, hint.text);
 }
