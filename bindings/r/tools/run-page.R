@@ -12,11 +12,12 @@ stopifnot(ncol(fences) > 0)
 session <- new.env()
 squeeze <- function(text) gsub(" +", " ", trimws(text))
 
+outcome <- "ran"
 pdf(paste0(stem, ".pdf"))
 for (i in seq_len(ncol(fences))) {
   code <- lines[(fences[1, i] + 1):(fences[2, i] - 1)]
   if (any(grepl("ASYNCBOOL_MODELS", code)) && !dir.exists(Sys.getenv("ASYNCBOOL_MODELS"))) {
-    message(page, ": skipped from line ", fences[1, i], " on, for want of the published models")
+    outcome <- paste("skipped from line", fences[1, i], "on, for want of the published models")
     break
   }
   output <- capture.output(source(exprs = parse(text = code), local = session, print.eval = TRUE))
@@ -28,4 +29,4 @@ for (i in seq_len(ncol(fences))) {
   }
 }
 invisible(dev.off())
-message(page, ": ran")
+message(page, ": ", outcome)
