@@ -10,10 +10,10 @@ import numpy as np
 from _asyncbool_core.display import Shown
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import nx, pd, sparse
-from _asyncbool_core.native import Array, Handle, Out, call, get, part
+from _asyncbool_core.native import Array, Handle, Out, Pointer, call, get, part
 
 from . import _plots
-from ._arguments import ChainKind, Values, WeightSpec, assignments, weights_of
+from ._arguments import ChainKind, Values, WeightSpec, assignments, options_of, weights_of
 from ._attractors import Attractor, AttractorTable
 from ._chain import Chain, Switch
 from ._export import Diagram, DiagramFormat, add_edges, matrix
@@ -27,6 +27,10 @@ if TYPE_CHECKING:
 
 Scope = Literal["all", "reached", "enough"]
 WhichAttractor = int | Values | Attractor
+
+
+def find_graph(network: Network, start: Handle | None, engine: str) -> Pointer:
+    return call("ab_graph_find", network, options_of(network, {"start": start, "engine": engine}))
 
 
 class Graph(Shown, Handle):

@@ -1,21 +1,19 @@
-"""Networks: reading and writing them, and the questions that start from one."""
+"""Networks: reading, describing, changing and writing them."""
 
 from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Self
 
 from _asyncbool_core.display import Shown
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import nx, pd
 from _asyncbool_core.native import (
-    NULL,
     Array,
     FilePath,
     Handle,
-    Out,
     Pointer,
     call,
     each,
@@ -23,34 +21,20 @@ from _asyncbool_core.native import (
     read_bytes,
 )
 
-from . import _batch, _builder, _wiring_plot
-from ._analysis import Analysis, Course
+from . import _builder, _wiring_plot
 from ._arguments import (
-    ChainKind,
-    EngineOptions,
-    Options,
-    Phenotypes,
-    ScreenOptions,
-    Start,
     Values,
     WeightSpec,
     assignments,
-    attractor_start,
-    options_of,
-    start_of,
     weight_table,
 )
-from ._attractors import Attractor, AttractorSet
-from ._batch import Batch
-from ._chain import IN_THE_LIMIT, Chain, Response
-from ._executor import AnyExecutor
+from ._attractors import Attractor
 from ._export import Diagram, DiagramFormat, interaction_graph
-from ._graph import Dag, Graph, Scope
+from ._graph import find_graph
 from ._naming import Naming, digit_values
-from ._operational import LISTED, Operational
-from ._questions import Questions, attractor_name, component_number
+from ._operational import Operational, find_operational
+from ._questions import Questions
 from ._result import Result
-from ._screen import Interventions, Perturb, Screen, Targets, check_kind, note_long_run
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -65,20 +49,8 @@ SIGNS_AND_EFFECTS = {
 }
 
 
-ENGINES = {None: "auto", "all": "explicit", "reached": "reached"}
-
-
-def _find_graph(network: Network, start: Handle | None, engine: str) -> Pointer:
-    return call("ab_graph_find", network, options_of(network, {"start": start, "engine": engine}))
-
-
-def _find_operational(
-    network: Network, start: Handle | None, limit: int, *region: object
-) -> Pointer:
-    options = options_of(network, {"start": start}, row_limit=limit)
-    return call(
-        "ab_operational_find", network, options, *(NULL if r is None else r for r in region)
-    )
+# Stored pickles name these two here.
+_find_graph, _find_operational = find_graph, find_operational
 
 
 def _format(name: str | None) -> str:
@@ -302,24 +274,6 @@ class Network(Shown, Questions):
         """
         return Network._from(call, "ab_network_replace_rule", self, name, rule)
 
-    def attractor_start(
-        self,
-        attractor: Values | Attractor,
-        changes: Values = "",
-        *,
-        weights: WeightSpec | None = None,
-        effort: float = 1,
-    ) -> Handle:
-        """A `start` in an attractor of this network, which also suits its mutants.
-
-        Args:
-            attractor: An `Attractor`, its pattern, one of its states, or values that it keeps.
-            changes: Values that some variables then get.
-            weights: Those under which each of its states counts by its share of time.
-        """
-        options = {"weights": weights, "effort": effort}
-        return attractor_start(self, attractor_name(attractor), changes, options)
-
     def prioritize(self, *classes: str | Iterable[str]) -> Network:
         """A network in which a variable flips only while none of an earlier class can.
 
@@ -345,239 +299,6 @@ class Network(Shown, Questions):
     def weights(self, weights: WeightSpec = "") -> pd.DataFrame:
         """Each variable's weight and class, up and down, as `weights=` would be understood."""
         return weight_table(self, weights)
-
-    def successor(self, state: Values) -> str:
-        """The state in which every variable has taken its rule's value at once."""
-        pattern = Out(len(self.variables) + 1)
-        return str(call("ab_synchronous_successor", self, assignments(state), pattern))
-
-    def memory_needed(
-        self, goal: Literal["probabilities", "components"] = "probabilities"
-    ) -> float:
-        """The least bytes that enumerating all states takes; infinity if they are too many."""
-        return float(call("ab_explicit_memory", self, goal))
-
-    def analyze(self, **options: Unpack[Options]) -> Analysis:
-        """Find where the network ends up, how likely each end is, and how long it takes.
-
-        Args:
-            start: A pattern; `{"TNF": 1, "IAP": 0.3}`, or that as text; a probability for each
-                variable; a list of patterns or of (pattern, weight) pairs; or an `Attractor`.
-                The name "*" sets the rest, and "@name" is a state that the file stores. By
-                default the model's own start, or else all states alike.
-            weights: How readily variables flip: `{"A": 2, ("B", "C"): 5, "D/up": 3}`, text such as
-                "fast: A, B = 10", or the `Path` of a file.
-            phenotypes: Conditions such as "C3a & !IAP", or a mapping of names to them, whose
-                long-run probabilities are wanted.
-            group_by: Also sum the probabilities of attractors that agree on these variables.
-            goal: "components" for the counts of the graph alone; "phenotypes" for those alone.
-            chain: "components" for the approximation of Tournier and Chaves.
-            engine: Force "explicit", "reached" or "sampling".
-            tolerance: The 95% half-width of a sample; 0.005 by default.
-            seed: Another sample.
-            effort: Multiplies the work that is allowed before an engine is passed over.
-            limit: How many attractors a sampled result may list, beyond 131,072.
-            at_limit: "keep" for a partial result at the time or memory limit, not an exception.
-        """
-        return Analysis(self, options)
-
-    def attractors(
-        self,
-        start: Start | None = None,
-        *,
-        at_limit: Literal["fail", "keep"] = "fail",
-        effort: float = 1,
-    ) -> AttractorSet:
-        """Find all attractors without listing states.
-
-        Args:
-            start: Leaves out other values of the inputs. The counts include the attractors that it
-                cannot reach, and each attractor says whether it is `reachable`.
-            effort: How long to try to decide that; 1 is about a second.
-        """
-        return AttractorSet(self, start, at_limit, effort)
-
-    def course(
-        self,
-        times: Sequence[float] | Array,
-        phenotypes: Phenotypes | None = None,
-        *,
-        group_by: str | Sequence[str] | None = None,
-        **options: Unpack[EngineOptions],
-    ) -> Course:
-        """Follow the variables and phenotypes through time. `analyze` has the options.
-
-        Args:
-            group_by: Also follow the joint states of these variables, as the table `groups`.
-        """
-        return Course(self, times, phenotypes, options, group_by)
-
-    def graph(self, start: Start | None = None, *, scope: Scope | None = None) -> Graph:
-        """Build the transition graph: of all states or, given a start, of those that it reaches.
-
-        Args:
-            scope: "all"; "reached", also from the model's own start; or "enough", for the cheaper.
-        """
-        if scope == "enough":
-            return Graph(call, "ab_graph_cover", self, start_of(self, start))
-        if scope not in ENGINES:
-            raise ArgumentError(f"unknown scope {scope!r}; choose from all, reached, enough")
-        return Graph(_find_graph, self, start_of(self, start), ENGINES[scope])
-
-    def dag(self, start: Start | None = None, *, scope: Scope | None = None) -> Dag:
-        """Find the components of the `graph`."""
-        return self.graph(start, scope=scope).dag()
-
-    def chain(self, weights: WeightSpec | None = None, kind: ChainKind = "states") -> Chain:
-        """The Markov chain on all states, or the paper's approximation on the components."""
-        return self.dag().chain(weights, kind)
-
-    def operational(
-        self,
-        states: Values | None = None,
-        *,
-        attractor: Values | Attractor | None = None,
-        component: int | None = None,
-        start: Start | None = None,
-        limit: int = LISTED,
-    ) -> Operational:
-        """The interactions at work in all that some states reach, or in an attractor.
-
-        Args:
-            states: A pattern, or values for some variables.
-            attractor: An `Attractor`, its pattern, one of its states, or values that it keeps.
-            component: A component's number in `interaction_map` or `decision`.
-            start: For those two: only the states that it reaches count.
-            limit: The most loops, and sets for each variable, to list; 0 for all.
-        """
-        if sum(way is not None for way in (states, attractor, component)) != 1:
-            raise TypeError("give either states or an attractor or a component")
-        region = (
-            None if states is None else assignments(states),
-            None if attractor is None else attractor_name(attractor),
-            component_number(component),
-        )
-        return Operational(_find_operational, self, start_of(self, start), limit, *region)
-
-    def response(
-        self,
-        switch: Values,
-        *,
-        hold: bool = False,
-        start: Start | None = None,
-        weights: WeightSpec | None = None,
-        chain: ChainKind = "states",
-        steps: int | None = None,
-    ) -> Response:
-        """How the outcome of a sudden change depends on how far the network had got.
-
-        Args:
-            start: Only the states that it reaches count. By default the model's own, if it has one.
-        """
-        options = options_of(self, {"start": start, "weights": weights, "chain": chain})
-        change = assignments(switch), hold, IN_THE_LIMIT if steps is None else steps
-        return Response(call("ab_ask_response", self, options, *change))
-
-    def screen(
-        self,
-        phenotypes: Phenotypes | None = None,
-        perturbations: Iterable[Values] | os.PathLike[str] | None = None,
-        *,
-        at: float | None = None,
-        stored: bool = False,
-        targets: Targets = None,
-        perturb: Perturb = "both",
-        size: int = 1,
-        executor: AnyExecutor | None = None,
-        checkpoint: FilePath | None = None,
-        **options: Unpack[ScreenOptions],
-    ) -> Screen:
-        """Find how knock-outs and over-expressions change the probability of phenotypes.
-
-        If it is interrupted, the exception's `screen` has the finished rows and can `run()` on.
-
-        Args:
-            phenotypes: By default, the outputs that the model's file names.
-            at: The time at which to read them; by default, in the long run.
-            stored: Screen the mutants that the model's file stores, in place of all.
-            perturbations: A list such as `[{"IAP": 0}, "IAP=0,TNF=1"]`, or the `Path` of a file.
-                By default, all that `targets`, `perturb` and `size` describe.
-            targets: The variables to perturb; by default all that are not fixed.
-            perturb: "knock-out", "over-express", "both", or "every-level" of a multi-level one.
-            size: The most variables to perturb at once.
-            executor: A `concurrent.futures.Executor` or a Dask client to do the work.
-            checkpoint: A file whose rows are taken as done, and to which each new one is added.
-        """
-        check_kind(perturb)
-        screen = Screen(self, phenotypes, at=at, **options)
-        if at is None:
-            note_long_run(self)
-        if perturbations is None and not stored:
-            screen.add_all(targets, perturb=perturb, size=size)
-        elif targets is None and (perturb, size) == ("both", 1):
-            screen.add([] if perturbations is None else perturbations)
-        else:
-            raise TypeError("give either perturbations or stored, or targets, perturb and size")
-        if stored:
-            screen.add_stored()
-        try:
-            screen.run(executor, checkpoint=checkpoint)
-        except BaseException as error:
-            vars(error)["screen"] = screen
-            error.add_note("This exception's .screen has the finished rows; its run() resumes.")
-            raise
-        return screen
-
-    def interventions(
-        self,
-        phenotype: str,
-        *,
-        targets: Targets = None,
-        perturb: Perturb = "both",
-        size: int = 2,
-        oscillating: bool = False,
-        start: Start | None = None,
-        effort: float = 1,
-        at_limit: Literal["fail", "keep"] = "fail",
-    ) -> Interventions:
-        """Find the smallest perturbations that make a phenotype hold in all that can be reached.
-
-        Args:
-            targets: By default, all variables that are neither fixed nor in the phenotype.
-            size: The most variables to perturb at once.
-            oscillating: Make it keep switching on and off instead, in each of those attractors.
-        """
-        options = {"phenotypes": phenotype, "start": start, "effort": effort, "at_limit": at_limit}
-        return Interventions(self, options, targets, perturb, size, oscillating)
-
-    def sweep(
-        self,
-        cases: Iterable[WeightSpec] | Mapping[Any, WeightSpec],
-        /,
-        *,
-        executor: AnyExecutor | None = None,
-        **options: Unpack[Options],
-    ) -> Batch:
-        """Analyse under each of several weights: a list of them, or a mapping from labels.
-
-        Args:
-            executor: A `concurrent.futures.Executor` or a Dask client to do the work.
-        """
-        return _batch.sweep(self, cases, executor, options)
-
-    def analyze_inputs(
-        self,
-        inputs: str | Sequence[str] | None = None,
-        *,
-        executor: AnyExecutor | None = None,
-        **options: Unpack[Options],
-    ) -> Batch:
-        """Analyse with the inputs, or some variables, fixed in each combination of their values.
-
-        Args:
-            executor: A `concurrent.futures.Executor` or a Dask client to do the work.
-        """
-        return _batch.over_inputs(self, inputs, executor, options)
 
     def _figures(self) -> dict[str, object]:
         return {

@@ -12,9 +12,21 @@ import numpy as np
 from _asyncbool_core.display import Shown, whole
 from _asyncbool_core.errors import ArgumentError
 from _asyncbool_core.lazy import nx, pd, sparse
-from _asyncbool_core.native import Array, FilePath, Handle, Out, call, get, integer, part
+from _asyncbool_core.native import (
+    NULL,
+    Array,
+    FilePath,
+    Handle,
+    Out,
+    Pointer,
+    call,
+    get,
+    integer,
+    part,
+)
 
 from . import _wiring_plot
+from ._arguments import options_of
 from ._export import interaction_graph, matrix
 from ._naming import Naming
 from ._result import Result
@@ -27,6 +39,15 @@ if TYPE_CHECKING:
 
 LISTED = 10_000
 EXTENTS = {"complete": "all", "incomplete": "some", "unproven": "unproven"}
+
+
+def find_operational(
+    network: Network, start: Handle | None, limit: int, *region: object
+) -> Pointer:
+    options = options_of(network, {"start": start}, row_limit=limit)
+    return call(
+        "ab_operational_find", network, options, *(NULL if r is None else r for r in region)
+    )
 
 
 class Operational(Shown, Handle):
