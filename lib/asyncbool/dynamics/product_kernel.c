@@ -22,11 +22,8 @@ fold(ab_doubles *terms)
     ab_doubles last = terms[0];
 #pragma GCC unroll 3
     for (unsigned half = AB_DOUBLES / 2; half > 0; half /= 2) {
-        ab_doubles other = last;
-        AB_EACH_DOUBLE
-        {
-            other[i] = last[i ^ half];
-        }
+        ab_doubles other;
+        AB_SWAP_LANES(other, last, half);
         last += other;
     }
     return last[0];

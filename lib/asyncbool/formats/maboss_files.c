@@ -29,8 +29,10 @@ join(const char *path, size_t kept, const char *ending)
 {
     struct path joined = {""};
 
-    if (kept + strlen(ending) < sizeof joined.text)
-        stpcpy(stpncpy(joined.text, path, kept), ending);
+    if (kept + strlen(ending) < sizeof joined.text) {
+        memcpy(joined.text, path, kept);
+        stpcpy(joined.text + kept, ending);
+    }
     return joined;
 }
 

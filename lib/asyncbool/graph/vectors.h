@@ -4,6 +4,8 @@
 
 #include "graph/program.h"
 
+#include <string.h>
+
 typedef uint32_t ab_words __attribute__((vector_size(BASE_VECTOR_BYTES), may_alias));
 typedef uint64_t ab_long_words __attribute__((vector_size(BASE_VECTOR_BYTES), may_alias));
 
@@ -15,10 +17,17 @@ enum {
 
 #define AB_LANES(vector) (sizeof(vector) / sizeof(vector)[0])
 
-/* Sets `out` to the lanes across a flip within a vector; `bit` must fold to a constant. */
+/*
+ * Sets `out` to the lanes across a flip within a vector; `bit` must fold to a constant. It goes
+ * through an array, since writing one lane of a vector reads the others, which are not yet set.
+ */
 #define AB_SWAP_LANES(out, vector, bit)                                                            \
-    _Pragma("GCC unroll 16") for (size_t lane = 0; lane < AB_LANES(vector); lane++)(out)[lane] =   \
-        (vector)[lane ^ (bit)]
+    do {                                                                                           \
+        __typeof__((out)[0]) moved[AB_LANES(out)];                                                 \
+        _Pragma("GCC unroll 16") for (size_t lane = 0; lane < AB_LANES(out); lane++) moved[lane] = \
+            (vector)[lane ^ (bit)];                                                                \
+        memcpy(&(out), moved, sizeof moved);                                                       \
+    } while (0)
 
 BASE_INLINE bool
 ab_any_bit(ab_long_words bits)

@@ -6,6 +6,7 @@
 #define MARKOV_TILE_H
 
 #include "base/simd.h"
+#include "graph/vectors.h"
 
 #ifdef __AVX512F__
 #include <immintrin.h>
@@ -47,12 +48,9 @@ ab_add_picked(ab_doubles sum, ab_doubles term, uint64_t plane, unsigned j)
 BASE_INLINE ab_doubles
 ab_flip_tile(const ab_doubles *tile, unsigned j, unsigned flip)
 {
-    ab_doubles other = tile[j ^ flip / AB_DOUBLES], turned = other;
+    ab_doubles turned;
 
-    AB_EACH_DOUBLE
-    {
-        turned[i] = other[i ^ flip % AB_DOUBLES];
-    }
+    AB_SWAP_LANES(turned, tile[j ^ flip / AB_DOUBLES], flip % AB_DOUBLES);
     return turned;
 }
 
