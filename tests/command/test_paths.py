@@ -217,6 +217,13 @@ def test_a_trajectory_has_the_rates(tmp_path):
     assert "ask for fewer" in asyncbool.error("trajectory", model, f"--steps={10**15}")
 
 
+def test_a_trajectory_takes_memory_only_for_its_flips(tmp_path):
+    job = ("trajectory", write_model(tmp_path, {"a": "1", "b": "a"}), "--start=00")
+    result = asyncbool.json(*job, f"--steps={10**15}")
+    assert result["fixed_point"]
+    assert [row["pattern"] for row in result["trajectory"]] == ["00", "10", "11"]
+
+
 def events_of(result):
     return [f"{row['variable']}/{row['direction']}" for row in result["events"]]
 
