@@ -155,6 +155,12 @@ def test_published_counts():
             assert counts(result) == [int(row[name]) for name in ("nodes", "edges", "leaves")]
 
 
+def test_motifs_have_levels():
+    stored = ROOT / "bindings/r/tests/testthat/stored/names.zginml"
+    edges = asyncbool.json("succession", stored)["edges"]
+    assert [edge["motifs"] for edge in edges] == [["p=0"], ["p=1"], ["p=2"], ["p=3"]]
+
+
 def test_a_motif_can_be_given_to_fix_whatever_its_names(tmp_path):
     model = tmp_path / "switch.sif"
     model.write_text("NF kB\t1\tCdk4,6\nCdk4,6\t1\tNF kB\n")

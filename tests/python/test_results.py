@@ -298,3 +298,15 @@ def test_the_succession_diagram(network):
     assert copy.edges.equals(found.edges)
     with pytest.raises(asyncbool.ArgumentError, match="only the tables"):
         copy.diagram()
+
+
+def test_a_motif_has_the_levels_that_are_left():
+    builder = asyncbool.Builder()
+    builder.add_variable("p", max_level=2)
+    builder.add_variable("q")
+    builder.set_rule("p", "q", level=2)
+    builder.set_rule("q", "p>=2")
+    found = builder.finish().succession(interactions=True)
+    assert sorted(found.edges["motifs"]) == [("p=0..1,q=0",), ("p=2,q=1",)]
+    assert "(p>=2, q)" in repr(found)
+    assert ("p_b2", "q") in found.nodes["at_work"][0]

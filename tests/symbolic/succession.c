@@ -102,17 +102,25 @@ is_motif(const struct oracle *o, struct span node, unsigned inputs, struct span 
     return true;
 }
 
-/* A node with some values, such as "a=1,b=0". */
+/* A node with some levels, such as "a=1,b=0..1". */
 static struct span
 with_values(const struct oracle *o, struct span span, const char *text)
 {
-    for (const char *end; (end = strchr(text, '=')) != NULL; text = end + 2 + (end[2] == ',')) {
-        unsigned v = 0;
+    for (char *end; strchr(text, '=') != NULL; text = end + (*end == ',')) {
+        size_t length = strcspn(text, "=");
+        unsigned long low = strtoul(text + length + 1, &end, 10);
+        unsigned long high = *end == '.' ? strtoul(end + 2, &end, 10) : low;
 
-        while (strlen(ab_network_variable_name(o->network, v)) != (size_t)(end - text) ||
-               strncmp(ab_network_variable_name(o->network, v), text, (size_t)(end - text)) != 0)
-            v++;
-        *(end[1] == '1' ? &span.off : &span.on) &= ~(1U << v);
+        for (unsigned v = 0; v < o->model->variables; v++) {
+            const char *name = ab_network_species_name(o->network, v);
+            unsigned threshold = ab_network_threshold(o->network, v);
+
+            if (strlen(name) != length || strncmp(name, text, length) != 0)
+                continue;
+            threshold += threshold == 0;
+            span.off &= ~((unsigned)(threshold <= low) << v);
+            span.on &= ~((unsigned)(threshold > high) << v);
+        }
     }
     return span;
 }

@@ -11,6 +11,8 @@ import numpy as np
 from _asyncbool_core.lazy import pd
 from _asyncbool_core.native import Array, Out, Pointer, call, each, get, part, read_bytes
 
+NAMING_COLUMNS = ("variable", "source", "target", "at_work", "drop_outs")
+
 
 class Naming:
     """The names and levels of a network, which is read only when they are wanted."""
@@ -61,8 +63,11 @@ class Naming:
             return frame.rename(columns=labels)
         species = self.species()
         labels = dict(zip(species["name"], species.index, strict=True)) | labels
-        columns = [name for name in ("variable", "source", "target") if name in frame]
-        return frame.assign(**{c: frame[c].map(lambda n: labels.get(n, n)) for c in columns})
+
+        def label(cell: Any) -> Any:
+            return tuple(map(label, cell)) if isinstance(cell, tuple) else labels.get(cell, cell)
+
+        return frame.assign(**{c: frame[c].map(label) for c in NAMING_COLUMNS if c in frame})
 
     def _output_flags(self) -> Array:
         count = get("ab_network_variable_count", self.network)

@@ -172,10 +172,10 @@ with_pattern_labels <- function(x, table, wants_levels) {
 
 # Variables get the names that people see, and no perturbation gets a name too.
 by_name <- function(x, table, shown) {
-  naming <- c("variable", "variables", "source", "target")
+  naming <- c("variable", "variables", "source", "target", "at_work", "drop_outs")
   for (name in intersect(naming, names(Filter(Negate(is.numeric), table)))) {
     column <- table[[name]]
-    table[[name]] <- if (is.list(column)) lapply(column, shown) else shown(column)
+    table[[name]] <- if (is.list(column)) rapply(column, shown, how = "replace") else shown(column)
   }
   if (all(x[["variables"]] %in% names(table))) {
     names(table) <- shown(names(table))

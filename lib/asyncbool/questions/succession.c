@@ -4,6 +4,7 @@
 #include "analysis/branches.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "network/changes.h"
 #include "network/setting_list.h"
 #include "questions/sampled.h"
 #include "subspace/cubes.h"
@@ -22,6 +23,7 @@ struct listing {
     struct ab_node_interactions interactions; /* likewise */
     uint32_t listed;                          /* nodes */
     struct base_text motif;
+    char *source; /* the pattern of the node whose edges are being written */
     ab_status partial;
 };
 
@@ -76,6 +78,13 @@ put_interactions(const struct listing *l, uint32_t node, const uint64_t *others)
     ab_end_list(w);
 }
 
+static void
+spell_node(const struct ab_succession *diagram, uint32_t node, char *pattern)
+{
+    ab_cube_write(ab_node_cube(diagram, node), diagram->words, diagram->network->variable_count,
+                  pattern);
+}
+
 #define SHARE_COLUMNS(l)                                                                           \
     AB_COLUMN_IF(has_shares(l), "probability"), AB_COLUMN_IF(is_sampled(l), "lower"),              \
         AB_COLUMN_IF(is_sampled(l), "upper")
@@ -95,8 +104,7 @@ write_nodes(const struct listing *l)
 
         ab_put_number(w, rank);
         ab_put_number(w, diagram->nodes[node].level);
-        ab_cube_write(ab_node_cube(diagram, node), diagram->words, diagram->network->variable_count,
-                      l->answer->pattern);
+        spell_node(diagram, node, l->answer->pattern);
         ab_put_text(w, l->answer->pattern);
         ab_put_number(w, branches ? 0 : node < diagram->expanded_count ? 1 : NAN);
         put_share(l, 0, node);
@@ -123,6 +131,21 @@ spell_motif(const struct ab_succession *diagram, const struct ab_branch *branch,
     }
 }
 
+/* The levels that are left to a species once a motif has formed in a node. */
+static struct ab_levels
+levels_in_motif(const struct ab_species *species, const char *motif, const char *node)
+{
+    struct ab_levels levels = {0, species->max_level};
+
+    for (uint32_t level = 1, v = species->first; level <= species->max_level; level++, v++) {
+        if (motif[v] == '1' || node[v] == '1')
+            levels.low = level;
+        if (motif[v] == '0' || node[v] == '0')
+            levels.high = BASE_MIN(levels.high, level - 1);
+    }
+    return levels;
+}
+
 static void
 put_motif(struct listing *l, const struct ab_branch *branch)
 {
@@ -131,12 +154,14 @@ put_motif(struct listing *l, const struct ab_branch *branch)
 
     spell_motif(&l->diagram, branch, pattern);
     l->motif.length = 0;
-    for (uint32_t v = 0; v < network->variable_count; v++) {
-        if (pattern[v] == '*')
-            continue;
-        base_puts(&l->motif, l->motif.length > 0 ? "," : "");
-        ab_append_name(&l->motif, network->names.names[v]);
-        base_puts(&l->motif, pattern[v] == '1' ? "=1" : "=0");
+    for (uint32_t s = 0; s < network->species_names.count; s++) {
+        const struct ab_species *species = &network->species[s];
+        struct ab_change change = {s, BASE_NO_NAME,
+                                   .levels = levels_in_motif(species, pattern, l->source)};
+
+        if (memchr(pattern + species->first, '0', species->max_level) != NULL ||
+            memchr(pattern + species->first, '1', species->max_level) != NULL)
+            ab_change_write(network, &change, &l->motif);
     }
     ab_put_text(&l->answer->writer, l->motif.data);
 }
@@ -162,18 +187,20 @@ put_edge(struct listing *l, uint32_t source, const struct ab_branch *branch)
 
 /* Those between the nodes that are listed. */
 static ab_status
-write_edges(struct listing *l)
+write_edges(ab_context *ctx, struct listing *l)
 {
     const struct ab_succession *diagram = &l->diagram;
     struct ab_writer *w = &l->answer->writer;
     uint64_t count = 0;
 
+    BASE_TRY(AB_SCRATCH(ctx, l->answer, l->source, (size_t)diagram->network->variable_count + 1));
     AB_BEGIN_TABLE(w, "edges", l->listed, AB_COLUMN("source", INDEX), AB_COLUMN("target", INDEX),
                    SHARE_COLUMNS(l), AB_LIST("motifs", TEXT),
                    AB_LISTS(has_interactions(l) ? "drop_outs" : NULL, VARIABLE));
     for (uint32_t rank = 0; rank < l->listed; rank++) {
         uint32_t node = diagram->order[rank];
 
+        spell_node(diagram, node, l->source);
         for (uint32_t i = 0; i < diagram->nodes[node].branch_count && w->status == AB_OK; i++) {
             const struct ab_branch *branch = &ab_node_branches(diagram, node)[i];
             if (diagram->nodes[branch->target].rank < l->listed) {
@@ -252,7 +279,7 @@ write_listing(ab_context *ctx, struct listing *l, const char *method, bool by_no
     if (by_node) {
         l->listed = (uint32_t)ab_rows_listed(options, diagram->cubes.count);
         write_nodes(l);
-        BASE_TRY(write_edges(l));
+        BASE_TRY(write_edges(ctx, l));
     }
     return has_interactions(l) ? write_interactions(ctx, l) : AB_OK;
 }

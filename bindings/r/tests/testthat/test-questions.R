@@ -86,3 +86,12 @@ test_that("attractors are counted without their states", {
   expect_equal(unlist(as.data.frame(count), use.names = FALSE), c(3, 2, 3))
   expect_output(print(count), "attractor_count +3")
 })
+
+test_that("a succession diagram prints levels", {
+  network <- load_network(test_path("stored", "names.zginml"))
+  network <- replace_rule(replace_rule(network, "x_b1", "y"), "x_b2", "y")
+  diagram <- succession(network, interactions = TRUE)
+  expect_equal(diagram$edges$motifs[[1]], "p=0")
+  expect_true("x_b2" %in% unlist(diagram$nodes$at_work))
+  expect_false(any(grepl("_b[0-9]", capture.output(print(diagram)))))
+})
