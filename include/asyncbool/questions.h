@@ -342,6 +342,10 @@ AB_API AB_MUST_CHECK ab_status ab_screen_doses(ab_context *ctx, const ab_screen 
                                                const double *doses, size_t dose_count,
                                                ab_result **out);
 
+/** Fail if ab_screen_doses() would refuse these doses, so that no rows are run in vain. */
+AB_API AB_MUST_CHECK ab_status ab_screen_check_doses(ab_context *ctx, const double *doses,
+                                                     size_t dose_count);
+
 /**
  * The epistasis and the excess over Bliss independence of each row that changes two variables, and
  * whose two parts are rows too. They are ranked by the size of the first phenotype's epistasis.

@@ -122,6 +122,12 @@ AB_API AB_MUST_CHECK ab_status ab_screen_run(ab_context *ctx, ab_screen *screen,
                                              size_t count);
 
 /**
+ * Do ab_screen_add_parts(), and then ab_screen_run() on the parts of the pairs that have been run.
+ * Other rows stay pending.
+ */
+AB_API AB_MUST_CHECK ab_status ab_screen_run_parts(ab_context *ctx, ab_screen *screen);
+
+/**
  * Write the finished rows as text, without loss, for ab_screen_restore().
  *
  * @param text  Lives until the screen is next saved, resumed or freed.

@@ -9,6 +9,7 @@ from support import APOPTOSIS, asyncbool, write_model
 
 SCREEN = ("screen", APOPTOSIS, "--phenotype=C3a")
 DRUGS = ("--drug=a=0", "--drug=b=0")
+BOUNDS = ("lower", "upper")
 RULES = {"a": "!c", "b": "a | !b", "c": "b & !c", "out": "a & !c | b"}
 
 
@@ -103,3 +104,28 @@ def test_a_pair_that_failed_is_marked() -> None:
 )
 def test_bad_requests_name_their_cause(options: list[str], status: int, words: str) -> None:
     assert words in asyncbool.error(*SCREEN, *options, status=status)
+
+
+def test_a_bad_dose_is_refused_before_any_row_is_run(tmp_path: Path) -> None:
+    saved = tmp_path / "rows.screen"
+    job = (*SCREEN, "--drug=IAP=0", "--doses=0,50", f"--resume={saved}")
+    assert "from 0 to 1, not 50" in asyncbool.error(*job)
+    assert not saved.exists()
+
+
+def test_no_phenotype_takes_the_name_of_another_column(tmp_path: Path) -> None:
+    model = write_model(tmp_path, {"a": "a", "b": "b"})
+    names = {"first": "a", "change": "a & b", "x": "a | b", "x_change": "!b"}
+    job = ("screen", model, *(f"--phenotype={name}={rule}" for name, rule in names.items()))
+    row = asyncbool.json(*job, "--perturb=a=1")["rows"][1]
+    expected = {"change": 0.5, "change_change": 0.25, "x_change": 0.25, "x_change_change": 0}
+    for bound in BOUNDS:
+        assert [row[f"{name}_{bound}"] for name in expected] == pytest.approx(
+            list(expected.values()), abs=1e-6
+        )
+    row = asyncbool.json(*job, "--perturb=b=0")["rows"][1]
+    own = [row[f"{name}_{bound}_2"] for name in ("change", "x_change") for bound in BOUNDS]
+    assert own == pytest.approx([0, 0, 1, 1], abs=1e-6)
+    for more in (["--perturb=a=1"], DRUGS, ["--synergy"]):
+        columns = asyncbool.text(*job, *more, "--csv").splitlines()[0].split(",")
+        assert len(set(columns)) == len(columns)

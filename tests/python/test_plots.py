@@ -92,6 +92,13 @@ def test_plots_of_a_screen_name_stored_mutants_the_time_and_the_rest():
         assert "the strongest 2 of" in rendered(plot(most=2)).get_title("left")
 
 
+def test_a_grid_of_doses_names_stored_mutants():
+    network = asyncbool.load(ROOT / "bindings/r/tests/testthat/stored/names.zginml")
+    screen = network.screen("y", ["@leaky", "p=1", "@leaky,p=1"], at=2)
+    drawn = rendered(screen.doses("p=1", "@leaky").plot())
+    assert (drawn.get_xlabel(), drawn.get_ylabel()) == ("dose of p=1", "dose of leaky")
+
+
 def test_pairs_keep_ranges_and_conditions_whole_and_count_larger_perturbations():
     builder = asyncbool.Builder()
     for name, levels in {"p": 2, "a": 1, "b": 1, "c,d": 1}.items():

@@ -147,3 +147,14 @@ def test_doses_and_synergy_need_no_new_runs():
         screen.doses("a=1")
     with pytest.raises(asyncbool.ArgumentError, match="choose from probability, change"):
         screen.doses("a=0").plot("bliss")
+
+
+def test_synergy_runs_the_parts_of_finished_pairs():
+    network = asyncbool.Network({"a": "a", "b": "b", "grows": "a | b"})
+    screen = network.screen("grows", ["a=0,b=0"])
+    screen.add(["a=1,b=1"])
+    done, waiting = screen.synergy().pairs.itertuples()
+    assert (done.epistasis, done.bliss) == pytest.approx((-1 / 4, 4 / 9), abs=1e-5)
+    assert (waiting.state, screen.pending) == ("pending", 3)
+    with pytest.raises(asyncbool.ArgumentError, match="size of 2"):
+        network.screen("grows", ["a=0"]).synergy()

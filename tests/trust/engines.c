@@ -388,6 +388,7 @@ screen_early(ab_context *ctx, struct trial *trial, ab_engine engine)
     BASE_TRY(ab_screen_add(ctx, screen, "f0=0,f1=1", NULL));
     BASE_TRY(ab_screen_add_parts(ctx, screen));
     BASE_TRY(ab_screen_run(ctx, screen, (size_t[]){0, 2}, 2));
+    BASE_TRY(ab_screen_run_parts(ctx, screen));
     BASE_TRY(ab_screen_save(ctx, screen, &text));
     note_bounded(trial, text, strlen(text));
     note_screen(trial, screen);

@@ -192,6 +192,7 @@ tabulate_handles(ab_context *ctx, struct trial *trial)
     NOTE(ab_decision_result(ctx, decision, &result));
     NOTE(ab_operational_result(ctx, ab_decision_operational(decision, 0), &result));
     NOTE(ab_screen_result(ctx, given->questions[0].answers, AB_RANK_CHANGE, 3, &result));
+    BASE_TRY(ab_screen_check_doses(ctx, (double[]){0, 1}, 2));
     NOTE(ab_screen_doses(ctx, given->questions[1].answers, "a=0", "b=1", NULL, 0, &result));
     NOTE(ab_screen_synergy(ctx, given->questions[1].answers, 2, &result));
     return AB_OK;

@@ -293,7 +293,8 @@ report_combinations(struct cli_call *call, const ab_screen *screen, struct times
     const struct heading *headings = HEADINGS(
         FIELD("variables", NULL), FIELD("method", NULL), FIELD("partial", NULL),
         FIELD("time", "Time"), FIELD("drugs", "Drugs", .separators = {" and "}),
-        FIELD("pair_count", "Pairs"), TITLE("doses", "By the share of cells in which a drug acts"),
+        FIELD("drug_names", "Stored as", .separators = {" and "}), FIELD("pair_count", "Pairs"),
+        TITLE("doses", "By the share of cells in which a drug acts"),
         TITLE("pairs", "Beyond the effects of each alone", .rows_read_as = several ? "rows" : NULL),
         COLUMN("phenotype", several ? "Phenotype" : NULL), COLUMN("first_dose", "Dose"),
         COLUMN("second_dose", "Dose 2"), COLUMN("first", "First"), COLUMN("second", "Second"),
@@ -340,6 +341,7 @@ run_screen(struct cli_call *call, const struct model *model)
 
     if (cli_has(call, &option_doses))
         CLI_TRY(model_times(call, &option_doses, &doses));
+    CLI_TRY(ab_screen_check_doses(call->ctx, doses.values, doses.count));
     if (max_time > 0 && !cli_has(call, &option_at))
         cli_note(call, "this is the long run; for the file's max_time, give --at %g", max_time);
     CLI_TRY(ab_screen_new_at(call->ctx, model->network, model->options,

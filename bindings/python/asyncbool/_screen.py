@@ -135,7 +135,8 @@ class Doses(_Combinations):
         self, what: DoseFigure = "probability", phenotype: str | None = None, ax: Axes | None = None
     ) -> Axes:
         """Draw a grid for two drugs, or a curve for one; by default of the first phenotype."""
-        return _screen_plots.doses(self._rows(phenotype), what, self.drugs, self.time, ax)
+        names = self.fields.get("drug_names", self.drugs)
+        return _screen_plots.doses(self._rows(phenotype), what, names, self.time, ax)
 
     def _figures(self) -> dict[str, object]:
         return {"drugs": " and ".join(self.drugs), "at": self.time, "exact": self.exact}
@@ -302,8 +303,12 @@ class Screen(Shown, Handle):
             return Doses(call("ab_screen_doses", screen, *drugs, shares, count))
 
     def synergy(self) -> Synergy:
-        """The `epistasis` and the excess over `bliss` independence of each pair, with bounds."""
+        """The `epistasis` and the excess over `bliss` independence of each pair, with bounds.
+
+        The single perturbations that a finished pair lacks are run first, and stay in the screen.
+        """
         with self._alone() as screen:
+            call("ab_screen_run_parts", screen)
             return Synergy(call("ab_screen_synergy", screen, 0))
 
     def changes(self) -> pd.DataFrame:

@@ -1,7 +1,8 @@
 #' Doses and synergy
 #'
-#' Both follow from the rows of a screen, with no new runs. A dose is the share of cells in which a
-#' drug acts, and two drugs pick their cells independently.
+#' Both follow from the rows of a screen. Only the single perturbations that a pair lacks for its
+#' synergy are run anew. A dose is the share of cells in which a drug acts, and two drugs pick their
+#' cells independently.
 #'
 #' `epistasis` is the change that two perturbations make together, less the change of each alone.
 #' `bliss` is the share of the phenotype that they remove beyond what Bliss independence expects, so
@@ -115,7 +116,7 @@ plot.asyncbool_doses <- function(x, what = "probability", phenotype = x$phenotyp
                                  ...) {
   what <- match.arg(what, intersect(names(dose_labels), names(x$doses)))
   rows <- figures_of(x, x$doses, what, phenotype)
-  labels <- paste("Dose of", x$drugs)
+  labels <- paste("Dose of", x[["drug_names"]] %||% x$drugs)
   draw <- if (length(labels) == 1) draw_dose_curve else draw_dose_grid
   local_margins(4.5, 5, 3.5, 2)
   draw(rows, what, labels)

@@ -25,8 +25,9 @@ ranked by the size of the first phenotype's epistasis. Bounds are certain if the
 \code{exact}, and otherwise hold at least 95\% of the time.
 }
 \description{
-Both follow from the rows of a screen, with no new runs. A dose is the share of cells in which a
-drug acts, and two drugs pick their cells independently.
+Both follow from the rows of a screen. Only the single perturbations that a pair lacks for its
+synergy are run anew. A dose is the share of cells in which a drug acts, and two drugs pick their
+cells independently.
 }
 \details{
 \code{epistasis} is the change that two perturbations make together, less the change of each alone.

@@ -81,7 +81,10 @@ doses(struct call *call)
 static void
 synergy(struct call *call)
 {
-    ANSWER(ab_screen_synergy, HANDLE(ab_screen, "screen"), 0);
+    ab_screen *screen = HANDLE(ab_screen, "screen");
+
+    RUN(ab_screen_run_parts, screen);
+    ANSWER(ab_screen_synergy, screen, 0);
 }
 
 static void

@@ -72,19 +72,34 @@ put_doses(struct ab_answer *answer, const struct grid *grid, size_t phenotype, d
         put_synergy(w, corners, phenotype, first * second);
 }
 
+/* If the model's file stores either drug as a mutant, both also get a name. */
+static void
+write_drugs(struct ab_writer *w, const struct grid *grid)
+{
+    const ab_screen *screen = grid->corners.screen;
+    const char *drugs[2], *names[2];
+
+    for (size_t i = 0; i < 2; i++) {
+        drugs[i] = ab_screen_perturbation(screen, grid->corners.rows[AB_FIRST + i]);
+        names[i] = ab_screen_name(screen, grid->corners.rows[AB_FIRST + i]);
+        names[i] = *names[i] != '\0' ? names[i] : drugs[i];
+    }
+    ab_field_texts(w, "drugs", drugs, 1 + grid->pair);
+    if (names[0] != drugs[0] || names[1] != drugs[1])
+        ab_field_texts(w, "drug_names", names, 1 + grid->pair);
+}
+
 static ab_status
 write_grid(ab_context *ctx, struct ab_answer *answer)
 {
     const struct grid *grid = answer->arguments;
     const ab_screen *screen = grid->corners.screen;
-    const char *drugs[] = {ab_screen_perturbation(screen, grid->corners.rows[AB_FIRST]),
-                           ab_screen_perturbation(screen, grid->corners.rows[AB_SECOND])};
     size_t phenotypes = screen->setup.phenotypes.count, width = grid->pair ? grid->count : 1;
     ab_row_state state = ab_corners_state(&grid->corners);
     struct ab_writer *w = &answer->writer;
 
     write_summary(answer, screen, state == AB_ROW_EXACT, state != AB_ROW_PARTIAL);
-    ab_field_texts(w, "drugs", drugs, 1 + grid->pair);
+    write_drugs(w, grid);
     AB_BEGIN_TABLE(
         w, "doses", phenotypes * grid->count * width, AB_COLUMN("phenotype", TEXT),
         AB_COLUMN("first_dose", NUMBER), AB_COLUMN(grid->pair ? "second_dose" : NULL, NUMBER),
@@ -100,6 +115,22 @@ write_grid(ab_context *ctx, struct ab_answer *answer)
 }
 
 ab_status
+ab_screen_check_doses(ab_context *ctx, const double *doses, size_t dose_count)
+{
+    BASE_REQUIRE(ctx, true);
+    if (doses == NULL)
+        return AB_OK;
+    if (dose_count == 0 || dose_count > MOST_DOSES)
+        return base_fail(ctx, AB_ERR_ARGUMENT, "give from 1 to %d doses, not %zu", MOST_DOSES,
+                         dose_count);
+    for (size_t i = 0; i < dose_count; i++)
+        if (!(doses[i] >= 0 && doses[i] <= 1))
+            return base_fail(ctx, AB_ERR_ARGUMENT,
+                             "a dose is a share of the cells, from 0 to 1, not %g", doses[i]);
+    return AB_OK;
+}
+
+ab_status
 ab_screen_doses(ab_context *ctx, const ab_screen *screen, const char *first, const char *second,
                 const double *doses, size_t dose_count, ab_result **out)
 {
@@ -109,13 +140,7 @@ ab_screen_doses(ab_context *ctx, const ab_screen *screen, const char *first, con
                         .count = doses != NULL ? dose_count : BASE_LENGTH(fifths)};
 
     BASE_ENTER(ctx, out, screen != NULL && first != NULL);
-    if (grid.count == 0 || grid.count > MOST_DOSES)
-        return base_fail(ctx, AB_ERR_ARGUMENT, "give from 1 to %d doses, not %zu", MOST_DOSES,
-                         grid.count);
-    for (size_t i = 0; i < grid.count; i++)
-        if (!(grid.doses[i] >= 0 && grid.doses[i] <= 1))
-            return base_fail(ctx, AB_ERR_ARGUMENT,
-                             "a dose is a share of the cells, from 0 to 1, not %g", grid.doses[i]);
+    BASE_TRY(ab_screen_check_doses(ctx, doses, dose_count));
     BASE_TRY(ab_corners_find(ctx, screen, first, second, &grid.corners));
     return ab_ask_directly(ctx, screen->setup.network, screen->setup.options, NULL, write_grid,
                            &grid, out);

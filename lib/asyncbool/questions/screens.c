@@ -31,32 +31,55 @@ write_tally(struct ab_writer *w, const ab_screen *screen)
                     tally[AB_ROW_EXACT] + tally[AB_ROW_SAMPLED] < rows ? AB_ERR_TOO_LARGE : AB_OK);
 }
 
-/* The first phenotype's columns have the plain names, and each other one's begin with its own. */
+/*
+ * The first phenotype's columns have the plain names, and each other one's begin with its own. A
+ * name that is taken gets a number, as the change_lower of a phenotype called "change" would be.
+ */
+static ab_status
+name_figure(ab_context *ctx, const ab_options *options, size_t column, struct base_names *names)
+{
+    struct base_text name = {.ctx = ctx};
+    uint32_t number;
+
+    if (column >= FIGURES)
+        base_printf(&name, "%s_", options->phenotype_names[column / FIGURES]);
+    base_puts(&name, figure_names[column % FIGURES]);
+    for (size_t copy = 2, length = name.length;
+         name.status == AB_OK && base_names_find(names, name.data, name.length) != BASE_NO_NAME;
+         copy++) {
+        name.length = length;
+        base_printf(&name, "_%zu", copy);
+    }
+    ab_status status = name.status;
+    if (status == AB_OK)
+        status = base_names_add(ctx, names, name.data, name.length, &number);
+    base_free(name.data);
+    return status;
+}
+
 static ab_status
 begin_rows(ab_context *ctx, struct ab_answer *answer, size_t rows, bool named)
 {
     const ab_options *options = &answer->request->options;
-    struct base_text name = {.ctx = ctx};
+    struct base_names names = {0};
     struct ab_heading *headings;
+    ab_status status = AB_OK;
     size_t count = 0;
 
     BASE_TRY(AB_SCRATCH(ctx, answer, headings, options->phenotype_count * FIGURES + 4));
+    for (size_t i = 0; i < options->phenotype_count * FIGURES && status == AB_OK; i++)
+        status = name_figure(ctx, options, i, &names);
     headings[count++] = (struct ab_heading)AB_COLUMN("perturbation", TEXT);
-    for (size_t i = 0; i < options->phenotype_count * FIGURES; i++) {
-        name.length = 0;
-        if (i >= FIGURES)
-            base_printf(&name, "%s_", options->phenotype_names[i / FIGURES]);
-        base_puts(&name, figure_names[i % FIGURES]);
+    for (size_t i = 0; i < names.count; i++)
         headings[count++] =
-            (struct ab_heading)AB_COLUMN(ab_keep_text(&answer->writer, name.data), NUMBER);
-    }
+            (struct ab_heading)AB_COLUMN(ab_keep_text(&answer->writer, names.names[i]), NUMBER);
     headings[count++] = (struct ab_heading)AB_COLUMN("state", TEXT);
     headings[count++] = (struct ab_heading)AB_COLUMN("message", TEXT);
     headings[count++] = (struct ab_heading)AB_COLUMN(named ? "name" : NULL, TEXT);
-    if (name.status == AB_OK)
+    if (status == AB_OK)
         ab_begin_table(&answer->writer, "rows", rows, headings, count);
-    base_free(name.data);
-    return name.status;
+    base_names_clear(&names);
+    return status;
 }
 
 static void

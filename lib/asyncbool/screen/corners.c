@@ -146,6 +146,36 @@ ab_screen_add_parts(ab_context *ctx, ab_screen *screen)
     return status;
 }
 
+/* `rows` has room for two for each row. */
+static ab_status
+run_parts(ab_context *ctx, ab_screen *screen, size_t *rows)
+{
+    size_t count = 0;
+
+    for (uint32_t row = 1; row < ab_screen_row_count(screen); row++) {
+        struct ab_corners corners;
+        BASE_TRY(ab_corners_of_row(ctx, screen, row, &corners));
+        BASE_TRY(base_poll_loop(ctx, row));
+        if (corners.rows[AB_BOTH] == BASE_NO_NAME || screen->rows[row].state == AB_ROW_PENDING)
+            continue;
+        for (size_t i = AB_FIRST; i <= AB_SECOND; i++)
+            if (corners.rows[i] != BASE_NO_NAME)
+                rows[count++] = corners.rows[i];
+    }
+    return ab_screen_run(ctx, screen, rows, count);
+}
+
+ab_status
+ab_screen_run_parts(ab_context *ctx, ab_screen *screen)
+{
+    BASE_TRY(ab_screen_add_parts(ctx, screen));
+    size_t *rows = BASE_NEW(ctx, size_t, 2 * (uint64_t)ab_screen_row_count(screen));
+    ab_status status = rows != NULL ? run_parts(ctx, screen, rows) : AB_ERR_NO_MEMORY;
+
+    base_free(rows);
+    return status;
+}
+
 ab_row_state
 ab_corners_state(const struct ab_corners *corners)
 {

@@ -126,6 +126,13 @@ test_that("plots name stored mutants, the time, and what they leave out", {
     expect_match(drawn, "at time 2", all = FALSE)
   }
   expect_true("Fates (2 of 3)" %in% texts_drawn(plot(screen, "fates", n = 2)))
+  expect_true("Dose of leaky" %in% texts_drawn(plot(dose_grid(screen, "@leaky"))))
+})
+
+test_that("synergy runs the single perturbations that a pair lacks", {
+  network <- parse_network(c("a, a", "b, b", "grows, a | b"))
+  pair <- synergy(screen_perturbations(network, "grows", "a=0,b=0"))$pairs
+  expect_equal(c(pair$epistasis, pair$bliss), c(-1 / 4, 4 / 9), tolerance = 1e-5)
 })
 
 test_that("pairs keep ranges and conditions whole, and count larger perturbations", {
