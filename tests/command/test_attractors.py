@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import random
 
 import pytest
 from support import (
@@ -163,3 +164,57 @@ def test_many_inputs_around_one_oscillating_module():
     assert result["attractor_count"] == 1756170818332917760
     assert [sum(row[key] for row in result["groups"]) for key in TOTALS] == totals(result)
     assert len({row["state"] for row in result["attractors"]}) == 200
+
+
+def sparse_rules(size, seed):
+    """Two regulators each, as in random Boolean networks near the edge of chaos."""
+    draw = random.Random(seed)
+    rules = {}
+    for target in range(size):
+        sources = draw.sample([v for v in range(size) if v != target], 2)
+        a, b = (f"{draw.choice(['', '!'])}x{source}" for source in sources)
+        rules[f"x{target}"] = f"{a} {draw.choice('&|')} {b}"
+    return rules
+
+
+def constants(names, pattern):
+    return ",".join(f"{n}={value}" for n, value in zip(names, pattern, strict=True) if value != "*")
+
+
+@pytest.mark.parametrize("seed", [70, 119])
+def test_vast_attractors_are_found_in_the_trap_spaces_around_them(tmp_path, seed):
+    model = write_model(tmp_path, sparse_rules(120, seed))
+    result = asyncbool.json("attractors", model, "--basins", "--effort=0.01")
+    traps = asyncbool.json("trap-spaces", model)["trap_spaces"]
+    inside = [
+        row
+        for trap in traps
+        for row in asyncbool.json(
+            "attractors", model, "--fix", constants(result["variables"], trap["pattern"])
+        )["attractors"]
+    ]
+    assert asyncbool.json("attractors", model, "--count-only")["attractor_count"] == 2
+    found = {row["pattern"]: row["states"] for row in result["attractors"]}
+    assert found == {row["pattern"]: row["states"] for row in inside}
+    assert len(found) == 2
+    assert all(row["strong_basin"] != 2**120 for row in result["attractors"])
+
+
+def test_the_choice_between_such_trap_spaces_has_its_probability(tmp_path):
+    model = write_model(tmp_path, sparse_rules(120, 70))
+    planned, sampled = (
+        asyncbool.json("analyze", model, "--tolerance=0.03", *engine)
+        for engine in ([], ["--engine=sampling", "--seed=5"])
+    )
+    expected = {row["pattern"]: row["probability"] for row in sampled["attractors"]}
+    found = {row["pattern"]: row["probability"] for row in planned["attractors"]}
+    assert len(found) == 2
+    assert not planned["partial"]
+    assert found == pytest.approx(expected, abs=0.06)
+
+
+def test_a_long_negative_loop_needs_one_attempt(tmp_path):
+    rules = {"x0": "!x9999"} | {f"x{i}": f"x{i - 1}" for i in range(1, 10_000)}
+    result = polled.json("attractors", write_model(tmp_path, rules), "--time-limit=10")
+    assert totals(result) == [1, 0, 20_000]
+    assert result["attractors"][0]["pattern"] == "*" * 10_000

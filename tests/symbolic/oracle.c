@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "operational/region.h"
 #include "support/naive.h"
+#include "symbolic/enclosures.h"
 #include "symbolic/residuals.h"
 #include "symbolic/suites.h"
 
@@ -217,6 +218,80 @@ START_TEST(residuals_match_brute_force)
         naive_free(model);
     }
     ck_assert_uint_ge(checked, 150);
+    ab_context_free(ctx);
+}
+END_TEST
+
+static bool
+fits(const char *pattern, unsigned variables, unsigned state)
+{
+    for (unsigned v = 0; v < variables; v++)
+        if (pattern[v] == "10"[state >> v & 1])
+            return false;
+    return true;
+}
+
+/* Returns how many hold the state, and checks that no flip leaves those. */
+static unsigned
+count_holders(const struct naive_model *model, const struct ab_enclosures *found, unsigned state)
+{
+    unsigned holders = 0, leaving = 0;
+
+    for (size_t i = 0; i < found->count; i++) {
+        const char *pattern = found->patterns + i * model->variables;
+        if (!fits(pattern, model->variables, state))
+            continue;
+        holders++;
+        for (unsigned v = 0; v < model->variables; v++)
+            leaving += pattern[v] != '*' && model->flips[state] >> v & 1;
+    }
+    ck_assert_uint_eq(leaving, 0);
+    return holders;
+}
+
+static void
+check_deciding(const struct naive_model *model, const struct ab_enclosures *found)
+{
+    for (size_t i = 0; i < found->count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            const char *a = found->patterns + i * model->variables;
+            const char *b = found->patterns + j * model->variables;
+            bool apart = false;
+
+            for (uint32_t v = 0; v < model->variables; v++)
+                apart |= a[v] + b[v] == '0' + '1' &&
+                         (found->deciding[v] || ab_network_is_input(model->network, v));
+            ck_assert(apart);
+        }
+    }
+}
+
+START_TEST(enclosures_hold_each_attractor_once)
+{
+    ab_context *ctx = ab_context_new();
+    unsigned several = 0;
+
+    for (int number = 0; number < 800; number++) {
+        struct naive_model *model = random_model(ctx, number);
+        struct ab_schedule schedule = ab_schedule_start(model->network, INFINITY);
+        uint32_t variable = (uint32_t)number % model->variables;
+        char whole[NAIVE_VARIABLES];
+        struct ab_enclosures found = {0};
+
+        ab_subspace_whole(model->network, whole);
+        if (whole[variable] == '*')
+            CHECK_OK(ctx,
+                     ab_enclosures_find(ctx, model->network, whole, variable, &schedule, &found));
+        for (unsigned x = 0; x < model->states && found.count > 0; x++) {
+            unsigned holders = model->admissible[x] ? count_holders(model, &found, x) : 0;
+            ck_assert(holders == 1 || (holders == 0 && !in_attractor(model, x)));
+        }
+        check_deciding(model, &found);
+        several += found.count > 1;
+        ab_enclosures_clear(&found);
+        naive_free(model);
+    }
+    ck_assert_uint_ge(several, 200);
     ab_context_free(ctx);
 }
 END_TEST
@@ -444,6 +519,7 @@ add_oracle_tests(TCase *tests)
 {
     tcase_add_test(tests, everything_matches_brute_force);
     tcase_add_test(tests, residuals_match_brute_force);
+    tcase_add_test(tests, enclosures_hold_each_attractor_once);
     tcase_add_test(tests, the_census_matches_brute_force);
     tcase_add_test(tests, residuals_give_way_without_memory);
     tcase_add_test(tests, regions_match_the_explicit_engine);

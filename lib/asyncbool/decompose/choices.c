@@ -99,5 +99,7 @@ ab_choices_find(ab_context *ctx, const ab_attractors *attractors, double *steps,
 {
     for (size_t p = 0; p < attractors->part_count; p++)
         BASE_TRY(search_part(ctx, attractors->network, &attractors->parts[p], steps, choices));
+    for (uint32_t v = 0; v < attractors->network->variable_count; v++)
+        choices[attractors->network->species_of[v]] |= attractors->deciding[v];
     return AB_OK;
 }

@@ -1,12 +1,14 @@
 /*
  * The search for all attractors. Its cost can change a hundredfold with the order of the variables,
- * so each attempt has a budget. After one that overruns, the budget grows, the order changes and,
- * unless the budget is still small, the trap space is split at an input. The strategy of
- * symbolic/residuals.h may take turns with this one.
+ * so each attempt has a budget. After one that overruns, the trap space gives way to enclosures if
+ * it has any. Otherwise the budget grows, the order changes and, unless the budget is still small,
+ * the trap space is split at an input. The strategy of symbolic/residuals.h may take turns with
+ * this one.
  */
 #include "symbolic/attractors.h"
 
 #include "base/memory.h"
+#include "symbolic/enclosures.h"
 #include "symbolic/residuals.h"
 #include "symbolic/schedule.h"
 
@@ -27,6 +29,9 @@ enum {
 #define TRAP_SHARE 0.5
 #define TRAP_GROWTH 3
 #define BRIEF_CENSUS_SHARE 0.1 /* of those steps, in a search that another question budgets */
+
+/* Of all steps: the most that searches for enclosures may have spent in vain, before one more. */
+#define ENCLOSURE_WASTE 0.08
 
 /*
  * The diagrams of a wider module than this outgrow the cache, and are all but never finished. So an
@@ -51,6 +56,8 @@ struct search {
     bool with_traps, with_residuals;
     double spent,
         spent_at_traps; /* the steps of all attempts: now, and when traps were last sought */
+    double wasted_on_enclosures;
+    uint32_t stalled; /* as in the part of the last attempt */
 };
 
 static ab_status
@@ -122,6 +129,7 @@ attempt(struct search *s, const char *trap_space)
         status = solve(s, &part);
     if (status == AB_OK)
         keep(s, &part);
+    s->stalled = part.stalled;
     ab_part_clear(&part);
     return status;
 }
@@ -253,6 +261,41 @@ split_top(struct search *s)
     return AB_OK;
 }
 
+static ab_status
+replace_top(struct search *s, const struct ab_enclosures *found)
+{
+    size_t below = (s->trap_space_count - 1) * s->width, bytes = found->count * s->width;
+
+    BASE_TRY(BASE_RESERVE(s->ctx, s->trap_spaces, s->trap_space_capacity, below + bytes + 1));
+    memcpy(s->trap_spaces + below, found->patterns, bytes);
+    s->trap_space_count += found->count - 1;
+    for (size_t v = 0; v < s->width; v++)
+        s->result->deciding[v] |= found->deciding[v];
+    return AB_OK;
+}
+
+/*
+ * Replaces the top trap space by enclosures, if it finds any. It keeps the order of the last
+ * attempt, in which the candidates were found.
+ */
+static ab_status
+narrow_top(struct search *s, bool *narrowed)
+{
+    struct ab_schedule schedule = s->schedule;
+    struct ab_enclosures found;
+
+    ab_status status = ab_enclosures_find(s->ctx, s->network,
+                                          s->trap_spaces + (s->trap_space_count - 1) * s->width,
+                                          s->stalled - 1, &schedule, &found);
+    *narrowed = found.count > 0;
+    s->wasted_on_enclosures += *narrowed ? 0 : (double)schedule.steps;
+    s->schedule.left = schedule.left;
+    if (status == AB_OK && *narrowed)
+        status = replace_top(s, &found);
+    ab_enclosures_clear(&found);
+    return status;
+}
+
 /* Sets the inputs to which the start gives one value. */
 static void
 apply_start(const ab_network *network, const ab_start *start, char *trap_space)
@@ -270,8 +313,13 @@ static ab_status
 regroup(struct search *s, ab_status failure)
 {
     size_t count = s->trap_space_count;
+    bool hard = s->schedule.budget >= SPLIT_BUDGET || failure == AB_ERR_NO_MEMORY, narrowed = false;
 
-    if (s->schedule.budget >= SPLIT_BUDGET || failure == AB_ERR_NO_MEMORY)
+    if (hard && s->stalled != 0 && s->wasted_on_enclosures <= ENCLOSURE_WASTE * s->spent)
+        BASE_TRY(narrow_top(s, &narrowed));
+    if (narrowed)
+        return AB_OK;
+    if (hard)
         BASE_TRY(split_top(s));
     uint64_t budget = s->schedule.budget;
     ab_schedule_advance(&s->schedule);
@@ -413,7 +461,8 @@ fill(struct search *s, ab_at_limit at_limit)
 {
     s->result->network = base_retain(s->network);
     s->result->may_oscillate = BASE_NEW(s->ctx, bool, s->width);
-    if (s->result->may_oscillate == NULL)
+    s->result->deciding = BASE_NEW(s->ctx, bool, s->width);
+    if (s->result->may_oscillate == NULL || s->result->deciding == NULL)
         return AB_ERR_NO_MEMORY;
 
     base_stage(s->ctx, "searching for attractors", 0);
@@ -503,6 +552,7 @@ ab_attractors_free(ab_attractors *attractors)
     ab_network_free(attractors->network);
     base_free(attractors->parts);
     base_free(attractors->may_oscillate);
+    base_free(attractors->deciding);
     base_free(attractors);
 }
 

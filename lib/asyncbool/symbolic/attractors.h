@@ -23,6 +23,12 @@ struct ab_attractors {
     bool *may_oscillate;
 
     /*
+     * For each variable. Two parts differ in an input, or else in one that is flagged here. No
+     * module of a part shows that choice, since the variable is constant there.
+     */
+    bool *deciding;
+
+    /*
      * Only in a partial result, and perhaps NULL. The fixed points that lie in no part count as
      * attractors too, and come last.
      */

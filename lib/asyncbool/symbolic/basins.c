@@ -49,6 +49,7 @@ free_ancestors(ab_context *ctx, ab_cursor *cursor, struct ancestry *a)
      */
     for (uint32_t v = 0; v < a->network->variable_count; v++) {
         if (cursor->part == &cursor->lone || cursor->local != NULL ||
+            cursor->attractors->deciding[v] ||
             (a->network->variables[v].threshold > 0 && ab_network_is_input(a->network, v)))
             free_variable(a, v);
     }

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "symbolic/graph.h"
-#include "symbolic/module.h"
 
 #include <math.h>
 
@@ -80,13 +79,7 @@ close_gap(struct ab_symbolic_graph *graph, void *data)
         if (status != AB_ERR_TOO_LARGE)
             return status;
     }
-    struct ab_subnetwork subnet = {.dd = dd,
-                                   .count = graph->encoding.count,
-                                   .flips = graph->flips,
-                                   .rules = graph->rules,
-                                   .var_set = graph->var_set,
-                                   .care = graph->admissible,
-                                   .turns = AB_DD_NEW(dd, struct ab_turn, graph->encoding.count)};
+    struct ab_subnetwork subnet = ab_symbolic_graph_subnetwork(graph);
     if (subnet.turns != NULL)
         thin(graph, c, &subnet);
     base_free(subnet.turns);

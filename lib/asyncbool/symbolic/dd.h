@@ -211,6 +211,13 @@ ab_set ab_dd_sum(struct ab_dd *dd, ab_set function, ab_set var_set);
 /* Puts the diagram's inner nodes in `dd->visited`, until the next such call. Returns how many. */
 uint32_t ab_dd_size(struct ab_dd *dd, ab_set set);
 
+enum {
+    AB_DD_BOTH_VALUES = 3
+};
+
+/* For each var, sets bit 0 if some member of the set has it off, and bit 1 if some has it on. */
+void ab_dd_values(struct ab_dd *dd, ab_set set, uint8_t *values);
+
 /* About the logarithm to base 2 of the share of all assignments that lie in a set. */
 double ab_dd_log_share(struct ab_dd *dd, ab_set set);
 

@@ -211,6 +211,51 @@ ab_dd_size(struct ab_dd *dd, ab_set set)
     return count;
 }
 
+/* Follows an edge from just above `var`. `skips` sums to the number of edges that pass a var. */
+static uint32_t
+follow_edge(struct ab_dd *dd, uint32_t var, ab_set set, int32_t *skips, ab_set *queue,
+            uint32_t count)
+{
+    uint32_t seen = 1U << (set & 1);
+
+    skips[var]++;
+    skips[BASE_MIN(dd_top(dd, set), dd->var_count)]--;
+    if (set != AB_DD_TRUE && !(dd->marks[set >> 1] & seen)) {
+        dd->marks[set >> 1] |= seen;
+        queue[count++] = set;
+    }
+    return count;
+}
+
+void
+ab_dd_values(struct ab_dd *dd, ab_set set, uint8_t *values)
+{
+    ab_set *queue = AB_DD_NEW(dd, ab_set, 2 * (uint64_t)ab_dd_size(dd, set));
+    int32_t *skips = AB_DD_NEW(dd, int32_t, (uint64_t)dd->var_count + 1), passing = 0;
+    uint32_t count = 0;
+
+    memset(values, 0, dd->var_count);
+    if (queue != NULL && skips != NULL && set != AB_DD_FALSE)
+        count = follow_edge(dd, 0, set, skips, queue, count);
+    for (uint32_t i = 0; i < count && may_go_on(dd, i); i++) {
+        uint32_t var = dd_top(dd, queue[i]);
+        for (int value = 0; value < 2; value++) {
+            ab_set child = ab_dd_child(dd->nodes, queue[i], value);
+            if (child == AB_DD_FALSE)
+                continue;
+            values[var] |= (uint8_t)(1 << value);
+            count = follow_edge(dd, var + 1, child, skips, queue, count);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++)
+        dd->marks[queue[i] >> 1] = 0;
+    for (uint32_t var = 0; skips != NULL && var < dd->var_count; var++)
+        values[var] |= (passing += skips[var]) > 0 ? AB_DD_BOTH_VALUES : 0;
+    dd->steps += count;
+    base_free(queue);
+    base_free(skips);
+}
+
 /* Where a set has gone, once marks from `first` on hold new numbers; DD_NONE if it died. */
 static inline ab_set
 moved(const struct ab_dd *dd, uint32_t first, ab_set set)

@@ -29,30 +29,49 @@ set_up(struct ab_symbolic_graph *graph)
 }
 
 ab_status
+ab_symbolic_graph_try(ab_context *ctx, const ab_network *network, const char *trap_space,
+                      struct ab_schedule *schedule, ab_symbolic_graph_fn *job, void *data)
+{
+    struct ab_symbolic_graph graph = {.network = network};
+    ab_status status =
+        ab_encoding_make(ctx, network, NULL, trap_space, schedule->ordering, &graph.encoding);
+
+    if (status == AB_OK) {
+        ab_schedule_open(ctx, schedule, &graph.encoding, &graph.dd);
+        set_up(&graph);
+        status = ab_dd_ok(&graph.dd) ? job(&graph, data) : graph.dd.status;
+    }
+    ab_schedule_close(schedule, &graph.dd);
+    ab_encoding_clear(&graph.encoding);
+    base_free(graph.rules);
+    base_free(graph.flips);
+    return status;
+}
+
+ab_status
 ab_symbolic_graph_run(ab_context *ctx, const ab_network *network, const char *trap_space,
                       double steps, ab_symbolic_graph_fn *job, void *data)
 {
     struct ab_schedule schedule = ab_schedule_start(network, steps);
-    bool overran = true;
     ab_status status = AB_ERR_TOO_LARGE;
 
-    for (; overran && schedule.left > 0; ab_schedule_advance(&schedule)) {
-        struct ab_symbolic_graph graph = {.network = network};
-
-        status =
-            ab_encoding_make(ctx, network, NULL, trap_space, schedule.ordering, &graph.encoding);
-        if (status == AB_OK) {
-            ab_schedule_open(ctx, &schedule, &graph.encoding, &graph.dd);
-            set_up(&graph);
-            status = ab_dd_ok(&graph.dd) ? job(&graph, data) : graph.dd.status;
-        }
-        overran = graph.dd.status == AB_ERR_TOO_LARGE;
-        ab_schedule_close(&schedule, &graph.dd);
-        ab_encoding_clear(&graph.encoding);
-        base_free(graph.rules);
-        base_free(graph.flips);
-    }
+    for (schedule.overran = true; schedule.overran && schedule.left > 0;
+         ab_schedule_advance(&schedule))
+        status = ab_symbolic_graph_try(ctx, network, trap_space, &schedule, job, data);
     return status;
+}
+
+struct ab_subnetwork
+ab_symbolic_graph_subnetwork(struct ab_symbolic_graph *graph)
+{
+    return (struct ab_subnetwork){.dd = &graph->dd,
+                                  .count = graph->encoding.count,
+                                  .flips = graph->flips,
+                                  .rules = graph->rules,
+                                  .var_set = graph->var_set,
+                                  .care = graph->admissible,
+                                  .turns =
+                                      AB_DD_NEW(&graph->dd, struct ab_turn, graph->encoding.count)};
 }
 
 ab_set

@@ -1,8 +1,7 @@
-/* From a module's candidates to its attractors, and their labels. */
+/* From a module's candidates to its attractors. */
 #include "symbolic/module.h"
 
 #include "base/memory.h"
-#include "symbolic/factors.h"
 
 enum {
     FIRST_IDLE_ROUNDS = 3,
@@ -158,100 +157,6 @@ find_layers(struct ab_subnetwork *subnet, struct ab_part *part, struct ab_module
     }
 }
 
-/* A layer's patterns as labels, with 0 for the value of whatever oscillates. */
-static ab_set
-patterns_of(struct ab_subnetwork *subnet, const struct ab_part *part, const ab_set *layer,
-            ab_set *scratch)
-{
-    struct ab_dd *dd = subnet->dd;
-    ab_set present = ab_dd_exists(dd, layer[AB_LAYER_LABEL], subnet->var_set), moving = AB_DD_TRUE;
-    uint32_t mark = ab_dd_mark(dd);
-    size_t count = 0;
-
-    for (uint32_t i = subnet->count; i-- > 0;) {
-        if (part->oscillates[subnet->flips[i].var / 2])
-            moving = ab_dd_branch(dd, subnet->flips[i].var, AB_DD_FALSE, moving);
-    }
-    scratch[count++] = ab_dd_exists(dd, layer[AB_LAYER_LABEL], moving);
-    for (uint32_t i = 0; i < subnet->count; i++) {
-        uint32_t var = subnet->flips[i].var;
-        if (!part->oscillates[var / 2])
-            continue;
-        ab_set value = ab_dd_variable(dd, var);
-        ab_set off =
-            ab_dd_and_exists(dd, layer[AB_LAYER_STATES], ab_dd_not(value), subnet->var_set);
-        ab_set on = ab_dd_and_exists(dd, layer[AB_LAYER_STATES], value, subnet->var_set);
-        ab_set both = ab_dd_simplify(dd, ab_dd_and(dd, off, on), present);
-
-        scratch[count++] =
-            ab_dd_and(dd, ab_dd_equal(dd, ab_dd_variable(dd, var - 1), both),
-                      ab_dd_equal(dd, ab_dd_not(value), ab_dd_simplify(dd, off, present)));
-        ab_dd_collect(dd, mark, scratch, count);
-    }
-    for (size_t i = 1; i < count; i++) {
-        scratch[0] = ab_dd_and(dd, scratch[0], scratch[i]);
-        ab_dd_collect(dd, mark, scratch, count);
-    }
-    return scratch[0];
-}
-
-/* Flags what oscillates. Returns the set of those oscillation vars, and that they are all 0. */
-static ab_set
-find_oscillating(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module, ab_set *calm)
-{
-    struct ab_dd *dd = subnet->dd;
-    ab_set var_set = AB_DD_TRUE;
-
-    *calm = AB_DD_TRUE;
-    for (uint32_t i = subnet->count; i-- > 0;) {
-        uint32_t position = subnet->flips[i].var / 2;
-        for (uint32_t l = 0; l < part->modules[module].layer_count && !part->oscillates[position];
-             l++)
-            part->oscillates[position] =
-                ab_dd_and_exists(dd, ab_layer_sets(part, module, l)[AB_LAYER_STATES],
-                                 subnet->flips[i].guard, subnet->var_set) != AB_DD_FALSE;
-        if (part->oscillates[position]) {
-            var_set = ab_dd_branch(dd, ab_oscillation_var(position), AB_DD_FALSE, var_set);
-            *calm = ab_dd_branch(dd, ab_oscillation_var(position), *calm, AB_DD_FALSE);
-        }
-    }
-    return var_set;
-}
-
-static void
-label_layers(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module, ab_set *patterns,
-             ab_set *scratch)
-{
-    struct ab_dd *dd = subnet->dd;
-    uint32_t count = part->modules[module].layer_count;
-    ab_set *sets = part->sets + part->modules[module].first_set, calm;
-    ab_set own = ab_dd_and(dd, subnet->var_set, find_oscillating(subnet, part, module, &calm));
-    ab_set seen = AB_DD_FALSE, shared = AB_DD_FALSE;
-
-    for (uint32_t l = 0; l < count; l++) {
-        patterns[l] = patterns_of(subnet, part, ab_layer_sets(part, module, l), scratch);
-        shared = ab_dd_or(dd, shared, ab_dd_and(dd, seen, patterns[l]));
-        seen = ab_dd_or(dd, seen, patterns[l]);
-    }
-    sets[AB_MODULE_FIXED] = ab_dd_and(dd, sets[AB_MODULE_FIXED], calm);
-    sets[AB_MODULE_LABELS] = sets[AB_MODULE_SIZE] = sets[AB_MODULE_FIXED];
-    for (uint32_t l = 0; l < count; l++) {
-        ab_set *layer = sets + AB_MODULE_SETS + (size_t)l * AB_LAYER_SETS, label = patterns[l];
-        ab_set tied = ab_dd_and_exists(dd, label, shared, own);
-
-        if (tied != AB_DD_FALSE)
-            label = ab_dd_if(
-                dd, tied,
-                ab_dd_and(dd, ab_dd_exists(dd, label, subnet->var_set), layer[AB_LAYER_LABEL]),
-                label);
-        layer[AB_LAYER_LABEL] = label;
-        sets[AB_MODULE_LABELS] = ab_dd_or(dd, sets[AB_MODULE_LABELS], label);
-        sets[AB_MODULE_SIZE] = ab_dd_add(
-            dd, sets[AB_MODULE_SIZE],
-            ab_dd_multiply(dd, label, ab_dd_sum(dd, layer[AB_LAYER_STATES], subnet->var_set)));
-    }
-}
-
 void
 ab_solve_module(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module)
 {
@@ -263,17 +168,13 @@ ab_solve_module(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t mod
     ab_part_push(dd, part, candidates);
     ab_part_push(dd, part, fixed);
     ab_part_push(dd, part, fixed);
-    find_layers(subnet, part, entry);
     if (!ab_dd_ok(dd))
         return;
-    if (entry->layer_count == 0) {
+    find_layers(subnet, part, entry);
+    if (ab_dd_ok(dd) && entry->layer_count == 0)
         part->sets[entry->first_set + AB_MODULE_LABELS] = fixed;
-        return;
-    }
-    ab_set *patterns = AB_DD_NEW(dd, ab_set, entry->layer_count);
-    ab_set *scratch = AB_DD_NEW(dd, ab_set, (uint64_t)subnet->count + 1);
-    if (patterns != NULL && scratch != NULL)
-        label_layers(subnet, part, module, patterns, scratch);
-    base_free(patterns);
-    base_free(scratch);
+    else if (ab_dd_ok(dd))
+        ab_label_module(subnet, part, module);
+    if (!ab_dd_ok(dd))
+        part->stalled = part->encoding.variables[subnet->flips[0].var / 2] + 1;
 }

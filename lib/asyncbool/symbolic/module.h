@@ -34,6 +34,9 @@ void ab_find_candidates(struct ab_subnetwork *subnet, ab_set *fixed, ab_set *can
 ab_set ab_thin_candidates(struct ab_subnetwork *subnet, ab_set candidates, ab_set found,
                           unsigned rounds, uint64_t steps);
 
+/* Turns the pivots of a module's layers into labels, and fills its other diagrams. */
+void ab_label_module(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module);
+
 /* Appends the module's diagrams to the part's. */
 void ab_solve_module(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t module);
 

@@ -22,6 +22,10 @@ struct ab_schedule {
     struct ab_ordering ordering;
     uint64_t budget; /* for the next attempt */
     double left;     /* for all attempts to come */
+
+    /* Of the last attempt. */
+    uint64_t steps;
+    bool overran;
 };
 
 /* Most networks are done sooner than a good order could be found, so the first is a cheap one. */
@@ -31,7 +35,7 @@ ab_schedule_start(const ab_network *network, double steps)
     uint64_t budget = AB_FIRST_STEPS_PER_VARIABLE * (uint64_t)network->variable_count +
                       AB_FIRST_STEPS_PER_GATE * network->logic.count;
 
-    return (struct ab_schedule){{0}, budget + AB_FIRST_STEPS, steps};
+    return (struct ab_schedule){.budget = budget + AB_FIRST_STEPS, .left = steps};
 }
 
 /* Neither way up is better for all networks, so they take turns. */
@@ -60,6 +64,8 @@ static inline void
 ab_schedule_close(struct ab_schedule *schedule, struct ab_dd *dd)
 {
     schedule->left -= (double)dd->steps + (double)AB_ENCODING_STEPS * dd->var_count;
+    schedule->steps = dd->steps;
+    schedule->overran = dd->status == AB_ERR_TOO_LARGE;
     ab_dd_close(dd);
 }
 
