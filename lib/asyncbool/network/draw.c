@@ -4,6 +4,7 @@
 #include "base/random.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     STATES_PER_POLL = 256
@@ -83,6 +84,10 @@ add_group(ab_context *ctx, const ab_network *network, struct ab_start_states *st
         else
             starts->choices[starts->count++] = choice;
         column += choice.span.count;
+    }
+    if (memchr(group->rows, '*', (size_t)group->row_count * group->width) == NULL) {
+        starts->size *= group->row_count;
+        return AB_OK;
     }
     for (uint32_t row = 0; row < group->row_count; row++) {
         double states = 1;

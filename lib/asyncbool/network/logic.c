@@ -231,6 +231,10 @@ ab_cone_find(ab_context *ctx, const struct ab_logic *logic, const ab_literal *ro
     for (size_t i = 0; i < count; i++)
         if (!cone->marks[ab_literal_gate(roots[i])])
             extend_cone(logic, ab_literal_gate(roots[i]), cone);
+    cone->unpolled += cone->count + 1;
+    if (cone->unpolled < BASE_POLL_STRIDE)
+        return AB_OK;
+    cone->unpolled = 0;
     return base_poll(ctx, 0);
 }
 

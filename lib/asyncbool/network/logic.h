@@ -100,6 +100,7 @@ struct ab_cone {
     size_t count;
     uint8_t *marks;
     size_t capacity;
+    size_t unpolled; /* gates visited since the last poll, which takes longer than a small cone */
 };
 
 ab_status ab_cone_find(ab_context *ctx, const struct ab_logic *logic, const ab_literal *roots,

@@ -7,12 +7,29 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    FEW_ROWS = 16 /* are copied in less time than a poll takes */
+};
+
+/* A start's group is one block, which begins with the probabilities. Copies of it share that. */
+static bool
+allocate_group(ab_context *ctx, uint32_t width, uint32_t row_count, struct ab_start_group *group)
+{
+    uint64_t bytes = (uint64_t)row_count * (sizeof(double) + width) + width * sizeof(uint32_t);
+
+    *group = (struct ab_start_group){.probabilities = base_alloc(ctx, bytes, 1)};
+    if (group->probabilities == NULL)
+        return false;
+    group->variables = (uint32_t *)(group->probabilities + row_count);
+    group->rows = (char *)(group->variables + width);
+    return true;
+}
+
 static void
 clear_group(struct ab_start_group *group)
 {
-    base_free(group->variables);
-    base_free(group->rows);
-    base_free(group->probabilities);
+    if (base_release(group->probabilities))
+        base_free(group->probabilities);
 }
 
 void
@@ -72,28 +89,31 @@ sum_weights(ab_context *ctx, const struct ab_start_group *group, double *sum)
     return AB_OK;
 }
 
+static uint32_t
+count_kept(const struct ab_start_group *group, const bool *dropped)
+{
+    uint32_t width = 0;
+
+    for (uint32_t i = 0; i < group->width; i++)
+        width += dropped == NULL || !dropped[group->variables[i]];
+    return width;
+}
+
 /* Adds the group without the variables that `dropped` marks, which may be NULL. */
 static ab_status
 add_marginal(ab_context *ctx, ab_start *start, const struct ab_start_group *group,
              const bool *dropped)
 {
-    uint32_t width = 0;
+    uint32_t width = count_kept(group, dropped);
+    struct ab_start_group copy;
     double sum;
 
     BASE_TRY(sum_weights(ctx, group, &sum));
-    for (uint32_t i = 0; i < group->width; i++)
-        width += dropped == NULL || !dropped[group->variables[i]];
     if (width == 0)
         return AB_OK;
     BASE_TRY(BASE_RESERVE(ctx, start->groups, start->group_capacity, start->group_count + 1));
-
-    struct ab_start_group copy = {0, 0, BASE_NEW(ctx, uint32_t, width),
-                                  BASE_NEW(ctx, char, (uint64_t)width * group->row_count),
-                                  BASE_NEW(ctx, double, group->row_count)};
-    if (copy.variables == NULL || copy.rows == NULL || copy.probabilities == NULL) {
-        clear_group(&copy);
+    if (!allocate_group(ctx, width, group->row_count, &copy))
         return AB_ERR_NO_MEMORY;
-    }
     for (uint32_t i = 0; i < group->width; i++)
         if (dropped == NULL || !dropped[group->variables[i]])
             copy.variables[copy.width++] = group->variables[i];
@@ -107,7 +127,7 @@ add_marginal(ab_context *ctx, ab_start *start, const struct ab_start_group *grou
                 *next++ = group->rows[(size_t)row * group->width + i];
     }
     start->groups[start->group_count++] = copy;
-    return base_poll(ctx, 0);
+    return group->row_count > FEW_ROWS ? base_poll(ctx, 0) : AB_OK;
 }
 
 ab_status
@@ -256,15 +276,31 @@ ab_start_from_patterns(ab_context *ctx, const ab_network *network, const char *c
     return keep_if_ok(status, out);
 }
 
-/* A copy of `from`, which may be NULL, without the groups' columns that `dropped` marks. */
+static ab_status
+share_group(ab_context *ctx, ab_start *start, const struct ab_start_group *group)
+{
+    BASE_TRY(BASE_RESERVE(ctx, start->groups, start->group_capacity, start->group_count + 1));
+    base_retain(group->probabilities);
+    start->groups[start->group_count++] = *group;
+    return AB_OK;
+}
+
+/*
+ * A copy of `from`, which may be NULL, without the groups' columns that `dropped` marks. Its rows
+ * must stay as they are, unless they are its `own`.
+ */
 static ab_status
 copy_start(ab_context *ctx, const ab_network *network, const ab_start *from, const bool *dropped,
-           ab_start **out)
+           bool own, ab_start **out)
 {
     ab_status status = ab_start_new(ctx, network, out);
 
-    for (size_t i = 0; status == AB_OK && from != NULL && i < from->group_count; i++)
-        status = add_marginal(ctx, *out, &from->groups[i], dropped);
+    for (size_t i = 0; status == AB_OK && from != NULL && i < from->group_count; i++) {
+        const struct ab_start_group *group = &from->groups[i];
+        status = !own && count_kept(group, dropped) == group->width
+                     ? share_group(ctx, *out, group)
+                     : add_marginal(ctx, *out, group, dropped);
+    }
     return keep_if_ok(status, out);
 }
 
@@ -298,7 +334,7 @@ ab_start_change(ab_context *ctx, const ab_network *network, const ab_start *star
         if (!isnan(values[v]))
             memset(given + species->first, true, species->max_level);
     }
-    ab_status status = copy_start(ctx, network, start, given, out);
+    ab_status status = copy_start(ctx, network, start, given, false, out);
     for (uint32_t s = 0; status == AB_OK && s < network->species_names.count; s++)
         if (given[network->species[s].first])
             status = add_setting(ctx, network, *out, s, values + network->species[s].first);
@@ -366,8 +402,8 @@ ab_start_resolve(ab_context *ctx, const ab_network *network, const ab_start *giv
         fixed[v] = network->variables[v].fixed >= 0;
         confined |= network->variables[v].confined;
     }
-    ab_status status =
-        copy_start(ctx, network, given != NULL ? given : network->declared_start, fixed, out);
+    ab_status status = copy_start(ctx, network, given != NULL ? given : network->declared_start,
+                                  fixed, confined, out);
     if (status == AB_OK && confined)
         status = keep_to_ranges(ctx, network, *out, fixed);
     base_free(fixed);

@@ -83,9 +83,9 @@ static ab_status
 add_origin(ab_context *ctx, struct report *r, struct tally *t, const struct ab_fates *fates,
            struct flow like)
 {
-    for (size_t i = 0; i < fates->patterns.count; i++)
+    for (size_t i = 0; i < fates->count; i++)
         t->shares[r->type_of[fates->items[i].attractor]] += fates->items[i].probability.value;
-    for (size_t i = 0; i < fates->patterns.count; i++) {
+    for (size_t i = 0; i < fates->count; i++) {
         uint32_t to = like.to = r->type_of[fates->items[i].attractor];
         double share = fmin(t->shares[to], 1);
 
@@ -200,7 +200,7 @@ write_transitions(ab_context *ctx, struct ab_writer *w, const struct report *r)
             const struct ab_fates *fates = &found->attractors[a].fates[c];
 
             error = fmax(error, ab_fates_error(fates));
-            for (size_t i = 0; i < fates->patterns.count; i++) {
+            for (size_t i = 0; i < fates->count; i++) {
                 struct ab_estimate p = ab_fate_estimate(fates, i);
 
                 if (count++ >= most)

@@ -240,7 +240,7 @@ look_up(const double *table, ab_long_words index)
     return _mm512_permutex2var_pd(AT(const __m512d, table), (__m512i)index,
                                   AT(const __m512d, table + DOUBLES));
 #else
-    doubles found;
+    doubles found = {0};
     for (size_t i = 0; i < DOUBLES; i++)
         found[i] = table[index[i] % TABLE];
     return found;

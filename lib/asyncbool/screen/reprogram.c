@@ -44,6 +44,7 @@ ab_reprogramming_clear(struct ab_reprogramming *r)
     for (size_t a = 0; a < r->patterns.count; a++) {
         free_all_fates(r, r->attractors[a].fates);
         base_free(r->attractors[a].refusal);
+        base_names_clear(&r->attractors[a].met);
     }
     for (size_t c = 0; c < r->changes.count; c++)
         base_free(r->values[c]);
@@ -58,7 +59,7 @@ ab_fates_error(const struct ab_fates *fates)
 {
     double error = fmin(fates->error + fates->rest, 1);
 
-    for (size_t i = 0; i < fates->patterns.count; i++)
+    for (size_t i = 0; i < fates->count; i++)
         error = fmax(error, ab_estimate_error(ab_fate_estimate(fates, i)));
     return error;
 }
@@ -166,13 +167,13 @@ static ab_status
 add_fate(ab_context *ctx, struct ab_fates *fates, const char *pattern, double states,
          struct ab_estimate share)
 {
-    size_t count = fates->patterns.count;
+    size_t count = fates->count;
     uint32_t number;
 
     BASE_TRY(BASE_RESERVE(ctx, fates->items, fates->capacity, count + 1));
     BASE_TRY(base_names_add(ctx, &fates->patterns, pattern, strlen(pattern), &number));
     if (number == count)
-        fates->items[count] = (struct ab_fate){.states = states};
+        fates->items[fates->count++] = (struct ab_fate){.states = states, .attractor = number};
     fates->items[number].probability.value += share.value;
     fates->items[number].probability.lower += share.lower;
     fates->items[number].probability.upper += share.upper;
@@ -318,7 +319,7 @@ run_pulse(ab_context *ctx, const struct job *job, const char *origin, ab_start *
     fates->partial = pulse->during.partial;
     fates->unlisted = pulse->during.unlisted;
     fates->rest = 1;
-    for (size_t i = 0; i < pulse->during.patterns.count; i++)
+    for (size_t i = 0; i < pulse->during.count; i++)
         BASE_TRY(release(ctx, job, pulse, i, fates));
     fates->rest = fmax(fates->rest, 0);
     return AB_OK;
@@ -350,6 +351,25 @@ changes_anything(const double *values, const char *pattern)
     return false;
 }
 
+/* Most changes have one fate, and a table of patterns for each would take most of the memory. */
+static ab_status
+pack_fates(ab_context *ctx, struct ab_fates *fates, struct base_names *met)
+{
+    struct ab_fate *items = base_copy(ctx, fates->items, fates->count, sizeof *items);
+
+    if (items == NULL)
+        return AB_ERR_NO_MEMORY;
+    base_free(fates->items);
+    fates->items = items;
+    fates->capacity = fates->count;
+    for (size_t i = 0; i < fates->count; i++) {
+        const char *pattern = fates->patterns.names[i];
+        BASE_TRY(base_names_add(ctx, met, pattern, strlen(pattern), &items[i].attractor));
+    }
+    base_names_clear(&fates->patterns);
+    return AB_OK;
+}
+
 static ab_status
 follow_changes(ab_context *ctx, const struct job *job, size_t attractor, struct ab_fates *fates)
 {
@@ -362,11 +382,13 @@ follow_changes(ab_context *ctx, const struct job *job, size_t attractor, struct 
     for (size_t c = 0; c < r->changes.count && status == AB_OK; c++) {
         if (!changes_anything(r->values[c], origin)) {
             status = add_fate(ctx, &fates[c], origin, r->attractors[attractor].states, all_runs);
-            continue;
+        } else {
+            fates[c].error = error;
+            status = r->pulse ? follow_pulse(ctx, job, origin, start, r->values[c], &fates[c])
+                              : settle_changed(ctx, job, start, r->values[c], all_runs, &fates[c]);
         }
-        fates[c].error = error;
-        status = r->pulse ? follow_pulse(ctx, job, origin, start, r->values[c], &fates[c])
-                          : settle_changed(ctx, job, start, r->values[c], all_runs, &fates[c]);
+        if (status == AB_OK)
+            status = pack_fates(ctx, &fates[c], &r->attractors[attractor].met);
     }
     ab_start_free(start);
     return status;
@@ -400,16 +422,18 @@ follow_attractor(ab_context *ctx, void *argument, size_t item, unsigned worker)
     return closed != AB_OK ? closed : status;
 }
 
+/* Turns numbers among `patterns` into those of the reprogramming. */
 static ab_status
-number_fates(ab_context *ctx, struct ab_reprogramming *r, struct ab_fates *fates)
+number_fates(ab_context *ctx, struct ab_reprogramming *r, char *const *patterns,
+             struct ab_fates *fates)
 {
     r->sampled |= fates->sampled;
     r->partial |= fates->partial;
     r->unlisted |= fates->unlisted;
-    for (size_t i = 0; i < fates->patterns.count; i++) {
-        const char *pattern = fates->patterns.names[i];
-        size_t count = r->patterns.count;
+    for (size_t i = 0; i < fates->count; i++) {
         struct ab_fate *fate = &fates->items[i];
+        const char *pattern = patterns[fate->attractor];
+        size_t count = r->patterns.count;
 
         BASE_TRY(BASE_RESERVE(ctx, r->attractors, r->attractor_capacity, count + 1));
         BASE_TRY(base_names_add(ctx, &r->patterns, pattern, strlen(pattern), &fate->attractor));
@@ -431,14 +455,14 @@ find_origins(ab_context *ctx, struct job *job, ab_start *start, double most)
         base_set_error(ctx, "%s", sub.ctx.error);
     ab_status closed = ab_subcontext_close(&sub);
     status = closed != AB_OK ? closed : status;
-    if (status == AB_OK && (double)fates.patterns.count > most)
+    if (status == AB_OK && (double)fates.count > most)
         status = base_fail(ctx, AB_ERR_TOO_LARGE,
                            "the start leads to %zu attractors or more, and %.0f can be followed; "
                            "give a narrower start, such as '*=0', or raise the effort",
-                           fates.patterns.count, most);
+                           fates.count, most);
     if (status == AB_OK)
-        status = number_fates(ctx, job->r, &fates);
-    for (size_t i = 0; i < fates.patterns.count && status == AB_OK; i++)
+        status = number_fates(ctx, job->r, fates.patterns.names, &fates);
+    for (size_t i = 0; i < fates.count && status == AB_OK; i++)
         job->r->attractors[i].probability = fates.items[i].probability.value;
     job->r->start_error = ab_fates_error(&fates);
     job->broad_start = fates.unlisted;
@@ -456,9 +480,11 @@ run_round(ab_context *ctx, const struct ab_request *request, struct job *job, si
     ab_status status =
         base_parallel(ctx, base_workers(ctx, count, work), count, follow_attractor, job);
     BASE_TRY(ab_keep_partial(ctx, &request->options, status, &r->status));
-    for (size_t a = job->first; a < job->first + count; a++)
+    for (size_t a = job->first; a < job->first + count; a++) {
         for (size_t c = 0; r->attractors[a].fates != NULL && c < r->changes.count; c++)
-            BASE_TRY(number_fates(ctx, r, &r->attractors[a].fates[c]));
+            BASE_TRY(number_fates(ctx, r, r->attractors[a].met.names, &r->attractors[a].fates[c]));
+        base_names_clear(&r->attractors[a].met);
+    }
     job->first += count;
     return AB_OK;
 }

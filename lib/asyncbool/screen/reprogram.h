@@ -13,9 +13,9 @@ struct ab_fate {
 
 /* The attractors in which some runs end. */
 struct ab_fates {
-    struct base_names patterns;
-    struct ab_fate *items; /* for each pattern */
-    size_t capacity;
+    struct base_names patterns; /* of the items, while those are being added */
+    struct ab_fate *items;
+    size_t count, capacity;
     double error; /* that widens each one's bounds */
     double rest;  /* the most probability that any may have beyond its upper bound */
     bool sampled, partial;
@@ -26,6 +26,7 @@ struct ab_origin {
     double states, probability; /* the latter from the start */
     struct ab_fates *fates;     /* for each change; NULL if it was not followed */
     char *refusal;              /* why it could not be; or NULL */
+    struct base_names met;      /* the patterns of its fates, until those have their numbers */
 };
 
 struct ab_reprogramming {

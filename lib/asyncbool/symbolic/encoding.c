@@ -273,7 +273,12 @@ ab_encoding_rows(struct ab_dd *dd, const ab_network *network, const struct ab_en
 {
     uint32_t mark = ab_dd_mark(dd);
     ab_set states = AB_DD_FALSE;
+    bool limits = !inputs_only;
 
+    for (uint32_t i = 0; i < group->width && !limits; i++)
+        limits = ab_network_is_input(network, group->variables[i]);
+    if (!limits)
+        return AB_DD_TRUE;
     for (uint32_t r = 0; r < group->row_count && ab_dd_ok(dd); r++) {
         const char *row = group->rows + (size_t)r * group->width;
         ab_set fits = AB_DD_TRUE;
