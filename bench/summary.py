@@ -1,6 +1,5 @@
 """The tables and the plot that sum up the comparisons, made from the tables in the manual."""
 
-import statistics
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -88,7 +87,13 @@ def ratios_of(rows: list[dict[str, str]]) -> dict[str, float]:
     return {name_of(row): float(row["ratio"][:-1]) for row in rows if row["ratio"].endswith("x")}
 
 
-def summary_row(comparison: Comparison, rows: list[dict[str, str]]) -> list[str]:
+def mean_of(part: str) -> str:
+    """The table's own, which was taken before its ratios were rounded."""
+    return next(row["ratio"] for row in rows_of(part) if name_of(row) == MEAN_LABEL)
+
+
+def summary_row(parts: Mapping[str, str], comparison: Comparison) -> list[str]:
+    rows = measured(parts, comparison)
     ratios = ratios_of(rows)
     least = min(ratios, key=ratios.__getitem__)
     unfinished = sum(row[comparison.ours] in UNFINISHED for row in rows)
@@ -96,7 +101,7 @@ def summary_row(comparison: Comparison, rows: list[dict[str, str]]) -> list[str]
         comparison.work,
         comparison.peer,
         str(len(ratios)),
-        format_cell(Ratio(statistics.geometric_mean(ratios.values()), 1)),
+        mean_of(parts[comparison.table]),
         f"{format_cell(Ratio(ratios[least], 1))} ({least})",
         str(len(rows) - len(ratios) - unfinished or ""),
         str(unfinished or ""),
@@ -104,8 +109,10 @@ def summary_row(comparison: Comparison, rows: list[dict[str, str]]) -> list[str]
 
 
 def summary(parts: Mapping[str, str], comparisons: list[Comparison]) -> str:
-    tables = [(comparison, measured(parts, comparison)) for comparison in comparisons]
-    rows = [HEADINGS, *(summary_row(*table) for table in tables if ratios_of(table[1]))]
+    rows = [
+        HEADINGS,
+        *(summary_row(parts, c) for c in comparisons if ratios_of(measured(parts, c))),
+    ]
     filled = [i for i in range(len(HEADINGS)) if i == 0 or any(row[i] for row in rows[1:])]
     return markdown([[row[i] for i in filled] for row in rows])
 

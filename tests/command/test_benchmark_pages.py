@@ -36,6 +36,16 @@ def test_a_summary_counts_what_either_side_does_not_finish(module):
     assert list(row.values()) == ["Work", "Peer", "2", "2x", "0.5x (b)", "1", "1"]
 
 
+def test_a_summary_has_the_mean_of_unrounded_ratios(module):
+    harness, pages, summary = map(module, ("harness", "pages", "summary"))
+    table = harness.Table("A", ["model", "ours", "ratio"])
+    for name, ratio in ("a", 100.49), ("b", 8100.0):
+        table.add(name, 1.0, harness.Ratio(ratio, 1))
+    table.close()
+    text = summary.summary({"a: A": table.text()}, [summary.Comparison("Work", "Peer", "a: A")])
+    assert pages.rows_of(text)[0]["Ratio"] == "902x"
+
+
 def test_only_the_manuals_machine_may_write_in_it(module, monkeypatch):
     main, named = module("main"), module("pages").read(ROOT)["machine"].removesuffix(".")
     for machine, may in (named, True), ("A laptop", False):
