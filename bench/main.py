@@ -37,23 +37,17 @@ def describe_peers() -> str:
     return pages.markdown([["Tool", "Version"], *map(list, peers.items())])
 
 
-def is_recorded_machine() -> bool:
-    """One line of the manual stands for all its tables, so they must come from that machine."""
-    if pages.read(ROOT)["machine"] == f"{describe_machine()}.":
-        return True
-    print(
-        "\nThe manual's figures come from another machine, so these are only printed. To replace "
-        f"them, name this one under 'The machine' in {pages.PAGES[0]} and run every area.",
-        file=sys.stderr,
-    )
-    return False
+def with_machine(table: str, usual: str) -> str:
+    """One line of the manual names the machine of all tables but those that name another."""
+    machine = f"{describe_machine()}."
+    return table if machine == usual else f"{table}\n\nMeasured on: {machine}"
 
 
 def record(bench: Bench, area: str) -> None:
     """Writes an area's tables into the manual, and sums up anew all that it then shows."""
     parts = pages.read(ROOT)
     whole = [table for table in bench.tables if table.rows[1:] and not table.lacks_rows]
-    tables = {f"{area}: {table.title}": table.text() for table in whole}
+    tables = {f"{area}: {table.title}": with_machine(table.text(), parts["machine"]) for table in whole}
     for key in parts.keys() - tables.keys():
         if key.startswith(f"{area}: ") and bench.wants_table(key.removeprefix(f"{area}: ")):
             print(f'\nThe manual keeps its earlier figures for "{key}".', file=sys.stderr)
@@ -93,8 +87,7 @@ def main() -> int:
     # Peers run in sessions of their own, and only unwinding stops them.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     print(describe_machine())
-    is_standard = (options.models, options.repeat, options.timeout) == ("", REPEAT, TIMEOUT)
-    records = is_standard and is_recorded_machine()
+    records = (options.models, options.repeat, options.timeout) == ("", REPEAT, TIMEOUT)
     failed = False
     for name in options.areas or names:
         bench = Bench(options.models, options.tables, options.repeat, options.timeout)

@@ -46,11 +46,11 @@ def test_a_summary_has_the_mean_of_unrounded_ratios(module):
     assert pages.rows_of(text)[0]["Ratio"] == "902x"
 
 
-def test_only_the_manuals_machine_may_write_in_it(module, monkeypatch):
-    main, named = module("main"), module("pages").read(ROOT)["machine"].removesuffix(".")
-    for machine, may in (named, True), ("A laptop", False):
-        monkeypatch.setattr(main, "describe_machine", lambda machine=machine: machine)
-        assert main.is_recorded_machine() == may
+def test_a_table_from_another_machine_names_it(module, monkeypatch):
+    main = module("main")
+    monkeypatch.setattr(main, "describe_machine", lambda: "A laptop")
+    assert main.with_machine("| a |", "A laptop.") == "| a |"
+    assert main.with_machine("| a |", "A server.") == "| a |\n\nMeasured on: A laptop."
 
 
 def test_the_manual_has_every_table_and_its_summaries_are_current(module):
