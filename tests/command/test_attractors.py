@@ -211,10 +211,3 @@ def test_the_choice_between_such_trap_spaces_has_its_probability(tmp_path):
     assert len(found) == 2
     assert not planned["partial"]
     assert found == pytest.approx(expected, abs=0.06)
-
-
-def test_a_long_negative_loop_needs_one_attempt(tmp_path):
-    rules = {"x0": "!x9999"} | {f"x{i}": f"x{i - 1}" for i in range(1, 10_000)}
-    result = polled.json("attractors", write_model(tmp_path, rules), "--time-limit=10")
-    assert totals(result) == [1, 0, 20_000]
-    assert result["attractors"][0]["pattern"] == "*" * 10_000

@@ -178,11 +178,35 @@ START_TEST(mistakes_are_refused)
 }
 END_TEST
 
+START_TEST(a_negative_loop_takes_steps_in_proportion_to_its_length)
+{
+    static const unsigned lengths[] = {1000, 10000};
+    unsigned length = lengths[_i];
+    ab_context *ctx = ab_context_new();
+    struct base_text text = {.ctx = ctx};
+    ab_attractors *attractors;
+    double steps = 1000.0 * length;
+
+    for (unsigned v = 0; v < length; v++)
+        base_printf(&text, "x%u, %sx%u\n", v, v == 0 ? "!" : "", (v + length - 1) % length);
+    ab_network *network = parse(ctx, text.data);
+    CHECK_OK(ctx, ab_attractors_search(ctx, network, NULL, AB_AT_LIMIT_FAIL, &steps, &attractors));
+    ck_assert_int_eq(ab_attractors_status(attractors), AB_OK);
+    ck_assert_double_eq(ab_attractors_total(attractors, AB_TOTAL_ATTRACTORS), 1);
+    ck_assert_double_eq(ab_attractors_total(attractors, AB_TOTAL_STATES), 2.0 * length);
+    base_free(text.data);
+    ab_attractors_free(attractors);
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+END_TEST
+
 void
 add_limit_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_limit_keeps_what_was_found, 0, 3);
     tcase_add_loop_test(tests, a_partial_result_has_each_fixed_point_once, 0, 2);
+    tcase_add_loop_test(tests, a_negative_loop_takes_steps_in_proportion_to_its_length, 0, 2);
     tcase_add_test(tests, parts_add_up);
     tcase_add_test(tests, mistakes_are_refused);
 }

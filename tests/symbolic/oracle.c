@@ -351,6 +351,29 @@ START_TEST(residuals_give_way_without_memory)
 }
 END_TEST
 
+START_TEST(enclosures_give_way_without_memory)
+{
+    ab_context *ctx = ab_context_new();
+    static const char rules[] = "a, b\nb, a\nc, !c & a\n";
+    ab_network *network;
+
+    CHECK_OK(ctx, ab_network_parse(ctx, rules, strlen(rules), AB_FORMAT_BNET, &network));
+    uint64_t used = ctx->account->used;
+    for (int64_t turn = 1; ctx->account->fail_after == 0; turn++) {
+        struct ab_schedule schedule = ab_schedule_start(network, INFINITY);
+        struct ab_enclosures found;
+
+        ctx->account->fail_after = turn;
+        CHECK_OK(ctx, ab_enclosures_find(ctx, network, "***", 2, &schedule, &found));
+        ck_assert_uint_eq(found.count, ctx->account->fail_after == 0 ? 0 : 2);
+        ab_enclosures_clear(&found);
+        ck_assert_uint_eq(ctx->account->used, used);
+    }
+    ab_network_free(network);
+    ab_context_free(ctx);
+}
+END_TEST
+
 static void
 check_same_explanation(ab_operational *ours, ab_operational *theirs)
 {
@@ -522,6 +545,7 @@ add_oracle_tests(TCase *tests)
     tcase_add_test(tests, enclosures_hold_each_attractor_once);
     tcase_add_test(tests, the_census_matches_brute_force);
     tcase_add_test(tests, residuals_give_way_without_memory);
+    tcase_add_test(tests, enclosures_give_way_without_memory);
     tcase_add_test(tests, regions_match_the_explicit_engine);
     tcase_add_test(tests, larger_networks_match_the_explicit_engine);
     tcase_add_test(tests, a_start_leaves_out_other_inputs);

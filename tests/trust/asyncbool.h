@@ -96,6 +96,7 @@ scenario_fn tabulate_cycles, count_cycles;
 /* questions.c */
 scenario_fn ask_of_chains, ask_of_all_states, tabulate_handles, ask_of_any_size;
 scenario_fn count_attractors;
+scenario_fn count_in_batches;
 scenario_fn ask_trap_spaces, keep_some_trap_spaces, ask_succession, weigh_succession,
     stand_in_for_dag;
 scenario_fn ask_reach, follow_trajectories;

@@ -250,6 +250,19 @@ count_attractors(ab_context *ctx, struct trial *trial)
         trial, ab_ask_attractor_count(ctx, trial->given->levels.network, NULL, &result), &result);
 }
 
+/* Each loop is solved on its own: eight in turn, and the others side by side. */
+ab_status
+count_in_batches(ab_context *ctx, struct trial *trial)
+{
+    static const char model[] = "a, !a\nb, !b\nc, !c\nd, !d\ne, !e\nf, !f\ng, !g\nh, !h\n"
+                                "i, !i\nj, !j\nk, !k\nl, !l\n";
+    OWNED(ab_network, network);
+    ab_result *result;
+
+    BASE_TRY(ab_network_parse(ctx, model, strlen(model), AB_FORMAT_BNET, &network));
+    return note_result(trial, ab_ask_attractor_count(ctx, network, NULL, &result), &result);
+}
+
 ab_status
 ask_succession(ab_context *ctx, struct trial *trial)
 {

@@ -55,6 +55,7 @@ const struct scenario scenarios[] = {
     SCENARIO(ask_trap_spaces, 0),
     SCENARIO(keep_some_trap_spaces, FLEXIBLE),
     SCENARIO(count_attractors, 0),
+    SCENARIO(count_in_batches, LARGE),
     SCENARIO(ask_succession, 0),
     SCENARIO(weigh_succession, FLEXIBLE),
     SCENARIO(stand_in_for_dag, 0),

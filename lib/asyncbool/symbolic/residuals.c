@@ -1,10 +1,12 @@
 #include "symbolic/residuals.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "network/builder.h"
 #include "symbolic/census.h"
+#include "symbolic/graph.h"
 
 #include <inttypes.h>
 
@@ -22,9 +24,11 @@
 #define LARGE_SHARE 12
 #define MOST_STEPS 0x1p52       /* for one residual, so that those it uses can be subtracted */
 #define STEPS_PER_VARIABLE 40.0 /* to make a residual's network */
+#define BATCH_MARGIN 8.0        /* each of a batch gets at least so many times the usual steps */
 
 enum {
-    FEWEST_FOR_PACE = 8 /* residuals solved */
+    FEWEST_FOR_PACE = 8, /* residuals solved */
+    LARGEST_BATCH = 64
 };
 
 void
@@ -159,7 +163,6 @@ build_network(ab_context *ctx, struct ab_residual_search *r, struct ab_residual 
                                 : ab_choose(circuit, ab_read_variable(circuit, v), stays, rises));
     }
     BASE_TRY(circuit->status);
-    r->spent += STEPS_PER_VARIABLE * term->setting_count;
     return ab_builder_finish(ctx, builder, out);
 }
 
@@ -176,27 +179,100 @@ search_network(ab_context *ctx, const ab_network *network, double *steps, struct
     return status;
 }
 
+/* Residuals that are solved side by side. How many does not depend on the threads. */
+struct batch {
+    const struct ab_residual_search *search;
+    size_t count;
+    double steps; /* for each */
+    struct {
+        ab_network *network;
+        double spent;
+        bool solved;
+    } items[LARGEST_BATCH];
+};
+
+static struct ab_residual
+next_residual(const struct ab_residual_search *r, size_t offset)
+{
+    return r->subspaces->residuals.at[r->order[r->solved + offset]];
+}
+
+static ab_status
+prepare_batch(ab_context *ctx, struct ab_residual_search *r, struct batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        ab_builder *builder;
+
+        BASE_TRY(ab_builder_new(ctx, &builder));
+        ab_status status =
+            build_network(ctx, r, next_residual(r, i), builder, &batch->items[i].network);
+        ab_builder_free(builder);
+        BASE_TRY(status);
+        batch->items[i].spent = STEPS_PER_VARIABLE * batch->items[i].network->variable_count;
+    }
+    return AB_OK;
+}
+
+static ab_status
+solve_item(ab_context *ctx, void *job, size_t item, unsigned worker)
+{
+    struct batch *batch = job;
+    const struct ab_residual_search *r = batch->search;
+    double left = batch->steps;
+    ab_status status = (r->is_census ? ab_census_take : search_network)(
+        ctx, batch->items[item].network, &left,
+        &r->totals[AB_TOTAL_COUNT * (size_t)next_residual(r, item).sum]);
+
+    (void)worker;
+    batch->items[item].spent += batch->steps - left;
+    batch->items[item].solved = status == AB_OK;
+    return status == AB_ERR_TOO_LARGE ? AB_OK : status;
+}
+
+/* Moves the solved ones forward in the order, and keeps the longest overrun. */
+static void
+record_batch(struct ab_residual_search *r, const struct batch *batch)
+{
+    uint32_t *order = r->order + r->solved;
+
+    r->overrun = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        uint32_t residual = order[i];
+
+        r->spent += batch->items[i].spent;
+        if (!batch->items[i].solved) {
+            r->overrun = BASE_MAX(r->overrun, batch->items[i].spent);
+            continue;
+        }
+        r->spent_on_solved += batch->items[i].spent;
+        r->needed[r->subspaces->residuals.at[residual].sum] = false;
+        order[i] = r->order[r->solved];
+        r->order[r->solved++] = residual;
+    }
+}
+
+/* One alone gets all the steps. Fails with AB_ERR_TOO_LARGE if even those are too few. */
 static ab_status
 solve_next(ab_context *ctx, struct ab_residual_search *r, double steps)
 {
-    struct ab_residual residual = r->subspaces->residuals.at[r->order[r->solved]];
-    ab_builder *builder;
-    ab_network *network = NULL;
-    double most = BASE_MIN(steps, MOST_STEPS), left = most, before = r->spent;
+    double pace = r->spent_on_solved / (double)BASE_MAX(r->solved, 1);
+    double affordable = BASE_MIN(steps / (BATCH_MARGIN * pace + 1), LARGEST_BATCH);
+    struct batch batch = {r, .count = 1};
 
-    BASE_TRY(ab_builder_new(ctx, &builder));
-    ab_status status = build_network(ctx, r, residual, builder, &network);
+    if (r->solved >= FEWEST_FOR_PACE && r->overrun == 0 && affordable > 1)
+        batch.count = BASE_MIN((size_t)affordable, r->count - r->solved);
+    batch.steps = BASE_MIN(steps / (double)batch.count, MOST_STEPS);
+
+    unsigned workers =
+        base_workers(ctx, batch.count, 1e9 * pace * (double)batch.count / AB_STEPS_PER_EFFORT);
+    ab_status status = prepare_batch(ctx, r, &batch);
     if (status == AB_OK)
-        status = (r->is_census ? ab_census_take : search_network)(
-            ctx, network, &left, &r->totals[AB_TOTAL_COUNT * (size_t)residual.sum]);
-    r->spent += most - left;
-    r->spent_on_solved += status == AB_OK ? r->spent - before : 0;
-    r->overrun = status == AB_OK ? 0 : r->spent - before;
-    r->needed[residual.sum] = status != AB_OK;
-    r->solved += status == AB_OK;
-    ab_network_free(network);
-    ab_builder_free(builder);
-    return status;
+        status = base_parallel(ctx, workers, batch.count, solve_item, &batch);
+    record_batch(r, &batch);
+    for (size_t i = 0; i < batch.count; i++)
+        ab_network_free(batch.items[i].network);
+    return status == AB_OK && batch.count == 1 && !batch.items[0].solved ? AB_ERR_TOO_LARGE
+                                                                         : status;
 }
 
 /* The steps that it may have used by the end of this turn. */
