@@ -57,7 +57,6 @@ struct search {
     double spent,
         spent_at_traps; /* the steps of all attempts: now, and when traps were last sought */
     double wasted_on_enclosures;
-    uint32_t stalled; /* as in the part of the last attempt */
 };
 
 static ab_status
@@ -115,9 +114,9 @@ keep(struct search *s, struct ab_part *part)
     *part = (struct ab_part){0};
 }
 
-/* Fails with AB_ERR_TOO_LARGE if the budget runs out. */
+/* Fails with AB_ERR_TOO_LARGE if the budget runs out. `stalled` is as in a part. */
 static ab_status
-attempt(struct search *s, const char *trap_space)
+attempt(struct search *s, const char *trap_space, uint32_t *stalled)
 {
     ab_attractors *result = s->result;
     struct ab_part part = {0};
@@ -129,7 +128,7 @@ attempt(struct search *s, const char *trap_space)
         status = solve(s, &part);
     if (status == AB_OK)
         keep(s, &part);
-    s->stalled = part.stalled;
+    *stalled = part.stalled;
     ab_part_clear(&part);
     return status;
 }
@@ -279,14 +278,14 @@ replace_top(struct search *s, const struct ab_enclosures *found)
  * attempt, in which the candidates were found.
  */
 static ab_status
-narrow_top(struct search *s, bool *narrowed)
+narrow_top(struct search *s, uint32_t variable, bool *narrowed)
 {
     struct ab_schedule schedule = s->schedule;
     struct ab_enclosures found;
 
     ab_status status = ab_enclosures_find(s->ctx, s->network,
                                           s->trap_spaces + (s->trap_space_count - 1) * s->width,
-                                          s->stalled - 1, &schedule, &found);
+                                          variable, &schedule, &found);
     *narrowed = found.count > 0;
     s->wasted_on_enclosures += *narrowed ? 0 : (double)schedule.steps;
     s->schedule.left = schedule.left;
@@ -310,13 +309,13 @@ apply_start(const ab_network *network, const ab_start *start, char *trap_space)
 
 /* Prepares the next attempt after one that ran out of budget or memory. */
 static ab_status
-regroup(struct search *s, ab_status failure)
+regroup(struct search *s, ab_status failure, uint32_t stalled)
 {
     size_t count = s->trap_space_count;
     bool hard = s->schedule.budget >= SPLIT_BUDGET || failure == AB_ERR_NO_MEMORY, narrowed = false;
 
-    if (hard && s->stalled != 0 && s->wasted_on_enclosures <= ENCLOSURE_WASTE * s->spent)
-        BASE_TRY(narrow_top(s, &narrowed));
+    if (hard && stalled != 0 && s->wasted_on_enclosures <= ENCLOSURE_WASTE * s->spent)
+        BASE_TRY(narrow_top(s, stalled - 1, &narrowed));
     if (narrowed)
         return AB_OK;
     if (hard)
@@ -345,7 +344,8 @@ search(struct search *s)
 
     for (s->trap_space_count = 1; s->trap_space_count > 0;) {
         const char *trap_space = s->trap_spaces + (s->trap_space_count - 1) * s->width;
-        ab_status status = attempt(s, trap_space);
+        uint32_t stalled = 0;
+        ab_status status = attempt(s, trap_space, &stalled);
 
         if (status == AB_OK) {
             s->trap_space_count--;
@@ -361,7 +361,7 @@ search(struct search *s)
             break;
         if (s->with_traps && s->ctx->deadline > 0 && s->spent > TRAP_GROWTH * s->spent_at_traps)
             BASE_TRY(find_traps(s, TRAP_SHARE * s->spent));
-        BASE_TRY(regroup(s, status));
+        BASE_TRY(regroup(s, status, stalled));
     }
     return AB_OK;
 }
