@@ -47,7 +47,9 @@ def record(bench: Bench, area: str) -> None:
     """Writes an area's tables into the manual, and sums up anew all that it then shows."""
     parts = pages.read(ROOT)
     whole = [table for table in bench.tables if table.rows[1:] and not table.lacks_rows]
-    tables = {f"{area}: {table.title}": with_machine(table.text(), parts["machine"]) for table in whole}
+    tables = {
+        f"{area}: {table.title}": with_machine(table.text(), parts["machine"]) for table in whole
+    }
     for key in parts.keys() - tables.keys():
         if key.startswith(f"{area}: ") and bench.wants_table(key.removeprefix(f"{area}: ")):
             print(f'\nThe manual keeps its earlier figures for "{key}".', file=sys.stderr)

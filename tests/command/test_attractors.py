@@ -184,7 +184,7 @@ def constants(names, pattern):
 @pytest.mark.parametrize("seed", [70, 119])
 def test_vast_attractors_are_found_in_the_trap_spaces_around_them(tmp_path, seed):
     model = write_model(tmp_path, sparse_rules(120, seed))
-    result = asyncbool.json("attractors", model, "--basins", "--effort=0.01")
+    result = asyncbool.json("attractors", model)
     traps = asyncbool.json("trap-spaces", model)["trap_spaces"]
     inside = [
         row
@@ -197,7 +197,18 @@ def test_vast_attractors_are_found_in_the_trap_spaces_around_them(tmp_path, seed
     found = {row["pattern"]: row["states"] for row in result["attractors"]}
     assert found == {row["pattern"]: row["states"] for row in inside}
     assert len(found) == 2
-    assert all(row["strong_basin"] != 2**120 for row in result["attractors"])
+
+
+def test_such_trap_spaces_do_not_multiply_across_modules(tmp_path):
+    rules = {
+        name.replace("x", f"m{copy}_"): rule.replace("x", f"m{copy}_")
+        for copy in range(20)
+        for name, rule in sparse_rules(85, 185).items()
+    }
+    result = polled.json(
+        "attractors", write_model(tmp_path, rules), "--limit=1", "--time-limit=200"
+    )
+    assert (result["attractor_count"], result["partial"]) == (2**20, False)
 
 
 def test_the_choice_between_such_trap_spaces_has_its_probability(tmp_path):

@@ -296,6 +296,45 @@ START_TEST(enclosures_hold_each_attractor_once)
 }
 END_TEST
 
+static bool
+has_enclosures(const ab_attractors *attractors)
+{
+    return memchr(attractors->deciding, true, attractors->network->variable_count) != NULL;
+}
+
+/* Small networks never stall, but an allocation that fails at the right time has that effect. */
+START_TEST(a_search_by_enclosures_matches_brute_force)
+{
+    ab_context *ctx = ab_context_new();
+    unsigned checked = 0;
+
+    for (int number = 0; number < 400; number++) {
+        struct naive_model *model = random_model(ctx, number);
+        bool done = false;
+
+        for (int64_t turn = 1; !done; turn++) {
+            ab_attractors *attractors = NULL;
+
+            ctx->account->fail_after = turn;
+            ab_status status =
+                ab_attractors_find(ctx, model->network, NULL, AB_AT_LIMIT_FAIL, &attractors);
+            done = ctx->account->fail_after > 0;
+            ctx->account->fail_after = 0;
+            if (status == AB_OK && has_enclosures(attractors)) {
+                check_all(ctx, model, attractors);
+                check_groups(ctx, model, attractors);
+                checked++;
+                done = true;
+            }
+            ab_attractors_free(attractors);
+        }
+        naive_free(model);
+    }
+    ck_assert_uint_ge(checked, 25);
+    ab_context_free(ctx);
+}
+END_TEST
+
 /* Some of these have more attractors than minimal trap spaces, so that no walk closes the gap. */
 START_TEST(the_census_matches_brute_force)
 {
@@ -543,6 +582,7 @@ add_oracle_tests(TCase *tests)
     tcase_add_test(tests, everything_matches_brute_force);
     tcase_add_test(tests, residuals_match_brute_force);
     tcase_add_test(tests, enclosures_hold_each_attractor_once);
+    tcase_add_test(tests, a_search_by_enclosures_matches_brute_force);
     tcase_add_test(tests, the_census_matches_brute_force);
     tcase_add_test(tests, residuals_give_way_without_memory);
     tcase_add_test(tests, enclosures_give_way_without_memory);

@@ -6,7 +6,8 @@
 
 /*
  * Some variables, drawn together: one row is picked by its probability, and then each '*' in it
- * uniformly (for a multi-level variable, among the admissible levels that fit the row).
+ * uniformly (for a multi-level variable, among the admissible levels that fit the row). Copies of a
+ * start share its groups, so change one only while the start is being built.
  */
 struct ab_start_group {
     uint32_t width, row_count;

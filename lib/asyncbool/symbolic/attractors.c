@@ -260,6 +260,22 @@ split_top(struct search *s)
     return AB_OK;
 }
 
+/* Each enclosure solves the other modules anew, so together they must be no harder than one. */
+static ab_status
+judge_enclosures(struct search *s, const char *trap_space, const struct ab_enclosures *found,
+                 bool *easier)
+{
+    double left, weight;
+
+    BASE_TRY(weigh(s, trap_space, &left));
+    for (size_t i = 0; i < found->count && left >= 0; i++) {
+        BASE_TRY(weigh(s, found->patterns + i * s->width, &weight));
+        left -= weight;
+    }
+    *easier = left >= 0;
+    return AB_OK;
+}
+
 static ab_status
 replace_top(struct search *s, const struct ab_enclosures *found)
 {
@@ -274,19 +290,19 @@ replace_top(struct search *s, const struct ab_enclosures *found)
 }
 
 /*
- * Replaces the top trap space by enclosures, if it finds any. It keeps the order of the last
- * attempt, in which the candidates were found.
+ * Replaces the top trap space by enclosures, if it finds any that help. It keeps the order of the
+ * last attempt, in which the candidates were found.
  */
 static ab_status
 narrow_top(struct search *s, uint32_t variable, bool *narrowed)
 {
+    const char *top = s->trap_spaces + (s->trap_space_count - 1) * s->width;
     struct ab_schedule schedule = s->schedule;
     struct ab_enclosures found;
+    ab_status status = ab_enclosures_find(s->ctx, s->network, top, variable, &schedule, &found);
 
-    ab_status status = ab_enclosures_find(s->ctx, s->network,
-                                          s->trap_spaces + (s->trap_space_count - 1) * s->width,
-                                          variable, &schedule, &found);
-    *narrowed = found.count > 0;
+    if (status == AB_OK && found.count > 0)
+        status = judge_enclosures(s, top, &found, narrowed);
     s->wasted_on_enclosures += *narrowed ? 0 : (double)schedule.steps;
     s->schedule.left = schedule.left;
     if (status == AB_OK && *narrowed)

@@ -163,6 +163,7 @@ ab_solve_module(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t mod
     struct ab_dd *dd = subnet->dd;
     struct ab_module *entry = &part->modules[module];
     ab_set fixed, candidates = AB_DD_FALSE;
+    uint64_t before = dd->steps;
 
     ab_find_candidates(subnet, &fixed, &candidates);
     ab_part_push(dd, part, candidates);
@@ -175,6 +176,6 @@ ab_solve_module(struct ab_subnetwork *subnet, struct ab_part *part, uint32_t mod
         part->sets[entry->first_set + AB_MODULE_LABELS] = fixed;
     else if (ab_dd_ok(dd))
         ab_label_module(subnet, part, module);
-    if (!ab_dd_ok(dd))
+    if (!ab_dd_ok(dd) && dd->steps - before >= before)
         part->stalled = part->encoding.variables[subnet->flips[0].var / 2] + 1;
 }

@@ -42,7 +42,7 @@ struct ab_module {
 struct ab_part {
     struct ab_encoding encoding;
     bool empty; /* the trap space has no state that is admissible, and allowed by the start */
-    /* After a failure in a module whose candidates were found: 1 more than a variable of it. */
+    /* 1 more than a variable of a module that took most steps, and failed after its candidates. */
     uint32_t stalled;
     struct ab_module *modules;
     bool *oscillates; /* for each position: if not, no diagram reads its oscillation var */
