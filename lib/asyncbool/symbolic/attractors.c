@@ -8,7 +8,7 @@
 #include "symbolic/attractors.h"
 
 #include "base/memory.h"
-#include "symbolic/enclosures.h"
+#include "symbolic/pending.h"
 #include "symbolic/residuals.h"
 #include "symbolic/schedule.h"
 
@@ -17,8 +17,7 @@
 
 enum {
     SPLIT_BUDGET = 200000, /* the least at which a trap space is split */
-    SPLIT_GROWTH = 3,      /* the tenths that a budget gains for the halves, which are easier */
-    MOST_INPUTS_WEIGHED = 256
+    SPLIT_GROWTH = 3       /* the tenths that a budget gains for the halves, which are easier */
 };
 
 /*
@@ -47,8 +46,7 @@ struct search {
     const char *within; /* a trap space, or NULL */
     ab_attractors *result;
     size_t width;
-    char *trap_spaces; /* a stack of the trap spaces still to search, and room for one more */
-    size_t trap_space_count, trap_space_capacity;
+    struct ab_pending pending;
     struct ab_schedule schedule;
 
     struct ab_residual_search residuals;
@@ -186,163 +184,35 @@ drop_traps(ab_attractors *attractors)
         ab_count_clear(&attractors->census[t]);
 }
 
-/* Writes to `half` the trap space with one more input set. */
+/* It keeps the order of the last attempt, in which the candidates were found. */
 static ab_status
-set_input(struct search *s, const char *trap_space, uint32_t input, char value, char *half)
+narrow(struct search *s, uint32_t variable, bool *narrowed)
 {
-    memmove(half, trap_space, s->width);
-    half[input] = value;
-    return ab_subspace_percolate(s->ctx, s->network, half);
-}
-
-/* A guess at how hard a trap space is. */
-static ab_status
-weigh(struct search *s, const char *trap_space, double *weight)
-{
-    struct ab_encoding encoding;
-    ab_status status = ab_encoding_make(s->ctx, s->network, s->start, trap_space,
-                                        (struct ab_ordering){0}, &encoding);
-
-    *weight = 0;
-    for (uint32_t m = 0; status == AB_OK && m < encoding.module_count; m++) {
-        double size = encoding.first_member[m + 1] - encoding.first_member[m];
-        *weight += size * size;
-    }
-    ab_encoding_clear(&encoding);
-    return status;
-}
-
-struct split {
-    uint32_t input; /* AB_NO_VERTEX if none is free */
-    char easy, hard;
-};
-
-/* The input whose two values leave the smallest modules. `half` is scratch. */
-static ab_status
-choose_split(struct search *s, const char *trap_space, char *half, struct split *split)
-{
-    double least = 0, weights[2];
-
-    split->input = AB_NO_VERTEX;
-    for (uint32_t v = 0, weighed = 0; v < s->width && weighed < MOST_INPUTS_WEIGHED; v++) {
-        if (trap_space[v] != '*' || !ab_network_is_input(s->network, v))
-            continue;
-        for (int value = 0; value < 2; value++) {
-            BASE_TRY(set_input(s, trap_space, v, "01"[value], half));
-            BASE_TRY(weigh(s, half, &weights[value]));
-        }
-        if (weighed++ == 0 || weights[0] + weights[1] < least) {
-            least = weights[0] + weights[1];
-            *split =
-                weights[0] < weights[1] ? (struct split){v, '0', '1'} : (struct split){v, '1', '0'};
-        }
-    }
+    BASE_TRY(ab_pending_narrow(&s->pending, variable, &s->schedule, s->result->deciding, narrowed));
+    s->wasted_on_enclosures += *narrowed ? 0 : (double)s->schedule.steps;
     return AB_OK;
-}
-
-/* Replaces the top trap space by its halves, the easier on top, if it has a free input. */
-static ab_status
-split_top(struct search *s)
-{
-    struct split split;
-
-    BASE_TRY(BASE_RESERVE(s->ctx, s->trap_spaces, s->trap_space_capacity,
-                          (s->trap_space_count + 1) * s->width + 1));
-    char *trap_space = s->trap_spaces + (s->trap_space_count - 1) * s->width,
-         *half = trap_space + s->width;
-
-    BASE_TRY(choose_split(s, trap_space, half, &split));
-    if (split.input == AB_NO_VERTEX)
-        return AB_OK;
-    BASE_TRY(set_input(s, trap_space, split.input, split.easy, half));
-    BASE_TRY(set_input(s, trap_space, split.input, split.hard, trap_space));
-    s->trap_space_count++;
-    return AB_OK;
-}
-
-/* Each enclosure solves the other modules anew, so together they must be no harder than one. */
-static ab_status
-judge_enclosures(struct search *s, const char *trap_space, const struct ab_enclosures *found,
-                 bool *easier)
-{
-    double left, weight;
-
-    BASE_TRY(weigh(s, trap_space, &left));
-    for (size_t i = 0; i < found->count && left >= 0; i++) {
-        BASE_TRY(weigh(s, found->patterns + i * s->width, &weight));
-        left -= weight;
-    }
-    *easier = left >= 0;
-    return AB_OK;
-}
-
-static ab_status
-replace_top(struct search *s, const struct ab_enclosures *found)
-{
-    size_t below = (s->trap_space_count - 1) * s->width, bytes = found->count * s->width;
-
-    BASE_TRY(BASE_RESERVE(s->ctx, s->trap_spaces, s->trap_space_capacity, below + bytes + 1));
-    memcpy(s->trap_spaces + below, found->patterns, bytes);
-    s->trap_space_count += found->count - 1;
-    for (size_t v = 0; v < s->width; v++)
-        s->result->deciding[v] |= found->deciding[v];
-    return AB_OK;
-}
-
-/*
- * Replaces the top trap space by enclosures, if it finds any that help. It keeps the order of the
- * last attempt, in which the candidates were found.
- */
-static ab_status
-narrow_top(struct search *s, uint32_t variable, bool *narrowed)
-{
-    const char *top = s->trap_spaces + (s->trap_space_count - 1) * s->width;
-    struct ab_schedule schedule = s->schedule;
-    struct ab_enclosures found;
-    ab_status status = ab_enclosures_find(s->ctx, s->network, top, variable, &schedule, &found);
-
-    if (status == AB_OK && found.count > 0)
-        status = judge_enclosures(s, top, &found, narrowed);
-    s->wasted_on_enclosures += *narrowed ? 0 : (double)schedule.steps;
-    s->schedule.left = schedule.left;
-    if (status == AB_OK && *narrowed)
-        status = replace_top(s, &found);
-    ab_enclosures_clear(&found);
-    return status;
-}
-
-/* Sets the inputs to which the start gives one value. */
-static void
-apply_start(const ab_network *network, const ab_start *start, char *trap_space)
-{
-    for (size_t g = 0; start != NULL && g < start->group_count; g++) {
-        const struct ab_start_group *group = &start->groups[g];
-        for (uint32_t i = 0; i < group->width; i++)
-            if (ab_network_is_input(network, group->variables[i]))
-                trap_space[group->variables[i]] = ab_group_column(group, i);
-    }
 }
 
 /* Prepares the next attempt after one that ran out of budget or memory. */
 static ab_status
 regroup(struct search *s, ab_status failure, uint32_t stalled)
 {
-    size_t count = s->trap_space_count;
+    size_t count = s->pending.count;
     bool hard = s->schedule.budget >= SPLIT_BUDGET || failure == AB_ERR_NO_MEMORY, narrowed = false;
 
     if (hard && stalled != 0 && s->wasted_on_enclosures <= ENCLOSURE_WASTE * s->spent)
-        BASE_TRY(narrow_top(s, stalled - 1, &narrowed));
+        BASE_TRY(narrow(s, stalled - 1, &narrowed));
     if (narrowed)
         return AB_OK;
     if (hard)
-        BASE_TRY(split_top(s));
+        BASE_TRY(ab_pending_split(&s->pending));
     uint64_t budget = s->schedule.budget;
     ab_schedule_advance(&s->schedule);
-    if (s->trap_space_count > count)
+    if (s->pending.count > count)
         s->schedule.budget = BASE_MIN(s->schedule.budget, budget + budget / 10 * SPLIT_GROWTH);
 
     /* Without an input to split at, only the first few orders may need less memory. */
-    bool hope = s->trap_space_count > count || s->schedule.ordering.seed <= 3;
+    bool hope = s->pending.count > count || s->schedule.ordering.seed <= 3;
     if (failure == AB_ERR_NO_MEMORY && !hope)
         return failure;
     return AB_OK;
@@ -351,20 +221,14 @@ regroup(struct search *s, ab_status failure, uint32_t stalled)
 static ab_status
 search(struct search *s)
 {
-    BASE_TRY(BASE_RESERVE(s->ctx, s->trap_spaces, s->trap_space_capacity, s->width + 1));
-    ab_subspace_whole(s->network, s->trap_spaces);
-    apply_start(s->network, s->start, s->trap_spaces);
-    if (s->within != NULL)
-        memcpy(s->trap_spaces, s->within, s->width);
-    BASE_TRY(ab_subspace_percolate(s->ctx, s->network, s->trap_spaces));
-
-    for (s->trap_space_count = 1; s->trap_space_count > 0;) {
-        const char *trap_space = s->trap_spaces + (s->trap_space_count - 1) * s->width;
+    s->pending = (struct ab_pending){.ctx = s->ctx, .network = s->network, .start = s->start};
+    BASE_TRY(ab_pending_begin(&s->pending, s->within));
+    while (s->pending.count > 0) {
         uint32_t stalled = 0;
-        ab_status status = attempt(s, trap_space, &stalled);
+        ab_status status = attempt(s, ab_pending_top(&s->pending), &stalled);
 
         if (status == AB_OK) {
-            s->trap_space_count--;
+            s->pending.count--;
             continue;
         }
         if (status != AB_ERR_TOO_LARGE && status != AB_ERR_NO_MEMORY)
@@ -515,7 +379,7 @@ find(struct search s, const ab_start *start, ab_at_limit at_limit, double *steps
     else
         ab_attractors_free(s.result);
     ab_residuals_clear(&s.residuals);
-    base_free(s.trap_spaces);
+    base_free(s.pending.patterns);
     ab_start_free(resolved);
     *steps = s.schedule.left;
     return status;

@@ -24,6 +24,7 @@ sources += files(
   'number.c',
   'order.c',
   'part.c',
+  'pending.c',
   'reachable.c',
   'graph.c',
   'residuals.c',
