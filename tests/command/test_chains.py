@@ -319,3 +319,15 @@ def test_a_sensitivity_needs_one_outcome(tmp_path):
     assert "one phenotype" in asyncbool.error(
         "sensitivity", model, "--phenotype=x", "--phenotype=!x"
     )
+
+
+def test_a_comparison_is_no_name_of_a_phenotype():
+    model = ROOT / "tests" / "trust" / "inputs" / "model.sbml"
+
+    def probability(condition):
+        (row,) = asyncbool.json("analyze", model, "--phenotype", condition)["phenotypes"]
+        return row["probability"]
+
+    assert probability("p=1=>m") == probability("p=1 => m")
+    assert probability("p=2^m") == probability("p=2 ^ m")
+    assert "p is taken" in asyncbool.error("analyze", model, "--phenotype=p=m")

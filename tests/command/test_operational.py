@@ -123,6 +123,13 @@ def test_reveal_finds_the_rules(tmp_path):
         )
 
 
+def test_a_note_below_the_header_does_not_replace_it(tmp_path):
+    values = "0,0,1,0\n0,1,1,1\n1,0,0,0\n1,1,0,1\n"
+    (tmp_path / "t.csv").write_text("A,B,A',B'\nmeasured in May\n" + values)
+    rules = asyncbool.json("reveal", tmp_path / "t.csv")["rules"]
+    assert [row["rule"] for row in rules] == ["!A", "B"]
+
+
 def test_successor():
     assert asyncbool.json("successor", APOPTOSIS, SURVIVAL)["successor"] == SURVIVAL
     assert asyncbool.json("successor", APOPTOSIS, "100001010001")["successor"] == "111000000000"

@@ -243,3 +243,11 @@ def test_no_attractor_lies_outside_a_range(tmp_path, levels):
     for engine in "explicit", "sampling":
         result = asyncbool.json("analyze", *mutant, "--phenotype=a", f"--engine={engine}")
         assert result["phenotypes"][0]["probability"] == pytest.approx(0.5, abs=1e-6)
+
+
+def test_waiting_for_an_output_makes_it_no_regulator(tmp_path):
+    model = write_model(tmp_path, {"a": "!b", "b": "!a", "Live": "a", "Die": "b"})
+    for options in [], ["--priority=Live,Die"]:
+        text = asyncbool.text("analyze", model, *options)
+        outputs = text.partition("Outputs:")[2].partition("Others:")[0]
+        assert sorted(re.findall("[a-zA-Z]+", outputs)) == ["Die", "Live"]

@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from support import APOPTOSIS, asyncbool, polled, write_model
+from support import APOPTOSIS, ROOT, asyncbool, polled, write_model
 
 SCREEN = ("screen", APOPTOSIS, "--phenotype", "dying=C3a")
 
@@ -200,3 +200,12 @@ def test_bad_requests_name_their_cause(tmp_path):
     assert "did you mean" in asyncbool.error(*SCREEN, "--targets", "TNG")
     wide = write_model(tmp_path, {f"g{i}": f"g{i}" for i in range(200)})
     assert "2^24" in asyncbool.error("screen", wide, "--phenotype=g0", "--size=4")
+
+
+def test_a_screen_holds_no_level_outside_a_range():
+    model = ROOT / "tests" / "trust" / "inputs" / "model.sbml"
+    arguments = "screen", model, "--phenotype=m", "--csv"
+    assert "p=2" in asyncbool.text(*arguments)
+    within = asyncbool.text(*arguments, "--fix=p=0..1")
+    assert "p=0" in within
+    assert "p=2" not in within

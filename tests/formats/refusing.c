@@ -34,6 +34,7 @@ static const struct {
     {AB_FORMAT_BNET, AB_ERR_SYNTAX, "a -1 b", "looks like SIF"},
     {AB_FORMAT_SIF, AB_ERR_SYNTAX, "a 1 b\nb binds c", "line 2, column 3: expected 1 or -1"},
     {AB_FORMAT_SIF, AB_ERR_SYNTAX, "a 1 b 0.8", "found the number 0.8"},
+    {AB_FORMAT_SIF, AB_ERR_SYNTAX, "a 1 b -1 c", "found the number -1"},
     {AB_FORMAT_SIF, AB_ERR_SYNTAX, "a 1", "a target's name"},
     {AB_FORMAT_SIF, AB_ERR_SYNTAX, "a 1 and1\nand1 -1 b", "can only activate"},
     {AB_FORMAT_SIF, AB_ERR_SYNTAX, "a 1 and1\nand1 1 and2", "only a variable"},

@@ -154,6 +154,9 @@ DATA_FORMS = {
         [["Unnamed: 0", "series", "time", "gene", "value"]]
         + [[str(i), *row] for i, row in enumerate(LONG)]
     ),
+    "a row for each value, and a dose": join(
+        [["series", "time", "gene", "level", "value"], *([*row[:3], "2", row[3]] for row in LONG)]
+    ),
     "a mean and a spread": join([*NAMED, ["Mean", *"12345"], ["SD", *"11111"]]),
     "geo": as_geo(named(lambda s, t: f"wt {t} min, replicate {s}", ROWS[::-1])),
     "feature counts": as_feature_counts(named(lambda s, t: f"{s}_day{t}")),
@@ -398,6 +401,48 @@ def test_an_adjacency_matrix_has_a_row_for_each_regulator(files, corner):
     rows = [[a, *(str(int((a, b) in EDGES)) for b in GENES)] for a in GENES]
     genes = noisystate.json(*files(DATA, join([[*corner, *GENES], *rows])))["genes"]
     assert {(r, gene["gene"]) for gene in genes for r in gene["regulators"]} == set(EDGES)
+
+
+@pytest.mark.parametrize(
+    "wiring",
+    [
+        ",MBF,SBF\nT,+,0\nCln3,+,-\n",
+        "source,target,type,weight\nT,MBF,-,0.5\nCln3,MBF,direct,2\nCln3,SBF,direct,-0.5\n",
+    ],
+    ids=["matrix of signs", "dash for no type"],
+)
+def test_a_dash_is_a_sign_only_among_signs(files, wiring):
+    edges = noisystate.json(*files(DATA, wiring))["edges"]
+    found = {(edge["regulator"], edge["target"], edge["given_sign"]) for edge in edges}
+    assert found == {("T", "MBF", 1), ("Cln3", "MBF", 1), ("Cln3", "SBF", -1)}
+
+
+def called_genes(files, rows, *options):
+    report = noisystate.json("infer", files(join(rows))[2], *options)
+    return [gene["gene"] for gene in report["genes"]]
+
+
+@pytest.mark.parametrize("genes", [["T", *GENES[:4]], [*GENES[:4], "run"], [*GENES[:4], "step"]])
+def test_a_long_table_says_what_is_a_gene(files, genes):
+    names = dict(zip(GENES, genes, strict=True))
+    rows = [[series, time, names[gene], value] for series, time, gene, value in LONG]
+    assert called_genes(files, [["series", "time", "gene", "value"], *rows]) == genes
+
+
+def test_a_last_column_of_fractions_numbers_no_runs(files):
+    assert called_genes(files, [[*HEADER[:-1], "run"], *ROWS]) == [*GENES[:4], "run"]
+
+
+def test_cells_may_each_name_a_gene(files):
+    rows = [[f"c{i}", f"g{i % 3}", *row[2:]] for i, row in enumerate(ROWS)]
+    assert called_genes(files, [["cell", "gene", *GENES], *rows], "--steady") == GENES
+
+
+def test_the_entropy_method_says_when_it_drops_regulators(files):
+    names = [f"g{i}" for i in range(14)]
+    rows = [[str(t), *(str((t * (i + 2)) % 7) for i in range(14))] for t in range(30)]
+    arguments = files(join([["time", *names], *rows]), join([name, "g0"] for name in names[1:]))
+    assert "such as g0, only the 6" in noisystate.run(*arguments, "--method=entropy").stderr
 
 
 def test_a_matrix_may_have_other_regulators_than_targets(files):

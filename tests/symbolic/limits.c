@@ -187,8 +187,9 @@ START_TEST(a_negative_loop_takes_steps_in_proportion_to_its_length)
     ab_attractors *attractors;
     double steps = 1000.0 * length;
 
-    for (unsigned v = 0; v < length; v++)
-        base_printf(&text, "x%u, %sx%u\n", v, v == 0 ? "!" : "", (v + length - 1) % length);
+    base_printf(&text, "x0, !x%u\n", length - 1);
+    for (unsigned v = 1; v < length; v++)
+        base_printf(&text, "x%u, x%u\n", v, v - 1);
     ab_network *network = parse(ctx, text.data);
     CHECK_OK(ctx, ab_attractors_search(ctx, network, NULL, AB_AT_LIMIT_FAIL, &steps, &attractors));
     ck_assert_int_eq(ab_attractors_status(attractors), AB_OK);

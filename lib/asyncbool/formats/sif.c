@@ -154,8 +154,9 @@ read_line(struct sif *sif)
         const char *text = parser->source->text + target.at;
         if (sif->has_header)
             continue;
-        if (strspn(text, "0123456789+-.e") >= target.length &&
-            memchr(text, '.', target.length) != NULL)
+        if (sign_of(parser->source, target) != 0 ||
+            (strspn(text, "0123456789+-.e") >= target.length &&
+             memchr(text, '.', target.length) != NULL))
             return ab_fail_at(parser->source, target.at, AB_ERR_SYNTAX,
                               "expected another target, but found the number %.*s; to have further "
                               "columns skipped, begin with the headings source, sign and target",

@@ -262,7 +262,7 @@ try_method(ab_context *ctx, struct refinement *work, enum method method, double 
     while (promising && !(*bound <= work->component->pass->tolerance)) {
         double before = *bound;
         ab_status status = correct(ctx, work, method, &promising);
-        if (status == AB_ERR_TOO_LARGE || status == AB_ERR_NUMERIC)
+        if (status == AB_ERR_TOO_LARGE || status == AB_ERR_NUMERIC || status == AB_ERR_IO)
             return AB_OK;
         BASE_TRY(status);
         BASE_TRY(measure(ctx, work, bound));

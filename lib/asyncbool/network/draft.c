@@ -38,7 +38,6 @@ ab_builder_free(ab_builder *builder)
     base_free(builder);
 }
 
-/* Names go into JSON, XML and other languages' strings, so they must be plain UTF-8. */
 ab_status
 ab_draft_name(ab_builder *builder, const char *name, size_t length, uint32_t max_level,
               uint32_t *species)

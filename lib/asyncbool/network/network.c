@@ -427,6 +427,9 @@ ab_network_outputs(ab_context *ctx, const ab_network *network, uint8_t *flags)
             flags[v] = network->declared_outputs[network->species_of[v]];
         return AB_OK;
     }
+    /* A variable that others only wait for regulates none of them. */
+    ab_network view;
+    network = ab_network_as_given(network, &view);
     BASE_TRY(ab_regulators_find(ctx, network, &regulators));
     for (uint32_t v = 0; v < network->variable_count; v++)
         flags[v] = ab_network_can_change(network, v);

@@ -32,12 +32,6 @@ ab_network_as_given(const ab_network *network, ab_network *view)
     return view;
 }
 
-static bool
-can_flip(const ab_network *network, uint32_t variable)
-{
-    return network->variables[variable].fixed < 0 && !ab_network_is_input(network, variable);
-}
-
 static ab_literal
 where_enabled(struct ab_circuit *circuit, const ab_network *network, uint32_t variable, int value)
 {
@@ -104,7 +98,7 @@ wait_for_instant_flips(struct ab_circuit *circuit, ab_network *network)
     for (uint32_t v = 0; v < network->variable_count; v++) {
         ab_literal may_leave[2];
 
-        if (!can_flip(network, v))
+        if (!ab_network_can_change(network, v))
             continue;
         for (int value = 0; value < 2; value++)
             may_leave[value] = ab_or(circuit, ab_where_instant(circuit, network, v, value),
@@ -122,7 +116,7 @@ find_turns(struct ab_circuit *circuit, const ab_network *network, uint32_t class
     ab_literal idle = AB_TRUE;
 
     for (uint32_t v = 0; v < network->variable_count; v++) {
-        for (int value = 0; value < 2 && can_flip(network, v); value++) {
+        for (int value = 0; value < 2 && ab_network_can_change(network, v); value++) {
             uint32_t number = network->variables[v].classes[value];
             if (number > 0)
                 turns[number] =
@@ -148,7 +142,7 @@ wait_for_earlier_classes(struct ab_circuit *circuit, ab_network *network, uint32
     for (uint32_t v = 0; v < network->variable_count; v++) {
         uint32_t *classes = network->variables[v].classes;
 
-        if (can_flip(network, v))
+        if (ab_network_can_change(network, v))
             make_wait(circuit, network, v, (ab_literal[]){turns[classes[0]], turns[classes[1]]});
         classes[0] = classes[1] = 0;
     }
@@ -198,7 +192,7 @@ ab_network_stop(const ab_network *network, struct ab_circuit *circuit, ab_litera
     if (view.variables == NULL)
         return AB_ERR_NO_MEMORY;
     for (uint32_t v = 0; v < view.variable_count; v++)
-        if (can_flip(network, v))
+        if (ab_network_can_change(network, v))
             restrain(circuit, &view, v, (ab_literal[]){ab_not(stop), ab_not(stop)});
     view.logic = circuit->logic;
     ab_status status = circuit->status;

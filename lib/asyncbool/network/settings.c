@@ -86,7 +86,7 @@ complete_levels(ab_context *ctx, const ab_network *network, uint32_t number, dou
     return AB_OK;
 }
 
-/* '*' passes over what cannot take its value. */
+/* '*' passes over what is fixed or held to a range. */
 static ab_status
 finish_species(ab_context *ctx, struct reading *r, uint32_t number)
 {

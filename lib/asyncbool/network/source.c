@@ -79,6 +79,7 @@ ab_is_word(const char *text, size_t length, const char *word)
     return word[length] == '\0';
 }
 
+/* Names go into JSON, XML and other languages' strings, so they must be plain UTF-8. */
 ab_status
 ab_check_printable(ab_context *ctx, const char *name, size_t length)
 {

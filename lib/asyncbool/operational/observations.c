@@ -123,7 +123,23 @@ check_shape(const struct reader *reader, const struct filled *filled)
     return AB_OK;
 }
 
-/* Before the first row of values, a row of words is the header, or a title above it. */
+/* Of the rows above the first values, prefers the last that has a cell for each of their columns.
+ */
+static void
+pass_over_notes(struct reader *reader, const struct filled *values)
+{
+    const char *wrong = NULL;
+
+    for (size_t row = reader->header.row; reader->header.count < values->count && row-- > 0;) {
+        struct filled filled = {.row = row};
+        read_cells(reader, &filled, &wrong);
+        if (filled.count == values->count)
+            reader->header = filled;
+    }
+    read_cells(reader, &(struct filled){.row = values->row}, &wrong);
+}
+
+/* Before the first row of values, a row of words is the header, or a title or note beside it. */
 static ab_status
 read_row(struct reader *reader, size_t row)
 {
@@ -138,6 +154,9 @@ read_row(struct reader *reader, size_t row)
     }
     if (wrong != NULL)
         return base_sheet_fail(reader->ctx, &reader->sheet, row, "'%.80s' is not 0 or 1", wrong);
+    if (reader->width == 0)
+        pass_over_notes(reader, &filled);
+    BASE_TRY(reader->values.status);
     BASE_TRY(check_shape(reader, &filled));
 
     reader->width = reader->values.length;

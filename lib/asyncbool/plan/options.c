@@ -211,7 +211,7 @@ find_naming(const char *text)
         return NULL;
     const char *value = equals + 1 + strspn(equals + 1, " ");
     size_t digits = strspn(value, "0123456789");
-    return digits > 0 && strchr(" &|,", value[digits]) != NULL ? NULL : equals;
+    return digits > 0 && strchr(" \t&|,^=<", value[digits]) != NULL ? NULL : equals;
 }
 
 ab_status
@@ -232,7 +232,9 @@ ab_options_add_phenotype(ab_context *ctx, ab_options *options, const ab_network 
 
     while (name == NULL && length > 0 && begin[length - 1] == ' ')
         length--;
-    bool taken = equals != NULL && base_names_find(&network->names, begin, length) != BASE_NO_NAME;
+    bool taken =
+        equals != NULL && (base_names_find(&network->names, begin, length) != BASE_NO_NAME ||
+                           base_names_find(&network->species_names, begin, length) != BASE_NO_NAME);
     for (size_t i = 0; i < options->phenotype_count && !taken; i++)
         taken = strncmp(options->phenotype_names[i], begin, length) == 0 &&
                 options->phenotype_names[i][length] == '\0';

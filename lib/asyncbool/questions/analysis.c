@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "questions/ask.h"
+#include "questions/sampled.h"
 
 #include <string.h>
 
@@ -29,14 +30,6 @@ write_figure(struct ab_writer *w, const struct ab_findings *found, ab_figure fig
 {
     ab_begin_field(w, figures[figure]);
     ab_put_count(w, found->figures[figure], found->digits[figure]);
-}
-
-static void
-put_estimate(struct ab_writer *w, struct ab_estimate estimate)
-{
-    ab_put_number(w, estimate.value);
-    ab_put_number(w, estimate.lower);
-    ab_put_number(w, estimate.upper);
 }
 
 /* The most probable first, and those that are equally so in the order of their patterns. */
@@ -73,7 +66,7 @@ write_attractors(ab_context *ctx, struct ab_answer *answer, const struct ab_find
         ab_put_text(w, row->pattern);
         for (int k = 0; k < AB_ATTRACTOR_COUNTS; k++)
             ab_put_count(w, row->counts[k], row->digits != NULL ? row->digits[k] : NULL);
-        put_estimate(w, row->probability);
+        ab_put_estimate(w, row->probability);
     }
     ab_field_left_out(w, "attractors_left_out", found->figures[AB_FIGURE_ATTRACTORS],
                       found->digits[AB_FIGURE_ATTRACTORS], listed);
@@ -105,7 +98,7 @@ write_groups(ab_context *ctx, struct ab_answer *answer, const struct ab_findings
     for (size_t i = 0; i < listed && w->status == AB_OK; i++) {
         const struct ab_listed *group = &found->groups[answer->order.keys[i].row];
         ab_put_text(w, group->pattern);
-        put_estimate(w, group->probability);
+        ab_put_estimate(w, group->probability);
         ab_put_text(w, ab_grouped_values(group->pattern, answer->pattern));
     }
     ab_field_left_out(w, "groups_left_out", (double)count, NULL, listed);
@@ -121,7 +114,7 @@ write_phenotypes(struct ab_answer *answer, const struct ab_findings *found)
                    ESTIMATE_COLUMNS);
     for (size_t i = 0; i < found->phenotype_count; i++) {
         ab_put_text(w, answer->request->options.phenotype_names[i]);
-        put_estimate(w, found->phenotypes[i]);
+        ab_put_estimate(w, found->phenotypes[i]);
     }
 }
 

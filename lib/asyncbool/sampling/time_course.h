@@ -1,4 +1,4 @@
-/* Trajectories in continuous time, counted at given times. */
+/* Trajectories, counted at given times. */
 #ifndef SAMPLING_TIME_COURSE_H
 #define SAMPLING_TIME_COURSE_H
 

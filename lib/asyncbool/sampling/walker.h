@@ -8,8 +8,8 @@
  * they differ in one. After ab_simulator_couple(), a lane instead reads its stream as a sequence of
  * variables, drawn among all of them, and flips the next that is enabled. That gives trajectories
  * of the same law. But two networks with the same variables, such as one and its ab_network_fix(),
- * then see the same start and the same sequence under one seed, and mostly end alike: sample both
- * with a tally that keeps its paths, and compare path i with path i. A flip costs as much more as
+ * then see the same start and the same sequence under one seed, and mostly end alike, which
+ * screen/coupling.h uses. A flip costs as much more as
  * it passes over variables. Waiting times take from the same stream, and so undo the coupling.
  */
 #ifndef SAMPLING_WALKER_H

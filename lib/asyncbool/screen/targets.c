@@ -134,7 +134,8 @@ ab_menu_make(ab_context *ctx, const ab_network *network, const bool *targets, ab
     for (uint32_t s = 0; s < network->species_names.count; s++) {
         for (uint32_t level = 0; targets[s] && level <= network->species[s].max_level; level++) {
             BASE_TRY(BASE_RESERVE(ctx, menu->holds, menu->capacity, menu->count + 1));
-            if (offers(perturb, level, network->species[s].max_level))
+            if (offers(perturb, level, network->species[s].max_level) &&
+                ab_species_may_take(network, &network->species[s], level))
                 menu->holds[menu->count++] = (struct ab_hold){s, level};
         }
     }

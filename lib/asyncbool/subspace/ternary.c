@@ -100,7 +100,7 @@ widen(struct ab_ternary_logic *t, bool all)
             struct ab_ternary rule = ab_ternary_value(t, network->variables[v].rule);
             struct ab_ternary now = t->variables[v];
             moves |= (rule.may[0] & now.may[1]) | (rule.may[1] & now.may[0]);
-            if (all && network->variables[v].fixed < 0 && !ab_network_is_input(network, v))
+            if (all && ab_network_can_change(network, v))
                 moves = UINT64_MAX;
         }
         for (uint32_t v = first; v < end; v++) {

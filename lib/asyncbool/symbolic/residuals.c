@@ -297,6 +297,8 @@ work(ab_context *ctx, struct ab_residual_search *r, double rival_steps)
         return AB_OK;
     if (r->subspaces == NULL)
         BASE_TRY(find_subspaces(ctx, r, steps));
+    if (ab_traps_numbered(r->subspaces) == 1)
+        return AB_OK;
     while (r->solved < r->count) {
         steps = BASE_MIN(allowance(r, rival_steps) - r->spent, rival_steps);
         if (steps <= RETRY_GROWTH * r->overrun)
@@ -338,7 +340,7 @@ total_sum(ab_context *ctx, struct ab_residual_search *r, uint32_t sum, struct ab
                 ctx, product, &totals[AB_TOTAL_COUNT * (size_t)ab_term_factor(graph, term, f)]));
         BASE_TRY(ab_number_add(ctx, &totals[AB_TOTAL_COUNT * (size_t)sum], product));
     }
-    return base_poll_loop(ctx, sum);
+    return AB_OK;
 }
 
 static ab_status

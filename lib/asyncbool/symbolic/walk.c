@@ -325,7 +325,8 @@ thin(struct circuit *c, ab_set candidates, ab_set found, unsigned rounds, uint64
         sets[NOW] = ab_dd_minus(dd, walk(c, sets[NOW], steps, &walked), found);
 
         double log_share = ab_dd_log_share(dd, sets[NOW]);
-        bool thinned = log_share<thinnest - LEAST_THINNING, in_lanes = walked> 1;
+        bool thinned = log_share < thinnest - LEAST_THINNING;
+        bool in_lanes = walked > 1;
         if (thinned) {
             thinnest = log_share;
             thinned_at = dd->steps;

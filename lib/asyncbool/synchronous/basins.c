@@ -53,7 +53,7 @@ ab_synchronous_basin(ab_context *ctx, const struct ab_update *whole, const uint6
     if (inputs != NULL && job.state != NULL && job.pattern != NULL) {
         ab_synchronous_write(whole, state, inputs);
         for (uint32_t v = 0; v < network->variable_count; v++)
-            if (network->variables[v].fixed < 0 && !ab_network_is_input(network, v))
+            if (ab_network_can_change(network, v))
                 inputs[v] = '*';
         status = ab_symbolic_graph_run(ctx, network, inputs, steps, count_basin, &job);
     }

@@ -86,12 +86,27 @@ start_result(ns_context *ctx, const struct ns_problem *problem, const ns_options
 }
 
 static ns_status
+warn_of_shortlist(ns_context *ctx, const struct ns_problem *problem)
+{
+    for (size_t g = 0; g < problem->genes; g++)
+        if (ns_wiring_candidates(&problem->wiring, g) > problem->regulators[g].count)
+            return base_warn(ctx,
+                             "of a gene with more than %d regulators, such as %s, only the %d "
+                             "most correlated were used",
+                             NS_MAX_REGULATORS, problem->data->genes.names[g],
+                             (int)problem->regulators[g].count);
+    return NS_OK;
+}
+
+static ns_status
 solve(ns_context *ctx, struct ns_problem *problem, const ns_options *options, struct ns_fit *fit,
       ns_result *result)
 {
     BASE_TRY(start_result(ctx, problem, options, result));
     BASE_TRY(ns_find_states(ctx, problem, options, fit, result));
     BASE_TRY(ns_apply_thresholds(ctx, options, result));
+    if (options->method == NS_METHOD_ENTROPY)
+        BASE_TRY(warn_of_shortlist(ctx, problem));
     call_states(result);
     ns_apply_forcings(result);
     if (options->method == NS_METHOD_RULES) {

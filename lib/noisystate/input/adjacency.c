@@ -2,6 +2,7 @@
 #include "input/structure.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     TITLE_ROWS = 20 /* how far down the header may be */
@@ -13,6 +14,7 @@ struct adjacency {
     size_t header, width;
     size_t names; /* the column of regulators */
     size_t shift; /* 1 if the header has no cell above it */
+    bool has_signs;
 };
 
 static const char *
@@ -21,15 +23,40 @@ target_of(const struct adjacency *matrix, size_t column)
     return base_sheet_text(matrix->sheet, matrix->header, column - matrix->shift);
 }
 
+/* A sign counts as a weight of 1 or -1. */
+static bool
+read_weight(const struct adjacency *matrix, size_t row, size_t column, double *weight)
+{
+    if (row >= matrix->sheet->row_count)
+        return false;
+    enum ns_cell_kind kind = ns_sheet_read(matrix->ctx, matrix->sheet, row, column, weight);
+    int sign = ns_sign_of_word(base_sheet_text(matrix->sheet, row, column));
+
+    if (kind < NS_CELL_WHOLE && sign != 0 && matrix->has_signs)
+        *weight = sign;
+    return kind != NS_CELL_TEXT || (sign != 0 && matrix->has_signs);
+}
+
+/* Without a "+", a "-" is a dash for no edge. */
+static bool
+has_plus(const struct base_sheet *sheet, size_t header)
+{
+    for (size_t r = header + 1; r < sheet->row_count; r++)
+        for (size_t c = 0; c < sheet->rows[r].width; c++)
+            if (strcmp(base_sheet_text(sheet, r, c), "+") == 0)
+                return true;
+    return false;
+}
+
 /* Other columns are notes. */
 static bool
 has_weights(const struct adjacency *matrix, size_t column)
 {
-    const struct base_sheet *sheet = matrix->sheet;
+    double weight;
 
     return column != matrix->names && target_of(matrix, column)[0] != '\0' &&
-           (ns_sheet_kind(matrix->ctx, sheet, matrix->header + 1, column) != NS_CELL_TEXT ||
-            ns_sheet_kind(matrix->ctx, sheet, matrix->header + 2, column) != NS_CELL_TEXT);
+           (read_weight(matrix, matrix->header + 1, column, &weight) ||
+            read_weight(matrix, matrix->header + 2, column, &weight));
 }
 
 /* Whether the rows have the names of the columns of numbers, as far as the fewer of them go. */
@@ -74,8 +101,7 @@ add_row(ns_context *ctx, const struct adjacency *matrix, size_t row, ns_structur
     if (base_sheet_filled(sheet, row) > matrix->width)
         return base_fail(ctx, NS_ERR_SYNTAX, "the matrix's row has more cells than its header");
     for (size_t c = 0; c < matrix->width; c++) {
-        enum ns_cell_kind kind = ns_sheet_read(ctx, sheet, row, c, &weight);
-        if (kind == NS_CELL_TEXT && has_weights(matrix, c))
+        if (!read_weight(matrix, row, c, &weight) && has_weights(matrix, c))
             return base_fail(ctx, NS_ERR_SYNTAX, "the matrix has \"%s\", which is not a number",
                              base_sheet_text(sheet, row, c));
         if (fabs(weight) > 0 && has_weights(matrix, c))
@@ -88,7 +114,7 @@ add_row(ns_context *ctx, const struct adjacency *matrix, size_t row, ns_structur
 static ns_status
 add_edges(ns_context *ctx, const struct adjacency *matrix, ns_structure *structure)
 {
-    bool is_signed = false;
+    bool is_signed = matrix->has_signs;
 
     for (size_t r = matrix->header + 1; r < matrix->sheet->row_count; r++) {
         ns_status status =
@@ -125,10 +151,11 @@ ns_structure_read_matrix(ns_context *ctx, const struct base_sheet *sheet, ns_str
     size_t first = matrix.header + 1;
     if (first >= sheet->row_count)
         return NS_OK;
+    matrix.has_signs = has_plus(sheet, matrix.header);
     matrix.shift = base_sheet_filled(sheet, first) > sheet->rows[matrix.header].width;
     matrix.width = sheet->rows[matrix.header].width + matrix.shift;
     for (size_t c = matrix.width; c-- > 0 && matrix.shift == 0;)
-        if (ns_sheet_kind(ctx, sheet, first, c) == NS_CELL_TEXT)
+        if (!read_weight(&matrix, first, c, &(double){0}))
             matrix.names = c;
     ns_status status = check_names(ctx, &matrix, &targets, is_matrix);
     base_names_clear(&targets);

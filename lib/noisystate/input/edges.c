@@ -53,7 +53,8 @@ has_sign_words(const struct base_sheet *sheet, size_t header, size_t column)
 {
     for (size_t r = header + 1; r < sheet->row_count; r++) {
         const char *text = base_sheet_text(sheet, r, column);
-        if (ns_sign_of_word(text) != 0 || text[0] == '-')
+        /* A lone dash may only fill an empty cell. */
+        if (strcmp(text, "-") != 0 && (ns_sign_of_word(text) != 0 || text[0] == '-'))
             return true;
     }
     return false;

@@ -14,6 +14,7 @@ struct ns_layout {
     size_t field_count, sample_count;
     bool starts_with_header; /* the first field holds the samples' names, whatever its own */
     bool holds_cycles;       /* the values came from a column of qPCR cycles */
+    size_t first_gene; /* in a table that was widened, the column after the labels; or else 0 */
 };
 
 /* Free `fields` and `samples` afterwards, after a failure too. */
@@ -26,7 +27,7 @@ ns_status ns_layout_guess(ns_context *ctx, const struct base_sheet *sheet, bool 
 
 /* Turns a table with a row for each value into one with a column for each gene; leaves others. */
 ns_status ns_layout_widen(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
-                          bool *holds_cycles);
+                          struct ns_layout *layout);
 
 /* Whether a header stands above the genes' names, the samples' names, or facts about genes. */
 bool ns_heads_genes(const char *header);

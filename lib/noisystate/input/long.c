@@ -16,12 +16,12 @@ enum {
 struct widening {
     struct base_sheet *sheet;
     size_t header, gene, value; /* a row, and two columns */
+    size_t unused;              /* a further column that may hold values, or NONE */
     size_t labels[MOST_COLUMNS], label_count;
     struct base_names genes, samples;
     uint32_t *gene_of, *sample_of; /* each row's */
     size_t *first_row;             /* of each gene */
     struct base_text key;
-    bool holds_cycles;
 };
 
 static bool
@@ -37,14 +37,24 @@ is_skipped(const struct widening *widening, size_t row)
     return row <= widening->header || ns_sheet_is_comment(widening->sheet, row);
 }
 
+/* A level may as well be a dose, and a count that of cells. */
+static void
+note_values(struct widening *widening, size_t column, const char *name)
+{
+    bool takes_over = widening->value == NONE || ns_cell_is_word(name, " value expression expr ");
+
+    widening->unused = takes_over ? widening->value : column;
+    widening->value = takes_over ? column : widening->value;
+}
+
 static bool
 read_header(struct widening *widening, const ns_structure *structure, size_t row)
 {
-    size_t width = widening->sheet->rows[row].width, values = 0, others = 0, other = NONE;
+    size_t width = widening->sheet->rows[row].width, others = 0, other = NONE;
     bool has_label = false;
 
     widening->header = row;
-    widening->gene = widening->value = NONE;
+    widening->gene = widening->value = widening->unused = NONE;
     for (size_t c = 0; c < width && width <= MOST_COLUMNS; c++) {
         const char *name = base_sheet_text(widening->sheet, row, c);
         if (ns_heads_genes(name) || ns_cell_is_token(name, " variable target ")) {
@@ -57,13 +67,13 @@ read_header(struct widening *widening, const ns_structure *structure, size_t row
             has_label |= name[0] != '\0';
         } else if (ns_cell_is_word(name, " value expression expr count counts tpm fpkm rpkm cpm"
                                          " level intensity abundance signal ")) {
-            widening->value = values++ == 0 ? c : widening->value;
+            note_values(widening, c, name);
         } else {
             other = c;
             others++;
         }
     }
-    if (values == 0 && others == 1)
+    if (widening->value == NONE && others == 1)
         widening->value = other;
     return has_label && widening->gene != NONE && widening->value != NONE;
 }
@@ -230,7 +240,7 @@ replace_sheet(ns_context *ctx, const struct widening *widening)
 }
 
 static ns_status
-widen(ns_context *ctx, struct widening *widening)
+widen(ns_context *ctx, struct widening *widening, struct ns_layout *layout)
 {
     size_t rows = widening->sheet->row_count;
 
@@ -244,22 +254,25 @@ widen(ns_context *ctx, struct widening *widening)
     if (widening->genes.count == 0 || 3 * widening->genes.count > 2 * (rows - widening->header - 1))
         return NS_OK; /* the genes hardly repeat, so each row has a gene's values after all */
     BASE_TRY(number_samples(ctx, widening));
-    widening->holds_cycles =
-        heads_cycles(base_sheet_text(widening->sheet, widening->header, widening->value));
+    const char *values = base_sheet_text(widening->sheet, widening->header, widening->value);
+    if (widening->unused != NONE)
+        BASE_TRY(base_warn(ctx, "\"%s\" was taken for the values, and \"%s\" was not", values,
+                           base_sheet_text(widening->sheet, widening->header, widening->unused)));
+    layout->holds_cycles = heads_cycles(values);
+    layout->first_gene = widening->label_count;
     return replace_sheet(ctx, widening);
 }
 
 ns_status
 ns_layout_widen(ns_context *ctx, struct base_sheet *sheet, const ns_structure *structure,
-                bool *holds_cycles)
+                struct ns_layout *layout)
 {
     struct widening widening = {.sheet = sheet, .key = {.ctx = ctx}};
     size_t rows = sheet->path != NULL ? BASE_MIN(sheet->row_count, HEADER_ROWS) : 1, row = 0;
 
     while (row < rows && !read_header(&widening, structure, row))
         row++;
-    ns_status status = row < rows ? widen(ctx, &widening) : NS_OK;
-    *holds_cycles = widening.holds_cycles;
+    ns_status status = row < rows ? widen(ctx, &widening, layout) : NS_OK;
     base_names_clear(&widening.genes);
     base_names_clear(&widening.samples);
     base_free(widening.gene_of);

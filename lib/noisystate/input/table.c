@@ -65,6 +65,19 @@ holds_only_text(const struct field *field)
 }
 
 static bool
+holds_a_fraction(const struct field *field)
+{
+    double value;
+
+    for (size_t s = 0; s < field->layout->sample_count; s++) {
+        field_label(field, s, &value);
+        if (value > floor(value))
+            return true;
+    }
+    return false;
+}
+
+static bool
 names_a_total(const char *name)
 {
     return ns_cell_is_token(name, " total totals sum mean average ");
@@ -77,6 +90,14 @@ may_name_a_gene(const char *name)
     return ns_cell_is_token(name, " run step ko row rep ");
 }
 
+static bool
+is_listed_as_gene(const struct field *field)
+{
+    const struct ns_layout *layout = field->layout;
+
+    return layout->first_gene > 0 && !layout->genes_in_rows && field->line >= layout->first_gene;
+}
+
 static enum ns_role
 find_role(const struct field *field, const ns_structure *structure, const ns_data *data,
           const char *name, bool is_before_a_gene)
@@ -87,9 +108,11 @@ find_role(const struct field *field, const ns_structure *structure, const ns_dat
     /* Among the genes, a field without a name is a slip, and T and MIN are genes too. */
     if (data->genes.count > 0 && (name[0] == '\0' || ns_cell_is_token(name, " t min hr tp it ")))
         role = NS_ROLE_GENE;
-    /* Labels come before the genes or after them, and not among them. */
-    if (data->genes.count > 1 && may_name_a_gene(name) && is_before_a_gene &&
-        !holds_only_text(field))
+    /* Labels come before the genes or after them, and not among them; and they count in ones. */
+    if (data->genes.count > 1 && may_name_a_gene(name) &&
+        (is_before_a_gene ? !holds_only_text(field) : holds_a_fraction(field)))
+        role = NS_ROLE_GENE;
+    if (is_listed_as_gene(field))
         role = NS_ROLE_GENE;
     if (role != NS_ROLE_GENE || ns_structure_knows(structure, name))
         return role;
@@ -248,7 +271,8 @@ convert_cycles(ns_context *ctx, const struct ns_layout *layout, const char *sign
         data->values[i] = isinf(data->values[i]) ? 0 : last - data->values[i];
     return base_warn(ctx,
                      "the values were taken for qPCR cycles, where low means on: each became %g "
-                     "minus itself, and any undetermined one became 0",
+                     "minus itself, and any undetermined one became 0; thresholds apply to these "
+                     "new values",
                      last);
 }
 
@@ -347,7 +371,7 @@ ns_data_read(ns_context *ctx, struct base_sheet *sheet, const ns_structure *stru
              ns_data *data)
 {
     struct ns_layout layout = {0};
-    ns_status status = ns_layout_widen(ctx, sheet, structure, &layout.holds_cycles);
+    ns_status status = ns_layout_widen(ctx, sheet, structure, &layout);
 
     if (status == NS_OK)
         status = ns_layout_find(ctx, sheet, structure, &layout);
