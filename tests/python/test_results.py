@@ -267,6 +267,23 @@ def test_reveal_takes_a_file(tmp_path):
         asyncbool.reveal([[0, 1]], names="ab")
 
 
+def test_a_pickle_of_reveal_checks_its_file(tmp_path, monkeypatch):
+    path = tmp_path / "table.csv"
+    path.write_text("a,a'\n0,1\n1,0\n")
+    monkeypatch.chdir(tmp_path)
+    saved = pickle.dumps(asyncbool.reveal("table.csv"))
+    monkeypatch.chdir(tmp_path.parent)
+    assert pickle.loads(saved).interactions.sign.tolist() == ["-"]
+    path.write_text("a,a'\n0,0\n1,1\n")
+    with pytest.raises(asyncbool.FileError, match="moved or changed"):
+        pickle.loads(saved).result()
+    path.unlink()
+    with pytest.raises(asyncbool.FileError, match="moved or changed"):
+        pickle.loads(saved).result()
+    with pytest.raises(asyncbool.FileError, match="No such file"):
+        asyncbool.reveal(path)
+
+
 def test_diagrams(network, dag, tmp_path):
     assert str(network.diagram(marking=dag.operational(OSCILLATION))).startswith("digraph")
     assert dag.diagram(states=True, max_nodes=10).is_summary

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
+import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from _asyncbool_core.display import Shown, whole
-from _asyncbool_core.errors import ArgumentError
+from _asyncbool_core.errors import ArgumentError, FileError
 from _asyncbool_core.lazy import nx, pd, sparse
 from _asyncbool_core.native import (
     NULL,
@@ -137,6 +140,22 @@ def _bits(table: Any, what: str) -> Array:
     return values.astype(np.uint8)
 
 
+def _checksum(path: Path) -> str | None:
+    """None for a pipe, which reading would empty, and for a file that C will refuse."""
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
+
+
+def _reveal_file(path: Path, checksum: str | None, limit: int) -> Pointer:
+    """A pickle reads the file again, and must not become another network."""
+    if _checksum(path) != checksum:
+        raise FileError(f"this object was saved, and its file has since moved or changed: {path}")
+    return call("ab_operational_from_file", path, limit)
+
+
 def reveal(
     states: pd.DataFrame | Array | Sequence[Sequence[int]] | FilePath,
     successors: pd.DataFrame | Array | Sequence[Sequence[int]] | None = None,
@@ -154,7 +173,8 @@ def reveal(
     if isinstance(states, str | os.PathLike):
         if successors is not None or names is not None:
             raise TypeError("a file holds its own successors and names")
-        return Operational(call, "ab_operational_from_file", states, limit)
+        path = Path(os.fsdecode(states)).absolute()
+        return Operational(_reveal_file, path, _checksum(path), limit)
     if successors is None:
         raise TypeError("give the successors of the states, or the path of a file with both")
     if names is None and not isinstance(states, pd.DataFrame):

@@ -54,7 +54,10 @@ operational <- function(network, from = NULL, attractor = NULL, component = NULL
 #' @export
 reveal <- function(states, successors = NULL, limit = 10000, ...) {
   if (is.character(states) && is.null(dim(states)) && is.null(successors)) {
-    return(new_object("operational", "reveal_file", list(path = states, limit = limit), ...))
+    arguments <- list(path = normalizePath(states, mustWork = FALSE), limit = limit)
+    object <- native("reveal_file", arguments, ...)
+    object$handle <- new_handle(object$handle, "reveal_file", arguments, arguments$path)
+    return(as_result(object, "operational"))
   }
   if (length(dim(states)) != 2 || !identical(dim(states), dim(successors %||% states))) {
     fail("`states` and `successors` must be tables of one shape")

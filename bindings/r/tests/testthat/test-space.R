@@ -117,6 +117,17 @@ test_that("REVEAL finds the rules behind a table", {
   expect_error(reveal(path), ":2: '2' is not 0 or 1")
 })
 
+test_that("a saved result of reveal() checks its file", {
+  path <- tempfile(fileext = ".csv")
+  writeLines(c("a,a'", "0,1", "1,0"), path)
+  before <- setwd(dirname(path))
+  found <- tryCatch(reveal(basename(path)), finally = setwd(before))
+  expect_equal(rules(as_network(saved_and_read(found))), c(a = "!a"))
+  writeLines(c("a,a'", "0,0", "1,1"), path)
+  expect_error(as_network(saved_and_read(found)), "moved or changed")
+  expect_error(reveal(NA_character_), "`path`")
+})
+
 test_that("igraph reads the exported graphs", {
   path <- export_graph(space, tempfile(fileext = ".graphml"), max_nodes = Inf)
   expect_equal(igraph::ecount(igraph::read_graph(path, "graphml")), 8533)
