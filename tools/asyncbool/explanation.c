@@ -3,8 +3,7 @@
 #include <string.h>
 
 enum {
-    LISTED_FOR_PEOPLE = 40,
-    LISTED_FOR_PROGRAMS = 10000
+    LISTED_FOR_PEOPLE = 40
 };
 
 const struct cli_option option_from = {

@@ -51,7 +51,8 @@ const char **model_values(struct cli_call *call, const struct cli_option *option
 ab_status model_format(struct cli_call *call, const struct cli_option *option, ab_format *format);
 
 enum {
-    SCREENFUL = 40 /* rows */
+    SCREENFUL = 40,             /* rows */
+    LISTED_FOR_PROGRAMS = 10000 /* rows, where all could be too many */
 };
 
 /* The most rows to list: --limit, or else a screenful for people and all for programs. */

@@ -41,7 +41,7 @@ void names_in_pattern(struct out *out, const ab_network *network, const char *pa
 bool names_any(const ab_network *network, const char *pattern, char digit);
 void names_each(struct out *out, const ab_network *network, const char *pattern, char digit);
 
-/* One value: a pattern, or for people a long one as "on: A B; changing: C; the rest off". */
+/* One value: a pattern, or for people a long one as "on: A B; changing: C; any others off". */
 void names_pattern(struct out *out, const ab_network *network, const char *pattern);
 
 #endif

@@ -2,10 +2,6 @@
 #include "comparison.h"
 #include "report.h"
 
-enum {
-    LISTED_FOR_PROGRAMS = 10000
-};
-
 static const struct cli_option option_interactions = {
     .name = "interactions",
     .help = "List the interactions at work in each node, and those that each branch ends",

@@ -7,7 +7,6 @@
 #include <stdio.h>
 
 enum {
-    LISTED_FOR_PROGRAMS = 10000,
     LONGEST_CYCLE_SHOWN = 32,
     NUMBER_SIZE = 32
 };

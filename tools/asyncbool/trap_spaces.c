@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-enum {
-    LISTED_FOR_PROGRAMS = 10000
-};
-
 static const struct cli_option option_kind = {
     .name = "kind",
     .kind = CLI_CHOICE,

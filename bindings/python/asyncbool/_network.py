@@ -30,9 +30,8 @@ from ._arguments import (
 )
 from ._attractors import Attractor
 from ._export import Diagram, DiagramFormat, interaction_graph
-from ._graph import find_graph
 from ._naming import Naming, digit_values
-from ._operational import Operational, find_operational
+from ._operational import Operational
 from ._questions import Questions
 from ._result import Result
 
@@ -47,10 +46,6 @@ SIGNS_AND_EFFECTS = {
     "rate": ("0", "rate"),
     "unknown": ("?", "unknown"),
 }
-
-
-# Stored pickles name these two here.
-_find_graph, _find_operational = find_graph, find_operational
 
 
 def _format(name: str | None) -> str:
