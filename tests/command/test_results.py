@@ -1,9 +1,10 @@
 """The names in each result are those that the manual lists."""
 
+import csv
 import re
 
 import pytest
-from support import ROOT, asyncbool
+from support import ROOT, asyncbool, write_model
 
 APOPTOSIS = ROOT / "examples" / "apoptosis.bnet"
 EVERY_RESULT = {"variables", "method", "exact", "partial"}
@@ -99,3 +100,19 @@ def test_a_tolerance_too_fine_for_a_sample_is_met_by_an_exact_answer(tmp_path):
     ring = "".join(f"r{i}, r{(i + 1) % 40}\n" for i in range(40))
     model = with_followers(tmp_path / "ring.bnet", ring, "r0")
     assert "needs a sample" in asyncbool.error("activity", model, "--tolerance=1e-8")
+
+
+def test_a_csv_column_whose_name_is_taken_gets_a_number(tmp_path):
+    model = write_model(tmp_path, {"probability": 0, "states": 0, "states_2": 1, "time": 1})
+
+    def columns(*arguments):
+        rows = csv.reader(asyncbool.text(*arguments, model, "--csv").splitlines())
+        return " ".join(map("=".join, zip(*rows, strict=True)))
+
+    assert columns("activity", "--phenotype=pattern=time") == (
+        "pattern=0011 states=1 probability=1 "
+        "probability_2=0 states_3=0 states_2=1 time=1 pattern_2=1"
+    )
+    assert columns("course", "--at=0", "--start=0011") == (
+        "time=0 probability=0 states=0 states_2=1 time_2=1"
+    )

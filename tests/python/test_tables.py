@@ -103,3 +103,28 @@ def test_regions_by_component_have_their_rules():
     assert region.result().rules.to_numpy().tolist() == [["a", "1"], ["b", "0"], ["c", "1"]]
     with pytest.raises(asyncbool.ArgumentError, match="takes no other"):
         toggle.operational("100", start="000")
+
+
+def constants(folder, **values):
+    path = folder / "model.bnet"
+    path.write_text("".join(f"{name}, {value}\n" for name, value in values.items()))
+    return asyncbool.load(path)
+
+
+def test_a_column_whose_name_is_taken_gets_a_number(tmp_path):
+    network = constants(tmp_path, probability=0, states=0, states_2=1, time=1)
+    frame = network.activity({"pattern": "time"}).attractors
+    assert frame.columns.is_unique
+    assert frame.iloc[0].to_dict() == {
+        **{"pattern": "0011", "states": 1, "probability": 1},
+        **{"probability_2": 0, "states_3": 0, "states_2": 1, "time": 1, "pattern_2": 1},
+    }
+    course = network.course([0, 2], start="0011")
+    assert course.course["time"].tolist() == [0, 2]
+    assert course.course["time_2"].tolist() == pytest.approx([1, 1])
+
+
+def test_variables_called_like_bounds_are_shown(tmp_path):
+    heading, row = repr(constants(tmp_path, lower=0, upper=1).activity()).splitlines()[-2:]
+    assert heading.split()[-2:] == ["lower", "upper"]
+    assert row.split()[-2:] == ["0.0", "1.0"]

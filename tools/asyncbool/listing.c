@@ -171,10 +171,45 @@ shows_row(const struct listing *l, size_t row)
            l->title->shows_row(l->table, row);
 }
 
+static bool
+names_plain_column(const ab_table *table, const char *name)
+{
+    size_t column = ab_table_find(table, name);
+
+    return column != SIZE_MAX && ab_table_shape(table, column) != AB_SHAPE_VECTOR;
+}
+
+static bool
+names_entry(const ab_table *table, const char *name)
+{
+    for (size_t c = 0; c < ab_table_column_count(table); c++) {
+        const char *const *labels = ab_table_labels(table, c);
+        for (size_t i = 0; labels != NULL && i < ab_table_width(table, c); i++)
+            if (strcmp(labels[i], name) == 0)
+                return true;
+    }
+    return false;
+}
+
+/* A name that the table has taken gets the first number that no entry has, as in time_2. */
+static const char *
+entry_key(const struct listing *l, const char *name)
+{
+    size_t size = strlen(name) + COUNT_SIZE, copy = 2;
+
+    if (!names_plain_column(l->table, name))
+        return name;
+    char *key = cli_alloc(l->call, size, 1);
+    do
+        snprintf(key, size, "%s_%zu", name, copy++);
+    while (names_entry(l->table, key));
+    return key;
+}
+
 static struct out_column
 describe_entry(const struct listing *l, const struct cells *cells, size_t entry)
 {
-    const char *key = ab_table_labels(l->table, cells->column)[entry], *label = key;
+    const char *name = ab_table_labels(l->table, cells->column)[entry], *label = name;
     struct label room;
 
     if (cells->style & AS_NUMBERS) {
@@ -185,7 +220,7 @@ describe_entry(const struct listing *l, const struct cells *cells, size_t entry)
     }
     if (label == room.text)
         label = memcpy(cli_alloc(l->call, strlen(label) + 1, 1), label, strlen(label));
-    return (struct out_column){key, label, 0};
+    return (struct out_column){entry_key(l, name), label, 0};
 }
 
 static size_t

@@ -170,10 +170,21 @@ class Table(Mapping[str, Array]):
     def __repr__(self) -> str:
         return repr(self.to_frame())
 
+    def _numbered(self, name: str) -> str:
+        """With the first number that no other column has."""
+        taken = set(self).union(*filter(None, self.labels.values()))
+        return next(new for copy in itertools.count(2) if (new := f"{name}_{copy}") not in taken)
+
     def to_frame(self) -> pd.DataFrame:
-        """The table, in which a matrix gives a column for each of its own."""
+        """The table, in which a matrix gives a column for each of its own.
+
+        One whose name the table has taken gets a number, as in `time_2`.
+        """
         single = {name: self[name] for name in self if name not in self.labels}
-        frames = [pd.DataFrame(self[name], columns=labels) for name, labels in self.labels.items()]
+        frames = []
+        for name, labels in self.labels.items():
+            columns = labels and tuple(self._numbered(c) if c in single else c for c in labels)
+            frames.append(pd.DataFrame(self[name], columns=columns))
         frame = pd.DataFrame(single, pd.RangeIndex(self.rows))
         return pd.concat([frame, *frames], axis="columns") if frames else frame
 
@@ -234,4 +245,6 @@ class Result(Shown, Named):
         if not self.tables:
             return None
         frame = self.to_frame()
-        return whole(without_bounds(frame) if self.fields.get("exact") else frame)
+        # An exact table with a matrix has no bounds: its `lower` is a variable or a phenotype.
+        drops_bounds = self.fields.get("exact") and not next(iter(self.tables.values())).labels
+        return whole(without_bounds(frame) if drops_bounds else frame)

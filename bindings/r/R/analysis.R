@@ -99,7 +99,9 @@ memory_needed <- function(network, goal = "probabilities") {
 #' @export
 attractors <- function(network, fix = NULL, start = NULL, phenotypes = NULL, group_by = NULL,
                        basins = FALSE, effort = 1, limit = 1e6, partial = FALSE, ...) {
-  names <- phenotype_names(phenotypes, c("pattern", "attractor_count", "fixed_point_count"))
+  names <- phenotype_names(phenotypes, c(
+    "values", "attractor_count", "fixed_point_count", "attractor_states", "pattern"
+  ))
   result <- new_object("attractors", "attractors", list(
     network = network_handle(network, fix), start = as_start(start), phenotypes = phenotypes,
     group_by = as_names(group_by, "group_by"), basins = basins, effort = effort, limit = limit,
@@ -157,7 +159,15 @@ course <- function(network, times = seq(0, 10, 0.5), fix = NULL, start = NULL, w
   as_result(result, "course")
 }
 
-# Gives each column of a data frame's matrices a column of its own, under its name as it is.
+# A name that an earlier one has taken gets the first number that no other has, as in time_2.
+number_repeats <- function(names) {
+  for (at in which(duplicated(names))) {
+    names[at] <- setdiff(paste0(names[at], "_", 1 + seq_along(names)), names)[1]
+  }
+  names
+}
+
+# Gives each column of a data frame's matrices a column of its own.
 spread <- function(frame) {
   columns <- lapply(names(frame), function(name) {
     x <- frame[[name]]
@@ -166,7 +176,8 @@ spread <- function(frame) {
     }
     structure(lapply(seq_len(ncol(x)), function(i) unname(x[, i])), names = colnames(x))
   })
-  list2DF(do.call(c, columns), nrow = nrow(frame))
+  columns <- do.call(c, columns)
+  list2DF(structure(columns, names = number_repeats(names(columns))), nrow = nrow(frame))
 }
 
 # Adds the rows of a matrix to a data frame as columns, which keep their names as they are.

@@ -291,11 +291,14 @@ draw_lines <- function(x, columns, xlab, main, ...) {
 plot.asyncbool_course <- function(x, variables = NULL, n = 8, main = "Time course", ...) {
   if (is.null(variables) && !is.null(x[["groups"]])) {
     joint <- as.matrix(x$groups[-1])
+    colnames(joint) <- x$joint_states
     heading <- first_of(main, n, ncol(joint))
     draw_lines(x$groups[[1]], head(joint, c(Inf, n)), "Time", heading, ...)
     return(invisible(x))
   }
   columns <- as.matrix(x$course[-1])
+  # In the frame, a variable called `time` has a number.
+  colnames(columns) <- c(x$variables, x$phenotypes)
   change <- apply(columns, 2, function(values) diff(range(values)))
   info <- variables_of(x)
   outputs <- info$variable[info$output & change[seq_len(nrow(info))] > 0]

@@ -128,7 +128,8 @@ format_field <- function(x, name) {
 
 # Rounds off errors such as 1e-15, and drops the bounds of exact figures.
 without_noise <- function(table, exact) {
-  for (lower in grep("^((change|epistasis|bliss)_)?lower$", names(table), value = TRUE)) {
+  figures <- names(Filter(is.numeric, table))
+  for (lower in grep("^((change|epistasis|bliss)_)?lower$", figures, value = TRUE)) {
     bounds <- intersect(c(lower, sub("lower$", "upper", lower)), names(table))
     noisy <- intersect(c(sub("_lower$", "", lower), bounds), names(table))
     table[noisy] <- lapply(table[noisy], round, 9)
@@ -154,7 +155,7 @@ print_table <- function(table, title) {
 # People get labels in place of long patterns and those of groups, and levels beside the others.
 with_pattern_labels <- function(x, table, wants_levels) {
   patterns <- table[["pattern"]]
-  if (length(patterns) == 0) {
+  if (length(patterns) == 0 || is.numeric(patterns)) {
     return(table)
   }
   if (nchar(patterns[1]) > 24 || grepl("-", patterns[1], fixed = TRUE)) {
@@ -192,7 +193,9 @@ print_part <- function(x, name, n, zeros, shown) {
   unreached <- which(hides & table[["probability"]] == 0)
   rows <- head(setdiff(seq_len(nrow(table)), unreached), n)
   more <- nrow(table) - length(rows) - length(unreached) + x[[paste0(name, "_left_out")]] %||% 0
-  first <- without_noise(table[rows, , drop = FALSE], is_exact(x))
+  # If these are exact they have no bounds, so `lower` and `upper` are variables or phenotypes.
+  drops_bounds <- is_exact(x) && !is_a(x, "activity") && !is_a(x, "course")
+  first <- without_noise(table[rows, , drop = FALSE], drops_bounds)
   wants_levels <- name %in% c("attractors", "trap_spaces") && !is_a(x, "activity")
   print_table(by_name(x, with_pattern_labels(x, first, wants_levels), shown), name)
   if (is.na(more)) {

@@ -97,3 +97,25 @@ test_that("a time course follows the exponential law", {
   expect_equal(result$course, expected, tolerance = 1e-5)
   expect_error(course(toggle, phenotypes = c(A = "B")), "taken")
 })
+
+test_that("a phenotype cannot replace a column of the groups", {
+  groups <- attractors(toggle, phenotypes = c(on = "A"))$groups
+  expect_equal(groups$values, groups$on)
+  expect_equal(groups$attractor_states, c(1, 1))
+  for (name in setdiff(names(groups), "on")) {
+    expect_error(attractors(toggle, phenotypes = structure("A", names = name)), "is taken")
+  }
+})
+
+test_that("a column whose name is taken gets a number", {
+  network <- make_network(c(probability = "0", states = "0", states_2 = "1", time = "1"))
+  expect_equal(as.list(activity(network, c(pattern = "time"))$attractors), list(
+    pattern = "0011", states = 1, probability = 1,
+    probability_2 = 0, states_3 = 0, states_2 = 1, time = 1, pattern_2 = 1
+  ))
+  result <- course(make_network(c(time = "1")), c(0, 2), start = "0")
+  expected <- data.frame(time = c(0, 2), time_2 = c(0, 1 - exp(-2)))
+  expect_equal(result$course, expected, tolerance = 1e-5)
+  expect_true("time" %in% texts_drawn(plot(result)))
+  expect_true("time" %in% texts_drawn(plot(result, "time")))
+})

@@ -133,3 +133,10 @@ test_that("crowded nodes do not overlap", {
   apart <- outer(centres, centres, "-")[upper.tri(diag(40))]
   expect_true(all(abs(Re(apart)) > 0.6 | abs(Im(apart)) > 0.27))
 })
+
+test_that("variables and phenotypes called like bounds are printed", {
+  network <- make_network(c(lower = "0", upper = "1"))
+  expect_output(print(activity(network)), "probability lower upper *\n1 01 +1 +1 +0 +1")
+  expect_output(print(course(network, 0, start = "01")), "time lower upper *\n1 0 +0 +1")
+  expect_output(print(attractors(toggle, phenotypes = c(lower = "A", upper = "B"))), "lower upper")
+})
