@@ -157,6 +157,13 @@ DATA_FORMS = {
     "a row for each value, and a dose": join(
         [["series", "time", "gene", "level", "value"], *([*row[:3], "2", row[3]] for row in LONG)]
     ),
+    "times among the rows of values": join(
+        [["sample", "variable", "value"]]
+        + [[f"s{i}", *pair] for i, row in enumerate(ROWS) for pair in zip(HEADER, row, strict=True)]
+    ),
+    "fractional steps last": join(
+        [["series", *GENES, "step"], *([r[0], *r[2:], str(int(r[1]) / 2)] for r in ROWS[::-1])]
+    ),
     "a mean and a spread": join([*NAMED, ["Mean", *"12345"], ["SD", *"11111"]]),
     "geo": as_geo(named(lambda s, t: f"wt {t} min, replicate {s}", ROWS[::-1])),
     "feature counts": as_feature_counts(named(lambda s, t: f"{s}_day{t}")),
@@ -417,6 +424,14 @@ def test_a_dash_is_a_sign_only_among_signs(files, wiring):
     assert found == {("T", "MBF", 1), ("Cln3", "MBF", 1), ("Cln3", "SBF", -1)}
 
 
+def test_a_type_of_only_dashes_gives_the_signs(files):
+    wiring = "source,target,type,weight\nT,MBF,-,0.9\nMBF,SBF,-,0.8\n"
+    assert [edge["given_sign"] for edge in noisystate.json(*files(DATA, wiring))["edges"]] == [
+        -1,
+        -1,
+    ]
+
+
 def called_genes(files, rows, *options):
     report = noisystate.json("infer", files(join(rows))[2], *options)
     return [gene["gene"] for gene in report["genes"]]
@@ -436,6 +451,12 @@ def test_a_last_column_of_fractions_numbers_no_runs(files):
 def test_cells_may_each_name_a_gene(files):
     rows = [[f"c{i}", f"g{i % 3}", *row[2:]] for i, row in enumerate(ROWS)]
     assert called_genes(files, [["cell", "gene", *GENES], *rows], "--steady") == GENES
+
+
+def test_symbols_name_the_genes_under_a_corner_that_heads_the_samples(files):
+    header, *rows = named(lambda s, t: f"rep{s}_t{t}")
+    table = [["sample", "symbol", *header[1:]], *([f"id{i}", *row] for i, row in enumerate(rows))]
+    assert called_genes(files, table) == GENES
 
 
 def test_the_entropy_method_says_when_it_drops_regulators(files):

@@ -56,7 +56,9 @@ reveal <- function(states, successors = NULL, limit = 10000, ...) {
   if (is.character(states) && is.null(dim(states)) && is.null(successors)) {
     arguments <- list(path = normalizePath(states, mustWork = FALSE), limit = limit)
     object <- native("reveal_file", arguments, ...)
-    object$handle <- new_handle(object$handle, "reveal_file", arguments, arguments$path)
+    # A pipe has no size, and cannot be read twice.
+    files <- arguments$path[which(file.size(arguments$path) > 0)]
+    object$handle <- new_handle(object$handle, "reveal_file", arguments, files)
     return(as_result(object, "operational"))
   }
   if (length(dim(states)) != 2 || !identical(dim(states), dim(successors %||% states))) {

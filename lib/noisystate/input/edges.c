@@ -48,16 +48,22 @@ is_header_cell(const struct base_sheet *sheet, size_t row, size_t column, const 
     return sheet->row_count > row + 1;
 }
 
+/* A lone dash may only fill an empty cell, unless nothing else could tell the signs. */
 static bool
-has_sign_words(const struct base_sheet *sheet, size_t header, size_t column)
+has_sign_words(const struct base_sheet *sheet, size_t header, size_t column, size_t weight)
 {
+    bool only_dashes = true, has_dash = false;
+
     for (size_t r = header + 1; r < sheet->row_count; r++) {
         const char *text = base_sheet_text(sheet, r, column);
-        /* A lone dash may only fill an empty cell. */
-        if (strcmp(text, "-") != 0 && (ns_sign_of_word(text) != 0 || text[0] == '-'))
+        bool dash = strcmp(text, "-") == 0;
+
+        if (!dash && (ns_sign_of_word(text) != 0 || text[0] == '-'))
             return true;
+        has_dash |= dash;
+        only_dashes &= (dash || text[0] == '\0') && base_sheet_text(sheet, r, weight)[0] != '-';
     }
-    return false;
+    return only_dashes && has_dash;
 }
 
 static void
@@ -72,7 +78,7 @@ find_sign_column(const struct base_sheet *sheet, size_t row, struct edge_layout 
                                 " mode type interaction interactiontype relation relationship"
                                 " regulation ");
         /* A type such as "direct" says nothing of the sign, which a weight beside it may. */
-        if (kind != NONE && (weight == NONE || has_sign_words(sheet, row, kind)))
+        if (kind != NONE && (weight == NONE || has_sign_words(sheet, row, kind, weight)))
             layout->sign = kind;
     }
     layout->names_signs = layout->sign != NONE;

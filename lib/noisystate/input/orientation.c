@@ -118,7 +118,9 @@ ns_layout_guess(ns_context *ctx, const struct base_sheet *sheet, bool *genes_in_
 
     if (!has_text(ctx, sheet, header) && has_rows && !has_text(ctx, sheet, header + 1))
         return base_sheet_fail(ctx, sheet, header, "the table has numbers, but no names of genes");
-    *column = ns_heads_samples(corner) ? 0 : find_gene_column(ctx, sheet, header);
+    *column = ns_heads_samples(corner) && !(down >= 0 && across < 0)
+                  ? 0
+                  : find_gene_column(ctx, sheet, header);
     if (*column > 0)
         *genes_in_rows = true;
     else if (ns_heads_genes(corner) || ns_heads_samples(corner))

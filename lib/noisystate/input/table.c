@@ -91,6 +91,12 @@ may_name_a_gene(const char *name)
 }
 
 static bool
+may_be_a_symbol(const char *name)
+{
+    return ns_cell_is_token(name, " t min hr tp it ");
+}
+
+static bool
 is_listed_as_gene(const struct field *field)
 {
     const struct ns_layout *layout = field->layout;
@@ -106,13 +112,14 @@ find_role(const struct field *field, const ns_structure *structure, const ns_dat
     bool is_first = data->genes.count + data->label_count == 0;
 
     /* Among the genes, a field without a name is a slip, and T and MIN are genes too. */
-    if (data->genes.count > 0 && (name[0] == '\0' || ns_cell_is_token(name, " t min hr tp it ")))
+    if (data->genes.count > 0 && (name[0] == '\0' || may_be_a_symbol(name)))
         role = NS_ROLE_GENE;
-    /* Labels come before the genes or after them, and not among them; and they count in ones. */
+    /* Labels come before the genes or after them, and not among them; and runs count in ones. */
     if (data->genes.count > 1 && may_name_a_gene(name) &&
-        (is_before_a_gene ? !holds_only_text(field) : holds_a_fraction(field)))
+        (is_before_a_gene ? !holds_only_text(field)
+                          : role != NS_ROLE_TIME && holds_a_fraction(field)))
         role = NS_ROLE_GENE;
-    if (is_listed_as_gene(field))
+    if (is_listed_as_gene(field) && (may_name_a_gene(name) || may_be_a_symbol(name)))
         role = NS_ROLE_GENE;
     if (role != NS_ROLE_GENE || ns_structure_knows(structure, name))
         return role;
